@@ -275,9 +275,16 @@ cuda_configure (GstCfEngine *engine, GError **error)
 
 #if GST_CF_MEMORY_HAS_STREAM
   /* Peers that take our pools then work on our stream, and need no events. */
-  if (engine->links->cuda_memory_in || engine->links->cuda_memory_out)
+  if (engine->links->cuda_memory_in || engine->links->cuda_memory_out) {
     self->shared_stream = gst_cuda_stream_new (self->context->cuda);
-  handle = gst_cuda_stream_get_handle (self->shared_stream);
+    if (!self->shared_stream) {
+      g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,
+          "cuStreamCreate failed in GStreamer's CUDA library, whose debug "
+          "category \"cudastream\" logs the cause");
+      return FALSE;
+    }
+    handle = gst_cuda_stream_get_handle (self->shared_stream);
+  }
 #endif
 
   if (!cf_device_enter (self->context->device, error))

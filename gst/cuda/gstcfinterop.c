@@ -63,7 +63,7 @@ gst_cf_interop_publish (GstCfInterop *interop, GstCudaMemory *memory,
   CUstream theirs = stream_of (memory);
 
   return theirs ? order (interop, stream->handle, theirs, error)
-                : cf_stream_finish (stream, error);
+                : gst_cf_interop_release (interop, stream, error);
 }
 
 /* Holding an input until a later frame keeps the card busy. That is safe only

@@ -29,7 +29,8 @@ typedef struct {
 gboolean gst_cf_interop_acquire (GstCfInterop *interop, GstCudaMemory *memory,
     GstMapFlags flags, CfStream *stream, GError **error);
 
-/* Makes what @stream has written to @memory visible to its next user. */
+/* Makes what @stream has written to @memory visible to its next user. Where
+ * that takes a wait, it also returns all held inputs. */
 gboolean gst_cf_interop_publish (GstCfInterop *interop, GstCudaMemory *memory,
     CfStream *stream, GError **error);
 
