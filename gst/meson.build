@@ -31,6 +31,7 @@ if have_cuda
     'cuda/gstcfframe.c',
     'cuda/gstcfinterop.c',
     'cuda/gstcfmemory.c',
+    'cuda/gstcfowner.c',
     'cuda/gstcfpin.c',
     'cuda/gstcfpool.c',
     'cuda/gstcfstage.c',

@@ -9,7 +9,7 @@
 typedef struct {
   GstCfEngine base;
   GstCfContext *context;
-  GstCfOwner owner;
+  GstCfOwner *owner;
 
   /* These follow the caps. */
   CfStream *stream;
@@ -224,7 +224,7 @@ cuda_new_pool (GstCfEngine *engine, GstCaps *caps, GstBufferPool *offered)
   CudaEngine *self = (CudaEngine *) engine;
 
   if (!gst_cf_caps_have_cuda_memory (caps))
-    return gst_cf_pool_new (self->context, &self->owner);
+    return gst_cf_pool_new (self->context, self->owner);
 
   /* The peer's pool carries the stream on which the peer reads. */
   if (offered && GST_IS_CUDA_BUFFER_POOL (offered) &&
@@ -296,7 +296,7 @@ cuda_configure (GstCfEngine *engine, GError **error)
 
   engine->worker = cf_worker_new (self->stream);
   self->input_allocator = gst_cf_allocator_new (
-      self->context, &engine->links->in_info, &self->owner);
+      self->context, &engine->links->in_info, self->owner);
   return TRUE;
 }
 
@@ -306,6 +306,7 @@ cuda_free (GstCfEngine *engine)
   CudaEngine *self = (CudaEngine *) engine;
 
   close_stream (self);
+  gst_cf_owner_unref (self->owner);
   gst_cf_context_unref (self->context);
   g_free (self);
 }
@@ -324,11 +325,14 @@ gst_cf_cuda_engine_new (GstElement *element, const GstCfLinks *links,
     .pushed = cuda_pushed,
     .drain = cuda_drain,
   };
-  CudaEngine engine = {
-    .base = { &funcs, element, links },
-    .context = gst_cf_context_get (cuda, error),
-    .owner = { element, fail },
-  };
+  GstCfContext *context = gst_cf_context_get (cuda, error);
 
-  return engine.context ? g_memdup2 (&engine, sizeof engine) : NULL;
+  if (!context)
+    return NULL;
+
+  CudaEngine *self = g_new0 (CudaEngine, 1);
+  self->base = (GstCfEngine){ &funcs, element, links };
+  self->context = context;
+  self->owner = gst_cf_owner_new (element, fail);
+  return &self->base;
 }

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstcfmemory.h"
 
-#include "gst/gstcfdebug.h"
-
 typedef struct {
   GstMemory memory;
   GstCfFrame frame;
@@ -15,8 +13,7 @@ struct _GstCfAllocator {
   GstAllocator parent;
 
   GstCfFrameLayout layout;
-  GWeakRef owner;
-  GstCfFailFunc fail;
+  GstCfOwner *owner;
 
   /* A pool throws a buffer away whenever a copy still shares its memory, so
    * memory is recycled here, below the pool. Guarded by the object lock. */
@@ -29,18 +26,6 @@ GstCfFrame *
 gst_cf_memory_get_frame (GstMemory *memory)
 {
   return &((GstCfMemory *) (memory->parent ? memory->parent : memory))->frame;
-}
-
-static void
-report (GstCfAllocator *self, GError *error)
-{
-  g_autoptr (GstElement) owner = g_weak_ref_get (&self->owner);
-
-  GST_ERROR_OBJECT (self, "%s", error->message);
-  if (owner)
-    self->fail (owner, error);
-  else
-    g_error_free (error);
 }
 
 static gpointer
@@ -56,7 +41,7 @@ memory_map (GstMemory *memory, GstMapInfo *info, gsize maxsize)
     cf_device_leave ();
   }
   if (error)
-    report (self, error);
+    gst_cf_owner_report (self->owner, error);
   return data;
 }
 
@@ -94,7 +79,7 @@ gst_cf_allocator_free (GstAllocator *allocator, GstMemory *memory)
     gboolean entered = gst_cuda_context_push (self->layout.context->cuda);
 
     if (!gst_cf_frame_drop_source (frame, &error))
-      report (self, error);
+      gst_cf_owner_report (self->owner, error);
     if (entered)
       gst_cuda_context_pop (NULL);
   }
@@ -149,13 +134,12 @@ gst_cf_buffer_peek_frame (
 
 GstAllocator *
 gst_cf_allocator_new (
-    GstCfContext *context, const GstVideoInfo *info, const GstCfOwner *owner)
+    GstCfContext *context, const GstVideoInfo *info, GstCfOwner *owner)
 {
   GstCfAllocator *self = g_object_new (gst_cf_allocator_get_type (), NULL);
 
   gst_cf_frame_layout_init (&self->layout, gst_cf_context_ref (context), info);
-  g_weak_ref_init (&self->owner, owner->element);
-  self->fail = owner->fail;
+  self->owner = gst_cf_owner_ref (owner);
   return gst_object_ref_sink (self);
 }
 
@@ -170,7 +154,7 @@ gst_cf_allocator_finalize (GObject *object)
     gst_cuda_context_pop (NULL);
   }
   g_ptr_array_unref (self->idle);
-  g_weak_ref_clear (&self->owner);
+  gst_cf_owner_unref (self->owner);
   gst_cf_context_unref (self->layout.context);
 
   G_OBJECT_CLASS (gst_cf_allocator_parent_class)->finalize (object);

@@ -3,18 +3,12 @@
  * elements use its device side, and any other element just maps it. */
 #pragma once
 
-#include "gst/gstcfengine.h"
 #include "gstcfframe.h"
-
-/* Who is told when a map or a release fails, if the element still exists. */
-typedef struct {
-  GstElement *element;
-  GstCfFailFunc fail;
-} GstCfOwner;
+#include "gstcfowner.h"
 
 /* An allocator makes frames of one format and size, and reuses them. */
 GstAllocator *gst_cf_allocator_new (
-    GstCfContext *context, const GstVideoInfo *info, const GstCfOwner *owner);
+    GstCfContext *context, const GstVideoInfo *info, GstCfOwner *owner);
 
 /* With @source, the frame has that buffer's pixels, and copies them only where
  * and when they are needed. */

@@ -7,8 +7,7 @@ struct _GstCfPool {
   GstBufferPool parent;
 
   GstCfContext *context;
-  GWeakRef owner;
-  GstCfFailFunc fail;
+  GstCfOwner *owner;
 
   GstVideoInfo info;
   GstAllocator *allocator;
@@ -29,7 +28,6 @@ static gboolean
 gst_cf_pool_set_config (GstBufferPool *pool, GstStructure *config)
 {
   GstCfPool *self = GST_CF_POOL (pool);
-  g_autoptr (GstElement) element = g_weak_ref_get (&self->owner);
   GstCaps *caps;
   guint min, max;
 
@@ -38,8 +36,8 @@ gst_cf_pool_set_config (GstBufferPool *pool, GstStructure *config)
     return FALSE;
 
   gst_clear_object (&self->allocator);
-  self->allocator = gst_cf_allocator_new (
-      self->context, &self->info, &(GstCfOwner){ element, self->fail });
+  self->allocator =
+      gst_cf_allocator_new (self->context, &self->info, self->owner);
 
   gst_buffer_pool_config_set_params (config, caps, self->info.size, min, max);
   return GST_BUFFER_POOL_CLASS (parent_class)->set_config (pool, config);
@@ -73,13 +71,12 @@ gst_cf_pool_acquire_buffer (
 }
 
 GstBufferPool *
-gst_cf_pool_new (GstCfContext *context, const GstCfOwner *owner)
+gst_cf_pool_new (GstCfContext *context, GstCfOwner *owner)
 {
   GstCfPool *self = g_object_new (gst_cf_pool_get_type (), NULL);
 
   self->context = gst_cf_context_ref (context);
-  g_weak_ref_set (&self->owner, owner->element);
-  self->fail = owner->fail;
+  self->owner = gst_cf_owner_ref (owner);
   return gst_object_ref_sink (self);
 }
 
@@ -89,7 +86,7 @@ gst_cf_pool_finalize (GObject *object)
   GstCfPool *self = GST_CF_POOL (object);
 
   gst_clear_object (&self->allocator);
-  g_weak_ref_clear (&self->owner);
+  gst_cf_owner_unref (self->owner);
   gst_cf_context_unref (self->context);
   G_OBJECT_CLASS (parent_class)->finalize (object);
 }
@@ -97,7 +94,6 @@ gst_cf_pool_finalize (GObject *object)
 static void
 gst_cf_pool_init (GstCfPool *self)
 {
-  g_weak_ref_init (&self->owner, NULL);
 }
 
 static void

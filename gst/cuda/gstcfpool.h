@@ -4,4 +4,4 @@
 #include "gstcfmemory.h"
 
 /* A pool of our own memory. */
-GstBufferPool *gst_cf_pool_new (GstCfContext *context, const GstCfOwner *owner);
+GstBufferPool *gst_cf_pool_new (GstCfContext *context, GstCfOwner *owner);
