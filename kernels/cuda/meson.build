@@ -20,12 +20,16 @@ foreach arch : get_option('gpu_archs')
   gencode += ('-gencode=arch=compute_@0@,code=' + code).format(arch)
 endforeach
 
+fatbin_command = [nvcc, '--fatbin', '-std=c++17', '--fmad=false', '-Xfatbin=-compress-all',
+  gencode, get_option('werror') ? ['-Werror=all-warnings'] : [],
+  '-I' + meson.project_source_root(), '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@', '@INPUT@']
+# The array's name follows.
+embed_command = [bin2c, '--const', '--type', 'longlong', '@INPUT@', '--name']
+
 fatbin_sources = []
 foreach name, source : cuda_device_sources
   fatbin = custom_target(input: source, output: name + '.fatbin', depfile: name + '.d',
-    command: [nvcc, '--fatbin', '-std=c++17', '--fmad=false', '-Xfatbin=-compress-all',
-      gencode, get_option('werror') ? ['-Werror=all-warnings'] : [],
-      '-I' + meson.project_source_root(), '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@', '@INPUT@'])
+    command: fatbin_command)
   fatbin_sources += custom_target(input: fatbin, output: name + '-fatbin.c', capture: true,
-    command: [bin2c, '--const', '--type', 'longlong', '--name', 'cf_@0@_fatbin'.format(name), '@INPUT@'])
+    command: embed_command + ['cf_@0@_fatbin'.format(name)])
 endforeach

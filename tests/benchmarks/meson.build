@@ -30,10 +30,9 @@ if have_cuda
     compile_args: npp_args + ['-DHAVE_NPP'], dependencies: npp_deps)
 
   words_fatbin = custom_target(input: 'words.cu', output: 'words.fatbin',
-    depend_files: 'words.h',
-    command: [nvcc, '--fatbin', gencode, '-I' + meson.project_source_root(), '-o', '@OUTPUT@', '@INPUT@'])
+    depfile: 'words.d', command: fatbin_command)
   words_source = custom_target(input: words_fatbin, output: 'words-fatbin.c', capture: true,
-    command: [bin2c, '--const', '--type', 'longlong', '--name', 'words_fatbin', '@INPUT@'])
+    command: embed_command + ['words_fatbin'])
 
   benchmark('kernels',
     executable('bench-kernels', 'bench-kernels.c', 'card.c', 'jobs.c', 'rows.c', 'verify.c',

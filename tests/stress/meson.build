@@ -5,9 +5,9 @@ stress_deps = [plugin_core_dep, reference_dep]
 
 if have_cuda
   spin_fatbin = custom_target(input: 'spin.cu', output: 'spin.fatbin',
-    command: [nvcc, '--fatbin', gencode, '-o', '@OUTPUT@', '@INPUT@'])
+    depfile: 'spin.d', command: fatbin_command)
   stress_sources += custom_target(input: spin_fatbin, output: 'spin-fatbin.c', capture: true,
-    command: [bin2c, '--const', '--type', 'longlong', '--name', 'stress_spin_fatbin', '@INPUT@'])
+    command: embed_command + ['stress_spin_fatbin'])
   stress_sources += files('busy-card.c', 'card.c', 'faults.c', 'spy.c')
   stress_deps += gst_cuda_dep
 else
