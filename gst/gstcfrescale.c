@@ -40,8 +40,8 @@ struct _GstCfRescale {
   gchar *loaded_location;
 
   gboolean have_range, warned;
-  gdouble low,
-      high; /* in codes up to @range_max_code, which outlasts new caps */
+  /* In codes up to @range_max_code, which outlasts new caps. */
+  gdouble low, high;
   gdouble range_max_code;
 };
 

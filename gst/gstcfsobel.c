@@ -6,8 +6,8 @@
  * the frame with the edges drawn on it.
  *
  * |[
- * gst-launch-1.0 v4l2src ! cudasobel output=overlay ! videoconvert !
- * autovideosink
+ * gst-launch-1.0 v4l2src ! cudasobel output=overlay ! \
+ *     videoconvert ! autovideosink
  * ]|
  */
 #include "gstcfelements.h"
