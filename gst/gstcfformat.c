@@ -47,14 +47,15 @@ gst_cf_image_init (CfImage *image, const GstVideoInfo *info, guint8 *data)
 
   *image = (CfImage){ .width = info->width, .height = info->height };
   describe_format (&image->format, info->finfo);
+  image->limited_range = GST_VIDEO_INFO_IS_YUV (info)
+      ? info->colorimetry.range != GST_VIDEO_COLOR_RANGE_0_255
+      : info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
 
   if (image->format.family == CF_FAMILY_YUV) {
     if (!gst_video_color_matrix_get_Kr_Kb (info->colorimetry.matrix, &kr, &kb))
       gst_video_color_matrix_get_Kr_Kb (GST_VIDEO_COLOR_MATRIX_BT601, &kr, &kb);
     image->kr = kr;
     image->kb = kb;
-    image->limited_range =
-        info->colorimetry.range != GST_VIDEO_COLOR_RANGE_0_255;
   }
 
   for (int i = 0; data && i < image->format.n_planes; i++)

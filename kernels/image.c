@@ -77,6 +77,10 @@ cf_image_color_codes (const CfImage *image, uint32_t rgb, int codes[3])
     codes[i] = channels[i] * cf_format_max_code (&image->format) / 255;
   if (image->format.family == CF_FAMILY_GRAY)
     codes[0] = cf_gray_bt601 (codes[0], codes[1], codes[2]);
+  for (int i = 0; i < 3; i++)
+    codes[i] = cf_compress_level (codes[i], cf_image_black (image),
+        cf_image_white (image) - cf_image_black (image),
+        image->format.sample_size);
 }
 
 bool

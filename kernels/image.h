@@ -57,7 +57,7 @@ typedef struct {
 typedef struct {
   CfFormat format;
   int width, height;
-  bool limited_range; /* YUV only: luma runs from 16 to 235, at 8 bits */
+  bool limited_range; /* black is 16 and white 235, at 8 bits */
   float kr, kb; /* YUV only: the colour matrix's weights of red and blue */
   CfPlane plane[CF_MAX_PLANES];
 } CfImage;
@@ -112,6 +112,16 @@ cf_image_white (const CfImage *image)
 {
   return image->limited_range ? 235 << (image->format.depth - 8)
                               : cf_format_max_code (&image->format);
+}
+
+/* The code that shows a level, which fills a sample of @size bytes, where codes
+ * run from @black to @black + @span. */
+CF_INLINE uint32_t
+cf_compress_level (uint32_t level, uint32_t black, uint32_t span, int size)
+{
+  uint32_t max_level = size == 1 ? UINT8_MAX : UINT16_MAX;
+
+  return black + (level * span + max_level / 2) / max_level;
 }
 
 CF_INLINE int

@@ -36,6 +36,16 @@ join_lanes (uint32_t first, uint32_t second)
   return __byte_perm (first, second, 0x5410);
 }
 
+/* (byte * factor + lane + 127) / 255 for each byte of @word, with the lanes of
+ * @even and @odd. With t = n + 128, that division is (t + t / 256) / 256. */
+CF_DEVICE uint32_t
+scale_bytes (uint32_t word, uint32_t factor, uint32_t even, uint32_t odd)
+{
+  even += even_bytes (word) * factor + 128 * EACH_LANE;
+  odd += odd_bytes (word) * factor + 128 * EACH_LANE;
+  return __byte_perm (even + odd_bytes (even), odd + odd_bytes (odd), 0x7351);
+}
+
 /* Sample @i, of SIZE bytes, of consecutive words. */
 template <int SIZE, class Source>
 CF_DEVICE uint32_t

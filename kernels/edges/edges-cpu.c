@@ -104,11 +104,11 @@ filter_window (const CfEdgesPlan *plan, const Rows *rows, int size, int radius)
     filter_row (plan, *rows, size, radius, CF_EDGES_L1, false, rows->strength);
 }
 
-/* Leaves the output's codes in the strength row or, for an overlay, a mask. */
+/* Leaves the strength, or a mask, in the strength row. */
 CF_INLINE void
 find_codes (const CfEdgesPlan *plan, const Rows *rows, int size)
 {
-  uint32_t threshold = plan->threshold, black = plan->black, span = plan->span;
+  uint32_t threshold = plan->threshold;
   int width = plan->reader.width;
   uint8_t *row = rows->strength;
 
@@ -121,11 +121,6 @@ find_codes (const CfEdgesPlan *plan, const Rows *rows, int size)
     for (int x = 0; x < width; x++)
       cf_sample_set (row, x, size,
           cf_sample_get (row, x, size) >= threshold ? UINT16_MAX : 0);
-  }
-  if (plan->compresses) {
-    for (int x = 0; x < width; x++)
-      cf_sample_set (row, x, size,
-          cf_edges_compress (cf_sample_get (row, x, size), black, span, size));
   }
 }
 

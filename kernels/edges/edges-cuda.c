@@ -112,7 +112,9 @@ cf_edges_cuda (CfWorker *worker, const CfImage *in, const CfImage *out,
   cf_edges_plan_init (&arguments.plan, in, out, params);
   arguments.pair_taps = find_pair_taps (plan, params->direction);
   if (fits_pairs (plan) && plan->output == CF_EDGES_STRENGTH &&
-      out->format.family == CF_FAMILY_GRAY && plan->reader.aligned)
+      out->format.family == CF_FAMILY_GRAY && !plan->writer.compresses &&
+      plan->reader.aligned &&
+      !(in->format.family == CF_FAMILY_RGB && in->limited_range))
     return launch_direct (worker->stream, &arguments, error);
   return launch_tiled (worker->stream, &arguments, error);
 }

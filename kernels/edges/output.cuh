@@ -5,28 +5,6 @@
 #include "kernels/edges/edges-cuda.h"
 #include "kernels/gray/writer.cuh"
 
-/* (byte * factor + lane + 127) / 255 for each byte of @word, with the lanes of
- * @even and @odd. With t = n + 128, that division is (t + t / 256) / 256. */
-CF_DEVICE uint32_t
-scale_bytes (uint32_t word, uint32_t factor, uint32_t even, uint32_t odd)
-{
-  even += even_bytes (word) * factor + 128 * EACH_LANE;
-  odd += odd_bytes (word) * factor + 128 * EACH_LANE;
-  return __byte_perm (even + odd_bytes (even), odd + odd_bytes (odd), 0x7351);
-}
-
-/* cf_edges_compress() on a word of samples. */
-template <int SIZE>
-CF_DEVICE uint32_t
-compress_word (const CfEdgesPlan &plan, uint32_t word)
-{
-  if (SIZE == 1)
-    return scale_bytes (word, plan.span, 0, 0) + plan.black * EACH_BYTE;
-  return join_lanes (
-      cf_edges_compress (word & 0xffff, plan.black, plan.span, 2),
-      cf_edges_compress (word >> 16, plan.black, plan.span, 2));
-}
-
 /* cf_edges_blend() on a word of samples; @color holds codes. */
 template <int SIZE>
 CF_DEVICE uint32_t
@@ -179,9 +157,6 @@ template <int SIZE> struct Output {
       return;
     }
 
-    if (plan.compresses)
-      run = make_words<4 * SIZE> (
-          [&] (int i) { return compress_word<SIZE> (plan, run[i]); });
-    write_picture (plan.writer, x, y, run);
+    write_gray (plan.writer, x, y, run);
   }
 };

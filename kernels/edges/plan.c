@@ -27,7 +27,6 @@ cf_edges_plan_init (CfEdgesPlan *plan, const CfImage *in, const CfImage *out,
 {
   const CfEdgesTaps *taps = &operators[params->op];
   uint32_t max_strength = in->format.sample_size == 1 ? UINT8_MAX : UINT16_MAX;
-  uint32_t span = cf_image_white (out) - cf_image_black (out);
   int color[3];
 
   *plan = (CfEdgesPlan){
@@ -41,9 +40,6 @@ cf_edges_plan_init (CfEdgesPlan *plan, const CfImage *in, const CfImage *out,
     .gain = fmin (params->gain, max_strength),
     .output = params->output,
     .threshold = ceil (params->threshold * max_strength),
-    .compresses = params->output != CF_EDGES_OVERLAY && span != max_strength,
-    .black = cf_image_black (out),
-    .span = span,
     .alpha = params->color >> 24,
   };
   cf_gray_reader_init (&plan->reader, in, CF_GRAY_BT601, true);

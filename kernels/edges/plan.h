@@ -33,8 +33,6 @@ typedef struct {
   float gain;
   CfEdgesOutput output;
   uint32_t threshold; /* the least strength of an edge */
-  bool compresses; /* strength is not yet in the output's codes */
-  uint32_t black, span; /* of those codes */
   uint32_t alpha, color[3]; /* of an overlay; the latter in codes */
 } CfEdgesPlan;
 
@@ -92,15 +90,6 @@ cf_edges_apply_gain (float magnitude, float gain, float max_strength)
   float scaled = magnitude * gain;
 
   return cf_edges_round (scaled < max_strength ? scaled : max_strength);
-}
-
-/* The code that shows a strength of @size bytes. */
-CF_INLINE uint32_t
-cf_edges_compress (uint32_t strength, uint32_t black, uint32_t span, int size)
-{
-  uint32_t max_strength = size == 1 ? UINT8_MAX : UINT16_MAX;
-
-  return black + (strength * span + max_strength / 2) / max_strength;
 }
 
 CF_INLINE uint32_t

@@ -74,7 +74,7 @@ load_tile (
   /* At the right of the frame, the border replaces what a run wrote there. */
   if (columns < TILE_WIDTH)
     __syncthreads ();
-  if (!IS_RGB<L> && reader.expands)
+  if (reader.expands)
     side_code = SIZE == 1 ? cf_gray_expand8 (side_code)
                           : cf_gray_expand16 (&reader.expansion, side_code);
   if (side_row < CF_TILE_ROWS)

@@ -13,18 +13,16 @@ gboolean
 cf_gray_cuda (CfWorker *worker, const CfImage *in, const CfImage *out,
     const CfGrayParams *params, GError **error)
 {
-  CfGrayArguments arguments;
+  CfGrayPlan plan;
 
-  cf_gray_reader_init (&arguments.reader, in, params->method,
-      out->format.family == CF_FAMILY_GRAY);
-  cf_gray_writer_init (&arguments.writer, in, out);
+  cf_gray_plan_init (&plan, in, out, params);
 
   CfLaunch launch = {
     .fatbin = cf_gray_fatbin,
-    .kernel = kernels[arguments.reader.layout],
+    .kernel = kernels[plan.reader.layout],
     .grid = { cf_ceil_div (in->width, CF_GRAY_BLOCK_RUNS * CF_RUN),
         cf_ceil_div (in->height, CF_GRAY_BLOCK_ROWS) },
     .block = { CF_GRAY_BLOCK_RUNS, CF_GRAY_BLOCK_ROWS },
   };
-  return cf_stream_launch (worker->stream, &launch, &arguments, error);
+  return cf_stream_launch (worker->stream, &launch, &plan, error);
 }

@@ -14,14 +14,14 @@ convert (const CfGrayReader &reader, const CfGrayWriter &writer)
   if (x >= reader.width || y >= reader.height)
     return;
   load_runs<L> (reader, runs, [&] (int) { return make_int2 (x, y); });
-  write_picture (writer, x, y, gray_run<L> (reader, runs[0]));
+  write_gray (writer, x, y, gray_run<L> (reader, runs[0]));
 }
 
 #define GRAY_KERNEL(LAYOUT) \
   extern "C" __global__ void cf_gray_##LAYOUT ( \
-      const __grid_constant__ CfGrayArguments arguments) \
+      const __grid_constant__ CfGrayPlan plan) \
   { \
-    convert<CF_LAYOUT_##LAYOUT> (arguments.reader, arguments.writer); \
+    convert<CF_LAYOUT_##LAYOUT> (plan.reader, plan.writer); \
   }
 
 CF_FOR_EACH_LAYOUT (GRAY_KERNEL)

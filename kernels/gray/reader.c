@@ -47,6 +47,7 @@ cf_gray_reader_init (CfGrayReader *reader, const CfImage *image,
 {
   const CfFormat *format = &image->format;
   int channel = (int) method - CF_GRAY_RED;
+  bool reads_alpha = format->family == CF_FAMILY_RGB && method == CF_GRAY_ALPHA;
 
   *reader = (CfGrayReader){
     .layout = cf_format_layout (format),
@@ -58,7 +59,7 @@ cf_gray_reader_init (CfGrayReader *reader, const CfImage *image,
     .shift = format->shift,
     .max_code = cf_format_max_code (format),
     .big_endian = format->big_endian,
-    .expands = full_range &&
+    .expands = full_range && !reads_alpha &&
         (image->limited_range || format->depth < 8 * format->sample_size),
     .expansion = find_expansion (image),
   };

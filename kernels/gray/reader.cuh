@@ -144,7 +144,7 @@ gray_run (const CfGrayReader &reader, const RawRun<L> &run)
 {
   auto codes = gray_codes<L> (reader, reader.mix, run);
 
-  if (IS_RGB<L> || !reader.expands)
+  if (!reader.expands)
     return codes;
   if constexpr (SAMPLE_SIZE<L> == 1)
     return make_words<4> ([&] (int i) {

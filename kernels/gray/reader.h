@@ -32,7 +32,7 @@ typedef struct {
   CfGrayExpansion expansion;
 } CfGrayReader;
 
-/* Expansion of 8-bit limited-range luma, the only one at that depth. */
+/* Expansion of 8-bit limited range, the only one at that depth. */
 CF_INLINE uint8_t
 cf_gray_expand8 (uint8_t code)
 {
@@ -100,7 +100,7 @@ cf_gray_code_at (const CfGrayReader *reader, CfLayout layout,
 }
 
 #ifndef __CUDACC__
-/* With @full_range, luma is expanded; without, its codes stay as they are. */
+/* With @full_range, codes are expanded to fill their samples. */
 void cf_gray_reader_init (CfGrayReader *reader, const CfImage *image,
     CfGrayMethod method, bool full_range);
 

@@ -101,10 +101,32 @@ write_row (const CfGrayWriter *writer, int y, const uint8_t *codes)
   }
 }
 
-void
-cf_gray_write_row (const CfGrayWriter *writer, int y, const uint8_t *codes)
+CF_INLINE void
+compress_samples (const CfGrayWriter *writer, int size, uint8_t *gray)
 {
-  write_row (writer, y, codes);
+  uint32_t black = writer->black, span = writer->span;
+  int width = writer->image.width;
+
+  for (int x = 0; x < width; x++)
+    cf_sample_set (gray, x, size,
+        cf_compress_level (cf_sample_get (gray, x, size), black, span, size));
+}
+
+static CF_VECTORIZED void
+compress_row (const CfGrayWriter *writer, uint8_t *gray)
+{
+  if (writer->image.format.sample_size == 1)
+    compress_samples (writer, 1, gray);
+  else
+    compress_samples (writer, 2, gray);
+}
+
+void
+cf_gray_write_row (const CfGrayWriter *writer, int y, uint8_t *gray)
+{
+  if (writer->compresses)
+    compress_row (writer, gray);
+  write_row (writer, y, gray);
 }
 
 static CF_VECTORIZED void

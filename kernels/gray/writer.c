@@ -8,7 +8,10 @@ cf_gray_writer_init (
   *writer = (CfGrayWriter){
     .layout = cf_format_layout (&image->format),
     .image = *image,
+    .black = cf_image_black (image),
+    .span = cf_image_white (image) - cf_image_black (image),
   };
+  writer->compresses = writer->span + 1 != 1U << 8 * image->format.sample_size;
   for (int i = 0; i < image->format.n_planes; i++) {
     writer->source[i] = source->plane[i];
     writer->row_bytes[i] = cf_image_row_bytes (image, i);

@@ -120,3 +120,25 @@ write_picture (const CfGrayWriter &writer, int x, int y, const Words<8> &codes)
     write_rgb_with_alpha<2> (writer, x, y, codes);
   }
 }
+
+/* cf_compress_level() on a word of samples. */
+template <int SIZE>
+CF_DEVICE uint32_t
+compress_word (const CfGrayWriter &writer, uint32_t word)
+{
+  if (SIZE == 1)
+    return scale_bytes (word, writer.span, 0, 0) + writer.black * EACH_BYTE;
+  return join_lanes (
+      cf_compress_level (word & 0xffff, writer.black, writer.span, 2),
+      cf_compress_level (word >> 16, writer.black, writer.span, 2));
+}
+
+template <int N>
+CF_DEVICE void
+write_gray (const CfGrayWriter &writer, int x, int y, Words<N> gray)
+{
+  if (writer.compresses)
+    gray = make_words<N> (
+        [&] (int i) { return compress_word<N / 4> (writer, gray[i]); });
+  write_picture (writer, x, y, gray);
+}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Writes one code per pixel as a gray picture in any format: luma with neutral
+/* Writes full-range gray as a gray picture in any format: luma with neutral
  * chroma, or R = G = B with the alpha of a source frame of that format. */
 #pragma once
 
@@ -10,6 +10,8 @@ typedef struct {
   CfImage image;
   CfPlane source[CF_MAX_PLANES]; /* read only if it has the image's format */
   int row_bytes[CF_MAX_PLANES];
+  bool compresses; /* what it is given is not yet in the image's codes */
+  uint32_t black, span; /* of those codes */
 } CfGrayWriter;
 
 /* An odd-width YUY2 or UYVY row has one luma sample too many. */
@@ -24,10 +26,9 @@ cf_gray_clear_spare_luma (const CfGrayWriter *writer, int y)
 void cf_gray_writer_init (
     CfGrayWriter *writer, const CfImage *source, const CfImage *image);
 
-/* On the CPU, writes row @y from @codes, which have the image's sample size.
- * Subsampled chroma is written with the first of its rows. */
-void cf_gray_write_row (
-    const CfGrayWriter *writer, int y, const uint8_t *codes);
+/* On the CPU, writes row @y from @gray, which has the image's sample size and
+ * is overwritten. Subsampled chroma is written with the first of its rows. */
+void cf_gray_write_row (const CfGrayWriter *writer, int y, uint8_t *gray);
 
 /* On the CPU, writes the same rows as a copy of the source's, to be drawn on.
  */

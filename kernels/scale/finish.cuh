@@ -37,14 +37,15 @@ apply_levels (float (&values)[ROWS], const CfScaleArgs &args,
     values[r] =
         cf_levels_apply (levels, cf_biased (values[r], args.bias, args.in_max));
 
-  if (slot.mapped) {
+  if (slot.gain_map >= 0) {
+    const float *factors = slot.gain_map ? args.gain_map[1] : args.gain_map[0];
     int first = top * slot.width + min (x, slot.width - 1);
     int last = job.rows * slot.width - 1;
 
 #pragma unroll
     for (int r = 0; r < ROWS; r++)
       values[r] = cf_levels_apply_map (levels, values[r],
-          __ldg (args.gain_map + min (first + r * slot.width, last)));
+          __ldg (factors + min (first + r * slot.width, last)));
   }
 }
 

@@ -42,7 +42,7 @@ add_slots (CfScaleArgs *args, CfScaleJob *job, const CfScalePlan *plan,
             channel->blank ? -1 : channel->source_plane - job->first_source,
         .source_offset = channel->source_offset,
         .source_step = channel->source_step,
-        .mapped = channel->mapped,
+        .gain_map = channel->mapped ? channel->filters : -1,
       };
   }
 
@@ -74,6 +74,7 @@ cf_scale_args_init (CfScaleArgs *args, const CfScalePlan *plan,
   int n_slots = 0;
 
   *args = (CfScaleArgs){
+    .gain_map = { plan->gain_map[0].factors, plan->gain_map[1].factors },
     .in_max = plan->in_max,
     .bias = plan->bias,
     .out_max = plan->out_max,

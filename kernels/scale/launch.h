@@ -35,7 +35,7 @@ typedef struct __attribute__ ((aligned (16))) {
   int fill;
   int source; /* which of the job's sources, or -1 if all is fill */
   int source_offset, source_step;
-  int mapped;
+  int gain_map; /* which of the arguments', or -1 */
 } CfScaleSlot;
 
 typedef struct {
@@ -53,7 +53,7 @@ typedef struct {
   int n_jobs;
   CfScaleJob job[CF_MAX_PLANES];
   CfScaleSlot slot[4];
-  const float *gain_map;
+  const float *gain_map[2];
   float *between[4]; /* two passes: each slot's frame after the first */
   float in_max, bias;
   int out_max, shift;
@@ -92,7 +92,7 @@ typedef struct {
 } CfGainArgs;
 
 #ifndef __CUDACC__
-/* The filters of @plan point into device memory. */
+/* The filters and gain maps of @plan point into device memory. */
 void cf_scale_args_init (CfScaleArgs *args, const CfScalePlan *plan,
     const CfImage *in, const CfImage *out);
 

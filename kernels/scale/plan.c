@@ -84,24 +84,25 @@ static void
 plan_values (CfScaleChannel *channel, int component, const CfImage *in,
     const CfImage *out, const CfScaleParams *params)
 {
-  int max_code = cf_format_max_code (&out->format);
-  int black = cf_image_black (out);
+  int in_black = cf_image_black (in), black = cf_image_black (out);
+  int span = cf_image_white (out) - black;
   double gain = params->stretch
-      ? (cf_image_white (out) - black) / (params->high - params->low)
-      : params->gain * max_code / cf_format_max_code (&in->format);
+      ? span / (params->high - params->low)
+      : params->gain * span / (cf_image_white (in) - in_black);
+  bool mapped = params->gain_map && component < 3;
 
+  channel->mapped = mapped;
   if (component == 3) {
-    channel->fill = max_code;
-    channel->levels = make_levels (0, 1, 0, false);
+    channel->fill = cf_format_max_code (&out->format);
+    channel->levels = make_levels (0, 1, 0, mapped);
   } else if (component > 0 && out->format.family == CF_FAMILY_YUV) {
     channel->fill = cf_format_neutral_chroma (&out->format);
-    channel->levels = make_levels (channel->fill, gain, channel->fill, false);
+    channel->levels = make_levels (channel->fill, gain, channel->fill, mapped);
   } else {
     channel->fill = black;
-    channel->mapped = params->gain_map != NULL;
     channel->levels = params->stretch
-        ? make_levels (params->low, gain, black, channel->mapped)
-        : make_levels (black, gain, black + params->offset, channel->mapped);
+        ? make_levels (params->low, gain, black, mapped)
+        : make_levels (in_black, gain, black + params->offset, mapped);
   }
 }
 
@@ -157,6 +158,53 @@ is_plain_gain (
           format->n_components * sizeof (CfComponent)) == 0;
 }
 
+/* Each chroma sample takes the mean factor of the pixels that it covers. */
+static void
+subsample_map (float *factors, const CfGainMap *map, int y_shift)
+{
+  for (int y = 0; y < map->height; y += 1 << y_shift) {
+    const float *upper = map->factors + (size_t) y * map->width;
+    const float *lower =
+        y_shift && y + 1 < map->height ? upper + map->width : upper;
+
+    for (int x = 0; x < map->width; x += 2) {
+      int next = MIN (x + 1, map->width - 1);
+
+      *factors++ =
+          ((double) upper[x] + upper[next] + lower[x] + lower[next]) / 4;
+    }
+  }
+}
+
+static bool
+plan_gain_maps (CfScalePlan *plan, CfWorker *worker, const CfImage *out,
+    const CfGainMap *map, GError **error)
+{
+  const CfComponent *chroma = &out->format.component[1];
+  CfGainMap *coarse = &plan->gain_map[1];
+
+  plan->gain_map[0] = *map;
+  if (!chroma->x_shift)
+    return true;
+
+  unsigned *made = cf_worker_keep (
+      worker, "scale-chroma-serial", CF_MEMORY_HOST, sizeof *made, error);
+  coarse->width = cf_subsampled (map->width, chroma->x_shift);
+  coarse->height = cf_subsampled (map->height, chroma->y_shift);
+  coarse->serial = 2 * map->serial + chroma->y_shift;
+  coarse->factors = made
+      ? cf_worker_keep (worker, "scale-chroma-map", CF_MEMORY_HOST,
+            sizeof (float) * coarse->width * coarse->height, error)
+      : NULL;
+  if (!coarse->factors)
+    return false;
+
+  if (*made != coarse->serial)
+    subsample_map (coarse->factors, map, chroma->y_shift);
+  *made = coarse->serial;
+  return true;
+}
+
 const CfFilterTables *
 cf_scale_plan (CfScalePlan *plan, CfWorker *worker, const CfImage *in,
     const CfImage *out, const CfScaleParams *params, GError **error)
@@ -184,6 +232,9 @@ cf_scale_plan (CfScalePlan *plan, CfWorker *worker, const CfImage *in,
   for (int i = 0; i < plan->n_channels; i++)
     plan_channel (plan, i, in, out, params);
 
+  if (params->gain_map &&
+      !plan_gain_maps (plan, worker, out, params->gain_map, error))
+    return NULL;
   if (!cache_suits (cache, plan, params->method) &&
       !cache_rebuild (cache, worker, plan, params->method, error))
     return NULL;

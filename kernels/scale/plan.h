@@ -14,7 +14,7 @@ typedef struct {
   int plane, offset, step;
   int width; /* of the frame */
   int left, top; /* of the picture, whose size is that of the filters */
-  int filters; /* an index into the plan's */
+  int filters; /* an index into the plan's filters and gain maps */
   int fill; /* the code of the borders */
   bool blank; /* alpha that the input lacks: all of it is the fill */
   bool mapped; /* takes the gain map's factors */
@@ -26,7 +26,8 @@ typedef struct {
 
 typedef struct {
   CfScaleChannel channel[4];
-  CfFilterPair filters[2]; /* for luma or RGB, and for chroma */
+  CfFilterPair filters[2]; /* for luma or RGB, and for subsampled chroma */
+  CfGainMap gain_map[2]; /* likewise; without factors if there is none */
   int n_channels;
   float in_max, out_max; /* the largest codes */
   /* Rounds resized values, so that no gain shows the float errors in a flat

@@ -15,7 +15,6 @@ typedef struct {
 
 typedef struct {
   const CfImage *in, *out;
-  const CfGainMap *gain_map;
   CfScalePlan plan;
 
   float *source[CF_MAX_PLANES]; /* a row of each input plane */
@@ -167,7 +166,8 @@ make_pattern (LevelPattern *pattern, const CfScalePlan *plan, int plane)
 static void
 spread_factors (const Scaler *scaler, const CfScaleChannel *channel, int y)
 {
-  const float *map = scaler->gain_map->factors + (size_t) y * channel->width;
+  const float *map = scaler->plan.gain_map[channel->filters].factors +
+      (size_t) y * channel->width;
   float *factors = scaler->factors + channel->offset;
 
   for (int x = 0; x < channel->width; x++)
@@ -190,14 +190,15 @@ finish_values (const Scaler *scaler, int plane, int y, bool in_picture,
   const CfScalePlan *plan = &scaler->plan;
   int length = row_samples (scaler->out, plane);
   float *values = scaler->values;
+  bool mapped = plan->gain_map[0].factors != NULL;
 
   if (in_picture && plan->has_levels) {
-    for (int i = 0; scaler->gain_map && i < plan->n_channels; i++) {
+    for (int i = 0; mapped && i < plan->n_channels; i++) {
       if (plan->channel[i].plane == plane)
         spread_factors (scaler, &plan->channel[i], y);
     }
-    apply_levels (values, scaler->gain_map ? scaler->factors : NULL, length,
-        pattern, plan->in_max, plan->bias);
+    apply_levels (values, mapped ? scaler->factors : NULL, length, pattern,
+        plan->in_max, plan->bias);
   }
 
   for (int i = 0; i < plan->n_channels; i++) {
@@ -317,7 +318,7 @@ gboolean
 cf_scale_cpu (CfWorker *worker, const CfImage *in, const CfImage *out,
     const CfScaleParams *params, GError **error)
 {
-  Scaler scaler = { .in = in, .out = out, .gain_map = params->gain_map };
+  Scaler scaler = { .in = in, .out = out };
 
   if (!cf_scale_plan (&scaler.plan, worker, in, out, params, error) ||
       !keep_rows (&scaler, worker, error))

@@ -8,7 +8,7 @@ extern const unsigned long long cf_scale_fatbin[];
 
 /* The serials of what the device holds. */
 typedef struct {
-  unsigned tables, gain_map;
+  unsigned tables, gain_map[2];
 } Uploaded;
 
 /* The device's copy of @data, renewed if @serial is not the one @uploaded. The
@@ -41,10 +41,10 @@ relocate (CfFilter *filter, const uint8_t *from, const uint8_t *to)
       (const float *) (to + ((const uint8_t *) filter->weights - from));
 }
 
-/* Points the filters of @plan, and @factors, at what the device holds. */
+/* Points the filters and gain maps of @plan at what the device holds. */
 static gboolean
-upload (CfWorker *worker, CfScalePlan *plan, const float **factors,
-    const CfFilterTables *tables, const CfGainMap *map, GError **error)
+upload (CfWorker *worker, CfScalePlan *plan, const CfFilterTables *tables,
+    GError **error)
 {
   Uploaded *uploaded = cf_worker_keep (
       worker, "scale-uploaded", CF_MEMORY_HOST, sizeof *uploaded, error);
@@ -59,13 +59,18 @@ upload (CfWorker *worker, CfScalePlan *plan, const float **factors,
     relocate (&plan->filters[i].x, tables->data, copy);
     relocate (&plan->filters[i].y, tables->data, copy);
   }
-  if (!map)
-    return TRUE;
 
-  *factors = mirror (worker, "scale-gain-map", map->factors,
-      sizeof (float) * map->width * map->height, map->serial,
-      &uploaded->gain_map, error);
-  return *factors != NULL;
+  for (int i = 0; i < 2 && plan->gain_map[i].factors; i++) {
+    CfGainMap *map = &plan->gain_map[i];
+
+    map->factors =
+        mirror (worker, i ? "scale-device-chroma-map" : "scale-device-map",
+            map->factors, sizeof (float) * map->width * map->height,
+            map->serial, &uploaded->gain_map[i], error);
+    if (!map->factors)
+      return FALSE;
+  }
+  return TRUE;
 }
 
 static gboolean
@@ -111,7 +116,7 @@ bilinear_window (const CfScaleArgs *args, const CfImage *in, const CfImage *out,
   if (args->in_size != args->out_size ||
       (args->in_size > 1 && args->has_levels) || !args->in_aligned ||
       !args->out_aligned || in->format.n_planes != out->format.n_planes ||
-      args->gain_map || args->horizontal_first || method == CF_SCALE_CUBIC ||
+      args->gain_map[0] || args->horizontal_first || method == CF_SCALE_CUBIC ||
       method == CF_SCALE_LANCZOS)
     return 0;
 
@@ -220,7 +225,6 @@ gboolean
 cf_scale_cuda (CfWorker *worker, const CfImage *in, const CfImage *out,
     const CfScaleParams *params, GError **error)
 {
-  const float *factors = NULL;
   CfScalePlan plan;
   CfScaleArgs args;
   const CfFilterTables *tables =
@@ -230,11 +234,10 @@ cf_scale_cuda (CfWorker *worker, const CfImage *in, const CfImage *out,
     return FALSE;
   if (plan.plain_gain)
     return apply_gain (worker, &plan, in, out, error);
-  if (!upload (worker, &plan, &factors, tables, params->gain_map, error))
+  if (!upload (worker, &plan, tables, error))
     return FALSE;
 
   cf_scale_args_init (&args, &plan, in, out);
-  args.gain_map = factors;
 
   int window = bilinear_window (&args, in, out, params->method);
   if (window > 0)

@@ -20,17 +20,17 @@ typedef struct {
   unsigned serial; /* above 0, and differs between maps */
 } CfGainMap;
 
-/* With v a resized sample, clamped to the input's codes, f its factor in the
- * gain map, and k the ratio of the output's largest code to the input's:
+/* With v a resized sample, clamped to the input's codes, and f the mean factor
+ * of its pixels in the gain map:
  *
- *   luma, gray, R, G, B   ((v - black) * gain * f + black) * k + offset
- *   chroma                (v - neutral) * gain + neutral
+ *   luma, gray, R, G, B   (v - low) * g * f + black + offset
+ *   chroma                (v - neutral) * g * f + neutral
  *   alpha                 v
  *
- * With @stretch, g = (white - black) / (high - low) in the output's codes:
- *
- *   luma, gray, R, G, B   (v - low) * g * f + black
- *   chroma                (v - neutral) * g + neutral
+ * Black is the output's, and g takes low..high to its black..white, times the
+ * gain. With @stretch, gain and offset do not count; without, low and high are
+ * the input's black and white. Input and output are both limited or both full
+ * in range.
  */
 typedef struct {
   CfScaleMethod method;

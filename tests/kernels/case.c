@@ -116,6 +116,8 @@ case_blank_picture (Case *test, GstVideoFormat format, int width, int height)
     colorimetry->matrix = CASE_PICK (test, matrices);
     colorimetry->range = case_one_in (test, 3) ? GST_VIDEO_COLOR_RANGE_0_255
                                                : GST_VIDEO_COLOR_RANGE_16_235;
+  } else if (case_one_in (test, 6)) {
+    colorimetry->range = GST_VIDEO_COLOR_RANGE_16_235;
   }
   test->format = format;
   return picture;

@@ -22,6 +22,14 @@ pick_gray_output (Case *test, GstVideoFormat in)
       : ref_gray_format (in);
 }
 
+static RefPicture *
+sometimes_limited (Case *test, RefPicture *expected)
+{
+  if (GST_VIDEO_INFO_IS_GRAY (&expected->info) && case_one_in (test, 6))
+    ref_limit_gray (expected);
+  return expected;
+}
+
 void
 check_gray (Case *test)
 {
@@ -36,7 +44,8 @@ check_gray (Case *test)
       : case_int (test, CF_GRAY_BT601, CF_GRAY_ALPHA);
   case_tell (test, "method %d", params->method);
   check_exactly (test, &operation, in,
-      ref_gray (in, pick_gray_output (test, format), params));
+      sometimes_limited (
+          test, ref_gray (in, pick_gray_output (test, format), params)));
 }
 
 /* Two equal channels put full-range chroma exactly between two codes, and
@@ -87,9 +96,11 @@ check_edges (Case *test)
       params->op, params->direction, params->norm, params->gain, params->border,
       params->output, params->threshold, params->color);
 
-  if (params->output != CF_EDGES_OVERLAY)
-    format = pick_gray_output (test, format);
-  check_exactly (test, &operation, in, ref_edges (in, format, params));
+  check_exactly (test, &operation, in,
+      params->output == CF_EDGES_OVERLAY
+          ? ref_edges (in, format, params)
+          : sometimes_limited (
+                test, ref_edges (in, pick_gray_output (test, format), params)));
 }
 
 static int

@@ -90,10 +90,8 @@ frame_describe (const Frame *frame, GString *text)
 
   g_string_append_printf (
       text, "%s %dx%d", GST_VIDEO_INFO_NAME (info), info->width, info->height);
-  if (GST_VIDEO_INFO_IS_YUV (info))
-    g_string_append (text,
-        info->colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255 ? " full"
-                                                               : " limited");
+  if (info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235)
+    g_string_append (text, " limited");
   for (int p = 0; p < frame->n_planes; p++)
     g_string_append_printf (text, " [address %% 16 = %zu, stride %d]",
         frame->plane[p].start % 16, frame->plane[p].stride);

@@ -68,11 +68,14 @@ to_gray (const RefPicture *in, CfGrayMethod method)
 
   for (int y = 0; y < in->info.height; y++) {
     for (int x = 0; x < in->info.width; x++) {
-      int luma = CLAMP (REF_CODE (in, 0, x, y), black, white);
+      gboolean is_rgb = GST_VIDEO_INFO_IS_RGB (&in->info);
+      int code =
+          is_rgb ? gray_of_rgb (in, x, y, method) : REF_CODE (in, 0, x, y);
 
-      REF_CODE (gray, 0, x, y) = GST_VIDEO_INFO_IS_RGB (&in->info)
-          ? gray_of_rgb (in, x, y, method)
-          : divide ((luma - black) * max_code, white - black);
+      REF_CODE (gray, 0, x, y) = is_rgb && method == CF_GRAY_ALPHA
+          ? code
+          : divide (
+                (CLAMP (code, black, white) - black) * max_code, white - black);
     }
   }
   return gray;
@@ -90,6 +93,26 @@ copy_without_chroma (const RefPicture *in)
   return out;
 }
 
+/* The code of @picture that is as bright as @level out of @max_level. */
+static int
+code_in_range (const RefPicture *picture, gint64 level, int max_level)
+{
+  int black = ref_picture_black (picture);
+
+  return black +
+      divide (level * (ref_picture_white (picture) - black), max_level);
+}
+
+void
+ref_limit_gray (RefPicture *gray)
+{
+  guint16 *codes = gray->component[0].codes;
+
+  gray->info.colorimetry.range = GST_VIDEO_COLOR_RANGE_16_235;
+  for (int i = 0; i < gray->info.width * gray->info.height; i++)
+    codes[i] = code_in_range (gray, codes[i], ref_picture_max_code (gray));
+}
+
 /* Shows @gray in @format, with the range and alpha of @in. */
 static RefPicture *
 show_gray (const RefPicture *gray, const RefPicture *in, GstVideoFormat format)
@@ -99,14 +122,13 @@ show_gray (const RefPicture *gray, const RefPicture *in, GstVideoFormat format)
 
   g_assert_cmpint (format, ==, GST_VIDEO_INFO_FORMAT (&in->info));
   RefPicture *out = copy_without_chroma (in);
-  gint64 black = ref_picture_black (in), span = ref_picture_white (in) - black;
   int max_code = ref_picture_max_code (gray);
 
   for (int c = 0; c < (GST_VIDEO_INFO_IS_RGB (&in->info) ? 3 : 1); c++) {
     for (int y = 0; y < in->info.height; y++) {
       for (int x = 0; x < in->info.width; x++)
         REF_CODE (out, c, x, y) =
-            black + divide (REF_CODE (gray, 0, x, y) * span, max_code);
+            code_in_range (in, REF_CODE (gray, 0, x, y), max_code);
     }
   }
   return out;
@@ -211,9 +233,11 @@ color_code (const RefPicture *picture, int component, guint32 color)
   double kr, kb;
 
   if (GST_VIDEO_INFO_IS_RGB (&picture->info))
-    return (int[]){ r, g, b }[component] * unit;
+    return code_in_range (
+        picture, (int[]){ r, g, b }[component] * unit, max_code);
   if (GST_VIDEO_INFO_IS_GRAY (&picture->info))
-    return weigh (r * unit, g * unit, b * unit, CF_GRAY_BT601);
+    return code_in_range (
+        picture, weigh (r * unit, g * unit, b * unit, CF_GRAY_BT601), max_code);
 
   if (!gst_video_color_matrix_get_Kr_Kb (
           picture->info.colorimetry.matrix, &kr, &kb)) {

@@ -48,7 +48,9 @@ ref_picture_new_like (
 
   if (!gst_video_info_set_format (&info, format, width, height))
     g_error ("No picture of %dx%d is possible", width, height);
-  if (model && GST_VIDEO_INFO_FORMAT (&model->info) == format)
+  if (model &&
+      GST_VIDEO_INFO_IS_YUV (&model->info) == GST_VIDEO_INFO_IS_YUV (&info) &&
+      GST_VIDEO_INFO_IS_RGB (&model->info) == GST_VIDEO_INFO_IS_RGB (&info))
     info.colorimetry = model->info.colorimetry;
   return ref_picture_new (&info);
 }
@@ -84,8 +86,11 @@ depth (const RefPicture *picture)
 static gboolean
 is_limited (const RefPicture *picture)
 {
-  return GST_VIDEO_INFO_IS_YUV (&picture->info) &&
-      picture->info.colorimetry.range != GST_VIDEO_COLOR_RANGE_0_255;
+  GstVideoColorRange range = picture->info.colorimetry.range;
+
+  return GST_VIDEO_INFO_IS_YUV (&picture->info)
+      ? range != GST_VIDEO_COLOR_RANGE_0_255
+      : range == GST_VIDEO_COLOR_RANGE_16_235;
 }
 
 int

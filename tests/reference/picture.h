@@ -35,7 +35,7 @@ typedef enum {
 RefPicture *ref_picture_new (const GstVideoInfo *info);
 RefPicture *ref_picture_new_format (
     GstVideoFormat format, int width, int height);
-/* Takes the colorimetry of @model if @format is the same. */
+/* Takes the colorimetry of @model if both are gray, YUV or RGB. */
 RefPicture *ref_picture_new_like (
     const RefPicture *model, GstVideoFormat format, int width, int height);
 RefPicture *ref_picture_copy (const RefPicture *picture);

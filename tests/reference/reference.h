@@ -19,6 +19,9 @@ RefPicture *ref_gray (
 RefPicture *ref_edges (
     const RefPicture *in, GstVideoFormat format, const CfEdgesParams *params);
 
+/* Turns their full-range gray into limited range. */
+void ref_limit_gray (RefPicture *gray);
+
 RefPicture *ref_box (const RefPicture *in, const CfBoxParams *params);
 
 /* An empty params->picture stands for the whole output. */

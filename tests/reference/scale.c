@@ -95,20 +95,34 @@ resize (const RefComponent *in, int width, int height, CfScaleMethod method)
   return out;
 }
 
-static double
-depth_ratio (const RefPicture *in, const RefPicture *out)
-{
-  return (double) ref_picture_max_code (out) / ref_picture_max_code (in);
-}
-
 /* Output codes for each input code, without the gain map. */
 static double
 slope (const RefPicture *in, const RefPicture *out, const CfScaleParams *params)
 {
+  double span = ref_picture_white (out) - ref_picture_black (out);
+
   if (params->stretch)
-    return (ref_picture_white (out) - ref_picture_black (out)) /
-        (params->high - params->low);
-  return params->gain * depth_ratio (in, out);
+    return span / (params->high - params->low);
+  return params->gain * span /
+      (ref_picture_white (in) - ref_picture_black (in));
+}
+
+/* The mean factor of the pixels that a sample covers. */
+static double
+map_factor (const CfGainMap *map, const RefComponent *component, int x, int y)
+{
+  double sum = 0;
+  int count = 0;
+
+  for (int v = y << component->y_shift; v >> component->y_shift == y; v++) {
+    for (int u = x << component->x_shift; u >> component->x_shift == x; u++) {
+      if (u < map->width && v < map->height) {
+        sum += map->factors[(gsize) v * map->width + u];
+        count++;
+      }
+    }
+  }
+  return sum / count;
 }
 
 static double
@@ -120,11 +134,10 @@ scale_value (const RefPicture *in, const RefPicture *out, int c, int x, int y,
 
   if (c == 3)
     return value;
+  if (map)
+    gain *= map_factor (map, &out->component[c], x, y);
   if (ref_picture_is_chroma (in, c))
     return (value - ref_picture_neutral (in)) * gain + ref_picture_neutral (in);
-
-  if (map)
-    gain *= map->factors[(gsize) y * map->width + x];
   if (params->stretch)
     return (value - params->low) * gain + ref_picture_black (out);
   return (value - ref_picture_black (in)) * gain + ref_picture_black (out) +

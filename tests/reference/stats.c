@@ -8,7 +8,11 @@ measured_samples (const RefPicture *in, CfStatsChannels channels)
 {
   if (!GST_VIDEO_INFO_IS_RGB (&in->info) || channels == CF_STATS_ALL)
     return ref_picture_copy (in);
-  return ref_gray (in, ref_gray_format (GST_VIDEO_INFO_FORMAT (&in->info)),
+
+  /* Codes are measured as they are, whatever their range. */
+  RefPicture codes = *in;
+  codes.info.colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
+  return ref_gray (&codes, ref_gray_format (GST_VIDEO_INFO_FORMAT (&in->info)),
       &(CfGrayParams){ CF_GRAY_BT601 });
 }
 
