@@ -3,7 +3,7 @@ kernel_deps = [glib_dep, libm_dep]
 
 # Each operation adds to these. A .cu file becomes the array cf_NAME_fatbin.
 cuda_host_sources = files('cuda/device.c', 'cuda/driver.c', 'cuda/stream.c')
-cuda_device_sources = {}
+cuda_device_sources = {'probe': files('cuda/probe.cu')}
 foreach operation : ['annotate', 'box', 'edges', 'gray', 'scale', 'stats']
   subdir(operation)
 endforeach

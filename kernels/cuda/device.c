@@ -3,6 +3,8 @@
 
 #define OLDEST_CAPABILITY 75
 
+extern const unsigned long long cf_probe_fatbin[];
+
 static void
 unload_module (gpointer module)
 {
@@ -41,6 +43,14 @@ cf_device_new (CUcontext context, GError **error)
   device->modules = g_hash_table_new_full (NULL, NULL, NULL, unload_module);
   device->functions =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  if (!cf_device_get_function (
+          device, cf_probe_fatbin, "cf_probe", FALSE, error)) {
+    g_prefix_error (error,
+        "the kernels do not load on this card, of compute capability %d.%d: ",
+        major, minor);
+    g_clear_pointer (&device, cf_device_free);
+  }
   return device;
 }
 

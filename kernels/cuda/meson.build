@@ -9,9 +9,16 @@ nvcc_includes = nvcc_plan.stderr().split('INCLUDES="-I')
 cuda_headers_dep = declare_dependency(compile_args: nvcc_includes.length() > 1 ?
   ['-isystem' + nvcc_includes[1].split('"')[0]] : [])
 
+# Orin (87) and Thor (101 in CUDA 12, then 110) run no other card's machine code.
+gpu_archs = get_option('gpu_archs')
+if gpu_archs == []
+  gpu_archs = ['75', '80', '86', '90', '100', '120']
+  gpu_archs += host_machine.cpu_family() == 'aarch64' ? ['87', '101', '110'] : []
+endif
+
 known_archs = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
 gencode = []
-foreach arch : get_option('gpu_archs')
+foreach arch : gpu_archs
   if 'sm_' + arch not in known_archs
     message('This nvcc does not know sm_@0@; such a card compiles the PTX.'.format(arch))
     continue

@@ -26,21 +26,32 @@ cf_event_free (CUevent event)
   CF_CUDA (NULL, cuEventDestroy, event);
 }
 
+gboolean
+cf_event_query (CUevent event, gboolean *done, GError **error)
+{
+  CUresult result = cf_driver.cuEventQuery (event);
+
+  *done = result != CUDA_ERROR_NOT_READY;
+  return !*done || cf_driver_check (result, "cuEventQuery", error);
+}
+
 /* The driver's own sleeping wait needs events that raise an interrupt on every
  * record, waited for or not, which keeps a driver thread busy. */
 gboolean
 cf_event_wait (CUevent event, GError **error)
 {
   gint64 start = g_get_monotonic_time ();
-  CUresult result;
+  gboolean done;
 
-  while ((result = cf_driver.cuEventQuery (event)) == CUDA_ERROR_NOT_READY) {
+  while (cf_event_query (event, &done, error)) {
+    if (done)
+      return TRUE;
+
     gint64 waited = g_get_monotonic_time () - start;
-
     if (waited > SPIN_MICROSECONDS)
       g_usleep (MIN (waited / 32, LONGEST_SLEEP_MICROSECONDS));
   }
-  return cf_driver_check (result, "cuEventQuery", error);
+  return FALSE;
 }
 
 CfStream *

@@ -46,5 +46,8 @@ gboolean cf_stream_finish (CfStream *stream, GError **error);
 gboolean cf_event_ensure (CUevent *event, GError **error);
 void cf_event_free (CUevent event);
 
+/* Sets @done to whether @event has happened. */
+gboolean cf_event_query (CUevent event, gboolean *done, GError **error);
+
 /* Spins for about a frame's transfer, then sleeps between looks. */
 gboolean cf_event_wait (CUevent event, GError **error);
