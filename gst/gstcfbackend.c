@@ -6,6 +6,7 @@
 #include "gstcfsettings.h"
 #ifdef HAVE_CUDA
 #include "cuda/gstcfcudaengine.h"
+#include "cuda/gstcfdiscovery.h"
 #endif
 
 #define BACKEND_VARIABLE "GST_CUDAFILTERS_BACKEND"
@@ -18,13 +19,14 @@ GST_CF_DEFINE_ENUM (GstCfBackend, gst_cf_backend,
 #ifdef HAVE_CUDA
 
 void
-gst_cf_backend_set_context (
-    GstCfBackendChoice *choice, GstElement *element, GstContext *context)
+gst_cf_backend_announce_context (
+    GstCfBackendChoice *choice, GstElement *element)
 {
-  GST_OBJECT_LOCK (element);
-  gst_cuda_handle_set_context (
-      element, context, choice->device_id, &choice->context);
-  GST_OBJECT_UNLOCK (element);
+  g_autoptr (GstContext) known =
+      gst_element_get_context (element, GST_CUDA_CONTEXT_TYPE);
+
+  if (choice->made_context && !known)
+    gst_cf_announce_cuda_context (element, choice->context);
 }
 
 gboolean
@@ -60,30 +62,41 @@ count_devices (GError **error)
 
 static GstCfEngine *
 new_cuda_engine (GstCfBackendChoice *choice, GstElement *element,
-    const GstCfLinks *links, GstCfFailFunc fail, GError **error)
+    gint device_id, const GstCfLinks *links, GstCfFailFunc fail, GError **error)
 {
-  /* The device id may have changed since the element was given its context. */
-  g_autoptr (GstContext) given =
-      gst_element_get_context (element, GST_CUDA_CONTEXT_TYPE);
-  gst_cf_backend_close (choice, element);
-  gst_cf_backend_set_context (choice, element, given);
+  GstCudaContext *context = gst_cf_find_cuda_context (element, device_id);
+  gboolean is_new = !context;
 
-  if (!gst_cuda_load_library () ||
-      !gst_cuda_ensure_element_context (
-          element, choice->device_id, &choice->context)) {
+  if (is_new && gst_cuda_load_library ())
+    context = gst_cuda_context_new (MAX (device_id, 0));
+  if (!context) {
     g_set_error_literal (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_INIT,
         "cuCtxCreate failed in GStreamer's CUDA library; the card may be out "
         "of memory or reserved by another process");
     return NULL;
   }
-  return gst_cf_cuda_engine_new (element, links, choice->context, fail, error);
+
+  GstCfEngine *engine =
+      gst_cf_cuda_engine_new (element, links, context, fail, error);
+  if (!engine) {
+    gst_object_unref (context);
+    return NULL;
+  }
+
+  GST_OBJECT_LOCK (element);
+  choice->context = context;
+  choice->made_context = is_new;
+  GST_OBJECT_UNLOCK (element);
+  if (is_new)
+    gst_cf_announce_cuda_context (element, context);
+  return engine;
 }
 
 #else
 
 void
-gst_cf_backend_set_context (
-    GstCfBackendChoice *choice, GstElement *element, GstContext *context)
+gst_cf_backend_announce_context (
+    GstCfBackendChoice *choice, GstElement *element)
 {
 }
 
@@ -104,7 +117,7 @@ count_devices (GError **error)
 
 static GstCfEngine *
 new_cuda_engine (GstCfBackendChoice *choice, GstElement *element,
-    const GstCfLinks *links, GstCfFailFunc fail, GError **error)
+    gint device_id, const GstCfLinks *links, GstCfFailFunc fail, GError **error)
 {
   g_assert_not_reached ();
 }
@@ -113,23 +126,21 @@ new_cuda_engine (GstCfBackendChoice *choice, GstElement *element,
 
 /* Counting comes first, as gstreamer-cuda aborts or hangs without a device. */
 static GstCfEngine *
-open_cuda (GstCfBackendChoice *choice, GstElement *element,
+open_cuda (GstCfBackendChoice *choice, GstElement *element, gint device_id,
     const GstCfLinks *links, GstCfFailFunc fail, GError **error)
 {
   int count = count_devices (error);
 
-  if (count > MAX (choice->device_id, 0))
-    return new_cuda_engine (choice, element, links, fail, error);
+  if (count > MAX (device_id, 0))
+    return new_cuda_engine (choice, element, device_id, links, fail, error);
 
   if (count > 0)
     g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
-        "device %d does not exist: there %s %d CUDA device%s",
-        choice->device_id, count == 1 ? "is" : "are", count,
-        count == 1 ? "" : "s");
-  else if (choice->device_id >= 0)
+        "device %d does not exist: there %s %d CUDA device%s", device_id,
+        count == 1 ? "is" : "are", count, count == 1 ? "" : "s");
+  else if (device_id >= 0)
     g_prefix_error (error,
-        "device %d does not exist: there are 0 CUDA devices: ",
-        choice->device_id);
+        "device %d does not exist: there are 0 CUDA devices: ", device_id);
   return NULL;
 }
 
@@ -179,19 +190,20 @@ gst_cf_backend_open (GstCfBackendChoice *choice, GstElement *element,
 
   GST_OBJECT_LOCK (element);
   GstCfBackend backend = choice->wanted;
+  gint device_id = choice->device_id;
   GST_OBJECT_UNLOCK (element);
 
   if (backend == GST_CF_BACKEND_AUTO && !read_environment (&backend, error))
     return NULL;
 
   if (backend != GST_CF_BACKEND_CPU)
-    engine = open_cuda (choice, element, links, fail, &reason);
+    engine = open_cuda (choice, element, device_id, links, fail, &reason);
 
   if (engine) {
     GST_INFO_OBJECT (element, "back end: CUDA, as a device is usable");
   } else if (!reason) {
     GST_INFO_OBJECT (element, "back end: CPU, as asked");
-  } else if (backend == GST_CF_BACKEND_AUTO && choice->device_id < 0) {
+  } else if (backend == GST_CF_BACKEND_AUTO && device_id < 0) {
     GST_INFO_OBJECT (element, "back end: CPU, as %s", reason->message);
     warn_once_per_pipeline (element, reason->message);
   } else {
@@ -211,6 +223,7 @@ gst_cf_backend_close (GstCfBackendChoice *choice, GstElement *element)
 {
   GST_OBJECT_LOCK (element);
   gpointer context = g_steal_pointer (&choice->context);
+  choice->made_context = FALSE;
   choice->active = GST_CF_BACKEND_AUTO;
   GST_OBJECT_UNLOCK (element);
 

@@ -19,6 +19,7 @@ typedef struct {
   GstCfBackend active; /* GST_CF_BACKEND_AUTO while there is none */
   gint device_id;
   struct _GstCudaContext *context;
+  gboolean made_context;
 } GstCfBackendChoice;
 
 GstCfEngine *gst_cf_backend_open (GstCfBackendChoice *choice,
@@ -26,7 +27,8 @@ GstCfEngine *gst_cf_backend_open (GstCfBackendChoice *choice,
     GError **error);
 void gst_cf_backend_close (GstCfBackendChoice *choice, GstElement *element);
 
-void gst_cf_backend_set_context (
-    GstCfBackendChoice *choice, GstElement *element, GstContext *context);
+/* Bins forget a context when they stop, so its maker tells them again. */
+void gst_cf_backend_announce_context (
+    GstCfBackendChoice *choice, GstElement *element);
 gboolean gst_cf_backend_answer_context (
     GstCfBackendChoice *choice, GstElement *element, GstQuery *query);

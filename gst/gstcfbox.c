@@ -58,6 +58,14 @@ collect_regions (GArray *regions, GstBuffer *buffer, const GstVideoInfo *info)
   }
 }
 
+static gboolean
+gst_cf_box_is_neutral (GstCfFilter *filter)
+{
+  const Settings *settings = &GST_CF_BOX (filter)->settings;
+
+  return settings->radius == 0 && settings->radius_y <= 0;
+}
+
 static GstCfAction
 gst_cf_box_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 {
@@ -133,6 +141,7 @@ gst_cf_box_class_init (GstCfBoxClass *klass)
           gst_cf_box_regions_get_type (), REGIONS_FRAME, GST_CF_CONTROLLABLE));
 
   G_OBJECT_CLASS (klass)->finalize = gst_cf_box_finalize;
+  filter_class->is_neutral = gst_cf_box_is_neutral;
   filter_class->prepare = gst_cf_box_prepare;
   filter_class->process = gst_cf_box_process;
 }

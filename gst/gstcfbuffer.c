@@ -103,19 +103,24 @@ gst_cf_buffer_check (
 }
 
 gboolean
-gst_cf_buffer_has_default_layout (GstBuffer *buffer, const GstVideoInfo *info)
+gst_cf_buffer_has_default_planes (GstBuffer *buffer, const GstVideoInfo *info)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
 
-  if (!meta)
-    return TRUE;
-
-  for (guint i = 0; i < meta->n_planes; i++) {
+  for (guint i = 0; meta && i < meta->n_planes; i++) {
     if (meta->offset[i] != info->offset[i] ||
         meta->stride[i] != info->stride[i])
       return FALSE;
   }
-  return gst_buffer_get_size (buffer) == info->size;
+  return TRUE;
+}
+
+gboolean
+gst_cf_buffer_has_default_layout (GstBuffer *buffer, const GstVideoInfo *info)
+{
+  return gst_cf_buffer_has_default_planes (buffer, info) &&
+      (gst_buffer_get_size (buffer) == info->size ||
+          !gst_buffer_get_video_meta (buffer));
 }
 
 void
@@ -140,6 +145,14 @@ drop_memory_first (GstMiniObject *object)
   return FALSE;
 }
 
+void
+gst_cf_buffer_keep_out_of_pool (GstBuffer *sharer, GstBuffer *original)
+{
+  if (original->pool)
+    gst_buffer_add_parent_buffer_meta (sharer, original);
+  GST_MINI_OBJECT (sharer)->dispose = drop_memory_first;
+}
+
 GstBuffer *
 gst_cf_buffer_make_writable (GstBuffer *buffer)
 {
@@ -147,21 +160,26 @@ gst_cf_buffer_make_writable (GstBuffer *buffer)
     return buffer;
 
   GstBuffer *copy = gst_buffer_copy (buffer);
-  gst_buffer_add_parent_buffer_meta (copy, buffer);
-  GST_MINI_OBJECT (copy)->dispose = drop_memory_first;
+  gst_cf_buffer_keep_out_of_pool (copy, buffer);
   gst_buffer_unref (buffer);
   return copy;
 }
 
 gboolean
-gst_cf_caps_have_cuda_memory (const GstCaps *caps)
+gst_cf_caps_name_feature (const GstCaps *caps, const char *feature)
 {
   for (guint i = 0; i < gst_caps_get_size (caps); i++) {
     const GstCapsFeatures *features = gst_caps_get_features (caps, i);
 
     if (!gst_caps_features_is_any (features) &&
-        gst_caps_features_contains (features, GST_CF_CUDA_MEMORY_FEATURE))
+        gst_caps_features_contains (features, feature))
       return TRUE;
   }
   return FALSE;
+}
+
+gboolean
+gst_cf_caps_have_cuda_memory (const GstCaps *caps)
+{
+  return gst_cf_caps_name_feature (caps, GST_CF_CUDA_MEMORY_FEATURE);
 }

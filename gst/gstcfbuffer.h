@@ -22,6 +22,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GstCfMapping, gst_cf_mapping_close)
 gboolean gst_cf_buffer_check (
     GstBuffer *buffer, const GstVideoInfo *info, GError **error);
 
+/* Whether the planes lie as @info says; spare bytes may follow them. */
+gboolean gst_cf_buffer_has_default_planes (
+    GstBuffer *buffer, const GstVideoInfo *info);
+
 /* Whether a peer that ignores GstVideoMeta reads @buffer correctly. */
 gboolean gst_cf_buffer_has_default_layout (
     GstBuffer *buffer, const GstVideoInfo *info);
@@ -29,8 +33,13 @@ gboolean gst_cf_buffer_has_default_layout (
 void gst_cf_buffer_add_default_layout (
     GstBuffer *buffer, const GstVideoInfo *info);
 
+/* Keeps @original from returning to its pool, if it has one, until @sharer, a
+ * new buffer that uses its memory, is gone. */
+void gst_cf_buffer_keep_out_of_pool (GstBuffer *sharer, GstBuffer *original);
+
 /* As gst_buffer_make_writable(), but the original still returns to its pool. */
 GstBuffer *gst_cf_buffer_make_writable (GstBuffer *buffer);
 
-/* Whether @caps name CUDAMemory, which ANY does not. */
+/* ANY names no feature. */
+gboolean gst_cf_caps_name_feature (const GstCaps *caps, const char *feature);
 gboolean gst_cf_caps_have_cuda_memory (const GstCaps *caps);

@@ -18,10 +18,16 @@ cpu_configure (GstCfEngine *engine, GError **error)
 }
 
 static GstBufferPool *
-cpu_new_pool (GstCfEngine *engine, GstCaps *caps, GstBufferPool *offered)
+cpu_propose_pool (GstCfEngine *engine, GstCaps *caps)
 {
   return gst_cf_caps_have_cuda_memory (caps) ? NULL
                                              : gst_video_buffer_pool_new ();
+}
+
+static GstBufferPool *
+cpu_decide_pool (GstCfEngine *engine, GstCaps *caps, GstBufferPool *offered)
+{
+  return gst_video_buffer_pool_new ();
 }
 
 /* Row padding reaches files, where it must be the zeros that CUDA leaves. */
@@ -70,7 +76,8 @@ gst_cf_cpu_engine_new (GstElement *element, const GstCfLinks *links)
   static const GstCfEngineFuncs funcs = {
     .free = cpu_free,
     .configure = cpu_configure,
-    .new_pool = cpu_new_pool,
+    .propose_pool = cpu_propose_pool,
+    .decide_pool = cpu_decide_pool,
     .run = cpu_run,
     .can_forward = cpu_can_forward,
   };

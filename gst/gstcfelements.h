@@ -2,11 +2,9 @@
 #pragma once
 
 #include "gstcffilter.h"
+#include "gstcfrange.h"
 
 #define GST_CF_AUTHOR "The gst-cudafilters developers"
-
-/* The custom meta that cudaminmax attaches and cudarescale reads. */
-#define GST_CF_MINMAX_META "GstCudaMinMaxMeta"
 
 G_DECLARE_FINAL_TYPE (GstCfBox, gst_cf_box, GST, CF_BOX, GstCfFilter)
 G_DECLARE_FINAL_TYPE (GstCfGray, gst_cf_gray, GST, CF_GRAY, GstCfFilter)
@@ -14,7 +12,3 @@ G_DECLARE_FINAL_TYPE (GstCfMinMax, gst_cf_min_max, GST, CF_MIN_MAX, GstCfFilter)
 G_DECLARE_FINAL_TYPE (
     GstCfRescale, gst_cf_rescale, GST, CF_RESCALE, GstCfFilter)
 G_DECLARE_FINAL_TYPE (GstCfSobel, gst_cf_sobel, GST, CF_SOBEL, GstCfFilter)
-
-/* Whether @out is the gray format that holds @in's depth. */
-gboolean gst_cf_gray_converts (GstCfFilter *filter,
-    const GstVideoFormatInfo *in, const GstVideoFormatInfo *out);

@@ -12,9 +12,9 @@
 
 typedef struct {
   GstVideoInfo in_info, out_info;
+  gboolean same_frames; /* in format, size and range */
   gboolean cuda_memory_in, cuda_memory_out;
   gboolean peer_reads_video_meta;
-  gboolean peer_uses_device; /* one of our elements follows, on CUDA */
 } GstCfLinks;
 
 /* Without @out, a job only reads, and has finished when it returns. */
@@ -32,8 +32,14 @@ typedef struct {
   /* The caps have changed. */
   gboolean (*configure) (GstCfEngine *engine, GError **error);
 
-  /* A pool for @caps, which may be the peer's @offered one. */
-  GstBufferPool *(*new_pool) (
+  /* Optional. The sink pad has got @event, with caps. */
+  void (*note_caps_event) (GstCfEngine *engine, GstEvent *event);
+
+  /* A pool to offer upstream, or NULL. */
+  GstBufferPool *(*propose_pool) (GstCfEngine *engine, GstCaps *caps);
+
+  /* The pool for the output, which may be the peer's @offered one. */
+  GstBufferPool *(*decide_pool) (
       GstCfEngine *engine, GstCaps *caps, GstBufferPool *offered);
 
   gboolean (*run) (GstCfEngine *engine, GstBuffer *inbuf, GstBuffer *outbuf,

@@ -39,25 +39,25 @@ static gboolean
 gst_cf_filter_propose_allocation (
     GstBaseTransform *trans, GstQuery *decided, GstQuery *query)
 {
-  GstCfEngine *engine = gst_cf_filter_get_private (trans)->engine;
+  GstCfFilterPrivate *priv = gst_cf_filter_get_private (trans);
   g_autoptr (GstBufferPool) pool = NULL;
   GstVideoInfo info;
   GstCaps *caps;
   gboolean need_pool;
-  guint min = 0;
+  guint min = INPUT_BUFFERS;
 
   gst_query_parse_allocation (query, &caps, &need_pool);
   if (!caps || !gst_video_info_from_caps (&info, caps))
     return FALSE;
 
-  /* Downstream holds our input whenever we forward it. */
-  if (decided && gst_query_get_n_allocation_pools (decided) > 0)
-    gst_query_parse_nth_allocation_pool (decided, 0, NULL, NULL, &min, NULL);
-  min = MAX (min, INPUT_BUFFERS);
+  /* Downstream holds our input only if we forward it. */
+  if (priv->links.same_frames && gst_cf_filter_is_neutral (trans))
+    min = MAX (min, priv->held_downstream);
+  priv->asked_of_upstream = min;
 
   guint size = info.size;
   if (need_pool)
-    pool = engine->funcs->new_pool (engine, caps, NULL);
+    pool = priv->engine->funcs->propose_pool (priv->engine, caps);
   if (pool)
     size = configure_pool (pool, caps, size, min, 0);
   if (size > 0)
@@ -77,16 +77,16 @@ gst_cf_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
 
   priv->links.peer_reads_video_meta =
       gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-  priv->links.peer_uses_device = gst_cf_filter_query_peer (trans).uses_device;
 
   gst_query_parse_allocation (query, &caps, NULL);
   if (gst_query_get_n_allocation_pools (query) > 0)
     gst_query_parse_nth_allocation_pool (query, 0, &offered, NULL, &min, &max);
   else
     gst_query_add_allocation_pool (query, NULL, 0, 0, 0);
+  priv->held_downstream = min;
 
   g_autoptr (GstBufferPool) pool =
-      priv->engine->funcs->new_pool (priv->engine, caps, offered);
+      priv->engine->funcs->decide_pool (priv->engine, caps, offered);
   gboolean is_peers = pool == offered;
 
   /* Our own pool grows on demand, which also suits an element that forwards. */

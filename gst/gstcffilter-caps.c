@@ -6,7 +6,9 @@
 #include "gstcffilter-private.h"
 #include "gstcfformat.h"
 
-#define PEER_QUERY "cudafilters-peer"
+/* Never negotiated, as our own memory travels under plain caps. It is only the
+ * filter of a caps query, which a tee intersects over all its branches. */
+#define OWN_MEMORY_FEATURE "memory:CudaFiltersMemory"
 
 /* Sizes are not limited here, so that set_caps can state the limit. */
 #define SYSTEM_CAPS GST_VIDEO_CAPS_MAKE ("{ " GST_CF_FORMATS "%s%s }")
@@ -50,44 +52,68 @@ active_backend (GstBaseTransform *trans)
   return backend;
 }
 
-GstCfPeer
-gst_cf_filter_query_peer (GstBaseTransform *trans)
+static gboolean
+peer_takes (GstBaseTransform *trans, GstCaps *caps)
 {
-  g_autoptr (GstQuery) query = gst_query_new_custom (
-      GST_QUERY_CUSTOM, gst_structure_new_empty (PEER_QUERY));
-  GstCfPeer peer = { .wants_cuda_memory = TRUE };
+  g_autoptr (GstCaps) taken = gst_pad_peer_query_caps (trans->srcpad, caps);
 
-  if (gst_pad_peer_query (trans->srcpad, query))
-    gst_structure_get (gst_query_get_structure (query), "uses-device",
-        G_TYPE_BOOLEAN, &peer.uses_device, "wants-cuda-memory", G_TYPE_BOOLEAN,
-        &peer.wants_cuda_memory, NULL);
-  if (peer.wants_cuda_memory) {
-    g_autoptr (GstCaps) caps = gst_pad_peer_query_caps (trans->srcpad, NULL);
-
-    peer.wants_cuda_memory = gst_cf_caps_have_cuda_memory (caps);
-  }
-  return peer;
+  return gst_caps_can_intersect (taken, caps);
 }
 
 /* Our elements name CUDAMemory, but among themselves our own memory is better:
- * it holds gray, and needs no wait. */
-gboolean
-gst_cf_filter_answer_peer (GstBaseTransform *trans, GstQuery *query)
+ * it holds gray, and needs no wait. So CUDAMemory is for peers that name it and
+ * do not all take ours. */
+static gboolean
+peer_wants_cuda_memory (GstBaseTransform *trans)
 {
-  if (GST_QUERY_TYPE (query) != GST_QUERY_CUSTOM ||
-      !gst_query_get_structure (query) ||
-      !gst_structure_has_name (gst_query_get_structure (query), PEER_QUERY))
+  g_autoptr (GstCaps) own =
+      gst_caps_from_string ("video/x-raw(" OWN_MEMORY_FEATURE ")");
+
+  if (peer_takes (trans, own))
     return FALSE;
 
-  gboolean uses_device = active_backend (trans) == GST_CF_BACKEND_CUDA;
-  gboolean wants_cuda_memory = uses_device &&
-      GST_CF_FILTER_GET_CLASS (trans)->mostly_forwards &&
-      gst_cf_filter_query_peer (trans).wants_cuda_memory;
+  g_autoptr (GstCaps) all = gst_pad_peer_query_caps (trans->srcpad, NULL);
+  return gst_cf_caps_have_cuda_memory (all);
+}
 
-  gst_structure_set (gst_query_writable_structure (query), "uses-device",
-      G_TYPE_BOOLEAN, uses_device, "wants-cuda-memory", G_TYPE_BOOLEAN,
-      wants_cuda_memory, NULL);
+gboolean
+gst_cf_filter_answer_memory_query (GstBaseTransform *trans, GstQuery *query)
+{
+  GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (trans);
+  GstCaps *filter = NULL;
+
+  if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
+    gst_query_parse_caps (query, &filter);
+  if (!filter || !gst_cf_caps_name_feature (filter, OWN_MEMORY_FEATURE))
+    return FALSE;
+
+  /* An element that only forwards wants what its peer wants. */
+  gboolean forwards = !klass->converts && !klass->makes_gray &&
+      gst_cf_filter_is_neutral (trans);
+  gboolean wants_cuda_memory = forwards &&
+      active_backend (trans) == GST_CF_BACKEND_CUDA &&
+      peer_wants_cuda_memory (trans);
+
+  gst_query_set_caps_result (query, wants_cuda_memory ? GST_CAPS_NONE : filter);
   return TRUE;
+}
+
+static gboolean
+makes_gray (GstCfFilter *filter)
+{
+  GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (filter);
+
+  GST_OBJECT_LOCK (filter);
+  gboolean gray = klass->makes_gray && klass->makes_gray (filter);
+  GST_OBJECT_UNLOCK (filter);
+  return gray;
+}
+
+static gboolean
+is_gray_of (const GstVideoFormatInfo *in, const GstVideoFormatInfo *out)
+{
+  return out->format ==
+      (in->depth[0] > 8 ? GST_VIDEO_FORMAT_GRAY16_LE : GST_VIDEO_FORMAT_GRAY8);
 }
 
 static gboolean
@@ -116,15 +142,16 @@ names_format (const GValue *value, const GstVideoFormatInfo *format)
  * @direction, or NULL if there are none. */
 static GstStructure *
 convert_formats (GstCfFilter *filter, GstPadDirection direction,
-    const GstStructure *structure)
+    const GstStructure *structure, gboolean to_gray)
 {
   GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (filter);
+  GstCfConverts converts = to_gray ? is_gray_of : klass->converts;
   const GValue *given = gst_structure_get_value (structure, "format");
   const GstVideoFormatInfo *near[GST_CF_MAX_FORMATS];
   g_auto (GValue) far = G_VALUE_INIT;
   guint n_near = 0;
 
-  if (!klass->converts)
+  if (!converts)
     return NULL;
 
   for (guint i = 0; i < klass->n_formats; i++) {
@@ -139,9 +166,8 @@ convert_formats (GstCfFilter *filter, GstPadDirection direction,
     gboolean reached = FALSE;
 
     for (guint j = 0; j < n_near && !reached; j++)
-      reached = direction == GST_PAD_SINK
-          ? klass->converts (filter, near[j], format)
-          : klass->converts (filter, format, near[j]);
+      reached = direction == GST_PAD_SINK ? converts (near[j], format)
+                                          : converts (format, near[j]);
     if (reached) {
       g_value_set_static_string (
           g_value_init (&name, G_TYPE_STRING), format->name);
@@ -153,7 +179,7 @@ convert_formats (GstCfFilter *filter, GstPadDirection direction,
 
   GstStructure *converted = gst_structure_copy (structure);
   gst_structure_set_value (converted, "format", &far);
-  if (klass->converts_to_gray)
+  if (to_gray)
     gst_structure_remove_fields (converted, "colorimetry", "chroma-site", NULL);
   return converted;
 }
@@ -180,6 +206,7 @@ other_frames (GstCfFilter *filter, GstPadDirection direction, GstCaps *caps)
 {
   GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (filter);
   GstCaps *result = gst_caps_new_empty ();
+  gboolean to_gray = makes_gray (filter);
 
   for (guint i = 0; i < gst_caps_get_size (caps); i++) {
     GstStructure *same = gst_structure_copy (gst_caps_get_structure (caps, i));
@@ -187,8 +214,9 @@ other_frames (GstCfFilter *filter, GstPadDirection direction, GstCaps *caps)
     if (klass->fixate_size)
       free_size (same);
 
-    GstStructure *converted = convert_formats (filter, direction, same);
-    if (klass->converts_to_gray && direction == GST_PAD_SINK)
+    GstStructure *converted =
+        convert_formats (filter, direction, same, to_gray);
+    if (to_gray && direction == GST_PAD_SINK)
       result = merge (merge (result, converted), same);
     else
       result = merge (merge (result, same), converted);
@@ -231,13 +259,57 @@ gst_cf_filter_transform_caps (GstBaseTransform *trans,
   return g_steal_pointer (&result);
 }
 
+/* Sets a field of @caps to @value, which it takes, unless the peer objects. */
+static void
+prefer (GstBaseTransform *trans, GstCaps *caps, const char *field, char *value)
+{
+  g_autoptr (GstCaps) wanted = gst_caps_copy (caps);
+
+  if (!value)
+    return;
+  gst_caps_set_simple (wanted, field, G_TYPE_STRING, value, NULL);
+  if (peer_takes (trans, wanted))
+    gst_caps_set_simple (caps, field, G_TYPE_STRING, value, NULL);
+  g_free (value);
+}
+
+/* What GStreamer assumes of an untagged frame depends on its size and format,
+ * so the output states what held for the input. */
+static void
+state_color (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
+{
+  GstStructure *structure = gst_caps_get_structure (out, 0);
+  GstVideoInfo info;
+
+  gst_structure_fixate_field (structure, "format");
+  const GstVideoFormatInfo *format =
+      gst_video_format_get_info (gst_video_format_from_string (
+          gst_structure_get_string (structure, "format")));
+  if (!gst_video_info_from_caps (&info, in))
+    return;
+
+  /* Gray has no use for a matrix, but GStreamer's converter needs this one. */
+  if (GST_VIDEO_FORMAT_INFO_IS_GRAY (format) &&
+      makes_gray (GST_CF_FILTER (trans))) {
+    info.colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
+    info.colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT601;
+  }
+  prefer (trans, out, "colorimetry",
+      gst_video_colorimetry_to_string (&info.colorimetry));
+
+  if (format->w_sub[1] > 0 &&
+      !gst_structure_has_field (gst_caps_get_structure (in, 0), "chroma-site"))
+    prefer (trans, out, "chroma-site",
+        gst_video_chroma_site_to_string (info.chroma_site));
+}
+
 static GstCaps *
 gst_cf_filter_fixate_caps (GstBaseTransform *trans, GstPadDirection direction,
     GstCaps *caps, GstCaps *allowed)
 {
   GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (trans);
-  g_autoptr (GstCaps) preferred = other_caps (trans, direction, caps,
-      gst_cf_filter_query_peer (trans).wants_cuda_memory);
+  g_autoptr (GstCaps) preferred =
+      other_caps (trans, direction, caps, peer_wants_cuda_memory (trans));
   GstCaps *result =
       gst_caps_intersect_full (preferred, allowed, GST_CAPS_INTERSECT_FIRST);
 
@@ -249,6 +321,7 @@ gst_cf_filter_fixate_caps (GstBaseTransform *trans, GstPadDirection direction,
   if (klass->fixate_size)
     klass->fixate_size (
         gst_caps_get_structure (caps, 0), gst_caps_get_structure (result, 0));
+  state_color (trans, caps, result);
   return gst_caps_fixate (result);
 }
 
@@ -278,6 +351,21 @@ parse_caps (GstCaps *caps, GstVideoInfo *info, GError **error)
   return TRUE;
 }
 
+static void
+compare_frames (GstCfFilter *filter, GstCfLinks *links)
+{
+  GstVideoInfo *in = &links->in_info, *out = &links->out_info;
+
+  /* Only gray is made anew. Otherwise the two differ only if the input is
+   * untagged and the peer insists on a tag, which then describes both. */
+  if (!(GST_VIDEO_INFO_IS_GRAY (out) && makes_gray (filter)))
+    in->colorimetry = out->colorimetry;
+
+  links->same_frames = in->finfo == out->finfo && in->width == out->width &&
+      in->height == out->height &&
+      in->colorimetry.range == out->colorimetry.range;
+}
+
 static gboolean
 gst_cf_filter_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
 {
@@ -291,8 +379,10 @@ gst_cf_filter_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
 
   gboolean valid = parse_caps (in, &links.in_info, &error) &&
       parse_caps (out, &links.out_info, &error);
-  if (valid)
+  if (valid) {
+    compare_frames (GST_CF_FILTER (trans), &links);
     priv->links = links;
+  }
   if (!valid || !priv->engine->funcs->configure (priv->engine, &error)) {
     gst_cf_filter_fail (GST_ELEMENT (trans), error);
     return FALSE;

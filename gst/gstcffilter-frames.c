@@ -100,9 +100,19 @@ gst_cf_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
   if (!trans->queued_buf)
     return GST_FLOW_OK;
 
+  /* An empty gap stands for time without a picture. */
+  if (GST_BUFFER_FLAG_IS_SET (trans->queued_buf, GST_BUFFER_FLAG_GAP) &&
+      gst_buffer_get_size (trans->queued_buf) == 0) {
+    *outbuf = g_steal_pointer (&trans->queued_buf);
+    return GST_FLOW_OK;
+  }
+
   GstFlowReturn flow = choose_action (trans, trans->queued_buf);
   if (flow == GST_FLOW_OK) {
+    /* Upstream could run out of buffers if downstream held more than it knows.
+     */
     if (priv->action != GST_CF_ACTION_TRANSFORM &&
+        priv->held_downstream <= priv->asked_of_upstream &&
         engine->funcs->can_forward (engine, trans->queued_buf))
       flow = forward (trans, outbuf);
     else

@@ -12,6 +12,10 @@ typedef struct {
   GstPadChainFunction parent_chain;
   GstCfAction action; /* for the frame in hand */
 
+  /* How many buffers downstream holds, and upstream has been told to expect.
+   * A source that never asks is taken to have any number. */
+  guint held_downstream, asked_of_upstream;
+
   gint error_posted; /* atomic; since the last good frame */
   gint device_failed; /* atomic; until the next start */
 } GstCfFilterPrivate;
@@ -31,11 +35,8 @@ void gst_cf_filter_class_init_frames (GstBaseTransformClass *klass);
 void gst_cf_filter_class_init_caps (GstBaseTransformClass *klass);
 void gst_cf_filter_class_init_allocation (GstBaseTransformClass *klass);
 
-/* Our elements recognise each other downstream through a custom query. */
-typedef struct {
-  gboolean uses_device;
-  gboolean wants_cuda_memory;
-} GstCfPeer;
+gboolean gst_cf_filter_is_neutral (GstBaseTransform *trans);
 
-GstCfPeer gst_cf_filter_query_peer (GstBaseTransform *trans);
-gboolean gst_cf_filter_answer_peer (GstBaseTransform *trans, GstQuery *query);
+/* Answers a caps query that asks whether we take our own memory. */
+gboolean gst_cf_filter_answer_memory_query (
+    GstBaseTransform *trans, GstQuery *query);

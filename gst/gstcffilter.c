@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The base class's life cycle, properties and errors. */
 #include "gstcffilter-private.h"
+#include "gstcfsettings.h"
 
 enum {
   PROP_BACKEND = 1,
@@ -22,6 +23,18 @@ const GstCfLinks *
 gst_cf_filter_get_links (GstCfFilter *filter)
 {
   return &gst_cf_filter_get_private (filter)->links;
+}
+
+gboolean
+gst_cf_filter_is_neutral (GstBaseTransform *trans)
+{
+  GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (trans);
+
+  GST_OBJECT_LOCK (trans);
+  gboolean neutral =
+      klass->is_neutral && klass->is_neutral (GST_CF_FILTER (trans));
+  GST_OBJECT_UNLOCK (trans);
+  return neutral;
 }
 
 void
@@ -52,7 +65,7 @@ drain (GstBaseTransform *trans)
   GstCfEngine *engine = gst_cf_filter_get_private (trans)->engine;
   GError *error = NULL;
 
-  if (!engine->funcs->drain || engine->funcs->drain (engine, &error))
+  if (!engine || !engine->funcs->drain || engine->funcs->drain (engine, &error))
     return TRUE;
   gst_cf_filter_fail (GST_ELEMENT (trans), error);
   return FALSE;
@@ -62,8 +75,13 @@ static gboolean
 gst_cf_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
 {
   GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (trans);
+  GstCfEngine *engine = gst_cf_filter_get_private (trans)->engine;
 
   switch (GST_EVENT_TYPE (event)) {
+    case GST_EVENT_CAPS:
+      if (engine->funcs->note_caps_event)
+        engine->funcs->note_caps_event (engine, event);
+      break;
     case GST_EVENT_EOS:
       /* A kernel's failure shows only when somebody waits for it. */
       if (!drain (trans)) {
@@ -91,8 +109,16 @@ gst_cf_filter_query (
   if (GST_QUERY_TYPE (query) == GST_QUERY_CONTEXT &&
       gst_cf_backend_answer_context (&priv->choice, GST_ELEMENT (trans), query))
     return TRUE;
-  if (direction == GST_PAD_SINK && gst_cf_filter_answer_peer (trans, query))
+  if (direction == GST_PAD_SINK &&
+      gst_cf_filter_answer_memory_query (trans, query))
     return TRUE;
+
+  /* Upstream sends these when it needs its buffers back. */
+  if (direction == GST_PAD_SINK &&
+      (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN ||
+          GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION) &&
+      !drain (trans))
+    return FALSE;
   return GST_BASE_TRANSFORM_CLASS (parent_class)
       ->query (trans, direction, query);
 }
@@ -104,6 +130,7 @@ gst_cf_filter_start (GstBaseTransform *trans)
 
   g_atomic_int_set (&priv->error_posted, FALSE);
   g_atomic_int_set (&priv->device_failed, FALSE);
+  priv->asked_of_upstream = G_MAXUINT;
   return TRUE;
 }
 
@@ -140,6 +167,8 @@ gst_cf_filter_change_state (GstElement *element, GstStateChange transition)
       gst_cf_filter_fail (element, error);
       return GST_STATE_CHANGE_FAILURE;
     }
+  } else if (transition == GST_STATE_CHANGE_READY_TO_PAUSED) {
+    gst_cf_backend_announce_context (&priv->choice, element);
   }
 
   GstStateChangeReturn result =
@@ -148,14 +177,6 @@ gst_cf_filter_change_state (GstElement *element, GstStateChange transition)
   if (transition == GST_STATE_CHANGE_READY_TO_NULL)
     close_backend (element);
   return result;
-}
-
-static void
-gst_cf_filter_set_context (GstElement *element, GstContext *context)
-{
-  gst_cf_backend_set_context (
-      &gst_cf_filter_get_private (element)->choice, element, context);
-  GST_ELEMENT_CLASS (parent_class)->set_context (element, context);
 }
 
 static void
@@ -210,6 +231,7 @@ gst_cf_filter_constructor (
   GObject *object =
       G_OBJECT_CLASS (parent_class)->constructor (type, n_params, params);
 
+  gst_cf_settings_init (object);
   for (guint i = 0; i < n_params; i++) {
     if (g_str_equal (params[i].pspec->name, "name") &&
         !g_value_get_string (params[i].value)) {
@@ -271,7 +293,6 @@ gst_cf_filter_class_init (GstCfFilterClass *klass)
           -1, G_MAXINT, -1, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
 
   element_class->change_state = gst_cf_filter_change_state;
-  element_class->set_context = gst_cf_filter_set_context;
 
   trans_class->start = gst_cf_filter_start;
   trans_class->stop = gst_cf_filter_stop;

@@ -22,18 +22,27 @@ typedef enum {
   GST_CF_ACTION_RENEGOTIATE, /* the settings need other caps; ask again */
 } GstCfAction;
 
+typedef gboolean (*GstCfConverts) (
+    const GstVideoFormatInfo *in, const GstVideoFormatInfo *out);
+
 struct _GstCfFilterClass {
   GstBaseTransformClass parent_class;
 
   /* Optional. Whether the element can turn @in into another format, @out. */
-  gboolean (*converts) (GstCfFilter *filter, const GstVideoFormatInfo *in,
-      const GstVideoFormatInfo *out);
-  gboolean converts_to_gray; /* by preference, which drops the colorimetry */
+  GstCfConverts converts;
+
+  /* Optional, and called with the object lock. Whether the present settings
+   * make a gray picture, which goes out in a gray format if the peer takes one.
+   */
+  gboolean (*makes_gray) (GstCfFilter *filter);
 
   /* Optional. Makes the output size negotiable, and fixates it in @out. */
   void (*fixate_size) (const GstStructure *in, GstStructure *out);
 
-  gboolean mostly_forwards; /* so its input should suit its peer */
+  /* Optional, and called with the object lock. Whether the present settings
+   * leave every frame as it is, unless the caps ask for another format or size.
+   */
+  gboolean (*is_neutral) (GstCfFilter *filter);
 
   /* Optional. Earlier frames no longer count: a flush, new caps, or a start. */
   void (*reset) (GstCfFilter *filter);

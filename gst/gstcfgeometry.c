@@ -148,10 +148,13 @@ gst_cf_geometry_new (
   Shape from = shape_of (in), to = shape_of (out);
   gint n, d;
 
-  if (add_borders) {
-    matching_ratio (&from, &to, &n, &d);
+  matching_ratio (&from, &to, &n, &d);
 
+  /* A side that is off by less than a pixel has only been rounded. */
+  gint64 mismatch = ABS ((gint64) out->width * d - (gint64) out->height * n);
+  if (add_borders && mismatch >= MAX (n, d)) {
     guint64 height = gst_util_uint64_scale_int (out->width, d, n);
+
     if (height <= (guint) out->height)
       centre (height, out->height, out->finfo->h_sub[1], &picture.y,
           &picture.height);

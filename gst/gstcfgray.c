@@ -27,14 +27,16 @@ GST_CF_DEFINE_ENUM (GstCfGrayMethod, gst_cf_gray_method,
     { CF_GRAY_BLUE, "The blue channel", "blue" },
     { CF_GRAY_ALPHA, "The alpha channel, or white without one", "alpha" })
 
-gboolean
-gst_cf_gray_converts (GstCfFilter *filter, const GstVideoFormatInfo *in,
-    const GstVideoFormatInfo *out)
+static gboolean
+gst_cf_gray_makes_gray (GstCfFilter *filter)
 {
-  GstVideoFormat gray =
-      in->depth[0] > 8 ? GST_VIDEO_FORMAT_GRAY16_LE : GST_VIDEO_FORMAT_GRAY8;
+  return TRUE;
+}
 
-  return in != out && out->format == gray;
+static gboolean
+gst_cf_gray_is_neutral (GstCfFilter *filter)
+{
+  return GST_VIDEO_INFO_IS_GRAY (&gst_cf_filter_get_links (filter)->in_info);
 }
 
 static GstCfAction
@@ -47,8 +49,7 @@ gst_cf_gray_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
   self->active = self->settings;
   GST_OBJECT_UNLOCK (self);
 
-  if (GST_VIDEO_INFO_IS_GRAY (&links->in_info) &&
-      links->in_info.finfo == links->out_info.finfo)
+  if (GST_VIDEO_INFO_IS_GRAY (&links->in_info) && links->same_frames)
     return GST_CF_ACTION_FORWARD;
   return GST_CF_ACTION_TRANSFORM;
 }
@@ -59,6 +60,16 @@ gst_cf_gray_process (GstCfFilter *filter, CfWorker *worker, const CfImage *in,
 {
   return worker->backend->gray (
       worker, in, out, &GST_CF_GRAY (filter)->active, error);
+}
+
+static GstBuffer *
+gst_cf_gray_finish (GstCfFilter *filter, GstBuffer *outbuf)
+{
+  /* cudaminmax measures the BT.601 gray of RGB. */
+  if (GST_VIDEO_INFO_IS_RGB (&gst_cf_filter_get_links (filter)->in_info) &&
+      GST_CF_GRAY (filter)->active.method != CF_GRAY_BT601)
+    gst_cf_range_outdate (outbuf, GST_ELEMENT (filter));
+  return outbuf;
 }
 
 static void
@@ -82,8 +93,9 @@ gst_cf_gray_class_init (GstCfGrayClass *klass)
           "How RGB becomes gray; YUV always gives its luma",
           gst_cf_gray_method_get_type (), CF_GRAY_BT601, GST_CF_CONTROLLABLE));
 
-  filter_class->converts = gst_cf_gray_converts;
-  filter_class->converts_to_gray = TRUE;
+  filter_class->makes_gray = gst_cf_gray_makes_gray;
+  filter_class->is_neutral = gst_cf_gray_is_neutral;
+  filter_class->finish = gst_cf_gray_finish;
   filter_class->prepare = gst_cf_gray_prepare;
   filter_class->process = gst_cf_gray_process;
 }

@@ -123,6 +123,12 @@ choose_difference (GstCfMinMax *self, const CfRect *region)
   return CF_DIFFERENCE_KEEP;
 }
 
+static gboolean
+gst_cf_min_max_is_neutral (GstCfFilter *filter)
+{
+  return !GST_CF_MIN_MAX (filter)->settings.overlay;
+}
+
 static GstCfAction
 gst_cf_min_max_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 {
@@ -232,13 +238,9 @@ gst_cf_min_max_finish (GstCfFilter *filter, GstBuffer *buffer)
 
   if (self->measuring && self->active.attach_meta) {
     buffer = gst_cf_buffer_make_writable (buffer);
-
-    GstCustomMeta *meta =
-        gst_buffer_get_custom_meta (buffer, GST_CF_MINMAX_META);
-    if (!meta)
-      meta = gst_buffer_add_custom_meta (buffer, GST_CF_MINMAX_META);
-    gst_structure_remove_all_fields (gst_custom_meta_get_structure (meta));
-    write_results (self, buffer, gst_custom_meta_get_structure (meta));
+    write_results (self, buffer,
+        gst_cf_range_attach (
+            buffer, &gst_cf_filter_get_links (filter)->in_info));
   }
 
   if (self->measuring && self->active.post_messages) {
@@ -321,7 +323,7 @@ gst_cf_min_max_class_init (GstCfMinMaxClass *klass)
           "Draw markers on the extremes and a readout of min, max and mean",
           FALSE, GST_CF_CONTROLLABLE));
 
-  filter_class->mostly_forwards = TRUE;
+  filter_class->is_neutral = gst_cf_min_max_is_neutral;
   filter_class->reset = gst_cf_min_max_reset;
   filter_class->prepare = gst_cf_min_max_prepare;
   filter_class->process = gst_cf_min_max_process;

@@ -53,11 +53,10 @@ plugin_init (GstPlugin *plugin)
     { "cudarescale", gst_cf_rescale_get_type },
     { "cudasobel", gst_cf_sobel_get_type },
   };
-  static const gchar *meta_tags[] = { GST_META_TAG_VIDEO_STR, NULL };
 
   GST_DEBUG_CATEGORY_INIT (
       gst_cf_debug, "cudafilters", 0, "CUDA video filters");
-  gst_meta_register_custom (GST_CF_MINMAX_META, meta_tags, NULL, NULL, NULL);
+  gst_cf_range_register_metas ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (elements); i++) {
     if (!gst_element_register (

@@ -12,6 +12,7 @@
  * ]|
  */
 #include "gstcfelements.h"
+#include "gstcfformat.h"
 #include "gstcfgainmap.h"
 #include "gstcfgeometry.h"
 #include "gstcfsettings.h"
@@ -33,16 +34,14 @@ struct _GstCfRescale {
   /* Guarded by the object lock. */
   Settings settings;
   gchar *gain_map_location;
+  gboolean gain_map_is_current; /* since the location was last set */
   GstCfGeometry geometry;
 
   CfScaleParams params;
   CfGainMap *gain_map;
-  gchar *loaded_location;
 
+  GstCfRange range;
   gboolean have_range, warned;
-  /* In codes up to @range_max_code, which outlasts new caps. */
-  gdouble low, high;
-  gdouble range_max_code;
 };
 
 #define gst_cf_rescale_parent_class parent_class
@@ -56,8 +55,8 @@ GST_CF_DEFINE_ENUM (GstCfRescaleMethod, gst_cf_rescale_method,
     { CF_SCALE_LANCZOS, "Lanczos with three lobes; antialiases", "lanczos" })
 
 static gboolean
-gst_cf_rescale_converts (GstCfFilter *filter, const GstVideoFormatInfo *in,
-    const GstVideoFormatInfo *out)
+gst_cf_rescale_converts (
+    const GstVideoFormatInfo *in, const GstVideoFormatInfo *out)
 {
   if (GST_VIDEO_FORMAT_INFO_IS_GRAY (in))
     return GST_VIDEO_FORMAT_INFO_IS_GRAY (out);
@@ -88,79 +87,101 @@ gst_cf_rescale_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
   return TRUE;
 }
 
+/* Setting the same location again reads the file again. */
 static void
-drop_gain_map (GstCfRescale *self)
+gst_cf_rescale_notify (GObject *object, GParamSpec *pspec)
 {
-  g_clear_pointer (&self->gain_map, gst_cf_gain_map_free);
-  g_clear_pointer (&self->loaded_location, g_free);
+  if (g_str_equal (pspec->name, "gain-map-location")) {
+    GST_OBJECT_LOCK (object);
+    GST_CF_RESCALE (object)->gain_map_is_current = FALSE;
+    GST_OBJECT_UNLOCK (object);
+  }
 }
 
 static gboolean
 update_gain_map (GstCfRescale *self, const GstVideoInfo *out, GError **error)
 {
   const CfGainMap *map = self->gain_map;
+  g_autofree char *location = NULL;
 
   GST_OBJECT_LOCK (self);
-  if (g_strcmp0 (self->gain_map_location, self->loaded_location) != 0 ||
-      (map && (map->width != out->width || map->height != out->height))) {
-    drop_gain_map (self);
-    self->loaded_location = g_strdup (self->gain_map_location);
-  }
+  if (!self->gain_map_is_current ||
+      (map && (map->width != out->width || map->height != out->height)))
+    g_clear_pointer (&self->gain_map, gst_cf_gain_map_free);
+  if (!self->gain_map)
+    location = g_strdup (self->gain_map_location);
+  self->gain_map_is_current = TRUE;
   GST_OBJECT_UNLOCK (self);
 
-  if (self->gain_map || !self->loaded_location || !*self->loaded_location)
+  if (!location || !*location)
     return TRUE;
-  self->gain_map = gst_cf_gain_map_load (
-      self->loaded_location, out->width, out->height, error);
+  self->gain_map =
+      gst_cf_gain_map_load (location, out->width, out->height, error);
   return self->gain_map != NULL;
 }
 
 static void
-convert_range (GstCfRescale *self, gdouble max_code)
+update_range (GstCfRescale *self, GstBuffer *buffer, const GstVideoInfo *in,
+    gdouble smoothing)
 {
-  self->low *= max_code / self->range_max_code;
-  self->high *= max_code / self->range_max_code;
-  self->range_max_code = max_code;
-}
+  GstCfRange *range = &self->range, measured;
 
-static void
-update_range (GstCfRescale *self, GstBuffer *buffer, gdouble smoothing)
-{
-  GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, GST_CF_MINMAX_META);
-  gint low, high, depth;
+  if (!gst_cf_range_read (buffer, in, &measured)) {
+    if (!self->have_range && !self->warned)
+      GST_ELEMENT_WARNING (self, STREAM, FAILED,
+          ("auto-range has no statistics to work from: put cudaminmax before "
+           "this element"),
+          (NULL));
+    self->warned |= !self->have_range;
+    return;
+  }
 
-  if (meta &&
-      gst_structure_get (gst_custom_meta_get_structure (meta), "low",
-          G_TYPE_INT, &low, "high", G_TYPE_INT, &high, "depth", G_TYPE_INT,
-          &depth, NULL)) {
-    gdouble max_code = (1 << CLAMP (depth, 1, 16)) - 1;
-    gdouble kept = self->have_range ? smoothing : 0;
-
-    if (self->have_range)
-      convert_range (self, max_code);
-    self->low = low + kept * (self->low - low);
-    self->high = high + kept * (self->high - high);
-    self->range_max_code = max_code;
-    self->have_range = TRUE;
-  } else if (!self->have_range && !self->warned) {
+  if (measured.changed_by && !self->warned) {
     self->warned = TRUE;
     GST_ELEMENT_WARNING (self, STREAM, FAILED,
-        ("auto-range has no statistics to work from: put cudaminmax before "
-         "this element"),
+        ("auto-range has statistics from before %s changed the values: put "
+         "cudaminmax behind that element",
+            measured.changed_by),
         (NULL));
   }
+
+  gdouble kept = self->have_range ? smoothing : 0;
+  range->low = measured.low + kept * (range->low - measured.low);
+  range->high = measured.high + kept * (range->high - measured.high);
+  self->have_range = TRUE;
 }
 
 static void
 use_range (GstCfRescale *self, const GstVideoInfo *in, gint min_span)
 {
-  convert_range (self, (1 << in->finfo->depth[0]) - 1);
+  const GstCfRange *range = &self->range;
+  CfImage image;
 
-  gdouble middle = (self->low + self->high) / 2;
-  gdouble span = MAX (self->high - self->low, min_span);
+  gst_cf_image_init (&image, in, NULL);
+  gint black = cf_image_black (&image), codes = cf_image_white (&image) - black;
+  gdouble middle = black + codes * (range->low + range->high) / 2;
+  gdouble span = MAX (codes * (range->high - range->low), min_span);
+
   self->params.stretch = true;
   self->params.low = middle - span / 2;
   self->params.high = middle + span / 2;
+}
+
+static gboolean
+changes_values (const CfScaleParams *params)
+{
+  return params->gain != 1 || params->offset != 0 || params->stretch ||
+      params->gain_map;
+}
+
+static gboolean
+gst_cf_rescale_is_neutral (GstCfFilter *filter)
+{
+  GstCfRescale *self = GST_CF_RESCALE (filter);
+  const Settings *settings = &self->settings;
+
+  return settings->gain == 1 && settings->offset == 0 &&
+      !settings->auto_range && !self->gain_map_location;
 }
 
 static gboolean
@@ -191,16 +212,15 @@ gst_cf_rescale_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
     .gain_map = self->gain_map,
   };
   if (settings.auto_range) {
-    update_range (self, inbuf, settings.smoothing);
+    update_range (self, inbuf, &links->in_info, settings.smoothing);
     if (self->have_range)
       use_range (self, &links->in_info, settings.min_span);
   } else {
     self->have_range = FALSE;
   }
 
-  if (keeps_size (&self->geometry, &links->out_info) &&
-      links->in_info.finfo == links->out_info.finfo && params->gain == 1 &&
-      params->offset == 0 && !params->stretch && !params->gain_map)
+  if (keeps_size (&self->geometry, &links->out_info) && links->same_frames &&
+      !changes_values (params))
     return GST_CF_ACTION_FORWARD;
   return GST_CF_ACTION_TRANSFORM;
 }
@@ -211,6 +231,14 @@ gst_cf_rescale_process (GstCfFilter *filter, CfWorker *worker,
 {
   return worker->backend->scale (
       worker, in, out, &GST_CF_RESCALE (filter)->params, error);
+}
+
+static GstBuffer *
+gst_cf_rescale_finish (GstCfFilter *filter, GstBuffer *outbuf)
+{
+  if (changes_values (&GST_CF_RESCALE (filter)->params))
+    gst_cf_range_outdate (outbuf, GST_ELEMENT (filter));
+  return outbuf;
 }
 
 static gboolean
@@ -252,7 +280,7 @@ gst_cf_rescale_stop (GstBaseTransform *trans)
   GstCfRescale *self = GST_CF_RESCALE (trans);
   gboolean stopped = GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);
 
-  drop_gain_map (self);
+  g_clear_pointer (&self->gain_map, gst_cf_gain_map_free);
   self->have_range = self->warned = FALSE;
   return stopped;
 }
@@ -323,6 +351,7 @@ gst_cf_rescale_class_init (GstCfRescaleClass *klass)
   gst_cf_filter_class_add_pads (filter_class, NULL);
   install_settings (klass);
 
+  G_OBJECT_CLASS (klass)->notify = gst_cf_rescale_notify;
   G_OBJECT_CLASS (klass)->finalize = gst_cf_rescale_finalize;
   trans_class->set_caps = gst_cf_rescale_set_caps;
   trans_class->transform_meta = gst_cf_rescale_transform_meta;
@@ -330,6 +359,8 @@ gst_cf_rescale_class_init (GstCfRescaleClass *klass)
   trans_class->stop = gst_cf_rescale_stop;
   filter_class->converts = gst_cf_rescale_converts;
   filter_class->fixate_size = gst_cf_geometry_fixate;
+  filter_class->is_neutral = gst_cf_rescale_is_neutral;
+  filter_class->finish = gst_cf_rescale_finish;
   filter_class->prepare = gst_cf_rescale_prepare;
   filter_class->process = gst_cf_rescale_process;
 }

@@ -16,9 +16,10 @@ gst_cf_border_param_spec (void)
       gst_cf_border_get_type (), CF_BORDER_REFLECT101, GST_CF_CONTROLLABLE);
 }
 
-static void
-set_setting (
-    GObject *object, guint offset, const GValue *value, GParamSpec *pspec)
+static G_DEFINE_QUARK (gst_cf_setting_offset, offset)
+
+    static void set_setting (
+        GObject *object, guint offset, const GValue *value, GParamSpec *pspec)
 {
   gpointer field = G_STRUCT_MEMBER_P (object, offset);
 
@@ -86,6 +87,25 @@ get_setting (GObject *object, guint offset, GValue *value, GParamSpec *pspec)
   GST_OBJECT_UNLOCK (object);
 }
 
+/* G_PARAM_CONSTRUCT would leave a zero where the given value is refused. */
+void
+gst_cf_settings_init (GObject *object)
+{
+  guint n_properties;
+  g_autofree GParamSpec **properties = g_object_class_list_properties (
+      G_OBJECT_GET_CLASS (object), &n_properties);
+
+  for (guint i = 0; i < n_properties; i++) {
+    GParamSpec *pspec = properties[i];
+    guint offset =
+        GPOINTER_TO_UINT (g_param_spec_get_qdata (pspec, offset_quark ()));
+
+    if (offset)
+      set_setting (
+          object, offset, g_param_spec_get_default_value (pspec), pspec);
+  }
+}
+
 void
 gst_cf_install_setting (gpointer klass, guint offset, GParamSpec *pspec)
 {
@@ -93,5 +113,6 @@ gst_cf_install_setting (gpointer klass, guint offset, GParamSpec *pspec)
 
   object_class->set_property = set_setting;
   object_class->get_property = get_setting;
+  g_param_spec_set_qdata (pspec, offset_quark (), GUINT_TO_POINTER (offset));
   g_object_class_install_property (object_class, offset, pspec);
 }

@@ -7,8 +7,7 @@
 #include <gst/gst.h>
 
 #define GST_CF_SETTING_FLAGS \
-  (G_PARAM_READWRITE | G_PARAM_CONSTRUCT | G_PARAM_STATIC_STRINGS | \
-      GST_PARAM_MUTABLE_PLAYING)
+  (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING)
 #define GST_CF_CONTROLLABLE (GST_CF_SETTING_FLAGS | GST_PARAM_CONTROLLABLE)
 
 /* Far beyond saturation, and well inside single precision. */
@@ -16,6 +15,9 @@
 
 /* @offset is the field's place in the instance; its C type matches @pspec. */
 void gst_cf_install_setting (gpointer klass, guint offset, GParamSpec *pspec);
+
+/* Gives all settings of a new @object their defaults. */
+void gst_cf_settings_init (GObject *object);
 
 /* Defines @name_get_type() from a list of GEnumValue. */
 #define GST_CF_DEFINE_ENUM(Name, name, ...) \

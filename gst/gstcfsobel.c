@@ -22,6 +22,8 @@ struct _GstCfSobel {
   /* While streaming, the caps follow this and not the setting, which could
    * change in the middle of a negotiation. Guarded by the object lock. */
   gboolean streaming, caps_for_overlay;
+
+  gboolean warned; /* that the colour is invisible */
 };
 
 #define gst_cf_sobel_parent_class parent_class
@@ -50,20 +52,12 @@ GST_CF_DEFINE_ENUM (GstCfSobelOutput, gst_cf_sobel_output,
         "overlay" })
 
 static gboolean
-gst_cf_sobel_converts (GstCfFilter *filter, const GstVideoFormatInfo *in,
-    const GstVideoFormatInfo *out)
+gst_cf_sobel_makes_gray (GstCfFilter *filter)
 {
   GstCfSobel *self = GST_CF_SOBEL (filter);
 
-  if (!gst_cf_gray_converts (filter, in, out))
-    return FALSE;
-
-  GST_OBJECT_LOCK (self);
-  gboolean overlay = self->streaming
-      ? self->caps_for_overlay
-      : self->settings.output == CF_EDGES_OVERLAY;
-  GST_OBJECT_UNLOCK (self);
-  return !overlay;
+  return self->streaming ? !self->caps_for_overlay
+                         : self->settings.output != CF_EDGES_OVERLAY;
 }
 
 /* Returns whether the new settings need other caps. */
@@ -92,7 +86,7 @@ static gboolean
 gst_cf_sobel_stop (GstBaseTransform *trans)
 {
   GST_OBJECT_LOCK (trans);
-  GST_CF_SOBEL (trans)->streaming = FALSE;
+  GST_CF_SOBEL (trans)->streaming = GST_CF_SOBEL (trans)->warned = FALSE;
   GST_OBJECT_UNLOCK (trans);
   return GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);
 }
@@ -104,9 +98,19 @@ gst_cf_sobel_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 
   if (take_settings (self))
     return GST_CF_ACTION_RENEGOTIATE;
-  if (self->caps_for_overlay && self->active.color >> 24 == 0)
-    return GST_CF_ACTION_FORWARD;
-  return GST_CF_ACTION_TRANSFORM;
+
+  /* A colour of 0 is a way to hide the edges; any other has lost its alpha. */
+  guint32 color = self->active.color;
+  gboolean invisible = self->caps_for_overlay && color >> 24 == 0;
+  if (invisible && color != 0 && !self->warned) {
+    self->warned = TRUE;
+    GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
+        ("The edges do not show, as the color's alpha is 0: for an opaque one, "
+         "set color=0xff%06x",
+            color),
+        (NULL));
+  }
+  return invisible ? GST_CF_ACTION_FORWARD : GST_CF_ACTION_TRANSFORM;
 }
 
 static gboolean
@@ -115,6 +119,14 @@ gst_cf_sobel_process (GstCfFilter *filter, CfWorker *worker, const CfImage *in,
 {
   return worker->backend->edges (
       worker, in, out, &GST_CF_SOBEL (filter)->active, error);
+}
+
+static GstBuffer *
+gst_cf_sobel_finish (GstCfFilter *filter, GstBuffer *outbuf)
+{
+  if (GST_CF_SOBEL (filter)->active.output != CF_EDGES_OVERLAY)
+    gst_cf_range_outdate (outbuf, GST_ELEMENT (filter));
+  return outbuf;
 }
 
 static void
@@ -166,8 +178,8 @@ gst_cf_sobel_class_init (GstCfSobelClass *klass)
 
   GST_BASE_TRANSFORM_CLASS (klass)->sink_event = gst_cf_sobel_sink_event;
   GST_BASE_TRANSFORM_CLASS (klass)->stop = gst_cf_sobel_stop;
-  filter_class->converts = gst_cf_sobel_converts;
-  filter_class->converts_to_gray = TRUE;
+  filter_class->makes_gray = gst_cf_sobel_makes_gray;
+  filter_class->finish = gst_cf_sobel_finish;
   filter_class->prepare = gst_cf_sobel_prepare;
   filter_class->process = gst_cf_sobel_process;
 }

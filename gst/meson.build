@@ -18,6 +18,7 @@ plugin_sources = files(
   'gstcfgray.c',
   'gstcfminmax.c',
   'gstcfplugin.c',
+  'gstcfrange.c',
   'gstcfrescale.c',
   'gstcfsettings.c',
   'gstcfsobel.c',
@@ -26,9 +27,12 @@ plugin_deps = [format_dep, gst_base_dep]
 
 if have_cuda
   plugin_sources += files(
+    'cuda/gstcfbranch.c',
     'cuda/gstcfcontext.c',
     'cuda/gstcfcudaengine.c',
+    'cuda/gstcfdiscovery.c',
     'cuda/gstcfframe.c',
+    'cuda/gstcfheld.c',
     'cuda/gstcfinterop.c',
     'cuda/gstcfmemory.c',
     'cuda/gstcfowner.c',

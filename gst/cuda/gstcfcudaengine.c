@@ -3,6 +3,8 @@
 
 #include "gst/gstcfdebug.h"
 #include "gst/gstcfformat.h"
+#include "gstcfbranch.h"
+#include "gstcfheld.h"
 #include "gstcfinterop.h"
 #include "gstcfpool.h"
 
@@ -17,9 +19,19 @@ typedef struct {
   GstCudaStream *shared_stream; /* the same stream, when CUDAMemory is in use */
 #endif
   GstAllocator *input_allocator;
+  GstCfBranch branch;
 
-  GstMemory *wrapped_input; /* around the foreign buffer in hand */
-  GstCfInterop interop;
+  /* Two signs that one of our elements follows. A tee hides the first, and a
+   * capsfilter the second. */
+  gboolean peer_offers_our_pool;
+  GstCfSiblings *peers;
+
+  /* The foreign buffer in hand, and our memory around it. */
+  GstBuffer *foreign_input;
+  GstMemory *wrapped_input;
+
+  GstCfHeld held;
+  CUevent link;
   const char *input_path; /* as last logged */
 } CudaEngine;
 
@@ -46,7 +58,7 @@ begin_cuda_memory (CudaEngine *self, Operand *operand, GstBuffer *buffer,
   return gst_cf_mapping_open_cuda (
              &operand->mapping, buffer, info, flags, error) &&
       gst_cf_interop_acquire (
-          &self->interop, operand->cuda, flags, self->stream, error);
+          &self->link, operand->cuda, flags, self->stream, error);
 }
 
 static gboolean
@@ -68,8 +80,9 @@ begin_input (CudaEngine *self, Operand *in, GstBuffer *buffer, GError **error)
     log_input_path (self,
         cuda ? "CUDAMemory of another context, so it is copied"
              : "upstream's own memory, so it is uploaded");
-    self->wrapped_input =
-        gst_cf_allocator_new_memory (self->input_allocator, buffer);
+    self->wrapped_input = gst_cf_branch_wrap (
+        &self->branch, buffer, self->input_allocator, self->context);
+    self->foreign_input = gst_buffer_ref (buffer);
     in->frame = gst_cf_memory_get_frame (self->wrapped_input);
   }
 
@@ -97,23 +110,30 @@ static gboolean
 end_input (CudaEngine *self, Operand *in, GstBuffer *buffer, GError **error)
 {
   if (in->cuda)
-    return gst_cf_interop_hold (&self->interop, buffer, self->stream, error);
+    return gst_cf_held_add (&self->held, buffer, self->stream, error);
   return gst_cf_frame_end_read (in->frame, self->stream, error);
 }
 
 static gboolean
 end_output (CudaEngine *self, Operand *out, GError **error)
 {
-  if (out->cuda)
-    return gst_cf_interop_publish (
-        &self->interop, out->cuda, self->stream, error);
-  return gst_cf_frame_end_write (out->frame, self->stream, error);
+  gboolean waited;
+
+  if (!out->cuda)
+    return gst_cf_frame_end_write (out->frame, self->stream, error);
+  if (!gst_cf_interop_publish (
+          &self->link, out->cuda, self->stream, &waited, error))
+    return FALSE;
+  if (waited)
+    gst_cf_held_let_go (&self->held);
+  return TRUE;
 }
 
 static void
 drop_wrapped_input (CudaEngine *self)
 {
   g_clear_pointer (&self->wrapped_input, gst_memory_unref);
+  gst_clear_buffer (&self->foreign_input);
 }
 
 static gboolean
@@ -154,6 +174,13 @@ cuda_can_forward (GstCfEngine *engine, GstBuffer *inbuf)
       gst_cf_buffer_peek_cuda_memory (inbuf);
 }
 
+static gboolean
+peer_uses_device (CudaEngine *self)
+{
+  return self->peer_offers_our_pool ||
+      (self->peers && gst_cf_siblings_exist (self->peers));
+}
+
 /* Our memory around the input has the default layout, at no cost unless it is
  * mapped, and saves the next of our elements from uploading the frame again. */
 static GstBuffer *
@@ -163,23 +190,26 @@ cuda_stand_in (GstCfEngine *engine, GstBuffer *inbuf)
   const GstCfLinks *links = engine->links;
 
   /* In pull mode, it can be left over from an earlier frame. */
-  if (self->wrapped_input &&
-      gst_cf_memory_get_frame (self->wrapped_input)->source != inbuf)
+  if (self->foreign_input != inbuf)
     drop_wrapped_input (self);
 
   gboolean readable = links->peer_reads_video_meta ||
       gst_cf_buffer_has_default_layout (inbuf, &links->in_info);
   if (links->cuda_memory_out ||
-      (readable && !(self->wrapped_input && links->peer_uses_device))) {
+      (readable && !(self->wrapped_input && peer_uses_device (self)))) {
     drop_wrapped_input (self);
     return NULL;
   }
 
   GstBuffer *buffer = gst_buffer_new ();
-  gst_buffer_append_memory (buffer,
-      self->wrapped_input
-          ? g_steal_pointer (&self->wrapped_input)
-          : gst_cf_allocator_new_memory (self->input_allocator, inbuf));
+  GstMemory *memory = self->wrapped_input
+      ? g_steal_pointer (&self->wrapped_input)
+      : gst_cf_allocator_new_memory (self->input_allocator, inbuf);
+
+  if (gst_cf_memory_get_frame (memory)->source != inbuf)
+    gst_cf_buffer_keep_out_of_pool (buffer, inbuf);
+  drop_wrapped_input (self);
+  gst_buffer_append_memory (buffer, memory);
   gst_cf_buffer_add_default_layout (buffer, &links->in_info);
   return buffer;
 }
@@ -190,13 +220,12 @@ cuda_pushed (GstCfEngine *engine, GError **error)
   CudaEngine *self = (CudaEngine *) engine;
 
   drop_wrapped_input (self);
-  if (!self->interop.must_release)
+  if (!self->held.must_release)
     return TRUE;
   if (!cf_device_enter (self->context->device, error))
     return FALSE;
 
-  gboolean released =
-      gst_cf_interop_release (&self->interop, self->stream, error);
+  gboolean released = gst_cf_held_release (&self->held, self->stream, error);
   cf_device_leave ();
   return released;
 }
@@ -213,24 +242,24 @@ cuda_drain (GstCfEngine *engine, GError **error)
     return FALSE;
 
   gboolean finished = cf_stream_finish (self->stream, error);
-  gst_cf_interop_clear (&self->interop);
+  gst_cf_held_clear (&self->held);
   cf_device_leave ();
   return finished;
 }
 
+static void
+cuda_note_caps_event (GstCfEngine *engine, GstEvent *event)
+{
+  gst_cf_branch_join (&((CudaEngine *) engine)->branch, event);
+}
+
 static GstBufferPool *
-cuda_new_pool (GstCfEngine *engine, GstCaps *caps, GstBufferPool *offered)
+cuda_propose_pool (GstCfEngine *engine, GstCaps *caps)
 {
   CudaEngine *self = (CudaEngine *) engine;
 
   if (!gst_cf_caps_have_cuda_memory (caps))
     return gst_cf_pool_new (self->context, self->owner);
-
-  /* The peer's pool carries the stream on which the peer reads. */
-  if (offered && GST_IS_CUDA_BUFFER_POOL (offered) &&
-      GST_CUDA_BUFFER_POOL (offered)->context == self->context->cuda &&
-      !gst_buffer_pool_is_active (offered))
-    return gst_object_ref (offered);
 
   GstBufferPool *pool = gst_cuda_buffer_pool_new (self->context->cuda);
 #if GST_CF_MEMORY_HAS_STREAM
@@ -245,6 +274,26 @@ cuda_new_pool (GstCfEngine *engine, GstCaps *caps, GstBufferPool *offered)
   return pool;
 }
 
+static GstBufferPool *
+cuda_decide_pool (GstCfEngine *engine, GstCaps *caps, GstBufferPool *offered)
+{
+  CudaEngine *self = (CudaEngine *) engine;
+  g_autoptr (GstEvent) caps_event = gst_pad_get_sticky_event (
+      engine->element->srcpads->data, GST_EVENT_CAPS, 0);
+
+  self->peer_offers_our_pool = gst_cf_pool_is_ours (offered, self->context);
+  g_clear_pointer (&self->peers, gst_cf_siblings_unref);
+  if (caps_event)
+    self->peers = gst_cf_siblings_get (caps_event);
+
+  /* The peer's pool carries the stream on which the peer reads. */
+  if (engine->links->cuda_memory_out && GST_IS_CUDA_BUFFER_POOL (offered) &&
+      GST_CUDA_BUFFER_POOL (offered)->context == self->context->cuda &&
+      !gst_buffer_pool_is_active (offered))
+    return gst_object_ref (offered);
+  return cuda_propose_pool (engine, caps);
+}
+
 static void
 close_stream (CudaEngine *self)
 {
@@ -253,7 +302,8 @@ close_stream (CudaEngine *self)
 
   if (self->stream && gst_cuda_context_push (self->context->cuda)) {
     CF_CUDA (NULL, cuStreamSynchronize, self->stream->handle);
-    gst_cf_interop_clear (&self->interop);
+    gst_cf_held_clear (&self->held);
+    g_clear_pointer (&self->link, cf_event_free);
     g_clear_pointer (&self->base.worker, cf_worker_free);
     g_clear_pointer (&self->stream, cf_stream_free);
     gst_cuda_context_pop (NULL);
@@ -306,6 +356,8 @@ cuda_free (GstCfEngine *engine)
   CudaEngine *self = (CudaEngine *) engine;
 
   close_stream (self);
+  gst_cf_branch_leave (&self->branch);
+  g_clear_pointer (&self->peers, gst_cf_siblings_unref);
   gst_cf_owner_unref (self->owner);
   gst_cf_context_unref (self->context);
   g_free (self);
@@ -318,7 +370,9 @@ gst_cf_cuda_engine_new (GstElement *element, const GstCfLinks *links,
   static const GstCfEngineFuncs funcs = {
     .free = cuda_free,
     .configure = cuda_configure,
-    .new_pool = cuda_new_pool,
+    .note_caps_event = cuda_note_caps_event,
+    .propose_pool = cuda_propose_pool,
+    .decide_pool = cuda_decide_pool,
     .run = cuda_run,
     .can_forward = cuda_can_forward,
     .stand_in = cuda_stand_in,

@@ -2,6 +2,7 @@
 #include "gstcfframe.h"
 
 #include "gst/gstcfformat.h"
+#include "gstcfinterop.h"
 #include "gstcfpin.h"
 #include "gstcfstage.h"
 #include "kernels/units.h"
@@ -157,13 +158,12 @@ map_source (GstCfFrame *frame, GError **error)
     return gst_cf_mapping_open (&frame->source_mapping, frame->source,
         &frame->layout->host, GST_MAP_READ, error);
 
-  if (!gst_cf_mapping_open_cuda (&frame->source_mapping, frame->source,
-          &frame->layout->host, GST_MAP_READ, error))
-    return FALSE;
-#if GST_CF_MEMORY_HAS_STREAM
-  gst_cuda_memory_sync (cuda);
-#endif
-  return TRUE;
+  if (gst_cf_mapping_open_cuda (&frame->source_mapping, frame->source,
+          &frame->layout->host, GST_MAP_READ, error) &&
+      gst_cf_interop_sync (cuda, error))
+    return TRUE;
+  gst_cf_mapping_close (&frame->source_mapping);
+  return FALSE;
 }
 
 /* Copies a source in system memory to the host side. */
@@ -194,7 +194,8 @@ upload (GstCfFrame *frame, CfStream *stream, GError **error)
 
   if (kind == CF_MEMORY_DEVICE ||
       (frame->source &&
-          gst_cf_pin_if_recurring (frame->layout->context, frame->source))) {
+          gst_cf_pin_if_recurring (
+              frame->layout->context, frame->source, stream->serial))) {
     if (!map_source (frame, error))
       return FALSE;
     from = frame->source_mapping.image;

@@ -127,7 +127,7 @@ gst_cf_buffer_peek_frame (
   const GstVideoInfo *own = &frame->layout->host;
   if (frame->layout->context != context || own->finfo != info->finfo ||
       own->width != info->width || own->height != info->height ||
-      !gst_cf_buffer_has_default_layout (buffer, own))
+      !gst_cf_buffer_has_default_planes (buffer, own))
     return NULL;
   return frame;
 }

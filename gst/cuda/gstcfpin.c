@@ -7,7 +7,7 @@
 #define UPLOADS_BEFORE_PINNING 2
 
 typedef struct {
-  guint uploads;
+  GArray *uploaders; /* one entry for each upload; NULL once pinning is tried */
   GstCfContext *context; /* once pinned */
   gpointer data;
 } Pin;
@@ -27,6 +27,7 @@ pin_free (gpointer data)
     }
     gst_cf_context_unref (pin->context);
   }
+  g_clear_pointer (&pin->uploaders, g_array_unref);
   g_free (pin);
 }
 
@@ -48,8 +49,21 @@ try_to_pin (Pin *pin, GstCfContext *context, GstMemory *memory)
       memory->maxsize, error ? error->message : "pinned them");
 }
 
+/* Uploads by different elements are only one frame on several branches. */
+static gboolean
+keeps_coming_back (Pin *pin, guint uploader)
+{
+  guint earlier = 0;
+
+  for (guint i = 0; i < pin->uploaders->len; i++)
+    earlier += g_array_index (pin->uploaders, guint, i) == uploader;
+  g_array_append_val (pin->uploaders, uploader);
+  return earlier == UPLOADS_BEFORE_PINNING;
+}
+
 gboolean
-gst_cf_pin_if_recurring (GstCfContext *context, GstBuffer *buffer)
+gst_cf_pin_if_recurring (
+    GstCfContext *context, GstBuffer *buffer, guint uploader)
 {
   static GMutex lock;
   guint n_pinned = 0;
@@ -66,11 +80,13 @@ gst_cf_pin_if_recurring (GstCfContext *context, GstBuffer *buffer)
     Pin *pin = gst_mini_object_get_qdata (object, gst_cf_pin_quark ());
     if (!pin) {
       pin = g_new0 (Pin, 1);
+      pin->uploaders = g_array_new (FALSE, FALSE, sizeof (guint));
       gst_mini_object_set_qdata (object, gst_cf_pin_quark (), pin, pin_free);
     }
-    if (pin->uploads <= UPLOADS_BEFORE_PINNING &&
-        pin->uploads++ == UPLOADS_BEFORE_PINNING)
+    if (pin->uploaders && keeps_coming_back (pin, uploader)) {
+      g_clear_pointer (&pin->uploaders, g_array_unref);
       try_to_pin (pin, context, memory);
+    }
     n_pinned += pin->context != NULL;
     g_mutex_unlock (&lock);
   }

@@ -3,7 +3,8 @@
 
 #include "gstcfcontext.h"
 
-/* Notes an upload from @buffer. System memory that keeps coming back is pinned
- * until it is freed, which makes its uploads several times faster. Returns
- * whether all of @buffer is pinned. */
-gboolean gst_cf_pin_if_recurring (GstCfContext *context, GstBuffer *buffer);
+/* Notes an upload from @buffer. System memory that keeps coming back to one
+ * @uploader, a stream's serial, is pinned until it is freed, which makes its
+ * uploads several times faster. Returns whether all of @buffer is pinned. */
+gboolean gst_cf_pin_if_recurring (
+    GstCfContext *context, GstBuffer *buffer, guint uploader);

@@ -29,11 +29,14 @@ gst_cf_pool_set_config (GstBufferPool *pool, GstStructure *config)
 {
   GstCfPool *self = GST_CF_POOL (pool);
   GstCaps *caps;
-  guint min, max;
+  guint size, min, max;
 
-  if (!gst_buffer_pool_config_get_params (config, &caps, NULL, &min, &max) ||
+  if (!gst_buffer_pool_config_get_params (config, &caps, &size, &min, &max) ||
       !caps || !gst_video_info_from_caps (&self->info, caps))
     return FALSE;
+
+  /* A camera that pads its frames asks for more than the caps need. */
+  self->info.size = MAX (self->info.size, size);
 
   gst_clear_object (&self->allocator);
   self->allocator =
@@ -78,6 +81,12 @@ gst_cf_pool_new (GstCfContext *context, GstCfOwner *owner)
   self->context = gst_cf_context_ref (context);
   self->owner = gst_cf_owner_ref (owner);
   return gst_object_ref_sink (self);
+}
+
+gboolean
+gst_cf_pool_is_ours (GstBufferPool *pool, GstCfContext *context)
+{
+  return GST_IS_CF_POOL (pool) && GST_CF_POOL (pool)->context == context;
 }
 
 static void

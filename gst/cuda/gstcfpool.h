@@ -5,3 +5,6 @@
 
 /* A pool of our own memory. */
 GstBufferPool *gst_cf_pool_new (GstCfContext *context, GstCfOwner *owner);
+
+/* Whether @pool, which may be NULL, is such a pool in @context. */
+gboolean gst_cf_pool_is_ours (GstBufferPool *pool, GstCfContext *context);

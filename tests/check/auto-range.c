@@ -154,9 +154,73 @@ GST_START_TEST (test_range_is_the_frames_own)
 }
 GST_END_TEST
 
+static const struct {
+  const char *between;
+  GstVideoFormat format;
+} conversions[] = {
+  { "cudagray", FORMAT (NV12) },
+  { "cudagray", FORMAT (P010_10LE) },
+  { "cudagray ! cudarescale ! video/x-raw,format=GRAY16_LE", FORMAT (I420) },
+  { "videoconvert ! video/x-raw,format=RGB", FORMAT (I420) },
+};
+
+GST_START_TEST (test_range_follows_a_conversion)
+{
+  GstVideoFormat format = conversions[__i__].format;
+  int shift = gst_video_format_get_info (format)->depth[0] - 8;
+  g_autofree char *line =
+      g_strdup_printf ("cudaminmax ! %s ! cudarescale auto-range=true",
+          conversions[__i__].between);
+  g_autoptr (RefPicture) in = new_spanning (format, 16 << shift, 40 << shift);
+
+  for (int c = 1; c < 3; c++)
+    ref_picture_fill_component (in, c, ref_picture_neutral (in));
+
+  g_autoptr (RefPicture) out =
+      process (line, in, "video/x-raw,format={GRAY8,RGB}");
+
+  assert_equals_int (out->component[0].codes[100], 0);
+  /* videoconvert may be off by a code or two, of 28. */
+  fail_unless (out->component[0].codes[200] >= 235, "the brightest is %d",
+      out->component[0].codes[200]);
+}
+GST_END_TEST
+
+static const char *const value_changers[] = { "cudasobel", "cudarescale gain=2",
+  "cudarescale auto-range=true", "cudagray method=red" };
+
+GST_START_TEST (test_changed_values_warn_once)
+{
+  g_autofree char *line = g_strdup_printf (
+      "cudaminmax ! %s name=culprit ! cudabox ! cudarescale auto-range=true",
+      value_changers[__i__]);
+  g_autoptr (Rig) rig = rig_new (line, NULL);
+  g_autoptr (RefPicture) in = new_spanning (FORMAT (RGB), 50, 150);
+
+  for (int i = 0; i < 3; i++)
+    ref_picture_free (rig_process (rig, in));
+  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "culprit.*cudaminmax");
+}
+GST_END_TEST
+
+GST_START_TEST (test_measuring_again_ends_the_warning)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("cudaminmax ! cudarescale gain=0.5 ! " CHAIN, NULL);
+  g_autoptr (RefPicture) in = new_spanning (FORMAT (GRAY8), 50, 150);
+  g_autoptr (RefPicture) out = rig_process (rig, in);
+
+  assert_equals_int (out->component[0].codes[100], 0);
+  assert_equals_int (out->component[0].codes[200], 255);
+}
+GST_END_TEST
+
 static void
 add_tests (TCase *tests)
 {
+  add_table_test (tests, test_range_follows_a_conversion, conversions);
+  add_table_test (tests, test_changed_values_warn_once, value_changers);
+  tcase_add_test (tests, test_measuring_again_ends_the_warning);
   add_table_test (tests, test_format, all_formats);
   tcase_add_test (tests, test_deep_input_keeps_its_detail);
   add_table_test (tests, test_smoothing, smoothings);

@@ -129,6 +129,77 @@ GST_START_TEST (test_a_pipeline_makes_one_context)
 }
 GST_END_TEST
 
+GST_START_TEST (test_null_state_lets_go_of_the_context)
+{
+  static gpointer context;
+  g_autoptr (Pipeline) pipeline =
+      pipeline_new_without_context ("videotestsrc num-buffers=2 ! cudabox "
+                                    "name=first ! cudaminmax ! fakesink");
+
+  pipeline_run_to_end (pipeline);
+  context = context_of (pipeline_get (pipeline, "first"));
+  g_object_add_weak_pointer (context, &context);
+
+  pipeline_set_state (pipeline, GST_STATE_NULL);
+  inbox_error_text (pipeline->inbox);
+  fail_if (context, "the stopped pipeline keeps its context");
+}
+GST_END_TEST
+
+/* As a decoder does that decodebin plugs in when the pipeline restarts. */
+GST_START_TEST (test_late_element_gets_the_context_after_a_restart)
+{
+  g_autoptr (Pipeline) pipeline = pipeline_new_without_context (
+      "videotestsrc ! cudabox name=first ! fakesink");
+  GstElement *late = gst_element_factory_make ("cudagray", NULL);
+
+  pipeline_set_state (pipeline, GST_STATE_PAUSED);
+  pipeline_set_state (pipeline, GST_STATE_READY);
+  pipeline_set_state (pipeline, GST_STATE_PAUSED);
+  fail_unless (gst_bin_add (GST_BIN (pipeline->element), late));
+  fail_unless (gst_element_sync_state_with_parent (late));
+  fail_unless_equals_pointer (
+      context_of (late), context_of (pipeline_get (pipeline, "first")));
+}
+GST_END_TEST
+
+static gint querying;
+
+static gpointer
+keep_querying (gpointer pad)
+{
+  gboolean always_ours = TRUE;
+
+  while (g_atomic_int_get (&querying)) {
+    g_autoptr (GstQuery) query = gst_query_new_context ("gst.cuda.context");
+    GstContext *context;
+
+    if (gst_pad_query (pad, query)) {
+      gst_query_parse_context (query, &context);
+      always_ours &= check_cuda_context () ==
+          g_value_get_object (gst_structure_get_value (
+              gst_context_get_structure (context), "gst.cuda.context"));
+    }
+  }
+  return GINT_TO_POINTER (always_ours);
+}
+
+GST_START_TEST (test_context_query_during_state_changes)
+{
+  g_autoptr (Rig) rig = rig_prepare ("cudabox", NULL);
+
+  g_atomic_int_set (&querying, TRUE);
+  GThread *thread =
+      g_thread_new ("query", keep_querying, rig->first->sinkpads->data);
+  for (int i = 0; i < 200; i++)
+    assert_equals_int (gst_element_set_state (rig->first,
+                           i % 2 ? GST_STATE_NULL : GST_STATE_READY),
+        GST_STATE_CHANGE_SUCCESS);
+  g_atomic_int_set (&querying, FALSE);
+  fail_unless (g_thread_join (thread));
+}
+GST_END_TEST
+
 static void
 add_tests (TCase *tests)
 {
@@ -144,6 +215,9 @@ add_tests (TCase *tests)
   if (check_on_cuda ()) {
     tcase_add_test (tests, test_auto_takes_the_gpu);
     tcase_add_test (tests, test_a_pipeline_makes_one_context);
+    tcase_add_test (tests, test_null_state_lets_go_of_the_context);
+    tcase_add_test (tests, test_late_element_gets_the_context_after_a_restart);
+    tcase_add_test (tests, test_context_query_during_state_changes);
   }
 }
 

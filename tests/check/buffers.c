@@ -172,19 +172,18 @@ GST_START_TEST (test_region_stops_fitting)
 GST_END_TEST
 
 static GstBufferPool *
-activate_offered_pool (Rig *rig, const GstVideoInfo *info)
+activate_offered_pool (Rig *rig, const GstVideoInfo *info, guint size)
 {
   g_autoptr (GstCaps) caps = gst_video_info_to_caps (info);
   g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
   GstBufferPool *pool = NULL;
-  guint size;
 
   rig_set_input (rig, info, NULL);
   fail_unless (gst_pad_peer_query (rig->harness->srcpad, query));
   fail_unless (
       gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL));
   fail_unless (gst_query_get_n_allocation_pools (query) > 0);
-  gst_query_parse_nth_allocation_pool (query, 0, &pool, &size, NULL, NULL);
+  gst_query_parse_nth_allocation_pool (query, 0, &pool, NULL, NULL, NULL);
   fail_unless (pool);
 
   GstStructure *config = gst_buffer_pool_get_config (pool);
@@ -200,7 +199,8 @@ GST_START_TEST (test_source_takes_the_offered_pool)
 {
   g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
   g_autoptr (RefPicture) in = ref_picture_new_format (FORMAT (I420), 321, 181);
-  g_autoptr (GstBufferPool) pool = activate_offered_pool (rig, &in->info);
+  g_autoptr (GstBufferPool) pool =
+      activate_offered_pool (rig, &in->info, in->info.size);
 
   for (int i = 0; i < 8; i++) {
     g_autoptr (GstBuffer) plain = NULL;
@@ -278,9 +278,70 @@ GST_START_TEST (test_late_reader)
 }
 GST_END_TEST
 
+static int
+count_metas (GstBuffer *buffer)
+{
+  gpointer state = NULL;
+  int count = 0;
+
+  while (gst_buffer_iterate_meta (buffer, &state))
+    count++;
+  return count;
+}
+
+GST_START_TEST (test_output_fed_back_does_not_grow)
+{
+  g_autoptr (Rig) rig =
+      rig_new (all_filters[__i__], "video/x-raw,format=GRAY8");
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 32, 16, 1);
+  g_autoptr (GstBufferPool) pool =
+      activate_offered_pool (rig, &in->info, in->info.size);
+  GstBuffer *buffer;
+  int settled = 0;
+
+  assert_equals_int (
+      gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
+  for (int round = 0; round < 20; round++) {
+    /* The application keeps its reference, so the buffer is not writable. */
+    g_autoptr (GstBuffer) kept = buffer;
+
+    buffer = rig_convert (rig, &in->info, gst_buffer_ref (kept));
+    if (round == 1)
+      settled = count_metas (buffer);
+  }
+  assert_equals_int (count_metas (buffer), settled);
+  gst_buffer_unref (buffer);
+  fail_unless (gst_buffer_pool_set_active (pool, FALSE));
+}
+GST_END_TEST
+
+/* As a V4L2 camera does whose frames have 1088 rows. */
+GST_START_TEST (test_offered_pool_gives_the_size_asked_for)
+{
+  const guint size = 3133440;
+  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 1920, 1080, 1);
+  g_autoptr (GstBufferPool) pool = activate_offered_pool (rig, &in->info, size);
+  GstVideoFrame frame;
+  GstBuffer *buffer;
+
+  assert_equals_int (
+      gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
+  assert_equals_uint64 (gst_buffer_memset (buffer, 0, 0xff, size), size);
+  fail_unless (gst_video_frame_map (&frame, &in->info, buffer, GST_MAP_WRITE));
+  ref_picture_pack (in, &frame);
+  gst_video_frame_unmap (&frame);
+  rig_check_buffer (rig, in, buffer);
+  fail_unless (gst_buffer_pool_set_active (pool, FALSE));
+}
+GST_END_TEST
+
 static void
 add_tests (TCase *tests)
 {
+  add_table_test (
+      tests, test_offered_pool_gives_the_size_asked_for, all_filters);
+  add_table_test (tests, test_output_fed_back_does_not_grow, all_filters);
   add_table_test (tests, test_times_flags_and_metas_survive, all_filters);
   add_table_test (tests, test_caps_keep_their_other_fields, all_filters);
   add_table_test (tests, test_no_latency, all_filters);

@@ -253,6 +253,25 @@ typedef struct {
   CUdeviceptr ballast_to;
 } Writer;
 
+static void
+allocate_ballast (Writer *writer)
+{
+  fail_unless (gst_cuda_context_push (shared_context ()));
+  CUDA (cuMemHostAlloc, &writer->ballast_from, BALLAST_SIZE, 0);
+  CUDA (cuMemAlloc, &writer->ballast_to, BALLAST_SIZE);
+  fail_unless (gst_cuda_context_pop (NULL));
+}
+
+static void
+free_ballast (const Writer *writer)
+{
+  fail_unless (gst_cuda_context_push (shared_context ()));
+  CUDA (cuStreamSynchronize, writer->stream);
+  CUDA (cuMemFree, writer->ballast_to);
+  CUDA (cuMemFreeHost, writer->ballast_from);
+  fail_unless (gst_cuda_context_pop (NULL));
+}
+
 /* A long copy goes first, so the frame is written well after it is pushed. */
 static void
 write_slowly (const Writer *writer, GstBuffer *buffer, guint8 byte)
@@ -315,16 +334,14 @@ GST_START_TEST (test_foreign_stream)
 #else
   CUDA (cuStreamCreate, &writer.stream, CU_STREAM_NON_BLOCKING);
 #endif
-  CUDA (cuMemHostAlloc, &writer.ballast_from, BALLAST_SIZE, 0);
-  CUDA (cuMemAlloc, &writer.ballast_to, BALLAST_SIZE);
   fail_unless (gst_cuda_context_pop (NULL));
+  allocate_ballast (&writer);
 
   check_slow_writer ("cudabox radius=127", &writer, stream);
   check_slow_writer ("cudaminmax ! cudabox", &writer, stream);
 
+  free_ballast (&writer);
   fail_unless (gst_cuda_context_push (shared_context ()));
-  CUDA (cuMemFree, writer.ballast_to);
-  CUDA (cuMemFreeHost, writer.ballast_from);
 #if HAVE_MEMORY_STREAMS
   gst_cuda_stream_unref (stream);
 #else
@@ -349,6 +366,102 @@ GST_START_TEST (test_output_is_ordered_before_its_reader)
 }
 GST_END_TEST
 
+/* NVDEC pushes its few surfaces without a pool, and videorate a copy of the one
+ * that it keeps. */
+GST_START_TEST (test_decoders_surface_is_not_held)
+{
+  g_autoptr (Rig) rig = rig_new (all_filters[__i__], "video/x-raw");
+  g_autoptr (RefPicture) in = new_frame ();
+  g_autoptr (GstBuffer) pooled = upload (shared_context (), in);
+  g_autoptr (GstBuffer) frame = gst_buffer_new ();
+  GstMemory *surface = gst_buffer_get_memory (pooled, 0);
+
+  gst_buffer_append_memory (frame, surface);
+  gst_clear_buffer (&pooled);
+  rig_set_input (rig, &in->info, FEATURE);
+  for (int i = 0; i < 50; i++) {
+    gst_buffer_unref (rig_convert (rig, &in->info, gst_buffer_copy (frame)));
+    ASSERT_MINI_OBJECT_REFCOUNT (surface, "the surface", 1);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_drain_query_returns_all_inputs)
+{
+  g_autoptr (Rig) rig = rig_new (all_filters[__i__], "video/x-raw");
+  g_autoptr (RefPicture) in = new_frame ();
+  g_autoptr (GstQuery) drain = gst_query_new_drain ();
+  GstBufferPool *pool = new_pool (shared_context (), &in->info, 0, NULL);
+  GstBuffer *inputs[20];
+
+  rig_set_input (rig, &in->info, FEATURE);
+  for (gsize i = 0; i < G_N_ELEMENTS (inputs); i++)
+    inputs[i] = acquire (pool);
+  for (gsize i = 0; i < G_N_ELEMENTS (inputs); i++)
+    gst_buffer_unref (rig_convert (rig, &in->info, inputs[i]));
+
+  gst_pad_peer_query (rig->harness->srcpad, drain);
+  for (gsize i = 0; i < G_N_ELEMENTS (inputs); i++)
+    fail_if (inputs[i]->pool, "%s still holds input %zu", rig->line, i);
+  close_pool (pool);
+}
+GST_END_TEST
+
+GST_START_TEST (test_deep_copy_is_complete_before_it_is_read)
+{
+  g_autoptr (Rig) rig = rig_new ("cudabox", "video/x-raw");
+  Writer writer = { 0 };
+
+  allocate_ballast (&writer);
+  for (int i = 0; i < 4; i++) {
+    g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 320, 180, i);
+    g_autoptr (GstBuffer) original = upload (shared_context (), in);
+
+    rig_set_input (rig, &in->info, FEATURE);
+    fail_unless (gst_cuda_context_push (shared_context ()));
+    for (int k = 0; k < 16; k++)
+      CUDA (cuMemcpyHtoDAsync, writer.ballast_to, writer.ballast_from,
+          BALLAST_SIZE, NULL);
+    fail_unless (gst_cuda_context_pop (NULL));
+    rig_check_buffer (rig, in, gst_buffer_copy_deep (original));
+  }
+  free_ballast (&writer);
+}
+GST_END_TEST
+
+#define CUDA_PEER "capsfilter caps=\"video/x-raw; " CUDA_CAPS "\""
+
+static const struct {
+  const char *branches[2];
+  gboolean cuda_memory;
+} tees[] = {
+  { { "cudaminmax", CUDA_PEER }, TRUE },
+  { { CUDA_PEER, "cudaminmax" }, TRUE },
+  { { "cudabox", "cudaminmax ! " CUDA_PEER }, TRUE },
+  { { "cudaminmax", "cudabox ! " CUDA_PEER } },
+  { { "cudaminmax", "identity" } },
+  { { CUDA_PEER, "video/x-raw" } },
+};
+
+GST_START_TEST (test_every_branch_has_a_say_in_the_memory)
+{
+  g_autofree char *line =
+      g_strdup_printf ("videotestsrc num-buffers=3 ! video/x-raw,format=NV12 ! "
+                       "cudasobel output=overlay name=first ! tee name=t "
+                       "t. ! queue ! %s ! fakesink t. ! queue ! %s ! fakesink",
+          tees[__i__].branches[0], tees[__i__].branches[1]);
+  g_autoptr (Pipeline) pipeline = pipeline_new (line);
+
+  pipeline_run_to_end (pipeline);
+
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (
+      pipeline_get (pipeline, "first")->srcpads->data);
+  assert_equals_int (
+      gst_caps_features_contains (gst_caps_get_features (caps, 0), FEATURE),
+      tees[__i__].cuda_memory);
+}
+GST_END_TEST
+
 static void
 add_tests (TCase *tests)
 {
@@ -366,6 +479,10 @@ add_tests (TCase *tests)
   tcase_add_test (tests, test_buffer_from_another_context);
   tcase_add_test (tests, test_output_is_ordered_before_its_reader);
   tcase_add_test (tests, test_foreign_stream);
+  add_table_test (tests, test_decoders_surface_is_not_held, all_filters);
+  add_table_test (tests, test_drain_query_returns_all_inputs, all_filters);
+  tcase_add_test (tests, test_deep_copy_is_complete_before_it_is_read);
+  add_table_test (tests, test_every_branch_has_a_say_in_the_memory, tees);
 }
 
 CHECK_MAIN (add_tests)

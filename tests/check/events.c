@@ -346,9 +346,29 @@ GST_START_TEST (test_shared_context_outlives_a_pipeline)
 }
 GST_END_TEST
 
+GST_START_TEST (test_empty_gap_buffer_is_passed_on)
+{
+  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 66, 34, 1);
+
+  for (int i = 0; i < 2; i++) {
+    GstBuffer *gap = gst_buffer_new ();
+
+    GST_BUFFER_FLAG_SET (gap, GST_BUFFER_FLAG_GAP);
+    g_autoptr (GstBuffer) out = rig_convert (rig, &in->info, gap);
+    assert_equals_uint64 (gst_buffer_get_size (out), 0);
+    assert_equals_uint64 (GST_BUFFER_PTS (out), 2 * i * FRAME_DURATION);
+    fail_unless (GST_BUFFER_FLAG_IS_SET (out, GST_BUFFER_FLAG_GAP));
+    fail_if (statistics_meta (out) || inbox_take_statistics (rig->inbox));
+    rig_check (rig, in);
+  }
+}
+GST_END_TEST
+
 static void
 add_tests (TCase *tests)
 {
+  add_table_test (tests, test_empty_gap_buffer_is_passed_on, all_filters);
   add_table_test (tests, test_eos_before_caps, all_filters);
   add_table_test (tests, test_gaps, all_filters);
   tcase_add_test (tests, test_no_timestamps);

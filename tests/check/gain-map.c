@@ -208,6 +208,41 @@ GST_START_TEST (test_map_stops_fitting)
 }
 GST_END_TEST
 
+GST_START_TEST (test_setting_the_location_again_reloads)
+{
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 21, 10, 1);
+  g_autoptr (Rig) rig = rig_new ("cudarescale", NULL);
+
+  for (int round = 0; round < 3; round++) {
+    for (int i = 0; i < COUNT; i++)
+      factors[i] *= 0.7F;
+    write_map (HEADER, FALSE, COUNT);
+    g_object_set (rig->first, "gain-map-location", path, NULL);
+    assert_mapped (rig, in, (CfScaleParams){ .gain = 1 });
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_even_map_acts_as_a_gain)
+{
+  static const char *const lines[] = { "cudarescale gain=0",
+    "cudarescale gain=2" };
+  g_autoptr (RefPicture) in = picture_new_noise (all_formats[__i__], 21, 10, 1);
+
+  for (int gain = 0; gain <= 2; gain += 2) {
+    g_autoptr (Rig) rig = new_rig ("cudarescale");
+
+    for (int i = 0; i < COUNT; i++)
+      factors[i] = gain;
+    write_map (HEADER, FALSE, COUNT);
+    fail_unless (rig_start (rig));
+
+    g_autoptr (RefPicture) out = rig_process (rig, in);
+    assert_modelled (lines[gain / 2], in, out);
+  }
+}
+GST_END_TEST
+
 static void
 add_tests (TCase *tests)
 {
@@ -218,6 +253,8 @@ add_tests (TCase *tests)
   add_table_test (tests, test_bad_file, bad_files);
   tcase_add_test (tests, test_map_changes_while_playing);
   tcase_add_test (tests, test_map_stops_fitting);
+  tcase_add_test (tests, test_setting_the_location_again_reloads);
+  add_table_test (tests, test_even_map_acts_as_a_gain, all_formats);
 }
 
 CHECK_MAIN (add_tests)

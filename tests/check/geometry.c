@@ -260,9 +260,25 @@ GST_START_TEST (test_navigation_follows)
 }
 GST_END_TEST
 
+GST_START_TEST (test_no_border_at_a_chosen_size)
+{
+  g_autoptr (RefPicture) in = picture_new_flat (FORMAT (RGB), 160, 90, 255);
+
+  for (int side = 3; side < 130; side += 7) {
+    g_autofree char *caps =
+        g_strdup_printf ("video/x-raw,%s=%d,pixel-aspect-ratio=1/1",
+            __i__ ? "width" : "height", side);
+    g_autoptr (RefPicture) out = process ("cudarescale", in, caps);
+
+    assert_flat (out, 0, 255);
+  }
+}
+GST_END_TEST
+
 static void
 add_tests (TCase *tests)
 {
+  tcase_add_loop_test (tests, test_no_border_at_a_chosen_size, 0, 2);
   if (check_have_elements ("videoscale")) {
     /* The back end has no part in fixation. */
     if (!check_on_cuda ())

@@ -18,8 +18,9 @@ child_programs = [
     dependencies: gst_dep),
 ]
 
-on_both_backends = ['auto-range', 'backend', 'box', 'buffers', 'events', 'gain-map',
-  'geometry', 'gray', 'jobs', 'layouts', 'minmax', 'minmax-reports', 'properties',
+on_both_backends = ['auto-range', 'backend', 'box', 'buffers', 'colorimetry', 'events',
+  'gain-map', 'geometry', 'gray', 'jobs', 'layouts', 'minmax', 'minmax-reports',
+  'properties',
   'registry', 'scale', 'sobel']
 on_cuda_only = have_cuda ? ['cuda-memory', 'nvcodec'] : []
 

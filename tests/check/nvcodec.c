@@ -143,6 +143,74 @@ GST_START_TEST (test_decoded_frames_are_complete)
 }
 GST_END_TEST
 
+/* With 1 the decoder copies into a pool. Otherwise it pushes its own surfaces,
+ * of which 0 lets it choose the number. */
+static const int surface_counts[] = { 1, 0, 2, 3 };
+
+/* Returns a checksum of the frames' means. Nothing maps them on their way. */
+static double
+decode (const char *element, const char *between, int n_surfaces)
+{
+  g_autofree char *path = check_media_path (CARS);
+  g_autofree char *line = g_strdup_printf (
+      "filesrc name=file ! qtdemux ! h264parse ! nvh264dec name=decoder "
+      "! " CUDA_CAPS " ! %s ! %s ! cudaminmax name=last ! fakesink",
+      between, element);
+  g_autoptr (Pipeline) pipeline = pipeline_new (line);
+  int copies = g_str_has_prefix (element, "cudaminmax") ? 2 : 1, n_messages = 0;
+  GstStructure *fields;
+  double sum = 0;
+
+  g_object_set (pipeline_get (pipeline, "file"), "location", path, NULL);
+  if (GST_CHECK_VERSION (1, 24, 0))
+    g_object_set (pipeline_get (pipeline, "decoder"), "num-output-surfaces",
+        n_surfaces, NULL);
+  pipeline_run_to_end (pipeline);
+
+  while ((fields = inbox_take_statistics (pipeline->inbox))) {
+    sum += ++n_messages * double_field (fields, "mean");
+    gst_structure_free (fields);
+  }
+  assert_equals_int (n_messages, copies * N_CAR_FRAMES);
+  return sum;
+}
+
+GST_START_TEST (test_every_surface_mode)
+{
+  g_autofree char *on_cpu =
+      g_strconcat (all_filters[__i__], " backend=cpu", NULL);
+  double expected = decode (on_cpu, "identity", 1);
+
+  for (gsize i = 0;
+       i < (GST_CHECK_VERSION (1, 24, 0) ? G_N_ELEMENTS (surface_counts) : 1);
+       i++) {
+    assert_equals_float (
+        decode (all_filters[__i__], "identity", surface_counts[i]), expected);
+    assert_equals_float (
+        decode (all_filters[__i__], "videorate", surface_counts[i]), expected);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_decoded_frames_reach_a_cuda_peer_through_a_tee)
+{
+  g_autofree char *path = check_media_path (CARS);
+  g_autoptr (Pipeline) pipeline =
+      pipeline_new ("filesrc name=file ! qtdemux ! h264parse ! nvh264dec ! "
+                    "cudasobel output=overlay name=first ! tee name=t "
+                    "t. ! queue ! cudaminmax ! fakesink t. ! queue ! " DOWNLOAD
+                    " ! fakesink");
+
+  g_object_set (pipeline_get (pipeline, "file"), "location", path, NULL);
+  pipeline_run_to_end (pipeline);
+
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (
+      pipeline_get (pipeline, "first")->srcpads->data);
+  fail_unless (gst_caps_features_contains (
+      gst_caps_get_features (caps, 0), "memory:CUDAMemory"));
+}
+GST_END_TEST
+
 static void
 add_tests (TCase *tests)
 {
@@ -157,6 +225,8 @@ add_tests (TCase *tests)
     add_table_test (
         tests, test_decoded_frames_stay_on_the_device, decoder_jobs);
     tcase_add_test (tests, test_decoded_frames_are_complete);
+    add_table_test (tests, test_every_surface_mode, all_filters);
+    tcase_add_test (tests, test_decoded_frames_reach_a_cuda_peer_through_a_tee);
   }
 }
 

@@ -6,6 +6,12 @@
 
 #define BIG G_MAXUINT16
 
+#if GLIB_CHECK_VERSION(2, 76, 0)
+#define ASSERT_REFUSED ASSERT_CRITICAL
+#else
+#define ASSERT_REFUSED ASSERT_WARNING
+#endif
+
 /* The range from @least to @most must be allowed. With @exact, no more is. */
 static const struct {
   const char *element, *name, *initial;
@@ -149,9 +155,31 @@ GST_START_TEST (test_control_follows_the_frames_time)
 }
 GST_END_TEST
 
+/* A refused value must not leave a zero behind, which is a radius of 0. */
+GST_START_TEST (test_refused_value_keeps_the_default)
+{
+  const char *name = properties[__i__].name;
+  g_autoptr (GstElement) plain = new_element (properties[__i__].element);
+  GParamSpec *spec =
+      g_object_class_find_property (G_OBJECT_GET_CLASS (plain), name);
+  GstElement *element = NULL;
+
+  if (spec->value_type != G_TYPE_INT && spec->value_type != G_TYPE_DOUBLE)
+    return;
+
+  g_autofree char *line =
+      g_strdup_printf ("%s %s=%s", properties[__i__].element, name,
+          spec->value_type == G_TYPE_DOUBLE ? "-1e18" : "-2000000000");
+  ASSERT_REFUSED (element = new_element (line));
+  assert_property (element, name, properties[__i__].initial);
+  gst_object_unref (element);
+}
+GST_END_TEST
+
 static void
 add_tests (TCase *tests)
 {
+  add_table_test (tests, test_refused_value_keeps_the_default, properties);
   add_table_test (tests, test_filter_property, properties);
   add_table_test (tests, test_common_properties, all_filters);
   add_table_test (tests, test_control_follows_the_frames_time, controls);

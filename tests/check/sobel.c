@@ -16,7 +16,7 @@ static const char *const settings[] = {
   "cudasobel output=overlay",
   "cudasobel output=overlay threshold=1 gain=0.4 color=0xffff2010",
   "cudasobel output=overlay threshold=0.1 color=0x803050e0",
-  "cudasobel output=overlay color=0x00ffffff",
+  "cudasobel output=overlay color=0",
 };
 
 GST_START_TEST (test_format)
@@ -99,9 +99,22 @@ GST_START_TEST (test_overlay_color_follows_the_colorimetry)
 }
 GST_END_TEST
 
+GST_START_TEST (test_invisible_color_warns_once)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("cudasobel output=overlay color=0xff0000", NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (I420), 24, 10, 1);
+
+  for (int i = 0; i < 3; i++)
+    rig_check (rig, in);
+  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "alpha is 0.*0xffff0000");
+}
+GST_END_TEST
+
 static void
 add_tests (TCase *tests)
 {
+  tcase_add_test (tests, test_invisible_color_warns_once);
   add_table_test (tests, test_format, all_formats);
   add_table_test (tests, test_operator, operators);
   add_table_test (tests, test_setting, settings);

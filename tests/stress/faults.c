@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Each call of the driver fails in turn, and the card runs out of memory. */
 #include "card.h"
+#include "gst/gstcfbackend.h"
 #include "rig.h"
 #include "spy.h"
 #include "stress.h"
@@ -219,4 +220,35 @@ stress_full_card (void)
   tear_down (rig);
   if (spy_read ().objects != 0)
     stress_fail ("%d objects are leaked", (int) spy_read ().objects);
+}
+
+/* As with a build for another card. */
+void
+stress_unloadable_kernels (void)
+{
+  g_autoptr (GstElement) element =
+      gst_object_ref_sink (gst_element_factory_make ("cudabox", NULL));
+  g_autoptr (GstBus) bus = gst_bus_new ();
+  g_autoptr (GError) warning = NULL;
+  int function = 0, backend;
+
+  while (!g_str_equal (spy_function_name (function), "cuModuleLoadData"))
+    function++;
+  g_unsetenv ("GST_CUDAFILTERS_BACKEND");
+  gst_element_set_bus (element, bus);
+  card_share_with (element);
+  spy_arm (function, 1);
+  gst_element_set_state (element, GST_STATE_READY);
+  spy_disarm ();
+
+  g_autoptr (GstMessage) message =
+      gst_bus_pop_filtered (bus, GST_MESSAGE_WARNING);
+  if (message)
+    gst_message_parse_warning (message, &warning, NULL);
+  g_object_get (element, "active-backend", &backend, NULL);
+  if (backend != GST_CF_BACKEND_CPU || !warning ||
+      !strstr (warning->message, "CPU: the kernels do not load"))
+    stress_fail ("the element did not turn to the CPU with a warning");
+  gst_element_set_state (element, GST_STATE_NULL);
+  gst_bus_set_flushing (bus, TRUE);
 }

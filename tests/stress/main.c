@@ -29,6 +29,8 @@ static const Test tests[] = {
   { "soak", stress_soak, 10000 },
   { "steady-state", stress_steady_state, 60 },
 #ifdef HAVE_CUDA
+  { "branches", stress_branches, 40 },
+  { "unloadable-kernels", stress_unloadable_kernels },
   { "busy-card", stress_busy_card },
   { "faults-cuda-memory", stress_faults_cuda_memory },
   { "faults-foreign-memory", stress_faults_foreign_memory },

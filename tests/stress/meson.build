@@ -8,8 +8,8 @@ if have_cuda
     depfile: 'spin.d', command: fatbin_command)
   stress_sources += custom_target(input: spin_fatbin, output: 'spin-fatbin.c', capture: true,
     command: embed_command + ['stress_spin_fatbin'])
-  stress_sources += files('busy-card.c', 'card.c', 'faults.c', 'spy.c')
-  stress_deps += gst_cuda_dep
+  stress_sources += files('branches.c', 'busy-card.c', 'card.c', 'faults.c', 'spy.c')
+  stress_deps += [gst_app_dep, gst_cuda_dep]
 else
   stress_sources += files('no-card.c')
 endif
@@ -19,6 +19,7 @@ stress = executable('stress', link_whole: stress_lib, dependencies: stress_deps)
 
 on_every_backend = ['caps-changes', 'instances', 'random-chains', 'restart', 'soak',
   'steady-state']
+on_any_driver = ['branches', 'full-card', 'unloadable-kernels']
 faults = ['faults-cuda-memory', 'faults-foreign-memory', 'faults-own-pool']
 
 foreach name : on_every_backend + ['gain-map-fuzz', 'hostile-gain-maps', 'huge-frame',
@@ -32,7 +33,7 @@ if not have_cuda
 endif
 
 # A card is slow to start on, so there the faults are a sample.
-foreach name : on_every_backend + faults + ['busy-card', 'full-card', 'huge-frame']
+foreach name : on_every_backend + faults + on_any_driver + ['busy-card', 'huge-frame']
   test(name + ' (cuda)', stress,
     args: ['cuda', name] + (name in faults ? ['--seconds=8'] : []),
     suite: ['stress', 'cuda'], env: test_env, timeout: 300,
@@ -46,7 +47,7 @@ subdir('simulated')
 simulated_stress = executable('stress-simulated', link_whole: stress_lib,
   dependencies: [simulated_dep, stress_deps])
 
-foreach name : on_every_backend + faults + ['full-card']
+foreach name : on_every_backend + faults + on_any_driver
   test(name + ' (simulated driver)', simulated_stress, args: ['cuda', name],
     suite: 'simulated', env: simulated_env, timeout: 300)
 endforeach

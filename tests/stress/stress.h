@@ -23,6 +23,7 @@ gboolean stress_out_of_time (void);
 /* An empty file, for the caller to remove. */
 char *stress_new_file (void);
 
+void stress_branches (void);
 void stress_busy_card (void);
 void stress_caps_changes (void);
 void stress_faults_cuda_memory (void);
@@ -38,3 +39,4 @@ void stress_random_chains (void);
 void stress_restart (void);
 void stress_soak (void);
 void stress_steady_state (void);
+void stress_unloadable_kernels (void);

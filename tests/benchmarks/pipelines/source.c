@@ -14,29 +14,38 @@ struct _Source {
   GstVideoInfo info;
   GstClockTime period, due;
   GstBuffer *frames[OWN_FRAMES];
+  GstBufferPool *cuda_pool;
   guint64 count;
 };
 
 G_DEFINE_TYPE (Source, source, GST_TYPE_PUSH_SRC)
 
+static G_DEFINE_QUARK (filled, filled)
+
+    static gboolean is_filled (GstBuffer *buffer)
+{
+  return gst_mini_object_get_qdata (
+             GST_MINI_OBJECT (buffer), filled_quark ()) != NULL;
+}
+
 /* Maps as a real source must, but writes only the first time. */
 static void
 touch (GstBuffer *buffer)
 {
-  GQuark filled = g_quark_from_static_string ("filled");
   GstMapInfo map;
 
   if (!gst_buffer_map (buffer, &map, GST_MAP_WRITE))
     g_error ("cannot map a source frame");
 
-  if (!gst_mini_object_get_qdata (GST_MINI_OBJECT (buffer), filled)) {
+  if (!is_filled (buffer)) {
     guint64 state = g_random_int () | 1;
 
     for (gsize i = 0; i + sizeof state <= map.size; i += sizeof state) {
       state = state * 6364136223846793005u + 1442695040888963407u;
       memcpy (map.data + i, &state, sizeof state);
     }
-    gst_mini_object_set_qdata (GST_MINI_OBJECT (buffer), filled, buffer, NULL);
+    gst_mini_object_set_qdata (
+        GST_MINI_OBJECT (buffer), filled_quark (), buffer, NULL);
   }
   gst_buffer_unmap (buffer, &map);
 }
@@ -75,6 +84,13 @@ source_create (GstPushSrc *push, GstBuffer **buffer)
       return flow;
     touch (*buffer);
     now = gst_util_get_timestamp ();
+  } else if (self->kind == SOURCE_CUDA) {
+    GstFlowReturn flow =
+        gst_buffer_pool_acquire_buffer (self->cuda_pool, buffer, NULL);
+    if (flow != GST_FLOW_OK)
+      return flow;
+    if (!is_filled (*buffer))
+      touch (*buffer);
   } else if (self->kind == SOURCE_WRAPPED) {
     *buffer = wrap (frame);
   } else {
@@ -110,13 +126,12 @@ source_get_caps (GstBaseSrc *base, GstCaps *filter)
   return caps;
 }
 
-static GstBuffer *
-new_cuda_frame (Source *self, GstCudaContext *context)
+static GstBufferPool *
+new_cuda_pool (Source *self, GstCudaContext *context)
 {
-  g_autoptr (GstBufferPool) pool = gst_cuda_buffer_pool_new (context);
+  GstBufferPool *pool = gst_cuda_buffer_pool_new (context);
   g_autoptr (GstCaps) caps = source_get_caps (GST_BASE_SRC (self), NULL);
   GstStructure *config = gst_buffer_pool_get_config (pool);
-  GstBuffer *frame = NULL;
 
   gst_buffer_pool_config_set_params (config, caps, self->info.size, 0, 0);
 #if GST_CF_MEMORY_HAS_STREAM
@@ -126,13 +141,9 @@ new_cuda_frame (Source *self, GstCudaContext *context)
   gst_clear_cuda_stream (&stream);
 #endif
   if (!gst_buffer_pool_set_config (pool, config) ||
-      !gst_buffer_pool_set_active (pool, TRUE) ||
-      gst_buffer_pool_acquire_buffer (pool, &frame, NULL) != GST_FLOW_OK)
-    g_error ("cannot allocate a CUDAMemory frame");
-
-  touch (frame);
-  gst_buffer_pool_set_active (pool, FALSE);
-  return frame;
+      !gst_buffer_pool_set_active (pool, TRUE))
+    g_error ("cannot make a pool of CUDAMemory");
+  return pool;
 }
 
 GstElement *
@@ -145,14 +156,12 @@ source_new (SourceKind kind, const GstVideoInfo *info, GstCudaContext *context,
   self->info = *info;
   self->period = period;
 
-  for (int i = 0; kind != SOURCE_POOL && i < OWN_FRAMES; i++) {
-    if (kind == SOURCE_CUDA) {
-      self->frames[i] =
-          i ? gst_buffer_ref (self->frames[0]) : new_cuda_frame (self, context);
-    } else {
-      self->frames[i] = gst_buffer_new_allocate (NULL, info->size, NULL);
-      touch (self->frames[i]);
-    }
+  if (kind == SOURCE_CUDA)
+    self->cuda_pool = new_cuda_pool (self, context);
+  for (int i = 0; kind != SOURCE_POOL && kind != SOURCE_CUDA && i < OWN_FRAMES;
+       i++) {
+    self->frames[i] = gst_buffer_new_allocate (NULL, info->size, NULL);
+    touch (self->frames[i]);
   }
   return GST_ELEMENT (self);
 }
@@ -160,8 +169,13 @@ source_new (SourceKind kind, const GstVideoInfo *info, GstCudaContext *context,
 static void
 source_finalize (GObject *object)
 {
+  Source *self = BENCH_SOURCE (object);
+
   for (int i = 0; i < OWN_FRAMES; i++)
-    gst_clear_buffer (&BENCH_SOURCE (object)->frames[i]);
+    gst_clear_buffer (&self->frames[i]);
+  if (self->cuda_pool)
+    gst_buffer_pool_set_active (self->cuda_pool, FALSE);
+  gst_clear_object (&self->cuda_pool);
   G_OBJECT_CLASS (source_parent_class)->finalize (object);
 }
 

@@ -15,7 +15,7 @@
 #endif
 
 #define BACKEND_VARIABLE "GST_CUDAFILTERS_BACKEND"
-#define SECONDS_PER_TEST 120
+#define SECONDS_PER_TEST 60
 
 static const char *backend;
 static GstObject *cuda_context;

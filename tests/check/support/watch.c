@@ -27,6 +27,14 @@ read_picture (GstCaps *caps, GstBuffer *buffer)
   return ref_picture_from_buffer (&info, buffer);
 }
 
+/* Encoders shift timestamps and segments alike. */
+static GstClockTime
+running_time (const GstSegment *segment, GstBuffer *buffer)
+{
+  return gst_segment_to_running_time (
+      segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
+}
+
 static GstPadProbeReturn
 record_input (GstPad *pad, GstPadProbeInfo *info, gpointer inputs)
 {
@@ -34,15 +42,21 @@ record_input (GstPad *pad, GstPadProbeInfo *info, gpointer inputs)
 
   if (info->type & GST_PAD_PROBE_TYPE_BUFFER) {
     g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+    g_autoptr (GstEvent) event =
+        gst_pad_get_sticky_event (pad, GST_EVENT_SEGMENT, 0);
 
-    /* The pad loses its caps as the pipeline stops. */
-    if (!caps)
+    /* The pad loses these as the pipeline stops. */
+    if (!caps || !event)
       return GST_PAD_PROBE_OK;
     if (g_async_queue_length (inputs) > MAX_UNANSWERED)
       g_error ("Frames keep going in, and none comes out");
+
+    const GstSegment *segment;
+
+    gst_event_parse_segment (event, &segment);
     input = g_new (Input, 1);
-    *input =
-        (Input){ GST_BUFFER_PTS (info->data), read_picture (caps, info->data) };
+    *input = (Input){ running_time (segment, info->data),
+      read_picture (caps, info->data) };
     g_async_queue_push (inputs, input);
   } else if (GST_EVENT_TYPE (info->data) == GST_EVENT_FLUSH_STOP) {
     while ((input = g_async_queue_try_pop (inputs)))
@@ -124,7 +138,9 @@ watch_pull (Watch *watch)
 
   watch->buffer = gst_buffer_ref (gst_sample_get_buffer (sample));
   fail_unless (input, "more frames came out than went in");
-  fail_unless_equals_uint64 (GST_BUFFER_PTS (watch->buffer), input->time);
+  fail_unless_equals_uint64 (
+      running_time (gst_sample_get_segment (sample), watch->buffer),
+      input->time);
   watch->in = g_steal_pointer (&input->picture);
   watch->out = read_picture (gst_sample_get_caps (sample), watch->buffer);
   input_free (input);

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gstcfheld.h"
+
+/* Holding an input past its push keeps the card busy, but only a pool that
+ * grows can spare it. Without a pool, a buffer may be one of a decoder's few
+ * surfaces. */
+static gboolean
+upstream_can_spare (GstCfHeld *held, GstBuffer *buffer)
+{
+  GstParentBufferMeta *parent = gst_buffer_get_parent_buffer_meta (buffer);
+  gboolean is_copy = parent &&
+      gst_cf_buffer_peek_cuda_memory (parent->buffer) ==
+          gst_cf_buffer_peek_cuda_memory (buffer);
+  GstBufferPool *pool = is_copy ? parent->buffer->pool : buffer->pool;
+
+  if (!pool || !gst_buffer_is_writable (buffer))
+    return FALSE;
+
+  if (gst_object_replace ((GstObject **) &held->pool, GST_OBJECT (pool))) {
+    g_autoptr (GstStructure) config = gst_buffer_pool_get_config (pool);
+    guint max = 1;
+
+    gst_buffer_pool_config_get_params (config, NULL, NULL, NULL, &max);
+    held->pool_grows = max == 0 && GST_IS_CUDA_BUFFER_POOL (pool);
+  }
+  return held->pool_grows;
+}
+
+static void
+let_go_of_oldest (GstCfHeld *held)
+{
+  gst_clear_buffer (&held->ring[held->oldest].buffer);
+  held->oldest = (held->oldest + 1) % GST_CF_MAX_HELD;
+  held->count--;
+}
+
+/* Waits only if there is no room for one more. */
+static gboolean
+let_go_of_read_inputs (GstCfHeld *held, GError **error)
+{
+  while (held->count > 0) {
+    CUevent read = held->ring[held->oldest].read;
+    gboolean done = TRUE;
+
+    if (!(held->count == GST_CF_MAX_HELD ? cf_event_wait (read, error)
+                                         : cf_event_query (read, &done, error)))
+      return FALSE;
+    if (!done)
+      break;
+    let_go_of_oldest (held);
+  }
+  return TRUE;
+}
+
+gboolean
+gst_cf_held_add (
+    GstCfHeld *held, GstBuffer *buffer, CfStream *stream, GError **error)
+{
+  if (!let_go_of_read_inputs (held, error))
+    return FALSE;
+
+  guint place = (held->oldest + held->count) % GST_CF_MAX_HELD;
+  CUevent *read = &held->ring[place].read;
+  if (!cf_event_ensure (read, error) ||
+      !CF_CUDA (error, cuEventRecord, *read, stream->handle))
+    return FALSE;
+
+  held->must_release = !upstream_can_spare (held, buffer);
+  held->ring[place].buffer = gst_buffer_ref (buffer);
+  held->count++;
+  return TRUE;
+}
+
+gboolean
+gst_cf_held_release (GstCfHeld *held, CfStream *stream, GError **error)
+{
+  guint newest = (held->oldest + held->count - 1) % GST_CF_MAX_HELD;
+  gboolean read =
+      held->count == 0 || cf_event_wait (held->ring[newest].read, error);
+
+  if (!read)
+    cf_stream_finish (stream, NULL);
+  gst_cf_held_let_go (held);
+  return read;
+}
+
+void
+gst_cf_held_let_go (GstCfHeld *held)
+{
+  while (held->count > 0)
+    let_go_of_oldest (held);
+  held->must_release = FALSE;
+}
+
+void
+gst_cf_held_clear (GstCfHeld *held)
+{
+  gst_cf_held_let_go (held);
+  for (int i = 0; i < GST_CF_MAX_HELD; i++)
+    g_clear_pointer (&held->ring[i].read, cf_event_free);
+  gst_clear_object (&held->pool);
+}

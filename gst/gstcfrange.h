@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The range of values that cudaminmax measured, on its way to cudarescale.
+ * Elements between the two may change the frame's codes, so a second meta says
+ * which codes were black and white, and who has changed the values since. */
+#pragma once
+
+#include <gst/video/video.h>
+
+/* The custom meta with cudaminmax's results. */
+#define GST_CF_MINMAX_META "GstCudaMinMaxMeta"
+
+typedef struct {
+  gdouble low, high; /* 0 is black and 1 is white */
+  const char
+      *changed_by; /* an element's name, which the buffer owns, or NULL */
+} GstCfRange;
+
+void gst_cf_range_register_metas (void);
+
+/* Returns the emptied fields of @buffer's results, for a frame of @info. */
+GstStructure *gst_cf_range_attach (GstBuffer *buffer, const GstVideoInfo *info);
+
+/* Notes that @element has made other values of those that were measured. */
+void gst_cf_range_outdate (GstBuffer *buffer, GstElement *element);
+
+/* Returns whether @buffer, a frame of @info, has been measured. */
+gboolean gst_cf_range_read (
+    GstBuffer *buffer, const GstVideoInfo *info, GstCfRange *range);
