@@ -19,7 +19,7 @@ child_programs = [
 ]
 
 on_both_backends = ['auto-range', 'backend', 'box', 'buffers', 'colorimetry', 'events',
-  'gain-map', 'geometry', 'gray', 'jobs', 'layouts', 'minmax', 'minmax-reports',
+  'gain-map', 'geometry', 'gray', 'jobs', 'layouts', 'minmax', 'minmax-reports', 'neighbours',
   'properties',
   'registry', 'scale', 'sobel']
 on_cuda_only = have_cuda ? ['cuda-memory', 'nvcodec'] : []
