@@ -4,12 +4,24 @@ project('gst-cudafilters', 'c',
   meson_version: '>= 1.0',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
 
+# Each operation, with the elements that are built on it. The plugin, the tests
+# and the benchmarks all follow this list; docs/architecture.md says which files
+# they then look for.
+operations = {
+  'annotate': [],
+  'box': ['box'],
+  'edges': ['sobel'],
+  'gray': ['gray'],
+  'scale': ['rescale'],
+  'stats': ['minmax'],
+}
+
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-DGST_USE_UNSTABLE_API',
   '-Wno-unused-parameter', '-Wno-missing-field-initializers', language: 'c')
 
 gst_version = '>= 1.22'
-glib_dep = dependency('glib-2.0')
+glib_dep = dependency('glib-2.0', version: '>= 2.72')
 gmodule_dep = dependency('gmodule-no-export-2.0')
 gst_dep = dependency('gstreamer-1.0', version: gst_version)
 gst_base_dep = dependency('gstreamer-base-1.0', version: gst_version)
@@ -25,7 +37,14 @@ if not have_cuda and not get_option('cuda').disabled()
     nvcc.found() ? 'gstreamer-cuda-1.0' : 'nvcc'))
 endif
 
+elements = []
+foreach _, names : operations
+  elements += names
+endforeach
+
 config = configuration_data()
+config.set('CF_FOR_EACH_OPERATION(X)', 'X (@0@)'.format(') X ('.join(operations.keys())))
+config.set('CF_FOR_EACH_ELEMENT(X)', 'X (@0@)'.format(') X ('.join(elements)))
 config.set_quoted('PACKAGE', meson.project_name())
 config.set_quoted('VERSION', meson.project_version())
 config.set('HAVE_CUDA', have_cuda)
@@ -40,6 +59,7 @@ if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
 endif
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
+  subdir('benchmarks')
 endif
 
 summary({

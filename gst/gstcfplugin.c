@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "config.h"
 
-#include "gstcfelements.h"
+#include "gst/base/gstcfrange.h"
+#include "gst/elements/gstcfelements.h"
 
 GST_DEBUG_CATEGORY (gst_cf_debug);
 
@@ -28,7 +29,7 @@ register_cudascale (GstPlugin *plugin)
 {
   GTypeQuery parent;
 
-  g_type_query (gst_cf_rescale_get_type (), &parent);
+  g_type_query (g_type_from_name ("GstCfRescale"), &parent);
   GType type = g_type_register_static_simple (parent.type, "GstCfScale",
       parent.class_size, NULL, parent.instance_size, NULL, 0);
 
@@ -43,26 +44,15 @@ register_cudascale (GstPlugin *plugin)
 static gboolean
 plugin_init (GstPlugin *plugin)
 {
-  static const struct {
-    const char *name;
-    GType (*get_type) (void);
-  } elements[] = {
-    { "cudabox", gst_cf_box_get_type },
-    { "cudagray", gst_cf_gray_get_type },
-    { "cudaminmax", gst_cf_min_max_get_type },
-    { "cudarescale", gst_cf_rescale_get_type },
-    { "cudasobel", gst_cf_sobel_get_type },
-  };
-
   GST_DEBUG_CATEGORY_INIT (
       gst_cf_debug, "cudafilters", 0, "CUDA video filters");
   gst_cf_range_register_metas ();
 
-  for (gsize i = 0; i < G_N_ELEMENTS (elements); i++) {
-    if (!gst_element_register (
-            plugin, elements[i].name, GST_RANK_NONE, elements[i].get_type ()))
-      return FALSE;
-  }
+#define REGISTER(name) \
+  if (!GST_ELEMENT_REGISTER (cuda##name, plugin)) \
+    return FALSE;
+  CF_FOR_EACH_ELEMENT (REGISTER)
+
 #ifdef REGISTER_CUDASCALE
   return register_cudascale (plugin);
 #else

@@ -1,28 +1,27 @@
+# The tests of the operations need only this much of the plugin.
 format_dep = declare_dependency(
-  link_with: static_library('cfformat', 'gstcfformat.c',
+  link_with: static_library('cfformat', 'engine/gstcfformat.c',
     gnu_symbol_visibility: 'hidden',
     dependencies: [kernels_dep, gst_video_dep]),
   dependencies: [kernels_dep, gst_video_dep])
 
 plugin_sources = files(
-  'gstcfbackend.c',
-  'gstcfbox.c',
-  'gstcfbuffer.c',
-  'gstcfcpuengine.c',
-  'gstcffilter-allocation.c',
-  'gstcffilter-caps.c',
-  'gstcffilter-frames.c',
-  'gstcffilter.c',
-  'gstcfgainmap.c',
-  'gstcfgeometry.c',
-  'gstcfgray.c',
-  'gstcfminmax.c',
+  'base/gstcfbackend.c',
+  'base/gstcffilter-allocation.c',
+  'base/gstcffilter-caps.c',
+  'base/gstcffilter-frames.c',
+  'base/gstcffilter.c',
+  'base/gstcfrange.c',
+  'base/gstcfsettings.c',
+  'cpu/gstcfcpuengine.c',
+  'elements/gstcfgainmap.c',
+  'elements/gstcfgeometry.c',
+  'engine/gstcfbuffer.c',
   'gstcfplugin.c',
-  'gstcfrange.c',
-  'gstcfrescale.c',
-  'gstcfsettings.c',
-  'gstcfsobel.c',
 )
+foreach element : elements
+  plugin_sources += files('elements/gstcf@0@.c'.format(element))
+endforeach
 plugin_deps = [format_dep, gst_base_dep]
 
 if have_cuda

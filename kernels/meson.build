@@ -1,11 +1,13 @@
-kernel_sources = files('backend.c', 'image.c', 'worker.c')
+kernel_sources = files('core/backend.c', 'core/image.c', 'core/operation.c',
+  'pixel/color.c', 'pixel/reader-cpu.c', 'pixel/reader.c', 'pixel/row.c',
+  'pixel/writer-cpu.c', 'pixel/writer.c')
 kernel_deps = [glib_dep, libm_dep]
 
 # Each operation adds to these. A .cu file becomes the array cf_NAME_fatbin.
-cuda_host_sources = files('cuda/device.c', 'cuda/driver.c', 'cuda/stream.c')
+cuda_host_sources = files('cuda/device.c', 'cuda/driver.c', 'cuda/stream.c', 'cuda/table.c')
 cuda_device_sources = {'probe': files('cuda/probe.cu')}
-foreach operation : ['annotate', 'box', 'edges', 'gray', 'scale', 'stats']
-  subdir(operation)
+foreach operation, _ : operations
+  subdir('ops' / operation)
 endforeach
 
 if have_cuda

@@ -49,9 +49,16 @@ install_packages() {
     apt-get install --yes --no-install-recommends "${missing[@]}"
 }
 
+# Prints the architectures of this machine's cards, or else the oldest supported.
+card_archs() {
+  nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
+    tr -d . | awk '/^[0-9]+$/ && $1 >= 75' | sort -nu | paste -sd, | grep . || echo 75
+}
+
 # Builds the named targets, or all. A configured build/ keeps its options.
 build() {
-  [[ -f $build_dir/build.ninja ]] || meson setup "$build_dir" "$source_dir"
+  [[ -f $build_dir/build.ninja ]] ||
+    meson setup "$build_dir" "$source_dir" -Dgpu_archs="$(card_archs)"
   meson compile -C "$build_dir" "$@"
 
   if ! grep -q '^#define HAVE_CUDA' "$build_dir/config.h"; then

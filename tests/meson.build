@@ -2,17 +2,26 @@ gst_app_dep = dependency('gstreamer-app-1.0', version: gst_version)
 gst_check_dep = dependency('gstreamer-check-1.0', version: gst_version)
 gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_version)
 
-# A CUDA context does not survive a fork.
 test_env = environment({
-  'CK_FORK': 'no',
   'GST_PLUGIN_PATH': meson.project_build_root() / 'gst',
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
 })
 
+# Where a suite can run: the back end to ask for, and the arguments of test().
+targets = {}
+foreach backend : ['cpu', 'cuda']
+  targets += {backend: {'backend': backend,
+    'test': {'env': test_env, 'depends': plugin, 'timeout': 600}}}
+endforeach
+
 subdir('reference')
-subdir('kernels')
-subdir('check')
+subdir('support')
+if have_cuda
+  subdir('fake-driver')
+endif
+subdir('ops')
+subdir('elements')
 subdir('stress')
 subdir('examples')
-subdir('packaging')
-subdir('benchmarks')
+
+test('includes', find_program('check_includes.py'), args: meson.project_source_root())

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gstcfbranch.h"
+#include "gst/cuda/gstcfbranch.h"
 
 struct GstCfSiblings {
   guint64 members, reliable; /* a bit for each branch */

@@ -3,7 +3,7 @@
  * They know each other by the caps event, which is the same object for all. */
 #pragma once
 
-#include "gstcfmemory.h"
+#include "gst/cuda/gstcfmemory.h"
 
 /* The elements that one caps event has reached. */
 typedef struct GstCfSiblings GstCfSiblings;

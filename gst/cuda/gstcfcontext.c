@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gstcfcontext.h"
+#include "gst/cuda/gstcfcontext.h"
 
-#include "gst/gstcfformat.h"
+#include "gst/engine/gstcfformat.h"
 
 #define KEY "cudafilters-context"
 

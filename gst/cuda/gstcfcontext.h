@@ -2,7 +2,7 @@
 /* What the plugin keeps for each GstCudaContext, for as long as that lives. */
 #pragma once
 
-#include "gst/gstcfbuffer.h"
+#include "gst/engine/gstcfbuffer.h"
 #include "kernels/cuda/stream.h"
 
 #include <gst/cuda/gstcudabufferpool.h>

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gstcfcudaengine.h"
+#include "gst/cuda/gstcfcudaengine.h"
 
-#include "gst/gstcfdebug.h"
-#include "gst/gstcfformat.h"
-#include "gstcfbranch.h"
-#include "gstcfheld.h"
-#include "gstcfinterop.h"
-#include "gstcfpool.h"
+#include "gst/engine/gstcfdebug.h"
+#include "gst/engine/gstcfformat.h"
+#include "gst/cuda/gstcfbranch.h"
+#include "gst/cuda/gstcfheld.h"
+#include "gst/cuda/gstcfinterop.h"
+#include "gst/cuda/gstcfpool.h"
 
 typedef struct {
   GstCfEngine base;
@@ -35,7 +35,7 @@ typedef struct {
   const char *input_path; /* as last logged */
 } CudaEngine;
 
-/* An input or output during one job: a frame of ours, or CUDAMemory. */
+/* An input or output while it is processed: a frame of ours, or CUDAMemory. */
 typedef struct {
   GstCfFrame *frame;
   GstCudaMemory *cuda;
@@ -138,7 +138,7 @@ drop_wrapped_input (CudaEngine *self)
 
 static gboolean
 cuda_run (GstCfEngine *engine, GstBuffer *inbuf, GstBuffer *outbuf,
-    GstCfJob job, GError **error)
+    GstCfProcessFunc process, GError **error)
 {
   CudaEngine *self = (CudaEngine *) engine;
   Operand in = { 0 }, out = { 0 };
@@ -150,12 +150,11 @@ cuda_run (GstCfEngine *engine, GstBuffer *inbuf, GstBuffer *outbuf,
   gboolean done = begin_input (self, &in, inbuf, error);
   if (done && outbuf)
     done = begin_output (self, &out, outbuf, error) &&
-        job (engine->element, engine->worker, &in.mapping.image,
-            &out.mapping.image, error) &&
+        process (
+            engine->element, &in.mapping.image, &out.mapping.image, error) &&
         end_input (self, &in, inbuf, error) && end_output (self, &out, error);
   else if (done)
-    done =
-        job (engine->element, engine->worker, &in.mapping.image, NULL, error);
+    done = process (engine->element, &in.mapping.image, NULL, error);
 
   /* No event covers what was queued before a failure. */
   if (!done)
@@ -304,7 +303,6 @@ close_stream (CudaEngine *self)
     CF_CUDA (NULL, cuStreamSynchronize, self->stream->handle);
     gst_cf_held_clear (&self->held);
     g_clear_pointer (&self->link, cf_event_free);
-    g_clear_pointer (&self->base.worker, cf_worker_free);
     g_clear_pointer (&self->stream, cf_stream_free);
     gst_cuda_context_pop (NULL);
   }
@@ -344,7 +342,7 @@ cuda_configure (GstCfEngine *engine, GError **error)
   if (!self->stream)
     return FALSE;
 
-  engine->worker = cf_worker_new (self->stream);
+  engine->backend = &self->stream->backend;
   self->input_allocator = gst_cf_allocator_new (
       self->context, &engine->links->in_info, self->owner);
   return TRUE;

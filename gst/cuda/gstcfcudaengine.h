@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #pragma once
 
-#include "gst/gstcfengine.h"
-#include "gstcfcontext.h"
+#include "gst/engine/gstcfengine.h"
+#include "gst/cuda/gstcfcontext.h"
 
 GstCfEngine *gst_cf_cuda_engine_new (GstElement *element,
     const GstCfLinks *links, GstCudaContext *cuda, GstCfFailFunc fail,

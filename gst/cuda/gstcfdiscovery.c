@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gstcfdiscovery.h"
+#include "gst/cuda/gstcfdiscovery.h"
 
 static GstCudaContext *
 find_given (GstElement *element, gint device_id)

@@ -6,7 +6,7 @@
  * context, which the element and its bins would keep in the NULL state. */
 #pragma once
 
-#include "gstcfcontext.h"
+#include "gst/cuda/gstcfcontext.h"
 
 /* A new reference to the context of the application or of a neighbour, or NULL.
  * A @device_id of -1 takes any. */

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gstcfframe.h"
+#include "gst/cuda/gstcfframe.h"
 
-#include "gst/gstcfformat.h"
-#include "gstcfinterop.h"
-#include "gstcfpin.h"
-#include "gstcfstage.h"
-#include "kernels/units.h"
+#include "gst/engine/gstcfformat.h"
+#include "gst/cuda/gstcfinterop.h"
+#include "gst/cuda/gstcfpin.h"
+#include "gst/cuda/gstcfstage.h"
+#include "kernels/device/units.h"
 
 #define CACHE_LINE 128
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gstcfheld.h"
+#include "gst/cuda/gstcfheld.h"
 
 /* Holding an input past its push keeps the card busy, but only a pool that
  * grows can spare it. Without a pool, a buffer may be one of a decoder's few

@@ -4,7 +4,7 @@
  * The context must be current in every call. */
 #pragma once
 
-#include "gstcfcontext.h"
+#include "gst/cuda/gstcfcontext.h"
 
 #define GST_CF_MAX_HELD 4
 

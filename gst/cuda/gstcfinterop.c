@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gstcfinterop.h"
+#include "gst/cuda/gstcfinterop.h"
 
 static gboolean
 order (CUevent *link, CUstream first, CUstream second, GError **error)

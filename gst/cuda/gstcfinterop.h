@@ -3,7 +3,7 @@
  * memory's. The context must be current in every call. */
 #pragma once
 
-#include "gstcfcontext.h"
+#include "gst/cuda/gstcfcontext.h"
 
 /* @link, created on first use, carries order from one stream to another. */
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gstcfmemory.h"
+#include "gst/cuda/gstcfmemory.h"
 
 typedef struct {
   GstMemory memory;

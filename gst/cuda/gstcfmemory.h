@@ -3,8 +3,8 @@
  * elements use its device side, and any other element just maps it. */
 #pragma once
 
-#include "gstcfframe.h"
-#include "gstcfowner.h"
+#include "gst/cuda/gstcfframe.h"
+#include "gst/cuda/gstcfowner.h"
 
 /* An allocator makes frames of one format and size, and reuses them. */
 GstAllocator *gst_cf_allocator_new (

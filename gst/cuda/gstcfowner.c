@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gstcfowner.h"
+#include "gst/cuda/gstcfowner.h"
 
-#include "gst/gstcfdebug.h"
+#include "gst/engine/gstcfdebug.h"
 
 struct GstCfOwner {
   GWeakRef element;

@@ -3,7 +3,7 @@
  * and memory share this, and may outlive the element. */
 #pragma once
 
-#include "gst/gstcfengine.h"
+#include "gst/engine/gstcfengine.h"
 
 typedef struct GstCfOwner GstCfOwner;
 

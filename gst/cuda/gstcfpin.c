@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gstcfpin.h"
+#include "gst/cuda/gstcfpin.h"
 
-#include "gst/gstcfdebug.h"
+#include "gst/engine/gstcfdebug.h"
 
 /* Pinning and unpinning cost about one slow upload. */
 #define UPLOADS_BEFORE_PINNING 2

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #pragma once
 
-#include "gstcfcontext.h"
+#include "gst/cuda/gstcfcontext.h"
 
 /* Notes an upload from @buffer. System memory that keeps coming back to one
  * @uploader, a stream's serial, is pinned until it is freed, which makes its

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gstcfpool.h"
+#include "gst/cuda/gstcfpool.h"
 
 G_DECLARE_FINAL_TYPE (GstCfPool, gst_cf_pool, GST, CF_POOL, GstBufferPool)
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #pragma once
 
-#include "gstcfmemory.h"
+#include "gst/cuda/gstcfmemory.h"
 
 /* A pool of our own memory. */
 GstBufferPool *gst_cf_pool_new (GstCfContext *context, GstCfOwner *owner);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gstcfstage.h"
+#include "gst/cuda/gstcfstage.h"
 
 #include <glib.h>
 
@@ -15,15 +15,15 @@ typedef struct {
   GMutex lock;
   GCond finished;
   int bands_done;
-} Job;
+} Copy;
 
 static void
-job_clear (gpointer data)
+copy_clear (gpointer data)
 {
-  Job *job = data;
+  Copy *copy = data;
 
-  g_mutex_clear (&job->lock);
-  g_cond_clear (&job->finished);
+  g_mutex_clear (&copy->lock);
+  g_cond_clear (&copy->finished);
 }
 
 static CfImage
@@ -43,28 +43,29 @@ band_of (const CfImage *image, int top, int rows)
 }
 
 static void
-copy_bands (Job *job)
+copy_bands (Copy *copy)
 {
   int index;
 
-  while ((index = g_atomic_int_add (&job->next_band, 1)) < job->n_bands) {
-    CfImage from = band_of (&job->from, index * job->band_rows, job->band_rows);
-    CfImage to = band_of (&job->to, index * job->band_rows, job->band_rows);
+  while ((index = g_atomic_int_add (&copy->next_band, 1)) < copy->n_bands) {
+    CfImage from =
+        band_of (&copy->from, index * copy->band_rows, copy->band_rows);
+    CfImage to = band_of (&copy->to, index * copy->band_rows, copy->band_rows);
 
     cf_image_copy (&from, &to);
 
-    g_mutex_lock (&job->lock);
-    if (++job->bands_done == job->n_bands)
-      g_cond_signal (&job->finished);
-    g_mutex_unlock (&job->lock);
+    g_mutex_lock (&copy->lock);
+    if (++copy->bands_done == copy->n_bands)
+      g_cond_signal (&copy->finished);
+    g_mutex_unlock (&copy->lock);
   }
 }
 
 static void
-help (gpointer job, gpointer unused)
+help (gpointer copy, gpointer unused)
 {
-  copy_bands (job);
-  g_atomic_rc_box_release_full (job, job_clear);
+  copy_bands (copy);
+  g_atomic_rc_box_release_full (copy, copy_clear);
 }
 
 static gpointer
@@ -78,24 +79,24 @@ void
 gst_cf_stage_image (const CfImage *from, const CfImage *to)
 {
   static GOnce helpers = G_ONCE_INIT;
-  Job *job = g_atomic_rc_box_new0 (Job);
+  Copy *copy = g_atomic_rc_box_new0 (Copy);
 
-  job->from = *from;
-  job->to = *to;
+  copy->from = *from;
+  copy->to = *to;
   /* An even number, so that no row of chroma is split. */
-  job->band_rows = (BAND_BYTES / cf_image_row_bytes (from, 0) + 2) & ~1;
-  job->n_bands = (from->height + job->band_rows - 1) / job->band_rows;
-  g_mutex_init (&job->lock);
-  g_cond_init (&job->finished);
+  copy->band_rows = (BAND_BYTES / cf_image_row_bytes (from, 0) + 2) & ~1;
+  copy->n_bands = (from->height + copy->band_rows - 1) / copy->band_rows;
+  g_mutex_init (&copy->lock);
+  g_cond_init (&copy->finished);
 
-  for (int i = 0; i < MIN (job->n_bands / 2, MAX_HELPERS); i++)
+  for (int i = 0; i < MIN (copy->n_bands / 2, MAX_HELPERS); i++)
     g_thread_pool_push (g_once (&helpers, new_helpers, NULL),
-        g_atomic_rc_box_acquire (job), NULL);
-  copy_bands (job);
+        g_atomic_rc_box_acquire (copy), NULL);
+  copy_bands (copy);
 
-  g_mutex_lock (&job->lock);
-  while (job->bands_done < job->n_bands)
-    g_cond_wait (&job->finished, &job->lock);
-  g_mutex_unlock (&job->lock);
-  g_atomic_rc_box_release_full (job, job_clear);
+  g_mutex_lock (&copy->lock);
+  while (copy->bands_done < copy->n_bands)
+    g_cond_wait (&copy->finished, &copy->lock);
+  g_mutex_unlock (&copy->lock);
+  g_atomic_rc_box_release_full (copy, copy_clear);
 }

@@ -2,7 +2,7 @@
 /* The CUDA driver, loaded at run time so that the plugin loads without it. */
 #pragma once
 
-#include "kernels/worker.h"
+#include "kernels/core/backend.h"
 
 #include <cuda.h>
 

@@ -26,17 +26,23 @@ foreach arch : gpu_archs
   code = gencode == [] ? '[sm_@0@,compute_@0@]' : 'sm_@0@'
   gencode += ('-gencode=arch=compute_@0@,code=' + code).format(arch)
 endforeach
+if gencode == []
+  gencode = ['-gencode=arch=compute_75,code=compute_75']
+endif
 
-fatbin_command = [nvcc, '--fatbin', '-std=c++17', '--fmad=false', '-Xfatbin=-compress-all',
-  gencode, get_option('werror') ? ['-Werror=all-warnings'] : [],
+nvcc_command = [nvcc, '-std=c++17', '--fmad=false',
+  get_option('werror') ? ['-Werror=all-warnings'] : [],
   '-I' + meson.project_source_root(), '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@', '@INPUT@']
+fatbin_command = nvcc_command + ['--fatbin', '-Xfatbin=-compress-all', gencode]
 # The array's name follows.
 embed_command = [bin2c, '--const', '--type', 'longlong', '@INPUT@', '--name']
 
+fatbins = {}
 fatbin_sources = []
 foreach name, source : cuda_device_sources
   fatbin = custom_target(input: source, output: name + '.fatbin', depfile: name + '.d',
     command: fatbin_command)
+  fatbins += {name: fatbin}
   fatbin_sources += custom_target(input: fatbin, output: name + '-fatbin.c', capture: true,
     command: embed_command + ['cf_@0@_fatbin'.format(name)])
 endforeach

@@ -54,11 +54,36 @@ cf_event_wait (CUevent event, GError **error)
   return FALSE;
 }
 
+static gpointer
+stream_allocate (
+    CfBackend *backend, CfMemoryKind kind, gsize size, GError **error)
+{
+  return cf_stream_allocate ((CfStream *) backend, kind, size, error);
+}
+
+static void
+stream_release (CfBackend *backend, CfMemoryKind kind, gpointer data)
+{
+  cf_stream_finish ((CfStream *) backend, NULL);
+  cf_driver_free (kind, data);
+}
+
+static gboolean
+stream_copy_image (
+    CfBackend *backend, const CfImage *from, const CfImage *to, GError **error)
+{
+  return cf_stream_copy_image ((CfStream *) backend, from, CF_MEMORY_DEVICE, to,
+      CF_MEMORY_DEVICE, error);
+}
+
 CfStream *
 cf_stream_new (CfDevice *device, CUstream handle, GError **error)
 {
+  static const CfBackendFuncs funcs = { TRUE, stream_allocate, stream_release,
+    stream_copy_image };
   static gint serial;
   CfStream stream = {
+    .backend.funcs = &funcs,
     .device = device,
     .handle = handle,
     .owns_handle = !handle,
@@ -79,6 +104,7 @@ cf_stream_new (CfDevice *device, CUstream handle, GError **error)
 void
 cf_stream_free (CfStream *stream)
 {
+  cf_backend_reset (&stream->backend);
   cf_event_free (stream->finished);
   if (stream->owns_handle)
     CF_CUDA (NULL, cuStreamDestroy, stream->handle);

@@ -1,17 +1,22 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A queue of device work. Its context must be current in every call. */
+/* The CUDA back end: a queue of device work. Its context must be current in
+ * every call. */
 #pragma once
 
 #include "kernels/cuda/device.h"
-#include "kernels/image.h"
+#include "kernels/core/image.h"
 
-struct _CfStream {
+typedef struct {
+  CfBackend backend;
   CfDevice *device;
   CUstream handle;
   gboolean owns_handle;
   CUevent finished;
   guint serial; /* above 0, and unlike an address never used again */
-};
+} CfStream;
+
+/* Of a task that runs on CUDA. */
+#define CF_TASK_STREAM(task) ((CfStream *) (task)->backend)
 
 typedef struct {
   gconstpointer fatbin;

@@ -19,7 +19,7 @@ foreach name, subject : example_tests
 endforeach
 
 if is_variable('shared_context') and have_cuda
-  test('shared-context (simulated driver)', system_python,
+  test('shared-context (fake)', system_python,
     args: ['-B', meson.current_source_dir() / 'test_shared_context.py', shared_context],
-    env: simulated_env, depends: simulated_plugin, suite: 'simulated')
+    suite: ['examples', 'fake'], kwargs: targets['fake']['test'])
 endif

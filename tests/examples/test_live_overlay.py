@@ -74,7 +74,10 @@ class LiveOverlay(support.Case):
         support.require_programs("Xvfb", "xdotool")
         support.require_elements("ximagesink", "ximagesrc")
         self.write_video("in.mkv", [STEP] * 400, 320, 240)
-        server = self.start("Xvfb", "-displayfd", "1", "-screen", "0", "320x240x24")
+        # A reset, after the sink has tried the display, would refuse the next client.
+        server = self.start(
+            "Xvfb", "-noreset", "-displayfd", "1", "-screen", "0", "320x240x24"
+        )
         display = ":" + server.stdout.readline().strip()
         env = os.environ | {
             "DISPLAY": display,

@@ -6,8 +6,17 @@ from pathlib import Path
 
 import support
 
-ELEMENTS = "cudagray", "cudasobel", "cudabox", "cudarescale", "cudaminmax"
 WRITABLE = 2  # G_PARAM_WRITABLE
+
+
+def elements():
+    """All that the plugin registers, but for cudarescale's second name."""
+    features = (
+        support.require_gst().Registry.get().get_feature_list_by_plugin("cudafilters")
+    )
+    names = {feature.get_name() for feature in features} - {"cudascale"}
+    assert names
+    return sorted(names)
 
 
 def section(title):
@@ -54,7 +63,7 @@ class Manual(support.Case):
 
     def test_properties(self):
         gst = support.require_gst()
-        for name in ELEMENTS:
+        for name in elements():
             element = gst.ElementFactory.make(name)
             actual = {}
             for spec in element.list_properties():
@@ -71,7 +80,7 @@ class Manual(support.Case):
     def test_formats(self):
         gst = support.require_gst()
         documented = set(quoted(str(table("Formats", "Kind"))))
-        for name in ELEMENTS:
+        for name in elements():
             pad = gst.ElementFactory.make(name).get_static_pad("sink")
             lists = re.findall(
                 r"format=\(string\){ (.*?) }", pad.get_pad_template_caps().to_string()
@@ -101,7 +110,7 @@ class Manual(support.Case):
 
     def test_launch_lines(self):
         support.require_elements("videotestsrc", "videoconvert")
-        for name in ELEMENTS:
+        for name in elements():
             line = re.search("```sh\n(.*?)```", section(name), re.DOTALL)[1]
             line = line.replace("videotestsrc", "videotestsrc num-buffers=2")
             self.succeed(

@@ -3,11 +3,12 @@
  * structures, and none of their code. Each function returns a new picture. */
 #pragma once
 
-#include "kernels/box/box.h"
-#include "kernels/edges/edges.h"
-#include "kernels/gray/gray.h"
-#include "kernels/scale/scale.h"
-#include "kernels/stats/stats.h"
+#include "kernels/ops/annotate/annotate.h"
+#include "kernels/ops/box/box.h"
+#include "kernels/ops/edges/edges.h"
+#include "kernels/ops/gray/gray.h"
+#include "kernels/ops/scale/scale.h"
+#include "kernels/ops/stats/stats.h"
 #include "tests/reference/picture.h"
 
 /* GRAY8, or GRAY16_LE if @format is deeper than 8 bits. */
@@ -39,3 +40,8 @@ double ref_stats_mean (const CfStats *stats);
 double ref_stats_stddev (const CfStats *stats);
 /* NULL, or a message to free, which names the first field that differs. */
 char *ref_stats_compare (const CfStats *expected, const CfStats *actual);
+
+/* The overlay has no formula, so this is one picture of it: for the @stats that
+ * it fills in, on an 8-bit square of this side. */
+#define REF_ANNOTATED_SIDE 64
+RefPicture *ref_annotate (const RefPicture *in, CfStats *stats);

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What a frame costs on its way through a tee into several elements. */
-#include "card.h"
-#include "source.h"
-#include "spy.h"
-#include "stress.h"
+#include "tests/support/card.h"
+#include "tests/support/source.h"
+#include "tests/stress/spy.h"
+#include "tests/stress/stress.h"
 #include "tests/reference/reference.h"
 
 #include <gst/app/gstappsink.h>
@@ -101,7 +101,6 @@ stress_branches (void)
     { "cudaminmax", "queue !", "queue !" },
   };
 
-  g_setenv ("GST_CUDAFILTERS_BACKEND", "cuda", TRUE);
   for (gsize i = 0; i < G_N_ELEMENTS (layouts); i++) {
     check_layout (&layouts[i], SOURCE_FRESH_MEMORY);
     check_layout (&layouts[i], SOURCE_FOREIGN_POOL);

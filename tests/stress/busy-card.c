@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A thread that waits for a busy card sleeps. */
-#include "card.h"
-#include "rig.h"
-#include "stress.h"
+#include "tests/support/card.h"
+#include "tests/stress/trial.h"
+#include "tests/stress/stress.h"
 
 #include "kernels/cuda/stream.h"
 
@@ -41,47 +41,42 @@ occupy (CfStream *stream)
 
 /* Without a queue, all of the chain runs in this thread. */
 static void
-check_wait (CfStream *other_stream, StageKind kind, const char *waiter)
+check_wait (CfStream *other_stream, const char *element, const char *waiter)
 {
-  g_autoptr (Chain) chain = CHAIN_NEW (stress.seed, kind);
+  g_autoptr (Chain) chain = chain_new (stress.seed, element);
   g_autoptr (Clip) clip =
       clip_new_sized (chain, GST_VIDEO_FORMAT_GRAY8, 160, 120);
-  g_autoptr (Rig) rig = rig_new (chain, (RigSetup){ .seed = stress.seed });
+  g_autoptr (Trial) trial =
+      trial_new (chain, (TrialSetup){ .seed = stress.seed });
 
-  rig_start (rig);
-  rig_play (rig, clip, 2 * CLIP_FRAMES);
+  trial_start (trial);
+  trial_play (trial, clip, 2 * CLIP_FRAMES);
 
   occupy (other_stream);
   double wall = -read_seconds (CLOCK_MONOTONIC);
   double cpu = -read_seconds (CLOCK_THREAD_CPUTIME_ID);
-  rig_play_more (rig, clip, 1);
+  trial_play_more (trial, clip, 1);
   cpu += read_seconds (CLOCK_THREAD_CPUTIME_ID);
   wall += read_seconds (CLOCK_MONOTONIC);
 
   g_print ("%s waited %.0f ms and used %.1f ms of CPU time\n", waiter,
       wall * 1000, cpu * 1000);
   if (wall * GST_SECOND < SPIN_TIME / 3.0)
-    rig_fail (rig, "the card was not busy, so nothing is shown");
+    trial_fail (trial, "the card was not busy, so nothing is shown");
   else if (cpu > wall / 4)
-    rig_fail (rig, "%s spins", waiter);
+    trial_fail (trial, "%s spins", waiter);
 
   g_assert_true (cf_stream_finish (other_stream, NULL));
-  rig_finish (rig);
+  trial_finish (trial);
 }
 
 void
 stress_busy_card (void)
 {
-  g_assert_true (CF_CUDA (NULL, cuCtxPushCurrent, card_context ()));
-  CfDevice *device = cf_device_new (card_context (), NULL);
-  g_assert_nonnull (device);
-  CfStream *stream = cf_stream_new (device, NULL, NULL);
-  g_assert_nonnull (stream);
+  CfBackend *stream = card_open_stream ();
 
-  check_wait (stream, STAGE_MEASURE, "cudaminmax");
-  check_wait (stream, STAGE_SOBEL, "A reader of cudasobel's frame");
-
-  cf_stream_free (stream);
-  cf_device_free (device);
-  cf_device_leave ();
+  check_wait ((CfStream *) stream, "cudaminmax overlay=false", "cudaminmax");
+  check_wait (
+      (CfStream *) stream, "cudasobel", "A reader of cudasobel's frame");
+  card_close_stream (stream);
 }

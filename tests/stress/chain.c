@@ -1,50 +1,22 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Makes up chains. */
-#include "chain.h"
-#include "stress.h"
+#include "tests/stress/chain.h"
+#include "tests/support/pictures.h"
 
 #include <glib/gstdio.h>
 
-#define PICK(random, array) \
-  (array)[g_rand_int_range (random, 0, G_N_ELEMENTS (array))]
-#define FORMAT(name) GST_VIDEO_FORMAT_##name
+#define CROP_MARGINS 4
 
 const CfRect chain_region = { 3, 2, 25, 13 };
 
-/* The first ones are those that videocrop and videoconvert are given. */
-#define N_CORE_FORMATS 10
-static const GstVideoFormat formats[] = { FORMAT (GRAY8), FORMAT (GRAY16_LE),
-  FORMAT (NV12), FORMAT (I420), FORMAT (RGBA), FORMAT (BGRA), FORMAT (RGB),
-  FORMAT (BGR), FORMAT (YUY2), FORMAT (Y444), FORMAT (RGBx), FORMAT (BGRx),
-  FORMAT (UYVY), FORMAT (YV12), FORMAT (NV21), FORMAT (Y42B), FORMAT (ARGB),
-  FORMAT (ABGR), FORMAT (xRGB), FORMAT (xBGR), FORMAT (RGBP), FORMAT (BGRP),
-  FORMAT (GBR), FORMAT (GBRA), FORMAT (P010_10LE), FORMAT (P016_LE),
-  FORMAT (I420_10LE), FORMAT (I422_10LE), FORMAT (Y444_16LE),
-  FORMAT (RGBA64_LE) };
-
-static gboolean
-one_in (GRand *random, int n)
-{
-  return g_rand_int_range (random, 0, n) == 0;
-}
-
-/* From 0 to @last. */
-static int
-up_to (GRand *random, int last)
-{
-  return g_rand_int_range (random, 0, last + 1);
-}
+/* Those that videocrop and videoconvert are given. */
+static const GstVideoFormat core_formats[] = { FORMAT (GRAY8),
+  FORMAT (GRAY16_LE), FORMAT (NV12), FORMAT (I420), FORMAT (RGBA),
+  FORMAT (BGRA), FORMAT (RGB), FORMAT (BGR), FORMAT (YUY2), FORMAT (Y444) };
 
 gboolean
 stage_is_ours (const Stage *stage)
 {
-  return stage->kind < STAGE_QUEUE;
-}
-
-gboolean
-stage_measures (const Stage *stage)
-{
-  return stage->kind == STAGE_MEASURE || stage->kind == STAGE_ANNOTATE;
+  return stage->model->make_up != NULL;
 }
 
 static gboolean
@@ -63,198 +35,110 @@ fits_cuda_memory (const GstVideoInfo *info)
       format != FORMAT (RGBA64_LE);
 }
 
-/* Fractions are multiples of a power of two, so that they print exactly. */
-Stage *
-chain_append (Chain *chain, StageKind kind, GRand *random)
+static Stage *
+append (Chain *chain, char *element)
 {
-  static const int radii[] = { 0, 1, 1, 1, 2, 3, 4, 7, 16, 40, 127 };
-  static const double gains[] = { 1, 1, 1, 0.125, 0.5, 1.5 };
-
   g_assert_cmpint (chain->n_stages, <, CHAIN_MAX_STAGES);
-  Stage *stage = &chain->stages[chain->n_stages++];
-
-  stage->kind = kind;
-  stage->gray.method = up_to (random, CF_GRAY_BLUE);
-  stage->edges.op = up_to (random, CF_EDGES_SOBEL5);
-  stage->edges.direction = up_to (random, CF_EDGES_Y);
-  stage->edges.norm = up_to (random, CF_EDGES_L2);
-  stage->edges.gain = PICK (random, gains) / 4;
-  stage->edges.border = stage->box.border = up_to (random, CF_BORDER_REPLICATE);
-  stage->edges.output = one_in (random, 5) ? CF_EDGES_MASK : CF_EDGES_STRENGTH;
-  stage->edges.threshold = (1 + up_to (random, 3)) / 16.0;
-  stage->edges.color = g_rand_int (random);
-  stage->box.radius_x = PICK (random, radii);
-  stage->box.radius_y =
-      one_in (random, 3) ? PICK (random, radii) : stage->box.radius_x;
-  stage->scale.method = up_to (random, CF_SCALE_LANCZOS);
-  stage->scale.gain = PICK (random, gains);
-  stage->scale.offset = one_in (random, 3) ? up_to (random, 40) - 20 : 0;
-  stage->stats.dark_threshold = -1;
-  return stage;
-}
-
-static void
-add_gain_map (Stage *stage, GRand *random)
-{
-  int width = stage->width, height = stage->height;
-  float *factors = g_new (float, (gsize) width *height);
-  g_autoptr (GString) file = g_string_new (NULL);
-
-  for (int i = 0; i < width * height; i++)
-    factors[i] = g_rand_double_range (random, 0.5, 1.5);
-  g_string_printf (file, "Pf\n%d %d\n%s\n", width, height,
-      G_BYTE_ORDER == G_LITTLE_ENDIAN ? "-1.0" : "1.0");
-  for (int y = height - 1; y >= 0; y--) {
-    g_string_append_len (
-        file, (const char *) &factors[y * width], width * sizeof (float));
-  }
-
-  stage->gain_map = (CfGainMap){ width, height, factors };
-  stage->scale.gain_map = &stage->gain_map;
-  stage->gain_map_file = stress_new_file ();
-  g_assert_true (
-      g_file_set_contents (stage->gain_map_file, file->str, file->len, NULL));
-}
-
-void
-chain_add_options (Chain *chain, GRand *random)
-{
-  Stage *stage = &chain->stages[chain->n_stages - 1];
-  gboolean region_is_intact = TRUE, just_measured = FALSE;
-
-  for (const Stage *earlier = chain->stages; earlier < stage; earlier++) {
-    gboolean is_foreign_filter = earlier->kind >= STAGE_CONVERT;
-
-    if (is_foreign_filter || earlier->kind == STAGE_SCALE)
-      region_is_intact = FALSE;
-    if (is_foreign_filter || stage_is_ours (earlier))
-      just_measured = stage_measures (earlier);
-  }
-
-  stage->edges.output = CF_EDGES_OVERLAY;
-  if (region_is_intact) {
-    stage->box.regions = &chain_region;
-    stage->box.n_regions = 1;
-  }
-  stage->scale.stretch = just_measured;
-  if (stage->kind == STAGE_SCALE)
-    add_gain_map (stage, random);
-  stage->stats.channels = up_to (random, CF_STATS_ALL);
-  stage->stats.clip = (1 + up_to (random, 3)) / 64.0;
-  stage->stats.dark_threshold = up_to (random, 255);
-  stage->stats.difference = CF_DIFFERENCE_COMPARE;
+  chain->stages[chain->n_stages] = (Stage){ element, model_find (element) };
+  return &chain->stages[chain->n_stages++];
 }
 
 Chain *
-chain_new (guint32 seed, const StageKind *kinds)
+chain_new_plain (const char *line)
 {
-  g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+  g_auto (GStrv) elements = g_strsplit (line, " ! ", -1);
   Chain *chain = g_new0 (Chain, 1);
 
-  for (; *kinds != STAGE_END; kinds++) {
-    Stage *stage = chain_append (chain, *kinds, random);
+  for (char **element = elements; *element; element++)
+    append (chain, g_strdup (*element));
+  return chain;
+}
 
-    /* Never neutral, and never so wide that all frames look alike. */
-    stage->box.radius_x = 1 + stage->box.radius_x % 12;
-    stage->box.radius_y = 1 + stage->box.radius_y % 12;
-    if (stage->kind == STAGE_SCALE) {
-      stage->width = 72;
-      stage->height = 40;
-    }
-    chain_add_options (chain, random);
+/* Puts random settings between the name of @stage and the settings it has. */
+static void
+make_up (Stage *stage, Draft *draft)
+{
+  g_autofree char *given = stage->element;
+
+  draft->text = g_string_new (stage->model->name);
+  draft->fixes_format = draft->fixes_size = FALSE;
+  stage->model->make_up (draft);
+  g_string_append (draft->text, given + strlen (stage->model->name));
+
+  stage->element = g_string_free (draft->text, FALSE);
+  stage->file = g_steal_pointer (&draft->file);
+  if (draft->fixes_format)
+    stage->format = GST_VIDEO_INFO_FORMAT (&draft->info);
+  if (draft->fixes_size) {
+    stage->width = draft->info.width;
+    stage->height = draft->info.height;
+  }
+  draft->just_measured = stage->model->measure != NULL;
+}
+
+Chain *
+chain_new (guint32 seed, const char *line)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+  Draft draft = { random, .with_options = TRUE, .region_is_intact = TRUE };
+  Chain *chain = chain_new_plain (line);
+
+  for (int i = 0; i < chain->n_stages; i++) {
+    if (stage_is_ours (&chain->stages[i]))
+      make_up (&chain->stages[i], &draft);
   }
   return chain;
 }
 
-static void
-set_random_size (GstVideoInfo *info, GstVideoFormat format, GRand *random)
+Chain *
+chain_new_of_all (guint32 seed, const char *before, const char *between)
 {
-  static const int longest_sides[] = { 4, 40, 40, 130, 300 };
-  int unit = one_in (random, 2) ? 2 : 1;
-  int width = 1 + up_to (random, PICK (random, longest_sides) / unit);
-  int height = 1 + up_to (random, PICK (random, longest_sides) / unit / 3);
+  g_autoptr (GString) line = g_string_new (before);
 
-  gst_video_info_set_format (info, format, width * unit, height * unit);
-}
-
-static gboolean
-is_rgb8 (GstVideoFormat format)
-{
-  const GstVideoFormatInfo *finfo = gst_video_format_get_info (format);
-
-  return GST_VIDEO_FORMAT_INFO_IS_RGB (finfo) && finfo->depth[0] == 8;
-}
-
-static GstVideoFormat
-random_scaled_format (const GstVideoInfo *info, GRand *random)
-{
-  GstVideoFormat format = GST_VIDEO_INFO_FORMAT (info);
-  GstVideoFormat other = PICK (random, formats);
-
-  if (GST_VIDEO_INFO_IS_GRAY (info))
-    return one_in (random, 2) ? FORMAT (GRAY8) : FORMAT (GRAY16_LE);
-  return is_rgb8 (format) && is_rgb8 (other) ? other : format;
+  g_string_append (line, all_models[0]->name);
+  for (int i = 1; i < N_FILTERS; i++)
+    g_string_append_printf (line, " ! %s%s", between, all_models[i]->name);
+  return chain_new (seed, line->str);
 }
 
 /* At odd sizes, GStreamer's filters leave some samples unwritten. */
 static gboolean
-can_follow (StageKind kind, const GstVideoInfo *info)
+suits_gstreamers_filters (const GstVideoInfo *info)
 {
-  if (kind < STAGE_CONVERT)
-    return TRUE;
-  for (int i = 0; i < N_CORE_FORMATS; i++) {
-    if (formats[i] == GST_VIDEO_INFO_FORMAT (info))
+  for (gsize i = 0; i < G_N_ELEMENTS (core_formats); i++) {
+    if (core_formats[i] == GST_VIDEO_INFO_FORMAT (info))
       return has_even_size (info) &&
-          MIN (info->width, info->height) > 2 * STAGE_CROP_MARGIN;
+          MIN (info->width, info->height) > CROP_MARGINS;
   }
   return FALSE;
 }
 
-static CfRect
-random_region (const GstVideoInfo *info, GRand *random)
-{
-  int x = up_to (random, info->width - 1), y = up_to (random, info->height - 1);
-  int width = 1 + up_to (random, info->width - x - 1);
-
-  return (CfRect){ x, y, width, 1 + up_to (random, info->height - y - 1) };
-}
-
-/* Updates @info from the stage's input to its output. */
 static void
-append_random_stage (
-    Chain *chain, StageKind kind, GstVideoInfo *info, GRand *random)
+append_gstreamers (Chain *chain, Draft *draft, gboolean *has_crop)
 {
-  Stage *stage = chain_append (chain, kind, random);
-  GstVideoFormat format = GST_VIDEO_INFO_FORMAT (info);
-  gboolean has_options = one_in (random, 3);
-  int margins = kind == STAGE_CROP ? 2 * STAGE_CROP_MARGIN : 0;
+  static const char *const joints[] = { "queue", "tee",
+    "capsfilter caps=video/x-raw" };
+  GstVideoInfo *info = &draft->info;
 
-  if (kind == STAGE_GRAY || (kind == STAGE_SOBEL && !has_options))
-    format = one_in (random, 2) ? format : ref_gray_format (format);
-  else if (kind == STAGE_CONVERT)
-    format = formats[up_to (random, N_CORE_FORMATS - 1)];
-  else if (kind == STAGE_SCALE)
-    format = random_scaled_format (info, random);
-  else if (stage_measures (stage) && one_in (random, 2))
-    stage->stats.region = random_region (info, random);
-
-  if (kind == STAGE_SCALE && !one_in (random, 4))
-    set_random_size (info, format, random);
-  gst_video_info_set_format (
-      info, format, info->width - margins, info->height - margins);
-
-  if (kind == STAGE_GRAY || kind == STAGE_SOBEL || kind == STAGE_SCALE ||
-      kind == STAGE_CONVERT)
-    stage->format = format;
-  if (kind == STAGE_SCALE) {
-    stage->width = info->width;
-    stage->height = info->height;
+  if (!suits_gstreamers_filters (info) ||
+      random_int (draft->random, 1, 5) > 2) {
+    append (chain, g_strdup (PICK (draft->random, joints)));
+    return;
   }
-  if (has_options &&
-      (kind != STAGE_BOX ||
-          (info->width >= chain_region.x + chain_region.width &&
-              info->height >= chain_region.y + chain_region.height)))
-    chain_add_options (chain, random);
+
+  /* One videocrop would leave its work to a second, in a crop meta. */
+  if (*has_crop || one_in (draft->random, 2)) {
+    GstVideoFormat format = PICK (draft->random, core_formats);
+
+    append (chain, g_strdup ("videoconvert"))->format = format;
+    info->finfo = gst_video_format_get_info (format);
+  } else {
+    append (chain, g_strdup ("videocrop left=2 right=2 top=2 bottom=2"));
+    info->width -= CROP_MARGINS;
+    info->height -= CROP_MARGINS;
+    *has_crop = TRUE;
+  }
+  draft->region_is_intact = draft->just_measured = FALSE;
 }
 
 Chain *
@@ -262,30 +146,33 @@ chain_new_random (guint32 seed, GstVideoInfo *info)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
   Chain *chain = g_new0 (Chain, 1);
-  int length = 1 + up_to (random, 7), crops = 0;
+  int length = random_int (random, 1, 8);
+  Size size = random_size (random);
+  gboolean has_crop = FALSE;
 
-  set_random_size (info, PICK (random, formats), random);
+  gst_video_info_set_format (
+      info, PICK (random, all_formats), size.width, size.height);
   if (GST_VIDEO_INFO_IS_YUV (info) && one_in (random, 3))
     info->colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
 
-  GstVideoInfo current = *info;
-  while (chain->n_stages < length) {
-    Stage *previous = &chain->stages[MAX (chain->n_stages - 1, 0)];
-    gboolean is_last = chain->n_stages == length - 1;
-    StageKind kind = g_rand_int_range (random, STAGE_GRAY,
-        is_last && !one_in (random, 3) ? STAGE_QUEUE : STAGE_N_KINDS);
-
-    /* One videocrop would leave its work to a second, in a crop meta. */
-    if (!can_follow (kind, &current) || (kind == STAGE_CROP && crops++ > 0))
+  Draft draft = { random, .info = *info,
+    .region_is_intact = size.width >= chain_region.x + chain_region.width &&
+        size.height >= chain_region.y + chain_region.height };
+  for (Stage *ours = NULL; chain->n_stages < length;) {
+    if (random_int (random, 1, 5) <= 2) {
+      append_gstreamers (chain, &draft, &has_crop);
+      ours = NULL;
       continue;
-    if (chain->n_stages > 0 && stage_is_ours (previous) && kind < STAGE_QUEUE)
-      previous->cuda_memory = fits_cuda_memory (&current) && one_in (random, 3);
-    append_random_stage (chain, kind, &current, random);
-  }
+    }
 
-  Stage *last = &chain->stages[length - 1];
-  last->cuda_memory =
-      stage_is_ours (last) && fits_cuda_memory (&current) && one_in (random, 2);
+    if (ours)
+      ours->cuda_memory = fits_cuda_memory (&draft.info) && one_in (random, 3);
+    draft.with_options = one_in (random, 3);
+    ours = append (chain, g_strdup (PICK (random, all_models)->name));
+    make_up (ours, &draft);
+    if (chain->n_stages == length)
+      ours->cuda_memory = fits_cuda_memory (&draft.info) && one_in (random, 2);
+  }
   return chain;
 }
 
@@ -295,10 +182,63 @@ chain_free (Chain *chain)
   for (int i = 0; i < chain->n_stages; i++) {
     Stage *stage = &chain->stages[i];
 
-    if (stage->gain_map_file)
-      g_remove (stage->gain_map_file);
-    g_free (stage->gain_map_file);
-    g_free (stage->gain_map.factors);
+    if (stage->file)
+      g_remove (stage->file);
+    g_free (stage->file);
+    g_free (stage->element);
   }
   g_free (chain);
+}
+
+static void
+describe_caps (GString *text, const Stage *stage, const char *backend)
+{
+  gboolean cuda_memory = stage->cuda_memory && g_str_equal (backend, "cuda");
+
+  if (!cuda_memory && !stage->format && !stage->width)
+    return;
+
+  g_string_append_printf (text, " ! capsfilter caps=\"video/x-raw%s",
+      cuda_memory ? "(memory:CUDAMemory)" : "");
+  if (stage->format) {
+    g_string_append_printf (
+        text, ",format=%s", gst_video_format_to_string (stage->format));
+  }
+  if (stage->width) {
+    g_string_append_printf (
+        text, ",width=%d,height=%d", stage->width, stage->height);
+  }
+  g_string_append_c (text, '"');
+}
+
+char *
+chain_describe (const Chain *chain, const char *backend)
+{
+  GString *text = g_string_new ("identity silent=true");
+
+  for (int i = 0; i < chain->n_stages; i++) {
+    const Stage *stage = &chain->stages[i];
+
+    g_string_append_printf (text, " ! %s name=stage%d", stage->element, i);
+    if (stage_is_ours (stage))
+      g_string_append_printf (text, " backend=%s", backend);
+    else if (g_str_equal (stage->element, "queue"))
+      g_string_append (text, " max-size-buffers=2");
+    else if (g_str_equal (stage->element, "tee"))
+      g_string_append_printf (text,
+          " ! queue max-size-buffers=2 ! fakesink name=branch%d async=false "
+          "enable-last-sample=false stage%d.",
+          i, i);
+    describe_caps (text, stage, backend);
+  }
+  g_string_append (text, " ! identity silent=true");
+  return g_string_free (text, FALSE);
+}
+
+GstElement *
+chain_find (GstElement *bin, const char *prefix, int stage)
+{
+  g_autofree char *name = g_strdup_printf ("%s%d", prefix, stage);
+
+  return gst_bin_get_by_name (GST_BIN (bin), name);
 }

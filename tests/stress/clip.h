@@ -7,7 +7,7 @@
  * on the way, and must end with the very same bytes. */
 #pragma once
 
-#include "chain.h"
+#include "tests/stress/chain.h"
 
 /* A prime above the size of most pools, so that a stale frame is a wrong one.
  */
@@ -16,7 +16,8 @@
 typedef struct {
   RefPicture *in;
   RefPicture *out; /* NULL until the first run is checked */
-  CfStats stats[CHAIN_MAX_STAGES];
+  /* Of each analyser: in mid-stream, and as the first frame after new caps. */
+  GstStructure *results[CHAIN_MAX_STAGES][2];
 } ClipFrame;
 
 typedef struct {

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Each call of the driver fails in turn, and the card runs out of memory. */
-#include "card.h"
-#include "gst/gstcfbackend.h"
-#include "rig.h"
-#include "spy.h"
-#include "stress.h"
+#include "tests/support/card.h"
+#include "gst/base/gstcfbackend.h"
+#include "gst/cuda/gstcfcontext.h"
+#include "tests/stress/trial.h"
+#include "tests/stress/spy.h"
+#include "tests/stress/stress.h"
 
 typedef struct {
   const Chain *chain;
@@ -17,18 +18,18 @@ typedef struct {
   int function, occurrence;
 } Fault;
 
-static Rig *
-new_rig (const Scenario *scenario)
+static Trial *
+new_trial (const Scenario *scenario)
 {
-  return rig_new (scenario->chain,
-      (RigSetup){ .source = scenario->source, .seed = stress.seed });
+  return trial_new (scenario->chain,
+      (TrialSetup){ .source = scenario->source, .seed = stress.seed });
 }
 
 /* Makes the plugin free all it has. Returns the armed function's calls. */
 static int
-tear_down (Rig *rig)
+tear_down (Trial *trial)
 {
-  rig_free (rig);
+  trial_free (trial);
   card_renew ();
 
   int calls = spy_calls_since_armed ();
@@ -36,19 +37,19 @@ tear_down (Rig *rig)
   return calls;
 }
 
-/* Returns what is wrong with how a stopped rig took a failure, or NULL. */
+/* Returns what is wrong with how a stopped trial took a failure, or NULL. */
 static char *
-check_one_error (const Rig *rig, const char *call, const char *cause)
+check_one_error (const Trial *trial, const char *call, const char *cause)
 {
-  if (rig->wrong)
-    return g_strdup_printf ("passed on as good: %s", rig->wrong);
-  if (rig->errors->len == 0)
-    return g_strdup_printf ("no error, and %u frames came", rig->received);
+  if (trial->wrong)
+    return g_strdup_printf ("passed on as good: %s", trial->wrong);
+  if (trial->errors->len == 0)
+    return g_strdup_printf ("no error, and %u frames came", trial->received);
 
-  const char *text = rig->errors->pdata[0];
-  if (rig->errors->len > 1)
-    return g_strdup_printf ("%u errors:\n  %s\n  %s", rig->errors->len, text,
-        (const char *) rig->errors->pdata[1]);
+  const char *text = trial->errors->pdata[0];
+  if (trial->errors->len > 1)
+    return g_strdup_printf ("%u errors:\n  %s\n  %s", trial->errors->len, text,
+        (const char *) trial->errors->pdata[1]);
   if (!strstr (text, call) || !strstr (text, cause))
     return g_strdup_printf ("the error lacks the call or the cause: %s", text);
   return NULL;
@@ -60,30 +61,30 @@ inject (const Scenario *scenario, Fault fault)
 {
   const char *call = spy_function_name (fault.function);
   SpyBooks before = spy_read ();
-  Rig *rig = new_rig (scenario);
+  Trial *trial = new_trial (scenario);
   g_autofree char *wrong = NULL;
 
   spy_arm (fault.function, fault.occurrence);
-  rig_start (rig);
-  rig_play (rig, scenario->clip, scenario->n_frames);
-  rig_end (rig);
+  trial_start (trial);
+  trial_play (trial, scenario->clip, scenario->n_frames);
+  trial_end (trial);
   gboolean while_streaming = spy_calls_since_armed () >= fault.occurrence;
-  rig_stop (rig);
+  trial_stop (trial);
 
   /* After EOS, all calls are clean-up, and need not be reported. */
   if (spy_function_is_optional (fault.function) ||
-      (!while_streaming && rig->errors->len == 0))
-    wrong = rig_verdict (rig);
+      (!while_streaming && trial->errors->len == 0))
+    wrong = trial_verdict (trial);
   else
-    wrong = check_one_error (rig, call, SPY_CAUSE);
+    wrong = check_one_error (trial, call, SPY_CAUSE);
   if (wrong)
     stress_fail ("call %d of %s: %s", fault.occurrence, call, wrong);
 
   if (spy_calls_since_armed () >= fault.occurrence &&
-      !rig_run (rig, scenario->clip, 2))
+      !trial_run (trial, scenario->clip, 2))
     stress_fail ("call %d of %s spoils the next start", fault.occurrence, call);
 
-  gboolean reached = tear_down (rig) >= fault.occurrence;
+  gboolean reached = tear_down (trial) >= fault.occurrence;
   SpyBooks after = spy_read ();
   if (after.objects != before.objects ||
       after.pushed_contexts != before.pushed_contexts) {
@@ -97,11 +98,11 @@ inject (const Scenario *scenario, Fault fault)
 static int
 count_calls (const Scenario *scenario, int function)
 {
-  Rig *rig = new_rig (scenario);
+  Trial *trial = new_trial (scenario);
 
   spy_arm (function, 0);
-  rig_run (rig, scenario->clip, scenario->n_frames);
-  return tear_down (rig);
+  trial_run (trial, scenario->clip, scenario->n_frames);
+  return tear_down (trial);
 }
 
 /* The first call of each function, then the others in random order, so that a
@@ -157,67 +158,100 @@ inject_all (Chain *chain, GstVideoFormat format, SourceKind source, int frames)
 void
 stress_faults_own_pool (void)
 {
-  inject_all (CHAIN_NEW (stress.seed, STAGE_BOX, STAGE_ANNOTATE, STAGE_SCALE,
-                  STAGE_QUEUE, STAGE_SOBEL, STAGE_GRAY),
+  inject_all (
+      chain_new_of_all (stress.seed, "cudaminmax ! cudarescale ! queue ! ", ""),
       GST_VIDEO_FORMAT_RGBA, SOURCE_OFFERED_POOL, 3);
 }
 
 void
 stress_faults_foreign_memory (void)
 {
-  inject_all (CHAIN_NEW (stress.seed, STAGE_MEASURE, STAGE_TEE, STAGE_SOBEL),
+  inject_all (
+      chain_new (stress.seed, "cudaminmax overlay=false ! tee ! cudasobel"),
       GST_VIDEO_FORMAT_I420, SOURCE_FOREIGN_POOL, 12);
 }
 
 void
 stress_faults_cuda_memory (void)
 {
-  Chain *chain = CHAIN_NEW (stress.seed, STAGE_MEASURE, STAGE_BOX, STAGE_SOBEL);
+  Chain *chain =
+      chain_new (stress.seed, "cudaminmax overlay=false ! cudabox ! cudasobel");
 
   chain->stages[0].cuda_memory = chain->stages[2].cuda_memory = TRUE;
   inject_all (chain, GST_VIDEO_FORMAT_NV12, SOURCE_CUDA_MEMORY, 3);
 }
 
+/* Allocates all the memory that is left. */
+static GArray *
+fill_card (void)
+{
+  __typeof__ (cuMemAlloc) *allocate =
+      card_driver_function (G_STRINGIFY (cuMemAlloc));
+  GArray *blocks = g_array_new (FALSE, FALSE, sizeof (CUdeviceptr));
+  CUdeviceptr block;
+
+  g_assert_true (gst_cuda_context_push (GST_CUDA_CONTEXT (card_context ())));
+  for (gsize size = (gsize) 1 << 30; size >= 256; size /= 2) {
+    while (allocate (&block, size) == CUDA_SUCCESS)
+      g_array_append_val (blocks, block);
+  }
+  g_assert_true (gst_cuda_context_pop (NULL));
+  return blocks;
+}
+
+static void
+empty_card (GArray *blocks)
+{
+  __typeof__ (cuMemFree) *release =
+      card_driver_function (G_STRINGIFY (cuMemFree));
+
+  g_assert_true (gst_cuda_context_push (GST_CUDA_CONTEXT (card_context ())));
+  for (guint i = 0; i < blocks->len; i++)
+    g_assert_cmpint (
+        release (g_array_index (blocks, CUdeviceptr, i)), ==, CUDA_SUCCESS);
+  g_assert_true (gst_cuda_context_pop (NULL));
+  g_array_unref (blocks);
+}
+
 /* The card is full from the start, or from a change to larger frames. */
 static void
-run_on_full_card (Rig *rig, const Clip *first, const Clip *large)
+run_on_full_card (Trial *trial, const Clip *first, const Clip *large)
 {
-  GArray *blocks = first ? NULL : card_fill ();
+  GArray *blocks = first ? NULL : fill_card ();
 
-  rig_start (rig);
+  trial_start (trial);
   if (first) {
-    rig_play (rig, first, CLIP_FRAMES);
-    blocks = card_fill ();
+    trial_play (trial, first, CLIP_FRAMES);
+    blocks = fill_card ();
   }
-  rig_play (rig, large, CLIP_FRAMES);
-  rig_end (rig);
-  rig_stop (rig);
-  card_empty (blocks);
+  trial_play (trial, large, CLIP_FRAMES);
+  trial_end (trial);
+  trial_stop (trial);
+  empty_card (blocks);
 
   g_autofree char *wrong =
-      check_one_error (rig, " failed", "CUDA_ERROR_OUT_OF_MEMORY");
+      check_one_error (trial, " failed", "CUDA_ERROR_OUT_OF_MEMORY");
   if (wrong)
-    rig_fail (rig, "on a full card: %s", wrong);
+    trial_fail (trial, "on a full card: %s", wrong);
   else
-    g_print ("%s\n", (const char *) rig->errors->pdata[0]);
-  rig_run (rig, large, CLIP_FRAMES);
+    g_print ("%s\n", (const char *) trial->errors->pdata[0]);
+  trial_run (trial, large, CLIP_FRAMES);
 }
 
 void
 stress_full_card (void)
 {
-  g_autoptr (Chain) chain = CHAIN_NEW (stress.seed, STAGE_BOX, STAGE_SOBEL,
-      STAGE_ANNOTATE, STAGE_SCALE, STAGE_GRAY);
+  g_autoptr (Chain) chain = chain_new_of_all (stress.seed, "", "");
   g_autoptr (Clip) small =
       clip_new_sized (chain, GST_VIDEO_FORMAT_RGBA, 64, 48);
   /* These need more than the few blocks of 2 MiB that the small ones free. */
   g_autoptr (Clip) large =
       clip_new_sized (chain, GST_VIDEO_FORMAT_GRAY16_LE, 1600, 900);
-  Rig *rig = rig_new (chain, (RigSetup){ .seed = stress.seed });
+  Trial *trial = trial_new (chain, (TrialSetup){ .seed = stress.seed });
 
-  run_on_full_card (rig, NULL, large);
-  run_on_full_card (rig, small, large);
-  tear_down (rig);
+  run_on_full_card (trial, NULL, large);
+  run_on_full_card (trial, small, large);
+  tear_down (trial);
   if (spy_read ().objects != 0)
     stress_fail ("%d objects are leaked", (int) spy_read ().objects);
 }

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What is too large is refused before it is allocated; what is huge works. */
-#include "rig.h"
-#include "stress.h"
-#include "usage.h"
+#include "tests/stress/trial.h"
+#include "tests/stress/stress.h"
+#include "tests/stress/usage.h"
 
-#include "gst/gstcfgainmap.h"
+#include "gst/elements/gstcfgainmap.h"
 
 #include <glib/gstdio.h>
 #include <sys/resource.h>
@@ -14,6 +14,10 @@
 
 #define HUGE_WIDTH 29192
 #define HUGE_HEIGHT 5140
+#define HUGE_LINE \
+  "cudaminmax ! cudabox radius=2 ! cudasobel gain=4 output=overlay " \
+  "color=0x80ff0000 ! " \
+  "cudagray ! cudarescale method=nearest"
 #define WINDOW 64
 /* Of a window's output: how far the filters see beyond its cut sides. */
 #define WINDOW_MARGIN 2
@@ -30,41 +34,30 @@ cap_memory (void)
       setrlimit (RLIMIT_AS, &(struct rlimit){ bytes, bytes }), ==, 0);
 }
 
-static Chain *
-new_plain_chain (const StageKind *kinds)
-{
-  g_autoptr (GRand) random = g_rand_new_with_seed (stress.seed);
-  Chain *chain = g_new0 (Chain, 1);
-
-  for (; *kinds != STAGE_END; kinds++)
-    chain_append (chain, *kinds, random);
-  return chain;
-}
-
 static void
-set_rgba_caps (Rig *rig, int width, int height)
+set_rgba_caps (Trial *trial, int width, int height)
 {
   g_autoptr (GstCaps) caps = gst_caps_new_simple ("video/x-raw", "format",
       G_TYPE_STRING, "RGBA", "width", G_TYPE_INT, width, "height", G_TYPE_INT,
       height, "framerate", GST_TYPE_FRACTION, 0, 1, NULL);
 
-  source_set_caps (&rig->source, caps);
+  source_set_caps (&trial->source, caps);
 }
 
 static void
 check_refusal (const Chain *chain, int width, int height)
 {
-  g_autoptr (Rig) rig = rig_new (chain, (RigSetup){ 0 });
+  g_autoptr (Trial) trial = trial_new (chain, (TrialSetup){ 0 });
 
-  rig_start (rig);
-  set_rgba_caps (rig, width, height);
-  rig_push (rig, gst_buffer_new_allocate (NULL, 16, NULL), NULL);
-  rig_stop (rig);
+  trial_start (trial);
+  set_rgba_caps (trial, width, height);
+  trial_push (trial, gst_buffer_new_allocate (NULL, 16, NULL), NULL);
+  trial_stop (trial);
 
-  const char *text = rig->errors->len > 0 ? rig->errors->pdata[0] : "none";
-  if (rig->received > 0 || !strstr (text, G_STRINGIFY (CF_MAX_SIDE))) {
-    rig_fail (rig, "the error for %dx%d does not state the limit: %s", width,
-        height, text);
+  const char *text = trial->errors->len > 0 ? trial->errors->pdata[0] : "none";
+  if (trial->received > 0 || !strstr (text, G_STRINGIFY (CF_MAX_SIDE))) {
+    trial_fail (trial, "the error for %dx%d does not state the limit: %s",
+        width, height, text);
   }
 }
 
@@ -77,12 +70,11 @@ stress_oversized_caps (void)
 
   cap_memory ();
   for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++) {
-    for (StageKind kind = STAGE_GRAY; kind <= STAGE_MEASURE; kind++) {
-      g_autoptr (Chain) chain =
-          new_plain_chain ((StageKind[]){ kind, STAGE_END });
+    for (int k = 0; k < N_FILTERS; k++) {
+      g_autoptr (Chain) chain = chain_new_plain (all_filters[k]);
 
       check_refusal (chain, sizes[i][0], sizes[i][1]);
-      if (kind == STAGE_SCALE) {
+      if (k == FILTER_rescale) {
         chain->stages[0].width = sizes[i][0];
         chain->stages[0].height = sizes[i][1];
         check_refusal (chain, 2, 2);
@@ -126,7 +118,7 @@ stress_hostile_gain_maps (void)
   };
 
   cap_memory ();
-  g_autofree char *path = stress_new_file ();
+  g_autofree char *path = new_temporary_file ();
   for (gsize i = 0; i < G_N_ELEMENTS (files); i++) {
     g_assert_true (g_file_set_contents (path, files[i].header, -1, NULL));
     g_assert_cmpint (truncate (path, files[i].file_size), ==, 0);
@@ -164,7 +156,7 @@ new_huge_frame (void)
 
 /* The reference's result for a square of the input alone. */
 static RefPicture *
-filter_window (const Chain *chain, int left, int top)
+filter_window (int left, int top)
 {
   g_autoptr (RefPicture) in =
       ref_picture_new_format (GST_VIDEO_FORMAT_RGBA, WINDOW, WINDOW);
@@ -175,19 +167,18 @@ filter_window (const Chain *chain, int left, int top)
     REF_CODE (in, c, x, y) = huge_sample (left + x, top + y, c);
   }
 
-  g_autoptr (RefPicture) blurred = ref_box (in, &chain->stages[1].box);
-  g_autoptr (RefPicture) drawn =
-      ref_edges (blurred, GST_VIDEO_FORMAT_RGBA, &chain->stages[2].edges);
-  g_autoptr (RefPicture) gray =
-      ref_gray (drawn, GST_VIDEO_FORMAT_GRAY8, &chain->stages[3].gray);
-  return ref_scale (gray, GST_VIDEO_FORMAT_GRAY8, WINDOW / 2, WINDOW / 2,
-      &chain->stages[4].scale);
+  GstVideoInfo out;
+  int tolerance;
+
+  gst_video_info_set_format (
+      &out, GST_VIDEO_FORMAT_GRAY8, WINDOW / 2, WINDOW / 2);
+  return model_picture (HUGE_LINE, in, &out, &tolerance);
 }
 
 static void
-check_window (const Chain *chain, const GstVideoFrame *out, int left, int top)
+check_window (const GstVideoFrame *out, int left, int top)
 {
-  g_autoptr (RefPicture) expected = filter_window (chain, left, top);
+  g_autoptr (RefPicture) expected = filter_window (left, top);
   int right = WINDOW / 2 - (left + WINDOW < HUGE_WIDTH ? WINDOW_MARGIN : 0);
   int bottom = WINDOW / 2 - (top + WINDOW < HUGE_HEIGHT ? WINDOW_MARGIN : 0);
 
@@ -201,7 +192,7 @@ check_window (const Chain *chain, const GstVideoFrame *out, int left, int top)
 }
 
 static void
-check_huge_results (const Rig *rig)
+check_huge_results (const Trial *trial)
 {
   g_autoptr (GstStructure) extremes = gst_structure_new ("cudaminmax", "min",
       G_TYPE_INT, 0, "min-x", G_TYPE_INT, HUGE_WIDTH - 2, "min-y", G_TYPE_INT,
@@ -212,18 +203,18 @@ check_huge_results (const Rig *rig)
   GstVideoInfo info;
   double mean;
 
-  g_assert_true (gst_structure_is_subset (rig->last_measurement, extremes));
+  g_assert_true (gst_structure_is_subset (trial->last_measurement, extremes));
   g_assert_true (
-      gst_structure_get_double (rig->last_measurement, "mean", &mean));
+      gst_structure_get_double (trial->last_measurement, "mean", &mean));
   g_assert_cmpfloat_with_epsilon (mean, 127.5, 0.1);
 
   gst_video_info_set_format (
       &info, GST_VIDEO_FORMAT_GRAY8, HUGE_WIDTH / 2, HUGE_HEIGHT / 2);
   g_assert_true (
-      gst_video_frame_map (&out, &info, rig->last_buffer, GST_MAP_READ));
+      gst_video_frame_map (&out, &info, trial->last_buffer, GST_MAP_READ));
   for (int j = 0; j <= steps; j++) {
     for (int i = 0; i <= steps; i++) {
-      check_window (rig->chain, &out, (HUGE_WIDTH - WINDOW) / 2 * i / steps * 2,
+      check_window (&out, (HUGE_WIDTH - WINDOW) / 2 * i / steps * 2,
           (HUGE_HEIGHT - WINDOW) / 2 * j / steps * 2);
     }
   }
@@ -235,24 +226,17 @@ check_huge_results (const Rig *rig)
 void
 stress_huge_frame (void)
 {
-  g_autoptr (Chain) chain = new_plain_chain ((StageKind[]){ STAGE_MEASURE,
-      STAGE_BOX, STAGE_SOBEL, STAGE_GRAY, STAGE_SCALE, STAGE_END });
+  g_autoptr (Chain) chain = chain_new_plain (HUGE_LINE);
 
-  chain->stages[1].box = (CfBoxParams){ .radius_x = 2, .radius_y = 2 };
-  chain->stages[2].edges = (CfEdgesParams){ .gain = 4,
-    .output = CF_EDGES_OVERLAY,
-    .threshold = 0.25,
-    .color = 0x80ff0000 };
-  chain->stages[4].scale =
-      (CfScaleParams){ .method = CF_SCALE_NEAREST, .gain = 1 };
   chain->stages[3].format = chain->stages[4].format = GST_VIDEO_FORMAT_GRAY8;
   chain->stages[4].width = HUGE_WIDTH / 2;
   chain->stages[4].height = HUGE_HEIGHT / 2;
 
-  g_autoptr (Rig) rig = rig_new (chain, (RigSetup){ .sink_never_maps = TRUE });
-  rig_start (rig);
-  set_rgba_caps (rig, HUGE_WIDTH, HUGE_HEIGHT);
-  rig_push (rig, new_huge_frame (), NULL);
-  if (rig_finish (rig))
-    check_huge_results (rig);
+  g_autoptr (Trial) trial =
+      trial_new (chain, (TrialSetup){ .sink_never_maps = TRUE });
+  trial_start (trial);
+  set_rgba_caps (trial, HUGE_WIDTH, HUGE_HEIGHT);
+  trial_push (trial, new_huge_frame (), NULL);
+  if (trial_finish (trial))
+    check_huge_results (trial);
 }

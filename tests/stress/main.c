@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Runs one stress test on one back end. The plugin is linked in, so that tests
  * can watch its calls of the driver and make them fail. */
-#include "card.h"
-#include "stress.h"
+#include "tests/stress/spy.h"
+#include "tests/stress/stress.h"
+#include "tests/support/runner.h"
 
-#include <glib/gstdio.h>
 #include <stdlib.h>
-
-#define EXIT_SKIPPED 77
+#include <unistd.h>
 
 GST_PLUGIN_STATIC_DECLARE (cudafilters);
 
@@ -40,6 +39,7 @@ static const Test tests[] = {
 };
 
 StressOptions stress = { .seed = 1 };
+static const Test *chosen;
 static gint64 start_time;
 static gint failures;
 
@@ -73,18 +73,6 @@ gboolean
 stress_out_of_time (void)
 {
   return stress.seconds > 0 && elapsed_seconds () > stress.seconds;
-}
-
-char *
-stress_new_file (void)
-{
-  g_autoptr (GError) error = NULL;
-  char *path;
-  int descriptor = g_file_open_tmp ("cudafilters-XXXXXX", &path, &error);
-
-  g_assert_no_error (error);
-  g_close (descriptor, NULL);
-  return path;
 }
 
 /* Returns NULL after printing the usage. */
@@ -124,37 +112,38 @@ parse_arguments (int argc, char **argv)
   return NULL;
 }
 
+GST_START_TEST (test_chosen)
+{
+  /* --count can make a test as long as one likes. */
+  alarm (0);
+  start_time = g_get_monotonic_time ();
+  chosen->run ();
+  fail_if (failures, "%d failures", failures);
+}
+GST_END_TEST
+
+static void
+add_tests (TCase *tests)
+{
+  GST_PLUGIN_STATIC_REGISTER (cudafilters);
+  /* So that the number of threads does not depend on the past. */
+  g_thread_pool_set_max_unused_threads (0);
+#ifdef HAVE_CUDA
+  if (stress.on_cuda) {
+    card_renew ();
+    spy_install ();
+  }
+#endif
+  tcase_add_test (tests, test_chosen);
+}
+
 int
 main (int argc, char **argv)
 {
-  const Test *test = parse_arguments (argc, argv);
-  g_autoptr (GError) error = NULL;
-
-  if (!test)
+  chosen = parse_arguments (argc, argv);
+  if (!chosen)
     return EXIT_FAILURE;
   if (stress.count <= 0)
-    stress.count = test->default_count;
-
-  gst_init (NULL, NULL);
-  GST_PLUGIN_STATIC_REGISTER (cudafilters);
-  g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
-  /* So that the number of threads does not depend on the past. */
-  g_thread_pool_set_max_unused_threads (0);
-
-  if (stress.on_cuda && !card_open (&error)) {
-    if (g_strcmp0 (g_getenv ("GST_CUDAFILTERS_BACKEND"), "cuda") != 0)
-      stress_skip (error->message);
-    stress_fail ("%s", error->message);
-    return EXIT_FAILURE;
-  }
-
-  start_time = g_get_monotonic_time ();
-  test->run ();
-  g_print ("%s on %s: %d failures in %.1f s\n", test->name, stress.backend,
-      failures, elapsed_seconds ());
-
-  if (stress.on_cuda)
-    card_close ();
-  gst_deinit ();
-  return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+    stress.count = chosen->default_count;
+  return check_main (2, argv, add_tests);
 }

@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Random chains, formats, sizes, strides and settings against the reference. */
-#include "rig.h"
-#include "stress.h"
+#include "tests/stress/trial.h"
+#include "tests/stress/stress.h"
 
 #define N_THREADS 32
 
 typedef struct {
   Chain *chain;
   Clip *clip;
-  Rig *rig;
+  Trial *trial;
 } Case;
 
-static RigSetup
+static TrialSetup
 random_setup (guint32 seed, const Chain *chain, const GstVideoInfo *info)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (~seed);
@@ -19,7 +19,7 @@ random_setup (guint32 seed, const Chain *chain, const GstVideoInfo *info)
       stage_is_ours (&chain->stages[0]);
   /* Padding before a picture must cover whole chroma samples. */
   int unit = GST_VIDEO_INFO_IS_YUV (info) ? 2 : 1;
-  RigSetup setup = { .seed = seed };
+  TrialSetup setup = { .seed = seed };
 
   setup.source = g_rand_int_range (
       random, 0, SOURCE_CUDA_MEMORY + (takes_cuda_memory ? 1 : 0));
@@ -39,14 +39,14 @@ case_new (guint32 seed, const char *backend)
   Chain *chain = chain_new_random (seed, &info);
   Clip *clip = clip_new (chain, &info, seed, backend);
 
-  return (
-      Case){ chain, clip, rig_new (chain, random_setup (seed, chain, &info)) };
+  return (Case){ chain, clip,
+    trial_new (chain, random_setup (seed, chain, &info)) };
 }
 
 static void
 case_clear (Case *test)
 {
-  rig_free (test->rig);
+  trial_free (test->trial);
   clip_free (test->clip);
   chain_free (test->chain);
 }
@@ -60,7 +60,7 @@ stress_random_chains (void)
     Case test = case_new (stress.seed + done, stress.backend);
 
     /* Long enough for buffers to be used again. */
-    rig_run (test.rig, test.clip, 3 * CLIP_FRAMES);
+    trial_run (test.trial, test.clip, 3 * CLIP_FRAMES);
     case_clear (&test);
   }
   g_print ("%d chains from seed %d\n", done, stress.seed);
@@ -71,7 +71,7 @@ run_case (gpointer data)
 {
   Case *test = data;
 
-  rig_run (test->rig, test->clip, stress.count);
+  trial_run (test->trial, test->clip, stress.count);
   return NULL;
 }
 
@@ -80,14 +80,14 @@ check_untouched (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
   const Case *test = data;
   GstBuffer *buffer = GST_PAD_PROBE_INFO_BUFFER (info);
-  int index = GST_BUFFER_PTS (buffer) / RIG_FRAME_TIME % CLIP_FRAMES;
+  int index = GST_BUFFER_PTS (buffer) / TRIAL_FRAME_TIME % CLIP_FRAMES;
   g_autoptr (RefPicture) picture = picture_on_pad (pad, buffer);
 
   g_assert_nonnull (picture);
   g_autofree char *wrong =
       ref_picture_compare (test->clip->frames[index].in, picture, 0);
   if (wrong)
-    rig_fail (test->rig, "the tee's other branch is changed: %s", wrong);
+    trial_fail (test->trial, "the tee's other branch is changed: %s", wrong);
   return GST_PAD_PROBE_OK;
 }
 
@@ -95,12 +95,13 @@ check_untouched (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 static void
 case_init_with_tee (Case *test, SourceKind source)
 {
-  test->chain = CHAIN_NEW (
-      stress.seed, STAGE_MEASURE, STAGE_TEE, STAGE_ANNOTATE, STAGE_SOBEL);
+  test->chain = chain_new (
+      stress.seed, "cudaminmax overlay=false ! tee ! cudaminmax ! cudasobel");
   test->clip = clip_new_sized (test->chain, GST_VIDEO_FORMAT_NV12, 160, 120);
-  test->rig = rig_new (test->chain, (RigSetup){ .source = source });
+  test->trial = trial_new (test->chain, (TrialSetup){ .source = source });
 
-  g_autoptr (GstElement) branch = chain_find (test->rig->pipeline, "branch", 1);
+  g_autoptr (GstElement) branch =
+      chain_find (test->trial->rig->bin, "branch", 1);
   gst_pad_add_probe (branch->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
       check_untouched, test, NULL);
 }

@@ -2,9 +2,9 @@
 /* Many cameras at once, with restarts and caps changes. Every frame is checked,
  * and after each lap the process must hold no more than after the first ones.
  */
-#include "rig.h"
-#include "stress.h"
-#include "usage.h"
+#include "tests/stress/trial.h"
+#include "tests/stress/stress.h"
+#include "tests/stress/usage.h"
 
 #define N_CAMERAS 32
 #define N_LAPS 10
@@ -15,7 +15,7 @@
 typedef struct {
   Chain *chain;
   Clip *clips[N_CLIPS];
-  RigSetup setup;
+  TrialSetup setup;
   int frames_per_clip;
   gint64 frames;
 } Camera;
@@ -23,20 +23,16 @@ typedef struct {
 static void
 camera_init (Camera *camera, int index)
 {
-  /* Mostly short, so that the time goes into frames. Their number is prime to
-   * that of the kinds of source. */
-  static const StageKind plans[][CHAIN_MAX_STAGES] = {
-    { STAGE_BOX, STAGE_ANNOTATE, STAGE_SCALE, STAGE_SOBEL, STAGE_GRAY },
-    { STAGE_SOBEL },
-    { STAGE_GRAY, STAGE_QUEUE, STAGE_BOX },
-    { STAGE_MEASURE },
-    { STAGE_SCALE },
-    { STAGE_MEASURE, STAGE_TEE, STAGE_GRAY },
-    { STAGE_BOX },
-  };
+  /* Mostly short, so that the time goes into frames. Their number, with the
+   * chain of all, is prime to that of the kinds of source. */
+  static const char *const lines[] = { "cudasobel",
+    "cudagray ! queue ! cudabox", "cudaminmax overlay=false", "cudarescale",
+    "cudaminmax overlay=false ! tee ! cudagray", "cudabox" };
+  gsize line = index % (G_N_ELEMENTS (lines) + 1);
   const int plays = N_CAMERAS * N_LAPS * STARTS_PER_LAP * N_CLIPS;
-  Chain *chain =
-      chain_new (stress.seed + index, plans[index % G_N_ELEMENTS (plans)]);
+  Chain *chain = line < G_N_ELEMENTS (lines)
+      ? chain_new (stress.seed + index, lines[line])
+      : chain_new_of_all (stress.seed + index, "", "");
 
   *camera = (Camera){
     .chain = chain,
@@ -53,14 +49,14 @@ static gpointer
 run_lap (gpointer data)
 {
   Camera *camera = data;
-  g_autoptr (Rig) rig = rig_new (camera->chain, camera->setup);
+  g_autoptr (Trial) trial = trial_new (camera->chain, camera->setup);
 
   for (int start = 0; start < STARTS_PER_LAP; start++) {
-    rig_start (rig);
+    trial_start (trial);
     for (int i = 0; i < N_CLIPS; i++)
-      rig_play (rig, camera->clips[i], camera->frames_per_clip);
-    rig_finish (rig);
-    camera->frames += rig->received;
+      trial_play (trial, camera->clips[i], camera->frames_per_clip);
+    trial_finish (trial);
+    camera->frames += trial->received;
   }
   return NULL;
 }

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "spy.h"
+#include "config.h"
+
+#include "tests/stress/spy.h"
+
+#ifdef HAVE_CUDA
 
 #include "kernels/cuda/driver.h"
 
@@ -208,3 +212,13 @@ spy_disarm (void)
 {
   spy_arm (NO_FUNCTION, 0);
 }
+
+#else
+
+SpyBooks
+spy_read (void)
+{
+  return (SpyBooks){ 0 };
+}
+
+#endif

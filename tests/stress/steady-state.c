@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Once it is running, a chain allocates nothing, and a frame crosses the bus at
  * most once each way. */
-#include "card.h"
-#include "rig.h"
-#include "spy.h"
-#include "stress.h"
+#include "tests/support/card.h"
+#include "tests/stress/trial.h"
+#include "tests/stress/spy.h"
+#include "tests/stress/stress.h"
 
 /* A pool grows whenever a queue is fuller than ever before, which may happen
  * late. What is allocated for each frame spoils every stretch. */
 #define MAX_STRETCHES 8
 /* For settings and results, of each frame. */
 #define SMALL_COPY_BYTES 512
+
+#define INSPECT "cudaminmax overlay=false"
 
 typedef struct {
   gint64 allocations, uploaded_bytes, downloaded_bytes;
@@ -40,16 +42,16 @@ count_new_memory (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
 }
 
 static Cost
-play_stretch (Rig *rig, const Clip *clip)
+play_stretch (Trial *trial, const Clip *clip)
 {
   SpyBooks before = spy_read ();
 
   g_atomic_int_set (&new_memories, 0);
-  rig_play_more (rig, clip, stress.count);
-  rig_drain (rig);
+  trial_play_more (trial, clip, stress.count);
+  trial_drain (trial);
 
   SpyBooks after = spy_read ();
-  int by_source = rig->source.kind == SOURCE_FRESH_MEMORY ? stress.count : 0;
+  int by_source = trial->source.kind == SOURCE_FRESH_MEMORY ? stress.count : 0;
   return (Cost){
     after.creations - before.creations + g_atomic_int_get (&new_memories) -
         by_source,
@@ -59,12 +61,12 @@ play_stretch (Rig *rig, const Clip *clip)
 }
 
 static void
-watch_memory (Rig *rig)
+watch_memory (Trial *trial)
 {
-  gst_pad_add_probe (
-      rig->source.pad, GST_PAD_PROBE_TYPE_BUFFER, count_new_memory, NULL, NULL);
-  for (int i = 0; i < rig->chain->n_stages; i++) {
-    g_autoptr (GstElement) element = chain_find (rig->pipeline, "stage", i);
+  gst_pad_add_probe (trial->source.pad, GST_PAD_PROBE_TYPE_BUFFER,
+      count_new_memory, NULL, NULL);
+  for (int i = 0; i < trial->chain->n_stages; i++) {
+    g_autoptr (GstElement) element = chain_find (trial->rig->bin, "stage", i);
 
     gst_pad_add_probe (element->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER,
         count_new_memory, NULL, NULL);
@@ -72,36 +74,37 @@ watch_memory (Rig *rig)
 }
 
 static void
-check_cost (Rig *rig, const Clip *clip)
+check_cost (Trial *trial, const Clip *clip)
 {
-  const Stage *last = &rig->chain->stages[rig->chain->n_stages - 1];
+  const Stage *last = &trial->chain->stages[trial->chain->n_stages - 1];
   const RefPicture *out = clip->frames[0].out;
-  gint64 upload = rig->source.kind == SOURCE_CUDA_MEMORY ? 0 : clip->info.size;
-  gint64 download = last->cuda_memory || rig->setup.sink_never_maps || !out
+  gint64 upload =
+      trial->source.kind == SOURCE_CUDA_MEMORY ? 0 : clip->info.size;
+  gint64 download = last->cuda_memory || trial->setup.sink_never_maps || !out
       ? 0
       : out->info.size;
   int stretches = 0;
   Cost cost;
 
-  watch_memory (rig);
-  rig_start (rig);
-  rig_play (rig, clip, CLIP_FRAMES);
-  rig_drain (rig);
+  trial_start (trial);
+  watch_memory (trial);
+  trial_play (trial, clip, CLIP_FRAMES);
+  trial_drain (trial);
   do
-    cost = play_stretch (rig, clip);
+    cost = play_stretch (trial, clip);
   while (cost.allocations > 0 && ++stretches < MAX_STRETCHES);
 
   if (cost.allocations > 0) {
-    rig_fail (rig, "%d allocations or creations in %d frames",
+    trial_fail (trial, "%d allocations or creations in %d frames",
         (int) cost.allocations, stress.count);
   }
   if (cost.uploaded_bytes > upload + SMALL_COPY_BYTES ||
       cost.downloaded_bytes > download + SMALL_COPY_BYTES) {
-    rig_fail (rig, "%d bytes up and %d down for a frame, not %d and %d",
+    trial_fail (trial, "%d bytes up and %d down for a frame, not %d and %d",
         (int) cost.uploaded_bytes, (int) cost.downloaded_bytes, (int) upload,
         (int) download);
   }
-  rig_finish (rig);
+  trial_finish (trial);
 }
 
 /* Takes @chain. */
@@ -115,9 +118,9 @@ check_chain (Chain *chain, GstVideoFormat format)
         !(stress.on_cuda && fits_cuda_memory (&clip->info)))
       continue;
 
-    g_autoptr (Rig) rig =
-        rig_new (chain, (RigSetup){ .source = source, .seed = stress.seed });
-    check_cost (rig, clip);
+    g_autoptr (Trial) trial = trial_new (
+        chain, (TrialSetup){ .source = source, .seed = stress.seed });
+    check_cost (trial, clip);
   }
   chain_free (chain);
 }
@@ -126,45 +129,41 @@ check_chain (Chain *chain, GstVideoFormat format)
 static void
 check_monitoring (void)
 {
-  g_autoptr (Chain) chain = CHAIN_NEW (stress.seed, STAGE_MEASURE);
+  g_autoptr (Chain) chain = chain_new (stress.seed, INSPECT);
   g_autoptr (Clip) clip =
       clip_new_sized (chain, GST_VIDEO_FORMAT_NV12, 128, 72);
-  g_autoptr (Rig) rig = rig_new (chain,
-      (RigSetup){ .source = SOURCE_CUDA_MEMORY, .sink_never_maps = TRUE });
+  g_autoptr (Trial) trial = trial_new (chain,
+      (TrialSetup){ .source = SOURCE_CUDA_MEMORY, .sink_never_maps = TRUE });
 
-  check_cost (rig, clip);
-  if (!rig->last_buffer ||
-      !card_is_only_on_device (gst_buffer_peek_memory (rig->last_buffer, 0)))
-    rig_fail (rig, "the frame has not stayed in its CUDAMemory");
+  check_cost (trial, clip);
+  if (!trial->last_buffer ||
+      !card_is_only_on_device (gst_buffer_peek_memory (trial->last_buffer, 0)))
+    trial_fail (trial, "the frame has not stayed in its CUDAMemory");
 }
 
 void
 stress_steady_state (void)
 {
-  const StageKind joints[] = { STAGE_QUEUE, STAGE_TEE, STAGE_CAPSFILTER };
+  static const char *const joints[] = { "queue ! ", "tee ! ",
+    "capsfilter caps=video/x-raw ! " };
   guint32 seed = stress.seed;
 
-  check_chain (CHAIN_NEW (seed, STAGE_BOX, STAGE_SOBEL, STAGE_ANNOTATE,
-                   STAGE_SCALE, STAGE_GRAY),
-      GST_VIDEO_FORMAT_RGBA);
-  check_chain (CHAIN_NEW (seed, STAGE_MEASURE, STAGE_GRAY, STAGE_BOX,
-                   STAGE_SOBEL, STAGE_SCALE, STAGE_MEASURE),
+  check_chain (chain_new_of_all (seed, "", ""), GST_VIDEO_FORMAT_RGBA);
+  check_chain (chain_new_of_all (seed, INSPECT " ! cudarescale ! ", ""),
       GST_VIDEO_FORMAT_GRAY16_LE);
-  check_chain (CHAIN_NEW (seed, STAGE_TEE, STAGE_MEASURE, STAGE_BOX,
-                   STAGE_SOBEL, STAGE_SCALE, STAGE_GRAY),
+  check_chain (chain_new_of_all (seed, "tee ! " INSPECT " ! ", ""),
       GST_VIDEO_FORMAT_I420);
 
   for (gsize i = 0; i < G_N_ELEMENTS (joints); i++) {
-    StageKind joint = joints[i];
+    g_autofree char *before = g_strconcat (INSPECT " ! ", joints[i], NULL);
 
-    check_chain (CHAIN_NEW (seed + i, STAGE_BOX, joint, STAGE_MEASURE, joint,
-                     STAGE_SCALE, joint, STAGE_GRAY, joint, STAGE_SOBEL),
-        GST_VIDEO_FORMAT_NV12);
+    check_chain (
+        chain_new_of_all (seed + i, before, joints[i]), GST_VIDEO_FORMAT_NV12);
   }
 
   if (stress.on_cuda) {
-    Chain *chain = CHAIN_NEW (
-        seed, STAGE_BOX, STAGE_GRAY, STAGE_ANNOTATE, STAGE_SCALE, STAGE_SOBEL);
+    Chain *chain = chain_new (
+        seed, "cudabox ! cudagray ! cudaminmax ! cudarescale ! cudasobel");
 
     chain->stages[1].format = GST_VIDEO_FORMAT_NV12;
     chain->stages[4].cuda_memory = TRUE;

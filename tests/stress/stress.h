@@ -20,9 +20,6 @@ void stress_fail (const char *format, ...) G_GNUC_PRINTF (1, 2);
 G_NORETURN void stress_skip (const char *reason);
 gboolean stress_out_of_time (void);
 
-/* An empty file, for the caller to remove. */
-char *stress_new_file (void);
-
 void stress_branches (void);
 void stress_busy_card (void);
 void stress_caps_changes (void);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "usage.h"
-#include "card.h"
-#include "stress.h"
+#include "tests/stress/usage.h"
+#include "tests/support/card.h"
+#include "tests/stress/stress.h"
 
 #include <malloc.h>
 
@@ -94,7 +94,7 @@ usage_describe (const Usage *usage)
 static gboolean
 has_grown (const Usage *now, const Usage *level)
 {
-  int drivers = stress.on_cuda && !card_is_simulated () ? 1 : 0;
+  int drivers = stress.on_cuda && !card_is_fake () ? 1 : 0;
 
   return now->plugin.objects > level->plugin.objects ||
       now->plugin.device_bytes > level->plugin.device_bytes ||

@@ -2,7 +2,7 @@
 /* What the process holds, to compare between like points in time. */
 #pragma once
 
-#include "spy.h"
+#include "tests/stress/spy.h"
 
 typedef struct {
   SpyBooks plugin;

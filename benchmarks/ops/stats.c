@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "kernels/ops/stats/stats.h"
+#include "benchmarks/workload.h"
+
+#define STATS(...) (&(const CfStatsParams){ .dark_threshold = -1, __VA_ARGS__ })
+
+static void
+measure_inside (Workload *workload, int margin)
+{
+  const GstVideoInfo *in = &workload->in;
+  CfStatsParams *params = workload->params;
+  CfRect region = { margin, margin, in->width - 3 * margin,
+    in->height - 3 * margin };
+  gsize pixels = (gsize) region.width * region.height;
+  /* The last frame's samples are read, and this frame's written. */
+  gsize kept =
+      params->difference ? pixels * (in->finfo->depth[0] > 8 ? 2 : 1) : 0;
+
+  params->region = region;
+  workload_read_gray (workload);
+  workload->bytes_read =
+      workload->bytes_read * pixels / in->width / in->height + kept;
+  workload->bytes_written = kept;
+}
+
+static void
+whole (Workload *workload)
+{
+  measure_inside (workload, 0);
+}
+
+static void
+inset (Workload *workload)
+{
+  measure_inside (workload, 37);
+}
+
+static void
+flat (Workload *workload)
+{
+  whole (workload);
+  workload->flat = TRUE;
+}
+
+static const Recipe recipes[] = {
+  { "minmax", STATS (), whole },
+  { "minmax-flat", STATS (), flat },
+  { "minmax-all", STATS (.channels = CF_STATS_ALL), whole },
+  { "minmax-region", STATS (), inset },
+  { "minmax-dark", &(const CfStatsParams){ .dark_threshold = 32 }, whole },
+  { "minmax-clip", STATS (.clip = 0.01), whole },
+  { "minmax-clip-flat", STATS (.clip = 0.01), flat },
+  { "minmax-difference", STATS (.difference = CF_DIFFERENCE_COMPARE), whole },
+  { NULL },
+};
+
+static const Group groups[] = {
+  { "minmax", MAIN_FORMATS, ALL_SIZES },
+  { "minmax", "GRAY8|NV12|YUY2|RGB|RGBA", ODD_SIZE },
+  { "minmax", OTHER_FORMATS, "4K" },
+  { "minmax-all", "RGB|RGBA", "4K" },
+  { "minmax-flat|minmax-region|minmax-dark|minmax-clip|minmax-clip-flat|"
+    "minmax-difference",
+      "GRAY8|GRAY16_LE|P010_10LE|YUY2|RGBA", "4K" },
+  { NULL },
+};
+
+static const Target targets[] = {
+  { "minmax", "GRAY8", 3, 4 },
+  { NULL },
+};
+
+const Benchmark benchmark_stats = { &cf_stats_operation, sizeof (CfStatsParams),
+  recipes, groups, targets, sizeof (CfStats) };

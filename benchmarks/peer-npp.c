@@ -1,0 +1,285 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "benchmarks/peer-npp.h"
+
+#include "tests/reference/reference.h"
+#include "tests/support/card.h"
+
+#include <math.h>
+#include <npp.h>
+
+/* Beyond this radius, NPP's plain box filter takes far longer than its other.
+ */
+#define MAX_PLAIN_BOX_RADIUS 7
+/* Room for the extremes and their positions, ahead of NPP's own scratch. */
+#define RESULT_BYTES 512
+
+typedef struct _Call Call;
+typedef NppStatus CallFunc (const Call *call, const void *in, void *out);
+
+struct _Call {
+  CallFunc *function;
+  const Workload *workload;
+  GstVideoFormat format;
+  NppiSize size;
+  int in_step, out_step;
+  guint8 *scratch;
+  NppStreamContext context;
+};
+
+static const NppiPoint origin = { 0, 0 };
+
+static int
+attribute (CUdevice_attribute which)
+{
+  g_autoptr (GError) error = NULL;
+  int value = 0;
+
+  CF_CUDA (&error, cuDeviceGetAttribute, &value, which, 0);
+  exit_on_error (error);
+  return value;
+}
+
+static NppStreamContext
+describe_stream (const CfStream *stream)
+{
+  return (NppStreamContext){
+    .hStream = stream->handle,
+    .nMultiProcessorCount = stream->device->multiprocessors,
+    .nMaxThreadsPerMultiProcessor =
+        attribute (CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
+    .nMaxThreadsPerBlock =
+        attribute (CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+    .nSharedMemPerBlock =
+        attribute (CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
+    .nCudaDevAttrComputeCapabilityMajor =
+        attribute (CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+    .nCudaDevAttrComputeCapabilityMinor =
+        attribute (CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+    .nStreamFlags = CU_STREAM_NON_BLOCKING,
+  };
+}
+
+static NppStatus
+gray (const Call *call, const void *in, void *out)
+{
+  return (call->format == GST_VIDEO_FORMAT_RGB ? nppiRGBToGray_8u_C3C1R_Ctx
+                                               : nppiRGBToGray_8u_AC4C1R_Ctx) (
+      in, call->in_step, out, call->out_step, call->size, call->context);
+}
+
+static NppStatus
+gradient (const Call *call, const void *in, void *out)
+{
+  const CfEdgesParams *params = call->workload->params;
+
+  return (params->op == CF_EDGES_SOBEL
+          ? nppiGradientVectorSobelBorder_8u16s_C1R_Ctx
+          : nppiGradientVectorPrewittBorder_8u16s_C1R_Ctx) (in, call->in_step,
+      call->size, origin, NULL, 0, NULL, 0, out, call->out_step, NULL, 0,
+      call->size, NPP_MASK_SIZE_3_X_3,
+      params->norm == CF_EDGES_L1 ? nppiNormL1 : nppiNormL2,
+      NPP_BORDER_REPLICATE, call->context);
+}
+
+/* Calls the variant of a function for the format's samples and channels. */
+#define BY_FORMAT(call, name, ...) \
+  ((call)->format == GST_VIDEO_FORMAT_GRAY8 ? name##_8u_C1R_Ctx (__VA_ARGS__) \
+          : (call)->format == GST_VIDEO_FORMAT_GRAY16_LE \
+          ? name##_16u_C1R_Ctx (__VA_ARGS__) \
+          : (call)->format == GST_VIDEO_FORMAT_RGB \
+          ? name##_8u_C3R_Ctx (__VA_ARGS__) \
+          : name##_8u_C4R_Ctx (__VA_ARGS__))
+
+static NppStatus
+box (const Call *call, const void *in, void *out)
+{
+  int radius = ((const CfBoxParams *) call->workload->params)->radius_x;
+  NppiSize window = { 2 * radius + 1, 2 * radius + 1 };
+  NppiPoint anchor = { radius, radius };
+
+  if (call->scratch)
+    return nppiFilterBoxBorderAdvanced_8u_C1R_Ctx (in, call->in_step,
+        call->size, origin, out, call->out_step, call->size, window, anchor,
+        NPP_BORDER_REPLICATE, call->scratch, call->context);
+  return BY_FORMAT (call, nppiFilterBoxBorder, in, call->in_step, call->size,
+      origin, out, call->out_step, call->size, window, anchor,
+      NPP_BORDER_REPLICATE, call->context);
+}
+
+/* Times 3, shifted down by 1. */
+static NppStatus
+gain (const Call *call, const void *in, void *out)
+{
+  static const Npp8u factors[] = { 3, 3, 3, 2 };
+
+  if (call->format == GST_VIDEO_FORMAT_GRAY8)
+    return nppiMulC_8u_C1RSfs_Ctx (in, call->in_step, 3, out, call->out_step,
+        call->size, 1, call->context);
+  if (call->format == GST_VIDEO_FORMAT_GRAY16_LE)
+    return nppiMulC_16u_C1RSfs_Ctx (in, call->in_step, 3, out, call->out_step,
+        call->size, 1, call->context);
+  return (call->format == GST_VIDEO_FORMAT_RGB ? nppiMulC_8u_C3RSfs_Ctx
+                                               : nppiMulC_8u_C4RSfs_Ctx) (in,
+      call->in_step, factors, out, call->out_step, call->size, 1,
+      call->context);
+}
+
+static NppStatus
+resize (const Call *call, const void *in, void *out)
+{
+  static const int modes[] = {
+    [CF_SCALE_LINEAR] = NPPI_INTER_LINEAR,
+    [CF_SCALE_NEAREST] = NPPI_INTER_NN,
+    [CF_SCALE_AREA] = NPPI_INTER_SUPER,
+    [CF_SCALE_CUBIC] = NPPI_INTER_CUBIC,
+    [CF_SCALE_LANCZOS] = NPPI_INTER_LANCZOS,
+  };
+  NppiSize size = { call->workload->out.width, call->workload->out.height };
+  NppiRect from = { 0, 0, call->size.width, call->size.height };
+  NppiRect to = { 0, 0, size.width, size.height };
+
+  return BY_FORMAT (call, nppiResize, in, call->in_step, call->size, from, out,
+      call->out_step, size, to,
+      modes[((const CfScaleParams *) call->workload->params)->method],
+      call->context);
+}
+
+static NppStatus
+extremes (const Call *call, const void *in, void *out)
+{
+  void *min = call->scratch, *max = call->scratch + 16;
+  void *min_at = call->scratch + 32, *max_at = call->scratch + 48;
+  guint8 *scratch = call->scratch + RESULT_BYTES;
+
+  if (call->format == GST_VIDEO_FORMAT_GRAY16_LE)
+    return nppiMinMaxIndx_16u_C1R_Ctx (in, call->in_step, call->size, min, max,
+        min_at, max_at, scratch, call->context);
+  return nppiMinMaxIndx_8u_C1R_Ctx (in, call->in_step, call->size, min, max,
+      min_at, max_at, scratch, call->context);
+}
+
+static CallFunc *
+find_function (const Workload *workload)
+{
+  static const struct {
+    const char *pattern; /* of the operation and format */
+    CallFunc *function;
+  } functions[] = {
+    { "^gray RGBA?$", gray },
+    { "^(sobel|prewitt|sobel-l2) GRAY8$", gradient },
+    { "^(box-1 (GRAY16_LE|RGBA?)|box-[0-9]+ GRAY8)$", box },
+    { "^gain (GRAY.*|RGBA?)$", gain },
+    { "^(linear|nearest|area|cubic|lanczos|upscale) (GRAY.*|RGBA?)$", resize },
+    { "^minmax (GRAY.*|NV12)$", extremes },
+  };
+  g_autofree char *name = g_strjoin (
+      " ", workload->name, GST_VIDEO_INFO_NAME (&workload->in), NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (functions); i++) {
+    if (g_regex_match_simple (functions[i].pattern, name, 0, 0))
+      return functions[i].function;
+  }
+  return NULL;
+}
+
+static NppStatus
+call_once (Bench *bench, const Call *call)
+{
+  return call->function (call,
+      arena_next (&bench->noise, call->workload->in.size),
+      arena_next (
+          &bench->output, (gsize) call->out_step * call->workload->out.height));
+}
+
+static void
+run_call (Bench *bench, gconstpointer call)
+{
+  NppStatus status = call_once (bench, call);
+
+  if (status < NPP_SUCCESS)
+    g_error ("NPP failed with status %d", status);
+}
+
+/* @status is that of asking for @scratch_size. */
+static double
+time_call (Bench *bench, Call call, NppStatus status, gsize scratch_size)
+{
+  double time = NAN;
+
+  if (status >= NPP_SUCCESS) {
+    call.scratch = scratch_size
+        ? backend_allocate (&bench->stream->backend, scratch_size)
+        : NULL;
+    status = call_once (bench, &call);
+  }
+  if (status >= NPP_SUCCESS)
+    time = bench_time (bench, run_call, &call);
+  else
+    g_printerr ("NPP refuses %s with status %d\n", call.workload->name, status);
+  if (call.scratch)
+    cf_backend_release (
+        &bench->stream->backend, CF_MEMORY_DEVICE, call.scratch);
+  return time;
+}
+
+static double
+time_box (Bench *bench, Call call)
+{
+  int radius = ((const CfBoxParams *) call.workload->params)->radius_x,
+      size = 0;
+  double time = radius <= MAX_PLAIN_BOX_RADIUS
+      ? time_call (bench, call, NPP_SUCCESS, 0)
+      : NAN;
+
+  if (radius == 1)
+    return time;
+
+  NppStatus status =
+      nppiFilterBoxBorderAdvancedGetDeviceBufferSize (call.size, 1, &size);
+  return fmin (time, time_call (bench, call, status, size));
+}
+
+static double
+time_extremes (Bench *bench, Call call)
+{
+  size_t size = 0;
+  NppStatus status = (call.format == GST_VIDEO_FORMAT_GRAY16_LE
+          ? nppiMinMaxIndxGetBufferHostSize_16u_C1R_Ctx
+          : nppiMinMaxIndxGetBufferHostSize_8u_C1R_Ctx) (
+      call.size, &size, call.context);
+
+  return time_call (bench, call, status, RESULT_BYTES + size);
+}
+
+double
+npp_time (Bench *bench, const Workload *workload)
+{
+  Call call = {
+    .function = find_function (workload),
+    .workload = workload,
+    .format = GST_VIDEO_INFO_FORMAT (&workload->in),
+    .size = { workload->in.width, workload->in.height },
+    .in_step = workload->in.stride[0],
+    .out_step = workload->out.stride[0],
+    .context = describe_stream (bench->stream),
+  };
+
+  /* NPP's gradient has 16 bits. */
+  if (call.function == gradient)
+    call.out_step *= 2;
+
+  if (call.function == box)
+    return time_box (bench, call);
+  if (call.function == extremes)
+    return time_extremes (bench, call);
+  return call.function ? time_call (bench, call, NPP_SUCCESS, 0) : NAN;
+}
+
+char *
+npp_version (void)
+{
+  const NppLibraryVersion *version = nppGetLibVersion ();
+
+  return g_strdup_printf (
+      "%d.%d.%d", version->major, version->minor, version->build);
+}

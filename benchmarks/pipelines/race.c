@@ -1,0 +1,156 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "benchmarks/pipelines/race.h"
+
+#include "benchmarks/report.h"
+
+#include <time.h>
+
+#define WARM_UP_FRAMES 16
+#define WARM_UP_MICROSECONDS 50000
+#define PATIENCE (2 * GST_SECOND)
+
+typedef struct {
+  GstElement *pipeline;
+  gboolean maps;
+  const gint *measuring; /* atomic */
+  gint frames; /* atomic */
+  GstClockTime first_frame;
+  GArray *latencies;
+} Stream;
+
+static GstPadProbeReturn
+on_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Stream *stream = data;
+  GstBuffer *buffer = GST_PAD_PROBE_INFO_BUFFER (info);
+  GstMapInfo map;
+
+  if (stream->maps) {
+    if (!gst_buffer_map (buffer, &map, GST_MAP_READ))
+      g_error ("cannot map an output frame");
+    gst_buffer_unmap (buffer, &map);
+  }
+
+  GstClockTime now = gst_util_get_timestamp ();
+  double latency = (double) (now - GST_BUFFER_OFFSET (buffer)) / GST_USECOND;
+  if (g_atomic_int_add (&stream->frames, 1) == 0)
+    stream->first_frame = now;
+  if (g_atomic_int_get (stream->measuring))
+    g_array_append_val (stream->latencies, latency);
+  return GST_PAD_PROBE_OK;
+}
+
+static GstBusSyncReply
+on_message (GstBus *bus, GstMessage *message, gpointer unused)
+{
+  GError *error;
+  char *details;
+
+  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR) {
+    gst_message_parse_error (message, &error, &details);
+    g_error ("%s (%s)", error->message, details ? details : "no details");
+  }
+  gst_message_unref (message);
+  return GST_BUS_DROP;
+}
+
+static void
+stream_build (Stream *stream, const Race *race, GstCudaContext *cuda)
+{
+  GError *error = NULL;
+  g_autofree char *description = g_strdup_printf (
+      "%s ! fakesink name=sink sync=false enable-last-sample=false",
+      race->filters);
+  GstElement *rest = gst_parse_bin_from_description (description, TRUE, &error);
+
+  if (error)
+    g_error ("%s", error->message);
+
+  GstElement *source =
+      camera_new (race->source, &race->info, cuda, race->period);
+  g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (rest), "sink");
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (sink, "sink");
+  g_autoptr (GstContext) context = gst_context_new_cuda_context (cuda);
+
+  stream->pipeline = gst_pipeline_new (NULL);
+  stream->maps = race->source != CAMERA_CUDA;
+  stream->latencies = g_array_new (FALSE, FALSE, sizeof (double));
+  gst_bin_add_many (GST_BIN (stream->pipeline), source, rest, NULL);
+  if (!gst_element_link (source, rest))
+    g_error ("cannot link to %s", race->filters);
+  gst_element_set_context (stream->pipeline, context);
+  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, on_frame, stream, NULL);
+  gst_bus_set_sync_handler (
+      GST_ELEMENT_BUS (stream->pipeline), on_message, NULL, NULL);
+}
+
+static double
+read_clock (clockid_t clock)
+{
+  struct timespec now;
+
+  clock_gettime (clock, &now);
+  return (double) now.tv_sec + (double) now.tv_nsec / 1e9;
+}
+
+RaceResult
+race_run (const Race *race, GstCudaContext *context, double seconds)
+{
+  Stream *streams = g_newa0 (Stream, race->streams);
+  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (double));
+  gint measuring = FALSE;
+
+  for (int i = 0; i < race->streams; i++) {
+    streams[i].measuring = &measuring;
+    stream_build (&streams[i], race, context);
+  }
+
+  GstClockTime start = gst_util_get_timestamp ();
+  /* One by one, as running streams can starve another's set-up in the driver.
+   */
+  for (int i = 0; i < race->streams; i++) {
+    gst_element_set_state (streams[i].pipeline, GST_STATE_PAUSED);
+    gst_element_get_state (streams[i].pipeline, NULL, NULL, PATIENCE);
+  }
+  for (int i = 0; i < race->streams; i++)
+    gst_element_set_state (streams[i].pipeline, GST_STATE_PLAYING);
+
+  GstClockTime deadline = gst_util_get_timestamp () + PATIENCE;
+  for (int i = 0; i < race->streams; i++) {
+    while (g_atomic_int_get (&streams[i].frames) < WARM_UP_FRAMES &&
+        gst_util_get_timestamp () < deadline)
+      g_usleep (1000);
+  }
+  g_usleep (WARM_UP_MICROSECONDS);
+
+  double wall = -read_clock (CLOCK_MONOTONIC);
+  double cpu = -read_clock (CLOCK_PROCESS_CPUTIME_ID);
+  g_atomic_int_set (&measuring, TRUE);
+  g_usleep (seconds * G_USEC_PER_SEC);
+  g_atomic_int_set (&measuring, FALSE);
+  wall += read_clock (CLOCK_MONOTONIC);
+  cpu += read_clock (CLOCK_PROCESS_CPUTIME_ID);
+
+  /* Freeing device memory waits for the card, so first stop feeding it. */
+  for (int i = 0; i < race->streams; i++)
+    gst_element_set_state (streams[i].pipeline, GST_STATE_PAUSED);
+  for (int i = 0; i < race->streams; i++) {
+    gst_element_set_state (streams[i].pipeline, GST_STATE_NULL);
+    gst_object_unref (streams[i].pipeline);
+    g_array_append_vals (
+        all, streams[i].latencies->data, streams[i].latencies->len);
+    g_array_unref (streams[i].latencies);
+  }
+  if (all->len == 0)
+    g_error ("no frame came through %s in time", race->filters);
+
+  double *latencies = &g_array_index (all, double, 0);
+  return (RaceResult){
+    .frames_per_second = all->len / wall,
+    .latency = report_percentile (latencies, all->len, 0.5),
+    .latency_99 = report_percentile (latencies, all->len, 0.99),
+    .latency_max = report_percentile (latencies, all->len, 1),
+    .cores = cpu / wall,
+    .first_frame = (double) (streams[0].first_frame - start) / GST_USECOND,
+  };
+}

@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "benchmarks/rows.h"
+
+#include "gst/engine/gstcfformat.h"
+
+static const struct {
+  const char *name;
+  int width, height;
+} frame_sizes[] = {
+  { "1080p", 1920, 1080 },
+  { "4K", 3840, 2160 },
+  { "8K", 7680, 4320 },
+  { "29192x5140", 29192, 5140 },
+  { "3833x2161", 3833, 2161 },
+};
+
+/* The target of rows that have none of their own. */
+#define CLIFF 3
+
+static GRegex *
+whole_match_new (const char *pattern, GError **error)
+{
+  g_autofree char *anchored = g_strconcat ("^(?:", pattern, ")$", NULL);
+
+  return g_regex_new (anchored, 0, 0, error);
+}
+
+static gboolean
+matches (const char *pattern, const char *name)
+{
+  g_autoptr (GRegex) regex = pattern ? whole_match_new (pattern, NULL) : NULL;
+
+  return !regex || g_regex_match (regex, name, 0, NULL);
+}
+
+static void
+set_target (Row *row)
+{
+  gboolean usual_size = matches (ALL_SIZES, row->size);
+
+  /* At this size, launching takes most of the time. */
+  if (g_str_equal (row->size, "1080p")) {
+    row->min_npp_speedup = 1;
+    return;
+  }
+
+  row->max_times_floor = CLIFF;
+  for (const Target *target = row->workload->benchmark->targets;
+       usual_size && target->recipes; target++) {
+    if (matches (target->recipes, row->workload->name) &&
+        matches (target->formats, GST_VIDEO_INFO_NAME (&row->workload->in))) {
+      row->max_times_floor = target->max_times_floor;
+      row->min_npp_speedup = target->min_npp_speedup;
+      return;
+    }
+  }
+}
+
+static void
+use_device_layout (GstVideoInfo *info)
+{
+  int all_strides = 0;
+  CfImage image;
+
+  gst_cf_image_init (&image, info, NULL);
+  for (int p = 0; p < image.format.n_planes; p++)
+    all_strides |= info->stride[p];
+  if (all_strides % 16 == 0)
+    return;
+
+  info->size = 0;
+  for (int p = 0; p < image.format.n_planes; p++) {
+    info->offset[p] = info->size;
+    info->stride[p] = GST_ROUND_UP_128 (cf_image_row_bytes (&image, p));
+    info->size += (gsize) info->stride[p] * cf_image_rows (&image, p);
+  }
+}
+
+static void
+add_rows (GPtrArray *rows, const char *operation, const char *format,
+    const char *sizes, const char *wanted_sizes)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (frame_sizes); i++) {
+    if (!matches (sizes, frame_sizes[i].name) ||
+        !matches (wanted_sizes, frame_sizes[i].name))
+      continue;
+
+    Row *row = g_new0 (Row, 1);
+    row->size = frame_sizes[i].name;
+    row->workload =
+        workload_new (operation, gst_video_format_from_string (format),
+            frame_sizes[i].width, frame_sizes[i].height);
+    use_device_layout (&row->workload->in);
+    use_device_layout (&row->workload->out);
+    set_target (row);
+    g_ptr_array_add (rows, row);
+  }
+}
+
+static void
+add_group (GPtrArray *rows, const Group *group, const char *operations,
+    const char *formats, const char *sizes)
+{
+  g_auto (GStrv) all_recipes = g_strsplit (group->recipes, "|", -1);
+  g_auto (GStrv) all_formats = g_strsplit (group->formats, "|", -1);
+
+  for (char **recipe = all_recipes; *recipe; recipe++) {
+    for (char **format = all_formats; *format; format++) {
+      if (matches (operations, *recipe) && matches (formats, *format))
+        add_rows (rows, *recipe, *format, group->sizes, sizes);
+    }
+  }
+}
+
+static void
+row_free (gpointer row)
+{
+  workload_free (((Row *) row)->workload);
+  g_free (row);
+}
+
+GPtrArray *
+rows_select (const char *operations, const char *formats, const char *sizes,
+    GError **error)
+{
+  const char *patterns[] = { operations, formats, sizes };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (patterns); i++) {
+    g_autoptr (GRegex) regex =
+        whole_match_new (patterns[i] ? patterns[i] : "", error);
+
+    if (!regex)
+      return NULL;
+  }
+
+  GPtrArray *rows = g_ptr_array_new_with_free_func (row_free);
+  for (const Benchmark *const *each = all_benchmarks; *each; each++) {
+    for (const Group *group = (*each)->groups; group->recipes; group++)
+      add_group (rows, group, operations, formats, sizes);
+  }
+  return rows;
+}

@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "benchmarks/verify.h"
+
+#include "benchmarks/words.h"
+#include "tests/support/card.h"
+
+/* Each holds an output frame, of up to 600 MB. */
+#define MAX_THREADS 16
+/* A difference is taken from the frame that starts this far into the input. */
+#define EARLIER_FRAME 4096
+#define POISON 0xa5
+
+typedef struct {
+  GPtrArray *rows;
+  int next_row;
+  guint8 *noise, *flat; /* the start of the card's arenas */
+} Preparation;
+
+static gsize
+output_size (const Workload *workload)
+{
+  return workload->benchmark->results_size
+      ? 0
+      : GST_ROUND_UP_8 (workload->out.size);
+}
+
+static guint64
+checksum_words (const guint64 *words, gsize size)
+{
+  guint64 checksum = 0;
+
+  for (gsize i = 0; i < size / sizeof *words; i++)
+    checksum += words_checksum_term (words[i], i);
+  return checksum;
+}
+
+/* Returns the checksum of the results, or 0 for a filter. An analyser first
+ * sees an earlier frame, as it may keep some of it. */
+static guint64
+run_once (
+    const Workload *workload, CfBackend *backend, guint8 *input, guint8 *output)
+{
+  gsize results_size = workload->benchmark->results_size;
+
+  if (results_size) {
+    workload_run (workload, backend, input + EARLIER_FRAME, NULL);
+    workload_collect (workload, backend);
+  }
+  workload_run (workload, backend, input, output);
+  return checksum_words (workload_collect (workload, backend), results_size);
+}
+
+static gpointer
+prepare_rows (gpointer data)
+{
+  Preparation *preparation = data;
+  CfBackend *cpu = cf_cpu_backend_new ();
+  guint index;
+
+  while ((index = g_atomic_int_add (&preparation->next_row, 1)) <
+      preparation->rows->len) {
+    Row *row = preparation->rows->pdata[index];
+    gsize size = output_size (row->workload);
+    g_autofree guint64 *output = memset (g_malloc (size + 1), POISON, size);
+
+    row->checksum = run_once (row->workload, cpu,
+        row->workload->flat ? preparation->flat : preparation->noise,
+        (guint8 *) output);
+    row->checksum += checksum_words (output, size);
+  }
+  cf_cpu_backend_free (cpu);
+  return NULL;
+}
+
+static guint8 *
+download_input (Bench *bench, const GPtrArray *rows, gboolean flat)
+{
+  gsize size = EARLIER_FRAME;
+
+  for (guint i = 0; i < rows->len; i++) {
+    const Workload *workload = ((Row *) rows->pdata[i])->workload;
+
+    if (workload->flat == flat)
+      size = MAX (size, workload->in.size + EARLIER_FRAME);
+  }
+
+  guint8 *bytes = g_malloc (size);
+  backend_download (&bench->stream->backend, bytes,
+      flat ? bench->flat.data : bench->noise.data, size);
+  return bytes;
+}
+
+void
+verify_prepare (Bench *bench, GPtrArray *rows)
+{
+  Preparation preparation = { rows, 0, download_input (bench, rows, FALSE),
+    download_input (bench, rows, TRUE) };
+  int n_threads = MIN (g_get_num_processors (), MAX_THREADS);
+  GThread *threads[MAX_THREADS];
+
+  for (int i = 0; i < n_threads; i++)
+    threads[i] = g_thread_new ("expect", prepare_rows, &preparation);
+  for (int i = 0; i < n_threads; i++)
+    g_thread_join (threads[i]);
+  g_free (preparation.noise);
+  g_free (preparation.flat);
+}
+
+gboolean
+verify_row (Bench *bench, const Row *row)
+{
+  const Workload *workload = row->workload;
+  gsize size = output_size (workload);
+
+  if (size > 0)
+    bench_clear (bench, bench->output.data, POISON, size);
+
+  guint64 checksum = run_once (workload, &bench->stream->backend,
+      workload->flat ? bench->flat.data : bench->noise.data,
+      bench->output.data);
+  return checksum + bench_checksum (bench, bench->output.data, size) ==
+      row->checksum;
+}

@@ -1,0 +1,215 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Compare the CPU back end with OpenCV: its results, or its speed on one thread."""
+
+import argparse
+import json
+import math
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+try:
+    import cv2
+    import numpy as np
+except ImportError as error:
+    print(f"skipped: {error}")
+    sys.exit(77)
+
+FORMATS = {
+    "GRAY8": (np.uint8, ()),
+    "GRAY16_LE": (np.uint16, ()),
+    "RGB": (np.uint8, (3,)),
+    "BGR": (np.uint8, (3,)),
+    "RGBA": (np.uint8, (4,)),
+    "BGRA": (np.uint8, (4,)),
+    "RGBA64_LE": (np.uint16, (4,)),
+}
+GRAYS = ["GRAY8", "GRAY16_LE"]
+CHECKED_SIZES = [(1, 1), (2, 3), (40, 1), (53, 37), (642, 363)]
+TIMED_SIZE = (1920, 1080)
+TIMED_RUNS = 51
+MAX_SLOWDOWN = 2
+
+
+def random_frame(video_format, size, bits=16):
+    dtype, channels = FORMATS[video_format]
+    largest = min(np.iinfo(dtype).max, 2**bits - 1)
+    shape = (size[1], size[0], *channels)
+    return np.random.default_rng(1).integers(0, largest, shape, dtype, endpoint=True)
+
+
+def run_ours(program, operation, video_format, frame, *more):
+    height, width = frame.shape[:2]
+    rows = frame.reshape(height, -1).view(np.uint8)
+    padded = np.pad(rows, ((0, 0), (0, -rows.shape[1] % 4)))
+    command = [program, operation, video_format, str(width), str(height), *more]
+    return subprocess.check_output(command, input=padded.tobytes())
+
+
+def saturate(values, dtype):
+    return np.clip(np.rint(values), 0, np.iinfo(dtype).max).astype(dtype)
+
+
+def gray_code(video_format):
+    return getattr(cv2, f"COLOR_{video_format.removesuffix('64_LE')}2GRAY")
+
+
+def zoomed(frame, zoom):
+    return round(frame.shape[1] * zoom), round(frame.shape[0] * zoom)
+
+
+def edges(frame, size, norm=lambda x, y: abs(x) + abs(y)):
+    x, y = (cv2.Sobel(frame, cv2.CV_64F, *d, ksize=size) for d in ((1, 0), (0, 1)))
+    return saturate(norm(x, y), frame.dtype)
+
+
+def box(frame, radius):
+    """In floating point, because OpenCV's integer division is approximate."""
+    return saturate(cv2.blur(frame * 1.0, (2 * radius + 1,) * 2), frame.dtype)
+
+
+def resize(frame, zoom, method):
+    return cv2.resize(frame, zoomed(frame, zoom), interpolation=method)
+
+
+def expectations(video_format, size):
+    """Yield an operation, its input, OpenCV's result and the tolerance."""
+    frame = random_frame(video_format, size)
+    if video_format in GRAYS:
+        # Few enough bits that the edges mostly stay below saturation.
+        faint = random_frame(video_format, size, 8 * frame.itemsize - 4)
+        for name, aperture in (
+            ("simple", 1),
+            ("sobel", 3),
+            ("scharr", -1),
+            ("sobel5", 5),
+        ):
+            yield name, faint, edges(faint, aperture), 0
+        yield "sobel-l2", faint, edges(faint, 3, np.hypot), 0
+    else:
+        yield "gray", frame, cv2.cvtColor(frame, gray_code(video_format)), 0
+
+    for radius in 1, 3, 127:
+        yield f"box-{radius}", frame, box(frame, radius), 0
+
+    # OpenCV's own weights are too coarse to give 16 bits within one code.
+    if frame.dtype == np.uint8:
+        yield "linear", frame, resize(frame, 2 / 3, cv2.INTER_LINEAR_EXACT), 1
+        yield "upscale", frame, resize(frame, 1.5, cv2.INTER_LINEAR_EXACT), 1
+        yield "area", frame, resize(frame, 2 / 3, cv2.INTER_AREA), 1
+
+
+def largest_error(output, expected):
+    rows = expected.reshape(len(expected), -1)
+    ours = np.frombuffer(output, expected.dtype).reshape(len(rows), -1)
+    return abs(ours[:, : rows.shape[1]].astype(int) - rows).max()
+
+
+def statistics_agree(output, frame):
+    low, high, low_at, high_at = cv2.minMaxLoc(frame)
+    theirs = [low, high, *low_at, *high_at, *(v.item() for v in cv2.meanStdDev(frame))]
+    return all(map(math.isclose, json.loads(output), theirs))
+
+
+def check_results(program):
+    verdicts = {}
+    for size in CHECKED_SIZES:
+        for name in FORMATS:
+            for operation, frame, expected, tolerance in expectations(name, size):
+                output = run_ours(program, operation, name, frame)
+                error = largest_error(output, expected)
+                verdicts[operation, name, size] = error <= tolerance
+        for name in GRAYS:
+            frame = random_frame(name, size)
+            output = run_ours(program, "minmax", name, frame)
+            verdicts["minmax", name, size] = statistics_agree(output, frame)
+
+    wrong = [case for case, right in verdicts.items() if not right]
+    for case in wrong:
+        print("differs:", *case)
+    print(f"{len(wrong)} of {len(verdicts)} differ from OpenCV {cv2.__version__}")
+    return 1 if wrong else 0
+
+
+def opencv_job(operation, video_format, frame):
+    """OpenCV's way to do the same work, into arrays that already exist."""
+    gray, other = (np.empty(frame.shape[:2], frame.dtype) for _ in range(2))
+    x, y = (np.empty(frame.shape[:2], np.int16) for _ in range(2))
+    same = np.empty_like(frame)
+    small = cv2.resize(frame, zoomed(frame, 2 / 3))
+
+    def sobel():
+        cv2.spatialGradient(frame, x, y)
+        cv2.add(cv2.convertScaleAbs(x, gray), cv2.convertScaleAbs(y, other), same)
+
+    return {
+        "gray": lambda: cv2.cvtColor(frame, gray_code(video_format), gray),
+        "sobel": sobel,
+        "box-1": lambda: cv2.blur(frame, (3, 3), same),
+        "linear": lambda: cv2.resize(frame, zoomed(frame, 2 / 3), small),
+        "gain": lambda: cv2.convertScaleAbs(frame, same, 1.5),
+        "minmax": lambda: (cv2.minMaxLoc(frame), cv2.meanStdDev(frame)),
+    }[operation]
+
+
+def median_microseconds(job):
+    times = []
+    for _ in range(TIMED_RUNS):
+        start = time.perf_counter()
+        job()
+        times.append(1e6 * (time.perf_counter() - start))
+    return statistics.median(times)
+
+
+def time_row(program, operation, video_format):
+    frame = random_frame(video_format, TIMED_SIZE)
+    ours = float(run_ours(program, operation, video_format, frame, str(TIMED_RUNS)))
+    theirs = median_microseconds(opencv_job(operation, video_format, frame))
+    return {
+        "operation": operation,
+        "format": video_format,
+        "us": round(ours),
+        "opencv_us": round(theirs),
+        "x_opencv": round(ours / theirs, 2),
+        "target": "met" if ours <= MAX_SLOWDOWN * theirs else "MISSED",
+    }
+
+
+def compare_speed(program, json_path):
+    cv2.setNumThreads(1)
+    packed = ["GRAY8", "RGB", "RGBA"]
+    formats = {
+        "gray": ["RGB", "RGBA"],
+        "sobel": ["GRAY8"],
+        "box-1": packed,
+        "linear": packed,
+        "gain": ["GRAY8"],
+        "minmax": GRAYS,
+    }
+    rows = [time_row(program, op, name) for op in formats for name in formats[op]]
+
+    print(f"1080p, one thread, OpenCV {cv2.__version__}; at most {MAX_SLOWDOWN} x")
+    for cells in rows[0].keys(), *(row.values() for row in rows):
+        print("{:10}{:10}{:>8}{:>11}{:>10} {}".format(*cells))
+    report = {"opencv": cv2.__version__, "size": "1080p", "rows": rows}
+    if json_path:
+        json_path.write_text(json.dumps(report, indent=2) + "\n")
+    return 0
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["results", "speed"])
+    parser.add_argument("program", help="the path of run-on-cpu")
+    parser.add_argument("--json", type=Path, help="write the speeds here too")
+    args = parser.parse_args()
+    if args.what == "results":
+        return check_results(args.program)
+    return compare_speed(args.program, args.json)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The benchmark's own kernels, which treat memory as plain words. */
+#pragma once
+
+#include "kernels/core/image.h"
+
+#define WORDS_BLOCK 256
+
+typedef struct {
+  const void *from;
+  void *to;
+  size_t count; /* of 16 bytes when copying, else of 8 */
+} WordsArguments;
+
+/* SplitMix64's finaliser. */
+CF_INLINE uint64_t
+words_mix (uint64_t word)
+{
+  word = (word ^ word >> 30) * 0xbf58476d1ce4e5b9;
+  word = (word ^ word >> 27) * 0x94d049bb133111eb;
+  return word ^ word >> 31;
+}
+
+/* A checksum is the sum of these, so any order of adding gives the same. */
+CF_INLINE uint64_t
+words_checksum_term (uint64_t word, size_t index)
+{
+  return words_mix (word + index * 0x9e3779b97f4a7c15);
+}

@@ -1,0 +1,217 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The path of a frame through the base class. */
+#include "gst/engine/gstcfbuffer.h"
+#include "gst/base/gstcffilter-private.h"
+#include "kernels/core/operation.h"
+
+static GstBaseTransformClass *parent_class;
+
+static GstFlowReturn
+fail_frame (GstBaseTransform *trans, GError *error)
+{
+  gst_cf_filter_fail (GST_ELEMENT (trans), error);
+  return GST_FLOW_ERROR;
+}
+
+gboolean
+gst_cf_filter_run (GstCfFilter *filter, CfCall call, GError **error)
+{
+  CfBackend *backend = gst_cf_filter_get_private (filter)->engine->backend;
+  const CfTask *task = cf_backend_get_task (backend, call.operation);
+  const CfPath *last_path = task->path;
+
+  if (!cf_backend_run (backend, &call, error))
+    return FALSE;
+  if (task->path != last_path)
+    GST_INFO_OBJECT (
+        filter, "%s takes its %s path", call.operation->name, task->path->name);
+  return TRUE;
+}
+
+gconstpointer
+gst_cf_filter_measure (GstCfFilter *filter, CfCall call, GError **error)
+{
+  if (!gst_cf_filter_run (filter, call, error))
+    return NULL;
+  return cf_backend_collect (
+      gst_cf_filter_get_private (filter)->engine->backend, call.operation,
+      error);
+}
+
+static gboolean
+process_frame (
+    GstElement *element, const CfImage *in, const CfImage *out, GError **error)
+{
+  GstCfFilter *filter = GST_CF_FILTER (element);
+  GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (filter);
+  GstCfFilterPrivate *priv = gst_cf_filter_get_private (filter);
+
+  if (priv->action == GST_CF_ACTION_TRANSFORM)
+    return klass->process (filter, in, out, error);
+
+  if (out && !cf_backend_copy_image (priv->engine->backend, in, out, error))
+    return FALSE;
+  return priv->action == GST_CF_ACTION_FORWARD ||
+      klass->process (filter, in, NULL, error);
+}
+
+static GstFlowReturn
+gst_cf_filter_transform (
+    GstBaseTransform *trans, GstBuffer *inbuf, GstBuffer *outbuf)
+{
+  GstCfEngine *engine = gst_cf_filter_get_private (trans)->engine;
+  GError *error = NULL;
+
+  if (!engine->funcs->run (engine, inbuf, outbuf, process_frame, &error))
+    return fail_frame (trans, error);
+  return GST_FLOW_OK;
+}
+
+static GstFlowReturn
+forward (GstBaseTransform *trans, GstBuffer **outbuf)
+{
+  GstCfFilterPrivate *priv = gst_cf_filter_get_private (trans);
+  GstCfEngine *engine = priv->engine;
+  GstBuffer *inbuf = trans->queued_buf;
+
+  if (priv->action == GST_CF_ACTION_INSPECT &&
+      gst_cf_filter_transform (trans, inbuf, NULL) != GST_FLOW_OK)
+    return GST_FLOW_ERROR;
+
+  if (engine->funcs->stand_in)
+    *outbuf = engine->funcs->stand_in (engine, inbuf);
+  if (*outbuf)
+    GST_BASE_TRANSFORM_GET_CLASS (trans)->copy_metadata (trans, inbuf, *outbuf);
+  else
+    *outbuf = g_steal_pointer (&trans->queued_buf);
+  return GST_FLOW_OK;
+}
+
+static GstFlowReturn
+choose_action (GstBaseTransform *trans, GstBuffer *inbuf)
+{
+  GstCfFilter *filter = GST_CF_FILTER (trans);
+  GstCfFilterPrivate *priv = gst_cf_filter_get_private (filter);
+  GError *error = NULL;
+
+  if (g_atomic_int_get (&priv->device_failed))
+    return GST_FLOW_ERROR;
+  if (!gst_cf_buffer_check (inbuf, &priv->links.in_info, &error))
+    return fail_frame (trans, error);
+
+  while ((priv->action = GST_CF_FILTER_GET_CLASS (filter)->prepare (
+              filter, inbuf, &error)) == GST_CF_ACTION_RENEGOTIATE) {
+    gst_base_transform_reconfigure_src (trans);
+    if (gst_base_transform_reconfigure (trans))
+      continue;
+    if (GST_PAD_IS_FLUSHING (trans->srcpad))
+      return GST_FLOW_FLUSHING;
+    gst_cf_filter_fail (GST_ELEMENT (trans),
+        g_error_new_literal (GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION,
+            "Downstream does not take the format that the new settings need"));
+    return GST_FLOW_NOT_NEGOTIATED;
+  }
+  return error ? fail_frame (trans, error) : GST_FLOW_OK;
+}
+
+/* Settings can turn neutral on any frame, and a forwarded frame may need
+ * another memory or layout, so this takes the place of passthrough mode. */
+static GstFlowReturn
+gst_cf_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
+{
+  GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (trans);
+  GstCfFilterPrivate *priv = gst_cf_filter_get_private (trans);
+  GstCfEngine *engine = priv->engine;
+
+  if (!trans->queued_buf)
+    return GST_FLOW_OK;
+
+  /* An empty gap stands for time without a picture. */
+  if (GST_BUFFER_FLAG_IS_SET (trans->queued_buf, GST_BUFFER_FLAG_GAP) &&
+      gst_buffer_get_size (trans->queued_buf) == 0) {
+    *outbuf = g_steal_pointer (&trans->queued_buf);
+    return GST_FLOW_OK;
+  }
+
+  GstFlowReturn flow = choose_action (trans, trans->queued_buf);
+  if (flow == GST_FLOW_OK) {
+    /* Upstream could run out of buffers if downstream held more than it knows.
+     */
+    if (priv->action != GST_CF_ACTION_TRANSFORM &&
+        priv->held_downstream <= priv->asked_of_upstream &&
+        engine->funcs->can_forward (engine, trans->queued_buf))
+      flow = forward (trans, outbuf);
+    else
+      flow = parent_class->generate_output (trans, outbuf);
+  }
+  gst_clear_buffer (&trans->queued_buf);
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  if (!g_atomic_int_get (&priv->device_failed))
+    g_atomic_int_set (&priv->error_posted, FALSE);
+  if (klass->finish)
+    *outbuf = klass->finish (GST_CF_FILTER (trans), *outbuf);
+  return GST_FLOW_OK;
+}
+
+/* Inputs go back upstream after the push, however that went. */
+GstFlowReturn
+gst_cf_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
+{
+  GstCfFilterPrivate *priv = gst_cf_filter_get_private (parent);
+  GstCfEngine *engine = priv->engine;
+  GstFlowReturn flow = priv->parent_chain (pad, parent, buffer);
+  GError *error = NULL;
+
+  if (engine->funcs->pushed && !engine->funcs->pushed (engine, &error))
+    gst_cf_filter_fail (GST_ELEMENT (parent), error);
+  return g_atomic_int_get (&priv->device_failed) ? GST_FLOW_ERROR : flow;
+}
+
+static GstFlowReturn
+gst_cf_filter_prepare_output_buffer (
+    GstBaseTransform *trans, GstBuffer *inbuf, GstBuffer **outbuf)
+{
+  GstFlowReturn flow =
+      parent_class->prepare_output_buffer (trans, inbuf, outbuf);
+
+  if (flow == GST_FLOW_ERROR)
+    gst_cf_filter_fail (GST_ELEMENT (trans), gst_cf_filter_pool_error (trans));
+  return flow;
+}
+
+static void
+gst_cf_filter_before_transform (GstBaseTransform *trans, GstBuffer *inbuf)
+{
+  if (trans->segment.format != GST_FORMAT_TIME)
+    return;
+
+  GstClockTime stream_time = gst_segment_to_stream_time (
+      &trans->segment, GST_FORMAT_TIME, GST_BUFFER_PTS (inbuf));
+  if (GST_CLOCK_TIME_IS_VALID (stream_time))
+    gst_object_sync_values (GST_OBJECT (trans), stream_time);
+}
+
+static gboolean
+gst_cf_filter_transform_meta (
+    GstBaseTransform *trans, GstBuffer *outbuf, GstMeta *meta, GstBuffer *inbuf)
+{
+  const GstCfLinks *links = &gst_cf_filter_get_private (trans)->links;
+
+  return links->in_info.finfo == links->out_info.finfo ||
+      !gst_meta_api_type_has_tag (meta->info->api,
+          g_quark_from_static_string (GST_META_TAG_VIDEO_COLORSPACE_STR));
+}
+
+void
+gst_cf_filter_class_init_frames (GstBaseTransformClass *klass)
+{
+  parent_class = g_type_class_peek_parent (klass);
+
+  klass->before_transform = gst_cf_filter_before_transform;
+  klass->generate_output = gst_cf_filter_generate_output;
+  klass->transform_meta = gst_cf_filter_transform_meta;
+  klass->transform = gst_cf_filter_transform;
+  klass->prepare_output_buffer = gst_cf_filter_prepare_output_buffer;
+}

@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gst/cpu/gstcfcpuengine.h"
+#include "gst/engine/gstcfbuffer.h"
+
+static void
+cpu_free (GstCfEngine *engine)
+{
+  cf_cpu_backend_free (engine->backend);
+  g_free (engine);
+}
+
+static gboolean
+cpu_configure (GstCfEngine *engine, GError **error)
+{
+  cf_backend_reset (engine->backend);
+  return TRUE;
+}
+
+static GstBufferPool *
+cpu_propose_pool (GstCfEngine *engine, GstCaps *caps)
+{
+  return gst_cf_caps_have_cuda_memory (caps) ? NULL
+                                             : gst_video_buffer_pool_new ();
+}
+
+static GstBufferPool *
+cpu_decide_pool (GstCfEngine *engine, GstCaps *caps, GstBufferPool *offered)
+{
+  return gst_video_buffer_pool_new ();
+}
+
+/* Row padding reaches files, where it must be the zeros that CUDA leaves. */
+static void
+clear_when_new (GstBuffer *buffer)
+{
+  GQuark cleared = g_quark_from_static_string ("cudafilters-cleared");
+  GstMiniObject *memory = GST_MINI_OBJECT (gst_buffer_peek_memory (buffer, 0));
+
+  if (!gst_mini_object_get_qdata (memory, cleared)) {
+    gst_buffer_memset (buffer, 0, 0, gst_buffer_get_size (buffer));
+    gst_mini_object_set_qdata (memory, cleared, memory, NULL);
+  }
+}
+
+static gboolean
+cpu_run (GstCfEngine *engine, GstBuffer *inbuf, GstBuffer *outbuf,
+    GstCfProcessFunc process, GError **error)
+{
+  const GstCfLinks *links = engine->links;
+  g_auto (GstCfMapping) in = { 0 }, out = { 0 };
+
+  if (!gst_cf_mapping_open (&in, inbuf, &links->in_info, GST_MAP_READ, error))
+    return FALSE;
+
+  if (outbuf) {
+    clear_when_new (outbuf);
+    if (!gst_cf_mapping_open (
+            &out, outbuf, &links->out_info, GST_MAP_WRITE, error))
+      return FALSE;
+  }
+  return process (
+      engine->element, &in.image, outbuf ? &out.image : NULL, error);
+}
+
+static gboolean
+cpu_can_forward (GstCfEngine *engine, GstBuffer *inbuf)
+{
+  return engine->links->peer_reads_video_meta ||
+      gst_cf_buffer_has_default_layout (inbuf, &engine->links->in_info);
+}
+
+GstCfEngine *
+gst_cf_cpu_engine_new (GstElement *element, const GstCfLinks *links)
+{
+  static const GstCfEngineFuncs funcs = {
+    .free = cpu_free,
+    .configure = cpu_configure,
+    .propose_pool = cpu_propose_pool,
+    .decide_pool = cpu_decide_pool,
+    .run = cpu_run,
+    .can_forward = cpu_can_forward,
+  };
+  GstCfEngine engine = { &funcs, element, links, cf_cpu_backend_new () };
+
+  return g_memdup2 (&engine, sizeof engine);
+}

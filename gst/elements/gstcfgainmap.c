@@ -1,0 +1,205 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gst/elements/gstcfgainmap.h"
+
+#include <errno.h>
+#include <gst/gst.h>
+#include <math.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#define MAX_HEADER 4096
+#define MAX_WORD 64
+#define MAX_TRAILER 2 /* a final line end */
+
+typedef struct {
+  guint64 width, height;
+  gboolean little_endian;
+  gsize length; /* up to the end of its last word */
+} Header;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FILE, fclose)
+
+static gboolean G_GNUC_PRINTF (2, 3)
+    refuse (GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (error,
+      g_error_new_valist (
+          GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ, format, arguments));
+  va_end (arguments);
+  return FALSE;
+}
+
+/* Skips white space and comments. A word must end before the text does. */
+static gboolean
+next_word (const char *text, gsize length, gsize *position, char word[MAX_WORD])
+{
+  gboolean in_comment = FALSE;
+  gsize used = 0;
+
+  for (; *position < length && used < MAX_WORD - 1; ++*position) {
+    char c = text[*position];
+
+    if (used == 0 && (c == '#' || in_comment)) {
+      in_comment = c != '\n' && c != '\r';
+    } else if (!g_ascii_isspace (c)) {
+      word[used++] = g_ascii_isprint (c) ? c : '?';
+    } else if (used > 0) {
+      word[used] = '\0';
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static gboolean
+parse_header (const char *text, gsize length, Header *header, GError **error)
+{
+  char magic[MAX_WORD], width[MAX_WORD], height[MAX_WORD], scale[MAX_WORD];
+  gsize *position = &header->length;
+  char *end;
+
+  if (!next_word (text, length, position, magic))
+    return refuse (error, "it is empty, truncated or not a PFM file");
+  if (g_str_equal (magic, "PF"))
+    return refuse (error, "it has three channels, and a gain map has one");
+  if (!g_str_equal (magic, "Pf"))
+    return refuse (error, "it is not a PFM file, which starts with \"Pf\"");
+
+  if (!next_word (text, length, position, width) ||
+      !next_word (text, length, position, height) ||
+      !next_word (text, length, position, scale))
+    return refuse (error, "its header is truncated or too long");
+
+  if (!g_ascii_string_to_unsigned (
+          width, 10, 1, G_MAXUINT64, &header->width, NULL) ||
+      !g_ascii_string_to_unsigned (
+          height, 10, 1, G_MAXUINT64, &header->height, NULL))
+    return refuse (error, "its header gives the size as %sx%s", width, height);
+
+  /* Writers disagree on what the magnitude means, so only the sign counts. */
+  gdouble value = g_ascii_strtod (scale, &end);
+  if (*end || !isfinite (value) || value == 0)
+    return refuse (error, "its header gives the scale as %s", scale);
+  header->little_endian = value < 0;
+  return TRUE;
+}
+
+/* The samples follow the header's last line, however that ends, or else the one
+ * white space that the format demands. */
+static gsize
+find_samples (const char *text, gsize length, gsize header_length)
+{
+  gsize i = header_length;
+
+  while (i < length && (text[i] == ' ' || text[i] == '\t' || text[i] == '\r'))
+    i++;
+  return (i < length && text[i] == '\n' ? i : header_length) + 1;
+}
+
+static gboolean
+ends_in_line_end (FILE *file, long length)
+{
+  return fseek (file, -length, SEEK_END) == 0 &&
+      (length == 1 || fgetc (file) == '\r') && fgetc (file) == '\n';
+}
+
+static gboolean
+read_samples (FILE *file, const Header *header, CfGainMap *map, GError **error)
+{
+  for (int y = map->height - 1; y >= 0; y--) {
+    float *row = map->factors + (gsize) y * map->width;
+
+    if (fread (row, sizeof *row, map->width, file) != (gsize) map->width)
+      return refuse (error, "it is truncated or unreadable");
+
+    for (int x = 0; x < map->width; x++) {
+      row[x] = header->little_endian ? GFLOAT_FROM_LE (row[x])
+                                     : GFLOAT_FROM_BE (row[x]);
+      if (!isfinite (row[x]))
+        return refuse (error, "the value at (%d, %d) is not finite", x, y);
+    }
+  }
+  return TRUE;
+}
+
+static gboolean
+read_map (const char *location, CfGainMap *map, GError **error)
+{
+  gsize size = sizeof (float) * map->width * map->height;
+  char text[MAX_HEADER];
+  Header header = { 0 };
+  struct stat status;
+
+  /* Opening a pipe could block for ever. */
+  if (stat (location, &status) != 0)
+    return refuse (error, "%s", g_strerror (errno));
+  if (!S_ISREG (status.st_mode))
+    return refuse (error, "it is not a regular file");
+
+  g_autoptr (FILE) file = fopen (location, "rbe");
+  if (!file)
+    return refuse (error, "%s", g_strerror (errno));
+
+  gsize length = fread (text, 1, sizeof text, file);
+  if (!parse_header (text, length, &header, error))
+    return FALSE;
+  if (header.width != (guint) map->width ||
+      header.height != (guint) map->height)
+    return refuse (error,
+        "its size is %" G_GUINT64_FORMAT "x%" G_GUINT64_FORMAT
+        ", and the output is %dx%d",
+        header.width, header.height, map->width, map->height);
+
+  gsize start = find_samples (text, length, header.length);
+  gsize present = MAX ((gsize) status.st_size, length) - start;
+  if (present < size)
+    return refuse (error,
+        "it is truncated: it has %" G_GSIZE_FORMAT " of %" G_GSIZE_FORMAT
+        " bytes of samples",
+        present, size);
+
+  /* NumPy's default of 64-bit floats would be misread in silence. */
+  if (present - size > MAX_TRAILER)
+    return refuse (error,
+        "it has %" G_GSIZE_FORMAT " bytes of samples, and 32-bit floats take "
+        "%" G_GSIZE_FORMAT,
+        present, size);
+
+  if (present > size && !ends_in_line_end (file, present - size))
+    return refuse (error, "it has stray bytes before or after its samples");
+
+  if (fseek (file, start, SEEK_SET) != 0)
+    return refuse (error, "%s", g_strerror (errno));
+  if (!(map->factors = g_try_malloc (size)))
+    return refuse (error, "there is not enough memory for it");
+  return read_samples (file, &header, map, error);
+}
+
+CfGainMap *
+gst_cf_gain_map_load (
+    const char *location, int width, int height, GError **error)
+{
+  static gint serial;
+  CfGainMap *map = g_new0 (CfGainMap, 1);
+
+  map->width = width;
+  map->height = height;
+  map->serial = g_atomic_int_add (&serial, 1) + 1;
+  if (read_map (location, map, error))
+    return map;
+
+  g_autofree char *name = g_filename_display_name (location);
+  g_prefix_error (error, "Cannot use the gain map \"%s\": ", name);
+  gst_cf_gain_map_free (map);
+  return NULL;
+}
+
+void
+gst_cf_gain_map_free (CfGainMap *map)
+{
+  g_free (map->factors);
+  g_free (map);
+}

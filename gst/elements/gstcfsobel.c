@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/**
+ * SECTION:element-cudasobel
+ *
+ * Finds the edges in a frame's gray, and puts out their strength, a mask, or
+ * the frame with the edges drawn on it.
+ *
+ * |[
+ * gst-launch-1.0 v4l2src ! cudasobel output=overlay ! \
+ *     videoconvert ! autovideosink
+ * ]|
+ */
+#include "gst/elements/gstcfelements.h"
+#include "gst/base/gstcfrange.h"
+#include "kernels/ops/edges/edges.h"
+
+#define SETTING(field) offsetof (GstCfSobel, settings.field)
+
+G_DECLARE_FINAL_TYPE (GstCfSobel, gst_cf_sobel, GST, CF_SOBEL, GstCfFilter)
+
+struct _GstCfSobel {
+  GstCfFilter parent;
+  CfEdgesParams settings, active;
+
+  /* While streaming, the caps follow this and not the setting, which could
+   * change in the middle of a negotiation. Guarded by the object lock. */
+  gboolean streaming, caps_for_overlay;
+
+  gboolean warned; /* that the colour is invisible */
+};
+
+#define gst_cf_sobel_parent_class parent_class
+G_DEFINE_TYPE (GstCfSobel, gst_cf_sobel, GST_TYPE_CF_FILTER)
+GST_ELEMENT_REGISTER_DEFINE (
+    cudasobel, "cudasobel", GST_RANK_NONE, gst_cf_sobel_get_type ());
+
+GST_CF_DEFINE_ENUM (GstCfSobelOperator, gst_cf_sobel_operator,
+    { CF_EDGES_SOBEL, "Sobel, 3x3", "sobel" },
+    { CF_EDGES_PREWITT, "Prewitt, 3x3", "prewitt" },
+    { CF_EDGES_SCHARR, "Scharr, 3x3", "scharr" },
+    { CF_EDGES_SIMPLE, "The central difference", "simple" },
+    { CF_EDGES_SOBEL5, "Sobel, 5x5", "sobel5" })
+
+GST_CF_DEFINE_ENUM (GstCfSobelDirection, gst_cf_sobel_direction,
+    { CF_EDGES_BOTH, "Both derivatives", "both" },
+    { CF_EDGES_X, "Along rows, which finds vertical edges", "x" },
+    { CF_EDGES_Y, "Along columns, which finds horizontal edges", "y" })
+
+GST_CF_DEFINE_ENUM (GstCfSobelNorm, gst_cf_sobel_norm,
+    { CF_EDGES_L1, "|x| + |y|", "l1" },
+    { CF_EDGES_L2, "The square root of x * x + y * y", "l2" })
+
+GST_CF_DEFINE_ENUM (GstCfSobelOutput, gst_cf_sobel_output,
+    { CF_EDGES_STRENGTH, "Edge strength as gray", "edges" },
+    { CF_EDGES_MASK, "White from the threshold up, else black", "mask" },
+    { CF_EDGES_OVERLAY, "The input, coloured from the threshold up",
+        "overlay" })
+
+static gboolean
+gst_cf_sobel_makes_gray (GstCfFilter *filter)
+{
+  GstCfSobel *self = GST_CF_SOBEL (filter);
+
+  return self->streaming ? !self->caps_for_overlay
+                         : self->settings.output != CF_EDGES_OVERLAY;
+}
+
+/* Returns whether the new settings need other caps. */
+static gboolean
+take_settings (GstCfSobel *self)
+{
+  GST_OBJECT_LOCK (self);
+  self->active = self->settings;
+  gboolean overlay = self->active.output == CF_EDGES_OVERLAY;
+  gboolean changed = overlay != self->caps_for_overlay;
+  self->caps_for_overlay = overlay;
+  self->streaming = TRUE;
+  GST_OBJECT_UNLOCK (self);
+  return changed;
+}
+
+static gboolean
+gst_cf_sobel_sink_event (GstBaseTransform *trans, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS)
+    take_settings (GST_CF_SOBEL (trans));
+  return GST_BASE_TRANSFORM_CLASS (parent_class)->sink_event (trans, event);
+}
+
+static gboolean
+gst_cf_sobel_stop (GstBaseTransform *trans)
+{
+  GST_OBJECT_LOCK (trans);
+  GST_CF_SOBEL (trans)->streaming = GST_CF_SOBEL (trans)->warned = FALSE;
+  GST_OBJECT_UNLOCK (trans);
+  return GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);
+}
+
+static GstCfAction
+gst_cf_sobel_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
+{
+  GstCfSobel *self = GST_CF_SOBEL (filter);
+
+  if (take_settings (self))
+    return GST_CF_ACTION_RENEGOTIATE;
+
+  /* A colour of 0 is a way to hide the edges; any other has lost its alpha. */
+  guint32 color = self->active.color;
+  gboolean invisible = self->caps_for_overlay && color >> 24 == 0;
+  if (invisible && color != 0 && !self->warned) {
+    self->warned = TRUE;
+    GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
+        ("The edges do not show, as the color's alpha is 0: for an opaque one, "
+         "set color=0xff%06x",
+            color),
+        (NULL));
+  }
+  return invisible ? GST_CF_ACTION_FORWARD : GST_CF_ACTION_TRANSFORM;
+}
+
+static gboolean
+gst_cf_sobel_process (
+    GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
+{
+  return gst_cf_filter_run (
+      filter, cf_edges (in, out, &GST_CF_SOBEL (filter)->active), error);
+}
+
+static GstBuffer *
+gst_cf_sobel_finish (GstCfFilter *filter, GstBuffer *outbuf)
+{
+  if (GST_CF_SOBEL (filter)->active.output != CF_EDGES_OVERLAY)
+    gst_cf_range_outdate (outbuf, GST_ELEMENT (filter));
+  return outbuf;
+}
+
+static void
+gst_cf_sobel_init (GstCfSobel *self)
+{
+}
+
+static void
+gst_cf_sobel_class_init (GstCfSobelClass *klass)
+{
+  GstCfFilterClass *filter_class = GST_CF_FILTER_CLASS (klass);
+
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
+      "CUDA edge detector", "Filter/Effect/Video/Hardware",
+      "Puts out edge strength, an edge mask, or edges drawn over the picture",
+      GST_CF_AUTHOR);
+  gst_cf_filter_class_add_pads (filter_class, NULL);
+
+  gst_cf_install_setting (klass, SETTING (op),
+      g_param_spec_enum ("operator", "Operator", "The derivative's taps",
+          gst_cf_sobel_operator_get_type (), CF_EDGES_SOBEL,
+          GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (direction),
+      g_param_spec_enum ("direction", "Direction", "Which derivatives count",
+          gst_cf_sobel_direction_get_type (), CF_EDGES_BOTH,
+          GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (norm),
+      g_param_spec_enum ("norm", "Norm",
+          "How the derivatives combine into a strength",
+          gst_cf_sobel_norm_get_type (), CF_EDGES_L1, GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (gain),
+      g_param_spec_double ("gain", "Gain",
+          "Multiplies the strength before it saturates", 0, GST_CF_MAX_GAIN, 1,
+          GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (border), gst_cf_border_param_spec ());
+  gst_cf_install_setting (klass, SETTING (output),
+      g_param_spec_enum ("output", "Output",
+          "What to put out; an overlay has the input's format",
+          gst_cf_sobel_output_get_type (), CF_EDGES_STRENGTH,
+          GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (threshold),
+      g_param_spec_double ("threshold", "Threshold",
+          "For mask and overlay: the strength of an edge, as a share of white",
+          0, 1, 0.25, GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (color),
+      g_param_spec_uint ("color", "Color",
+          "The overlay's edges as 0xAARRGGBB; alpha blends", 0, G_MAXUINT32,
+          0xff00ff00, GST_CF_CONTROLLABLE));
+
+  GST_BASE_TRANSFORM_CLASS (klass)->sink_event = gst_cf_sobel_sink_event;
+  GST_BASE_TRANSFORM_CLASS (klass)->stop = gst_cf_sobel_stop;
+  filter_class->makes_gray = gst_cf_sobel_makes_gray;
+  filter_class->finish = gst_cf_sobel_finish;
+  filter_class->prepare = gst_cf_sobel_prepare;
+  filter_class->process = gst_cf_sobel_process;
+}

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A back end is where operations run: the CPU, or a CUDA stream. It serves one
+ * thread at a time, and keeps a task for each operation that it has run, so
+ * that the steady state allocates nothing. A stream's context must be current
+ * in every call. */
+#pragma once
+
+#include "kernels/core/call.h"
+
+#include <glib.h>
+
+#define CF_MEMORY_ALIGNMENT 64
+
+typedef struct CfBackend CfBackend;
+typedef struct CfTask CfTask;
+
+typedef enum {
+  CF_MEMORY_HOST,
+  CF_MEMORY_DEVICE, /* the back end's own, which on the CPU is host memory */
+  CF_MEMORY_PINNED, /* host memory that kernels reach at the same address */
+} CfMemoryKind;
+
+typedef struct {
+  gboolean on_device;
+  gpointer (*allocate) (
+      CfBackend *backend, CfMemoryKind kind, gsize size, GError **error);
+  void (*release) (CfBackend *backend, CfMemoryKind kind, gpointer data);
+  gboolean (*copy_image) (CfBackend *backend, const CfImage *from,
+      const CfImage *to, GError **error);
+} CfBackendFuncs;
+
+struct CfBackend {
+  const CfBackendFuncs *funcs;
+  int n_slices; /* into which the CPU cuts a frame */
+  GSList *tasks;
+};
+
+CfBackend *cf_cpu_backend_new (void);
+void cf_cpu_backend_free (CfBackend *backend);
+
+/* Frees all tasks, with their memory and history. */
+void cf_backend_reset (CfBackend *backend);
+
+CfTask *cf_backend_get_task (CfBackend *backend, const CfOperation *operation);
+
+/* Runs @call by its fastest path. On CUDA that only queues the work. */
+gboolean cf_backend_run (
+    CfBackend *backend, const CfCall *call, GError **error);
+
+/* The results of @operation's last run, until its next; see CfImplementation.
+ */
+gconstpointer cf_backend_collect (
+    CfBackend *backend, const CfOperation *operation, GError **error);
+
+/* Zeros. Releasing waits for the work that may use them. */
+gpointer cf_backend_allocate (
+    CfBackend *backend, CfMemoryKind kind, gsize size, GError **error);
+void cf_backend_release (CfBackend *backend, CfMemoryKind kind, gpointer data);
+
+/* Between frames of one format and size, in the back end's memory. */
+gboolean cf_backend_copy_image (
+    CfBackend *backend, const CfImage *from, const CfImage *to, GError **error);

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "kernels/core/image.h"
+
+#include <glib.h>
+#include <string.h>
+
+int
+cf_image_row_bytes (const CfImage *image, int plane)
+{
+  int bytes = 0;
+
+  for (int i = 0; i < image->format.n_components; i++) {
+    const CfComponent *component = &image->format.component[i];
+    int samples = cf_subsampled (image->width, component->x_shift);
+
+    if (component->plane == plane)
+      bytes = MAX (bytes, samples * component->step);
+  }
+  return bytes;
+}
+
+int
+cf_image_rows (const CfImage *image, int plane)
+{
+  for (int i = 0; i < image->format.n_components; i++) {
+    if (image->format.component[i].plane == plane)
+      return cf_subsampled (image->height, image->format.component[i].y_shift);
+  }
+  return 0;
+}
+
+void
+cf_image_copy (const CfImage *from, const CfImage *to)
+{
+  for (int i = 0; i < from->format.n_planes; i++) {
+    const CfPlane *source = &from->plane[i], *target = &to->plane[i];
+    int row_bytes = cf_image_row_bytes (from, i);
+    int rows = cf_image_rows (from, i);
+
+    for (int y = 0; y < rows; y++)
+      memcpy (target->data + y * target->stride,
+          source->data + y * source->stride, row_bytes);
+  }
+}
+
+int
+cf_image_spare_byte (const CfImage *image)
+{
+  const CfComponent *luma = &image->format.component[0];
+  int end = image->width * luma->step;
+
+  return end < cf_image_row_bytes (image, luma->plane) ? end + luma->offset
+                                                       : -1;
+}
+
+bool
+cf_image_clip_rect (const CfImage *image, CfRect *rect)
+{
+  int64_t right = MIN ((int64_t) rect->x + rect->width, image->width);
+  int64_t bottom = MIN ((int64_t) rect->y + rect->height, image->height);
+
+  rect->x = MAX (rect->x, 0);
+  rect->y = MAX (rect->y, 0);
+  rect->width = MAX (right - rect->x, 0);
+  rect->height = MAX (bottom - rect->y, 0);
+  return rect->width > 0 && rect->height > 0;
+}

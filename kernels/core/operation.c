@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "kernels/core/operation.h"
+
+CfTask *
+cf_task_new (const CfOperation *operation, CfBackend *backend)
+{
+  CfTask *task =
+      g_aligned_alloc0 (1, operation->task_size, CF_MEMORY_ALIGNMENT);
+
+  task->operation = operation;
+  task->implementation =
+      backend->funcs->on_device ? operation->cuda : operation->cpu;
+  task->backend = backend;
+  task->scratches = g_ptr_array_new ();
+  return task;
+}
+
+void
+cf_task_free (CfTask *task)
+{
+  while (task->scratches->len > 0)
+    cf_task_release (task, task->scratches->pdata[0]);
+  g_ptr_array_unref (task->scratches);
+  g_aligned_free (task);
+}
+
+void
+cf_task_release (CfTask *task, CfScratch *scratch)
+{
+  if (g_ptr_array_remove_fast (task->scratches, scratch))
+    cf_backend_release (task->backend, scratch->kind, scratch->data);
+  *scratch = (CfScratch){ 0 };
+}
+
+static gsize
+align_size (gsize size)
+{
+  return (size / CF_MEMORY_ALIGNMENT + 1) * CF_MEMORY_ALIGNMENT;
+}
+
+gpointer
+cf_task_reserve (CfTask *task, CfScratch *scratch, CfMemoryKind kind,
+    gsize size, GError **error)
+{
+  if (scratch->data && scratch->size >= size)
+    return scratch->data;
+
+  cf_task_release (task, scratch);
+  size = align_size (size);
+  *scratch =
+      (CfScratch){ cf_backend_allocate (task->backend, kind, size, error), size,
+        kind };
+  if (scratch->data)
+    g_ptr_array_add (task->scratches, scratch);
+  return scratch->data;
+}
+
+gboolean
+cf_task_configure (CfTask *task, const CfCall *call, GError **error)
+{
+  const CfImplementation *implementation = task->implementation;
+
+  task->call = *call;
+  task->n_slices = task->backend->n_slices;
+  return task->operation->configure (task, error) &&
+      (!implementation->configure || implementation->configure (task, error));
+}
+
+const CfPath *
+cf_task_next_path (const CfTask *task, const CfPath *previous)
+{
+  if (previous && !previous->suits)
+    return NULL;
+
+  const CfPath *path = previous ? previous + 1 : task->implementation->paths;
+  while (path->suits && !path->suits (task))
+    path++;
+  return path;
+}
+
+gpointer
+cf_task_slice_scratch (const CfTask *task, int index)
+{
+  return (guint8 *) task->slices.data + index * align_size (task->slice_bytes);
+}
+
+static void
+run_slice (const CfTask *task, int index)
+{
+  const CfImage *out = task->call.out;
+  int height = out ? out->height : task->call.in->height;
+  int pairs = cf_subsampled (height, 1);
+  CfSlice slice = {
+    .top = MIN (2 * (pairs * index / task->n_slices), height),
+    .bottom = MIN (2 * (pairs * (index + 1) / task->n_slices), height),
+    .scratch = cf_task_slice_scratch (task, index),
+  };
+
+  task->path->run_slice (task, &slice);
+
+  int spare = out ? cf_image_spare_byte (out) : -1;
+  for (int y = slice.top; spare >= 0 && y < slice.bottom; y++)
+    out->plane[0].data[y * out->plane[0].stride + spare] = 0;
+}
+
+gboolean
+cf_task_run (CfTask *task, const CfPath *path, GError **error)
+{
+  task->path = path;
+  if (path->launch)
+    return path->launch (task, error);
+
+  if (!cf_task_reserve (task, &task->slices, CF_MEMORY_HOST,
+          task->n_slices * align_size (task->slice_bytes), error))
+    return FALSE;
+  for (int i = 0; i < task->n_slices; i++)
+    run_slice (task, i);
+  return TRUE;
+}

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* An operation is one descriptor, and a task is its state on one back end. */
+#pragma once
+
+#include "config.h"
+
+#include "kernels/core/backend.h"
+
+#define CF_MAX_PATHS 6
+
+/* Memory that a task keeps between frames. Starts as zeros. */
+typedef struct {
+  gpointer data;
+  gsize size;
+  CfMemoryKind kind;
+} CfScratch;
+
+/* The CPU runs a task in slices, which share no memory that they write. */
+typedef struct {
+  int top, bottom; /* rows of the output, or of the input if there is none */
+  gpointer scratch; /* the task's slice_bytes, aligned to 64 */
+} CfSlice;
+
+/* One way to compute an operation. All give the same bytes. */
+typedef struct {
+  const char *name;
+  /* Whether it can do the configured call. The general path has none. */
+  gboolean (*suits) (const CfTask *task);
+
+  /* On CUDA, queues the work on the task's stream. */
+  gboolean (*launch) (CfTask *task, GError **error);
+  /* On the CPU, does it. Slices start at even rows, and may be empty. */
+  void (*run_slice) (const CfTask *task, const CfSlice *slice);
+} CfPath;
+
+typedef struct {
+  /* Optional. Follows the operation's own, to get memory and tables ready. */
+  gboolean (*configure) (CfTask *task, GError **error);
+
+  /* The first that suits is taken, and the last is the general one. */
+  CfPath paths[CF_MAX_PATHS];
+
+  /* For an operation that measures: waits for the last run, and returns its
+   * results, which are of the operation's own type and belong to the task. */
+  gconstpointer (*collect) (CfTask *task, GError **error);
+} CfImplementation;
+
+struct CfOperation {
+  const char *name;
+  /* Of its own task structure, which begins with a CfTask and starts as zeros.
+   */
+  gsize task_size;
+  /* Works out what both back ends need to know of the task's call. */
+  gboolean (*configure) (CfTask *task, GError **error);
+  const CfImplementation *cpu, *cuda;
+};
+
+#ifdef HAVE_CUDA
+#define CF_IF_CUDA(implementation) (implementation)
+#else
+#define CF_IF_CUDA(implementation) NULL
+#endif
+
+struct CfTask {
+  const CfOperation *operation;
+  const CfImplementation *implementation;
+  CfBackend *backend;
+
+  CfCall call; /* valid from its configuration to the end of its run */
+  const CfPath *path; /* of the last run */
+
+  /* A CPU implementation sets the first when it is configured, and may lower
+   * the second. */
+  gsize slice_bytes;
+  int n_slices;
+
+  /*< private >*/
+  CfScratch slices;
+  GPtrArray *scratches;
+};
+
+CfTask *cf_task_new (const CfOperation *operation, CfBackend *backend);
+void cf_task_free (CfTask *task);
+
+gboolean cf_task_configure (CfTask *task, const CfCall *call, GError **error);
+
+/* The first path after @previous, which may be NULL, that suits; or NULL. */
+const CfPath *cf_task_next_path (const CfTask *task, const CfPath *previous);
+
+gboolean cf_task_run (CfTask *task, const CfPath *path, GError **error);
+
+/* Returns the data of @scratch, a member of the task, with at least @size bytes
+ * aligned to 64. It is zeros at first and whenever it has to grow, which waits
+ * for the back end. The task frees it. */
+gpointer cf_task_reserve (CfTask *task, CfScratch *scratch, CfMemoryKind kind,
+    gsize size, GError **error);
+
+/* Frees @scratch now, so that it is zeros when it is next reserved. */
+void cf_task_release (CfTask *task, CfScratch *scratch);
+
+/* Where slice @index of the last run left its scratch memory. */
+gpointer cf_task_slice_scratch (const CfTask *task, int index);

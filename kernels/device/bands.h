@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* One launch for several planes: each is cut into bands of rows, and the grid's
+ * y runs through the bands of one plane after the other. */
+#pragma once
+
+#include "kernels/core/image.h"
+
+typedef struct {
+  int n_planes;
+  int first[CF_MAX_PLANES];
+} CfBands;
+
+/* Grows @grid by a plane of @columns by @bands blocks. Where another plane is
+ * wider, there are blocks beyond @columns too. */
+CF_INLINE void
+cf_bands_append (CfBands *stack, unsigned grid[3], unsigned columns, int bands)
+{
+  stack->first[stack->n_planes++] = grid[1];
+  grid[0] = grid[0] > columns ? grid[0] : columns;
+  grid[1] += bands;
+}
+
+/* The plane that the grid's row @y belongs to. */
+CF_INLINE int
+cf_bands_plane (const CfBands *stack, int y)
+{
+  int plane = 0;
+
+  for (int i = 1; i < CF_MAX_PLANES; i++)
+    plane += i < stack->n_planes && y >= stack->first[i];
+  return plane;
+}
+
+CF_INLINE int
+cf_ceil_div (int count, int per_group)
+{
+  return (count + per_group - 1) / per_group;
+}
+
+/* Planes whose bands may have any height. */
+typedef struct {
+  int n_planes;
+  int columns[CF_MAX_PLANES]; /* of blocks */
+  int rows[CF_MAX_PLANES];
+} CfBandWork;
+
+CF_INLINE int
+cf_band_work_blocks (const CfBandWork *work, int band_rows)
+{
+  int blocks = 0;
+
+  for (int i = 0; i < work->n_planes; i++)
+    blocks += work->columns[i] * cf_ceil_div (work->rows[i], band_rows);
+  return blocks;
+}
+
+/* Appends the planes of @work, and returns the height of their bands: a
+ * multiple of @step, and at most a row for each lane of a warp. High bands have
+ * less to set up, but a card works in rounds of @at_once blocks, and a nearly
+ * empty last one takes as long as any. So this is the lowest height that needs
+ * no more rounds than the highest, or than @min_rounds. */
+CF_INLINE int
+cf_bands_balance (CfBands *stack, unsigned grid[3], const CfBandWork *work,
+    int at_once, int min_rounds, int step)
+{
+  const int lowest = 4, highest = 32;
+  int rounds = cf_ceil_div (cf_band_work_blocks (work, highest), at_once);
+  int blocks = at_once * (rounds > min_rounds ? rounds : min_rounds);
+  int rows = cf_band_work_blocks (work, 1) / blocks;
+
+  rows = step * cf_ceil_div (rows > lowest ? rows : lowest, step);
+  while (cf_band_work_blocks (work, rows) > blocks)
+    rows += step;
+
+  for (int i = 0; i < work->n_planes; i++)
+    cf_bands_append (
+        stack, grid, work->columns[i], cf_ceil_div (work->rows[i], rows));
+  return rows;
+}
+
+/* Whether all rows of all planes start at a multiple of @bytes. */
+CF_INLINE bool
+cf_image_is_aligned (const CfImage *image, int bytes)
+{
+  uintptr_t bits = 0;
+
+  for (int i = 0; i < image->format.n_planes; i++)
+    bits |= (uintptr_t) image->plane[i].data | image->plane[i].stride;
+  return bits % bytes == 0;
+}

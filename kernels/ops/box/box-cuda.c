@@ -1,0 +1,276 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "kernels/ops/box/launch.h"
+#include "kernels/cuda/stream.h"
+#include "kernels/device/units.h"
+
+#include <string.h>
+
+/* Below this, reading a first window's rows beats a launch to sum them. */
+#define MIN_RADIUS_FOR_GROUPS 32
+
+/* The names of a kernel, by sample size and alignment. */
+#define VARIANTS(name) \
+  (const char *const[]) \
+  { \
+    name "_8_unaligned", name "_8", name "_16_unaligned", name "_16" \
+  }
+
+extern const unsigned long long cf_box_fatbin[];
+
+typedef struct {
+  CfBoxTask *task;
+  CfStream *stream;
+  CfBoxArguments args;
+  int n_planes;
+  int variant; /* an index into VARIANTS() */
+} Blur;
+
+static CfLaunch
+begin_launch (Blur *blur, const char *kernel, unsigned width, unsigned height)
+{
+  blur->args.bands = (CfBands){ 0 };
+  return (CfLaunch){ cf_box_fatbin, kernel, .block = { width, height } };
+}
+
+static int
+blurred_rows (const CfBoxPlane *plane)
+{
+  return plane->bottom - plane->top;
+}
+
+/* The samples from the centre of a window to either end. */
+static int
+window_reach (const CfBoxPlane *plane)
+{
+  const CfBoxParity *even = &plane->parity[0], *odd = &plane->parity[1];
+
+  return MAX (even->radius * even->step, odd->radius * odd->step);
+}
+
+static gboolean
+blur_3x3 (Blur *blur, GError **error)
+{
+  CfBoxArguments *args = &blur->args;
+  CfLaunch launch = begin_launch (
+      blur, VARIANTS ("cf_box_3x3")[blur->variant], WARP, CF_BOX_WARPS);
+
+  for (int i = 0; i < blur->n_planes; i++)
+    cf_bands_append (&args->bands, launch.grid,
+        1 + cf_ceil_div (args->strips[i].vectors, CF_BOX_WARP_VECTORS),
+        cf_ceil_div (
+            blurred_rows (&args->plane[i]), CF_BOX_WARPS * CF_BOX_WARP_ROWS));
+  return cf_stream_launch (blur->stream, &launch, args, error);
+}
+
+static gboolean
+sum_groups (Blur *blur, GError **error)
+{
+  CfBoxArguments *args = &blur->args;
+  CfLaunch launch = begin_launch (
+      blur, VARIANTS ("cf_box_groups")[blur->variant], WARP, CF_BOX_STACK);
+  int stack_rows = CF_BOX_STACK * CF_BOX_GROUP;
+  size_t offsets[CF_MAX_PLANES], size = 0;
+
+  for (int i = 0; i < blur->n_planes; i++) {
+    const CfBoxPlane *plane = &args->plane[i];
+
+    cf_bands_append (&args->bands, launch.grid,
+        cf_ceil_div (args->strips[i].vectors, launch.block[0]),
+        cf_ceil_div (blurred_rows (plane) + 2 * plane->radius_y, stack_rows));
+    /* Room for any regions and radii, so that neither makes it grow. */
+    offsets[i] = size;
+    size += (size_t) args->strips[i].vectors * CF_BOX_SUMS_SIZE * CF_BOX_STACK *
+        cf_ceil_div (plane->rows + 2 * CF_BOX_MAX_RADIUS, stack_rows);
+  }
+
+  uint8_t *sums = cf_task_reserve (&blur->task->task, &blur->task->group_sums,
+      CF_MEMORY_DEVICE, size, error);
+  if (!sums)
+    return FALSE;
+  for (int i = 0; i < blur->n_planes; i++)
+    args->strips[i].group_sums = sums + offsets[i];
+  return cf_stream_launch (blur->stream, &launch, args, error);
+}
+
+/* The narrowest block that covers a row in as few strips as the widest. */
+static int
+strip_threads (const CfBoxStrips *strips)
+{
+  int margins = 2 * strips->margin;
+  int count = cf_ceil_div (strips->vectors, CF_BOX_MAX_STRIP - margins);
+
+  return WARP *
+      cf_ceil_div (cf_ceil_div (strips->vectors, count) + margins, WARP);
+}
+
+/* Cuts the planes into strips of @threads, and returns how many threads that
+ * takes for all rows, or G_MAXINT64 if the margins leave no room. */
+static gint64
+cut_strips (const Blur *blur, int threads, CfBandWork *work)
+{
+  work->n_planes = blur->n_planes;
+  for (int i = 0; i < blur->n_planes; i++) {
+    const CfBoxStrips *strips = &blur->args.strips[i];
+
+    if (threads <= 2 * strips->margin)
+      return G_MAXINT64;
+    work->columns[i] =
+        cf_ceil_div (strips->vectors, threads - 2 * strips->margin);
+    work->rows[i] = blurred_rows (&blur->args.plane[i]);
+  }
+  return (gint64) threads * cf_band_work_blocks (work, 1);
+}
+
+/* Of the planes' own best widths, the one that wastes least on all of them. */
+static int
+choose_threads (const Blur *blur)
+{
+  gint64 least = G_MAXINT64;
+  int best = 0;
+
+  for (int i = 0; i < blur->n_planes; i++) {
+    CfBandWork work = { 0 };
+    int threads = strip_threads (&blur->args.strips[i]);
+    gint64 cost = cut_strips (blur, threads, &work);
+
+    if (cost < least) {
+      least = cost;
+      best = threads;
+    }
+  }
+  return best;
+}
+
+static gboolean
+blur_sliding (Blur *blur, GError **error)
+{
+  CfBoxArguments *args = &blur->args;
+  int threads = choose_threads (blur);
+  CfBandWork work = { 0 };
+
+  cut_strips (blur, threads, &work);
+
+  /* A multiprocessor needs two blocks to hide their barriers. */
+  int multiprocessors = blur->stream->device->multiprocessors;
+  CfLaunch launch = begin_launch (
+      blur, VARIANTS ("cf_box_sliding")[blur->variant], threads, 1);
+  args->band_rows = cf_bands_balance (
+      &args->bands, launch.grid, &work, multiprocessors, 2, 1);
+  return cf_stream_launch (blur->stream, &launch, args, error);
+}
+
+static const CfRect *
+upload_regions (Blur *blur, const CfBoxParams *params, GError **error)
+{
+  /* In powers of two, so that a varying count soon stops allocating. */
+  gsize capacity = (gsize) 1 << g_bit_storage (MAX (params->n_regions, 1023));
+  CfRect *regions = cf_task_reserve (&blur->task->task, &blur->task->regions,
+      CF_MEMORY_DEVICE, capacity * sizeof *regions, error);
+
+  for (int i = 0; regions && i < params->n_regions; i += CF_BOX_REGION_BATCH) {
+    CfBoxRegionBatch batch = { .to = regions + i };
+    unsigned count = MIN (params->n_regions - i, CF_BOX_REGION_BATCH);
+    CfLaunch launch = { cf_box_fatbin, "cf_box_store_regions", { 1 },
+      { count } };
+
+    memcpy (batch.region, params->regions + i, count * sizeof *regions);
+    if (!cf_stream_launch (blur->stream, &launch, &batch, error))
+      return NULL;
+  }
+  return regions;
+}
+
+static gboolean
+restore_uncovered (Blur *blur, GError **error)
+{
+  CfBoxArguments *args = &blur->args;
+  CfLaunch launch = begin_launch (blur, "cf_box_restore", WARP, CF_BOX_WARPS);
+
+  for (int i = 0; i < blur->n_planes; i++)
+    cf_bands_append (&args->bands, launch.grid,
+        cf_ceil_div (args->strips[i].vectors, WARP),
+        cf_ceil_div (args->plane[i].rows, CF_BOX_WARPS * CF_BOX_WARP_ROWS));
+  return cf_stream_launch (blur->stream, &launch, args, error);
+}
+
+/* Blurs all rows that hold a region, then puts the input back around them. */
+static gboolean
+blur_frame (
+    CfTask *task, gboolean (*blur_rows) (Blur *, GError **), GError **error)
+{
+  const CfImage *in = task->call.in;
+  const CfBoxParams *params = task->call.params;
+  int sample_size = in->format.sample_size;
+  bool aligned = cf_image_is_aligned (in, VECTOR_BYTES) &&
+      cf_image_is_aligned (task->call.out, VECTOR_BYTES);
+  Blur blur = {
+    .task = (CfBoxTask *) task,
+    .stream = CF_TASK_STREAM (task),
+    .args = { .sample_size = sample_size, .n_regions = params->n_regions },
+    .n_planes = in->format.n_planes,
+    .variant = 2 * (sample_size - 1) + aligned,
+  };
+
+  for (int i = 0; i < blur.n_planes; i++) {
+    const CfBoxPlane *plane = &blur.task->plane[i];
+
+    blur.args.plane[i] = *plane;
+    blur.args.strips[i] = (CfBoxStrips){
+      .vectors = cf_ceil_div (plane->length * sample_size, VECTOR_BYTES),
+      .margin = cf_ceil_div (window_reach (plane) * sample_size, VECTOR_BYTES),
+    };
+  }
+
+  if (params->n_regions == 0)
+    return blur_rows (&blur, error);
+  blur.args.regions = upload_regions (&blur, params, error);
+  return blur.args.regions && blur_rows (&blur, error) &&
+      restore_uncovered (&blur, error);
+}
+
+static gboolean
+suits_3x3 (const CfTask *task)
+{
+  const CfBoxParams *params = task->call.params;
+
+  return params->radius_x == 1 && params->radius_y == 1;
+}
+
+static gboolean
+launch_3x3 (CfTask *task, GError **error)
+{
+  return blur_frame (task, blur_3x3, error);
+}
+
+static gboolean
+suits_groups (const CfTask *task)
+{
+  return ((const CfBoxParams *) task->call.params)->radius_y >=
+      MIN_RADIUS_FOR_GROUPS;
+}
+
+static gboolean
+blur_from_groups (Blur *blur, GError **error)
+{
+  return sum_groups (blur, error) && blur_sliding (blur, error);
+}
+
+static gboolean
+launch_groups (CfTask *task, GError **error)
+{
+  return blur_frame (task, blur_from_groups, error);
+}
+
+static gboolean
+launch_sliding (CfTask *task, GError **error)
+{
+  return blur_frame (task, blur_sliding, error);
+}
+
+const CfImplementation cf_box_cuda = {
+  .paths = {
+      { "3x3", suits_3x3, launch_3x3 },
+      { "groups", suits_groups, launch_groups },
+      { "general", .launch = launch_sliding },
+  },
+};

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "kernels/ops/box/plan.h"
+
+#include <glib.h>
+
+/* Exact for all 32-bit sums: the reciprocal is rounded to nearest, and where
+ * that is downwards the sum is raised by one to make up for it. */
+static CfDivisor
+make_divisor (uint32_t area)
+{
+  int shift = g_bit_storage (area) - 1;
+  uint64_t one = UINT64_C (1) << (32 + shift);
+  uint64_t multiplier = MIN ((one + area / 2) / area, G_MAXUINT32);
+
+  return (CfDivisor){ area / 2 + (multiplier * area < one), multiplier, shift };
+}
+
+static void
+find_blurred_rows (CfBoxPlane *plane, const CfBoxParams *params)
+{
+  plane->top = params->n_regions > 0 ? plane->rows : 0;
+  plane->bottom = plane->rows - plane->top;
+
+  for (int i = 0; i < params->n_regions; i++) {
+    CfRect region = cf_box_region (plane, plane->parity, params->regions[i]);
+
+    plane->top = MIN (plane->top, region.y);
+    plane->bottom = MAX (plane->bottom, region.y + region.height);
+  }
+  plane->top = MIN (plane->top, plane->bottom);
+}
+
+static void
+plan_plane (CfBoxPlane *plane, int index, const CfCall *call)
+{
+  const CfImage *in = call->in;
+  const CfBoxParams *params = call->params;
+  CfRowUnit unit = cf_image_row_unit (in, index);
+
+  *plane = (CfBoxPlane){
+    .in = in->plane[index],
+    .out = call->out->plane[index],
+    .length = unit.length,
+    .spare = cf_image_spare_byte (in),
+    .rows = unit.rows,
+    .radius_y = cf_subsampled (params->radius_y, unit.y_shift),
+    .y_shift = unit.y_shift,
+    .shift = in->format.shift,
+    .border = params->border,
+  };
+
+  for (int i = 0; i < 2; i++) {
+    int component = unit.slot[i].component;
+    int x_shift = in->format.component[component].x_shift;
+    int radius = cf_subsampled (params->radius_x, x_shift);
+    CfSamples samples = cf_image_samples (in, component);
+
+    plane->parity[i] = (CfBoxParity){ samples.step, samples.width, radius,
+      x_shift, make_divisor ((2 * radius + 1) * (2 * plane->radius_y + 1)) };
+  }
+  find_blurred_rows (plane, params);
+}
+
+static gboolean
+configure (CfTask *task, GError **error)
+{
+  for (int i = 0; i < task->call.in->format.n_planes; i++)
+    plan_plane (&((CfBoxTask *) task)->plane[i], i, &task->call);
+  return TRUE;
+}
+
+const CfOperation cf_box_operation = { "box", sizeof (CfBoxTask), configure,
+  &cf_box_cpu, CF_IF_CUDA (&cf_box_cuda) };

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "kernels/ops/box/regions.cuh"
+#include "kernels/ops/box/sliding.cuh"
+#include "kernels/ops/box/small.cuh"
+#include "kernels/device/kernel.cuh"
+
+#define BOX_KERNELS(name, bounds, function) \
+  CF_KERNEL (name##_8, CfBoxArguments, bounds, function<1, true>) \
+  CF_KERNEL (name##_16, CfBoxArguments, bounds, function<2, true>) \
+  CF_KERNEL (name##_8_unaligned, CfBoxArguments, bounds, function<1, false>) \
+  CF_KERNEL (name##_16_unaligned, CfBoxArguments, bounds, function<2, false>)
+
+BOX_KERNELS (cf_box_3x3, (32 * CF_BOX_WARPS, 8), blur_3x3)
+BOX_KERNELS (cf_box_groups, (32 * CF_BOX_STACK, 4), sum_groups)
+BOX_KERNELS (cf_box_sliding, (CF_BOX_MAX_STRIP, 3), blur_sliding)
+CF_KERNEL (
+    cf_box_restore, CfBoxArguments, (32 * CF_BOX_WARPS), restore_uncovered)
+
+/* Regions travel as arguments, which a launch copies at once: the host need
+ * not keep them, and frames queued earlier still see their own. */
+extern "C" __global__ void
+cf_box_store_regions (const __grid_constant__ CfBoxRegionBatch batch)
+{
+  batch.to[threadIdx.x] = batch.region[threadIdx.x];
+}

@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The sums of a vector's columns over many rows. */
+#pragma once
+
+#include "kernels/ops/box/common.cuh"
+
+/* Laid out as by spread(). 255 rows of bytes just fit a 16-bit field. */
+using ColumnSums = Words<CF_BOX_SUMS_SIZE / 4>;
+
+/* Reads one vector of a plane's rows, and of those that stand in beyond it. */
+template <int SAMPLE_SIZE, bool ALIGNED> struct Column {
+  CfPlane in;
+  int offset, row_bytes, rows, shift;
+  CfBorder border;
+
+  __device__ __forceinline__ Column (const CfBoxPlane &plane, int vector)
+      : in (plane.in), offset (vector * VECTOR_BYTES),
+        row_bytes (plane.length * SAMPLE_SIZE), rows (plane.rows),
+        shift (plane.shift), border (plane.border)
+  {
+  }
+
+  /* For a @y inside the plane. */
+  __device__ __forceinline__ uint4 load (int y) const
+  {
+    return load_row<ALIGNED> (plane_row (in, y), offset, row_bytes);
+  }
+
+  __device__ __forceinline__ void add (
+      ColumnSums &sums, uint4 row, int times) const
+  {
+    const uint32_t words[] = { row.x, row.y, row.z, row.w };
+
+#pragma unroll
+    for (int i = 0; i < 8; i++)
+      sums[i] += times * spread<SAMPLE_SIZE> (words[i / 2], i % 2, shift);
+  }
+
+  /* Subtracts rows if @from is past @to. The warp works out the places of 32
+   * rows at once, and keeps many loads in flight. */
+  __device__ __forceinline__ void add_rows (
+      ColumnSums &sums, int from, int to) const
+  {
+    constexpr int BATCH = ALIGNED ? 8 : 2;
+    int sign = from < to ? 1 : -1, end = max (from, to);
+
+    for (from = min (from, to); from < end; from += 32) {
+      int own = cf_border_index (
+          min (from + (int) threadIdx.x % 32, end - 1), rows, border);
+      int count = min (end - from, 32);
+
+#pragma unroll 1
+      for (int start = 0; start < count; start += BATCH) {
+        uint4 batch[BATCH];
+
+#pragma unroll
+        for (int r = 0; r < BATCH; r++)
+          batch[r] = load (__shfl_sync (WHOLE_WARP, own, start + r));
+#pragma unroll
+        for (int r = 0; r < BATCH; r++)
+          add (sums, batch[r], start + r < count ? sign : 0);
+      }
+    }
+  }
+};
+
+/* The two halves of a vector's sums lie a row of halves apart. */
+CF_DEVICE uint4 *
+group_sums_at (const CfBoxStrips &strips, int group, int half, int vector)
+{
+  return (uint4 *) strips.group_sums +
+      ((2 * group + half) * strips.vectors + vector);
+}
+
+/* A block sums a stack, with a warp for each group. */
+template <int SAMPLE_SIZE, bool ALIGNED>
+CF_DEVICE void
+sum_groups (const CfBoxArguments &args)
+{
+  __shared__ uint32_t groups[CF_BOX_STACK][8][32];
+  int index = cf_bands_plane (&args.bands, blockIdx.y);
+  const CfBoxPlane &plane = args.plane[index];
+  const CfBoxStrips &strips = args.strips[index];
+  int group =
+      (blockIdx.y - args.bands.first[index]) * CF_BOX_STACK + threadIdx.y;
+  int vector = blockIdx.x * 32 + threadIdx.x;
+  int top = plane.top - plane.radius_y + group * CF_BOX_GROUP;
+  Column<SAMPLE_SIZE, ALIGNED> column (plane, min (vector, strips.vectors - 1));
+  ColumnSums sums = {};
+
+  if (blockIdx.x * 32 >= strips.vectors)
+    return;
+
+  column.add_rows (sums, top, top + CF_BOX_GROUP);
+#pragma unroll
+  for (int i = 0; i < 8; i++)
+    groups[threadIdx.y][i][threadIdx.x] = sums[i];
+  __syncthreads ();
+
+  for (int above = 0; above < threadIdx.y; above++) {
+#pragma unroll
+    for (int i = 0; i < 8; i++)
+      sums[i] += groups[above][i][threadIdx.x];
+  }
+  if (vector < strips.vectors) {
+    *group_sums_at (strips, group, 0, vector) = sums.vector (0);
+    *group_sums_at (strips, group, 1, vector) = sums.vector (1);
+  }
+}
+
+/* The sums of the groups from @first to @last, which span at most three stacks:
+ * each stack's totals at its last wanted group, less those before @first. */
+CF_DEVICE ColumnSums
+groups_between (const CfBoxStrips &strips, int first, int last, int vector)
+{
+  int top = first & -CF_BOX_STACK;
+  ColumnSums sums = {};
+  auto add = [&] (int group, int times) {
+    ColumnSums totals;
+
+    totals.set_vector (0, __ldg (group_sums_at (strips, group, 0, vector)));
+    totals.set_vector (1, __ldg (group_sums_at (strips, group, 1, vector)));
+#pragma unroll
+    for (int i = 0; i < 8; i++)
+      sums[i] += times * totals[i];
+  };
+
+  add (max (first - 1, top), first > top ? -1 : 0);
+#pragma unroll
+  for (int i = 0; i < 3; i++, top += CF_BOX_STACK)
+    add (min (top + CF_BOX_STACK - 1, last), top <= last);
+  return sums;
+}
+
+/* The sums of the window of row @y, but for its last row. */
+template <int SAMPLE_SIZE, bool ALIGNED>
+CF_DEVICE ColumnSums
+start_window (const Column<SAMPLE_SIZE, ALIGNED> &column,
+    const CfBoxPlane &plane, const CfBoxStrips &strips, int y)
+{
+  int origin = plane.top - plane.radius_y,
+      vector = column.offset / VECTOR_BYTES;
+  int from = y - plane.radius_y, to = y + plane.radius_y;
+  ColumnSums sums = {};
+
+  if (strips.group_sums) {
+    /* The nearest boundaries, even outside the window. */
+    int first = (from - origin + CF_BOX_GROUP / 2) / CF_BOX_GROUP;
+    int end = (to - origin + CF_BOX_GROUP / 2) / CF_BOX_GROUP;
+
+    sums = groups_between (strips, first, end - 1, vector);
+    column.add_rows (sums, from, origin + first * CF_BOX_GROUP);
+    from = origin + end * CF_BOX_GROUP;
+  }
+  column.add_rows (sums, from, to);
+  return sums;
+}

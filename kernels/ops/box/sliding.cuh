@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A box of any size. Each thread slides the column sums of one vector down a
+ * band of rows, and for each row the block turns them into means. */
+#pragma once
+
+#include "kernels/ops/box/totals.cuh"
+
+/* Gives the threads beyond the ends of a row the column sums that stand in for
+ * theirs. Those that any window needs are within the same strip. */
+template <int SAMPLE_SIZE> class Border
+{
+  static constexpr int SAMPLES = VECTOR_BYTES / SAMPLE_SIZE;
+  /* An odd number of words for each thread spreads them over the banks. */
+  static constexpr int PITCH = CF_BOX_SUMS_SIZE / 4 + 1;
+
+  bool in_strip, outside;
+  uint32_t sources[SAMPLES / 2] = {}; /* a byte offset in each 16-bit field */
+
+  /* Where the sum of the strip's sample @i lies. spread() swaps the middle two
+   * of four bytes. */
+  static __device__ __forceinline__ int offset_of (unsigned i)
+  {
+    unsigned k = i % SAMPLES;
+
+    return 4 * PITCH * (i / SAMPLES) +
+        (SAMPLE_SIZE == 2 ? 4 * k : k / 4 * 8 + k % 2 * 4 + (k & 2));
+  }
+
+public:
+  using Exchange = uint32_t[CF_BOX_MAX_STRIP][PITCH];
+
+  /* For the whole block, which shares the search for the sources. */
+  __device__ __forceinline__ Border (
+      const CfBoxPlane &plane, int vector, Exchange &exchange)
+  {
+    auto *table = (uint16_t *) exchange;
+    int origin = (vector - (int) threadIdx.x) * SAMPLES;
+    int length = blockDim.x * SAMPLES;
+    int begin = max (-origin, 0);
+    int end = (pixels_end (plane) & -SAMPLES) - origin;
+
+    in_strip = begin > 0 || end < length;
+    outside = vector < 0 || (int) threadIdx.x * SAMPLES >= end;
+    if (!in_strip)
+      return;
+
+#pragma unroll 1
+    for (int n = threadIdx.x; n < begin + max (length - end, 0);
+         n += blockDim.x) {
+      int i = n < begin ? n : n - begin + end;
+      int source = cf_box_column (&plane, origin + i) - origin;
+
+      table[i] = offset_of (min (max (source, 0), length - 1));
+    }
+    __syncthreads ();
+    if (outside)
+      memcpy (sources,
+          __builtin_assume_aligned (table + threadIdx.x * SAMPLES, 4),
+          sizeof sources);
+    __syncthreads ();
+  }
+
+  /* For the whole block. A barrier must follow before the next call. */
+  __device__ __forceinline__ ColumnSums extend (
+      ColumnSums sums, Exchange &exchange) const
+  {
+    auto source = [&] (int k) {
+      return (const uint8_t *) exchange + sample_of<2> (sources, k);
+    };
+
+    if (!in_strip)
+      return sums;
+#pragma unroll
+    for (int i = 0; i < 8; i++)
+      exchange[threadIdx.x][i] = sums[i];
+    __syncthreads ();
+
+    if (!outside)
+      return sums;
+    return make_words<8> ([&] (int i) {
+      int k = i / 2 * 4 + i % 2;
+
+      if constexpr (SAMPLE_SIZE == 2)
+        return *(const uint32_t *) source (i);
+      else
+        return join_fields (
+            *(const uint16_t *) source (k), *(const uint16_t *) source (k + 2));
+    });
+  }
+};
+
+/* Whether the block's @part of the plane is of use: with regions, few are. */
+CF_DEVICE bool
+is_wanted (const CfBoxArguments &args, const CfBoxPlane &plane, CfRect part)
+{
+  bool touched = false;
+
+  if (args.n_regions == 0)
+    return true;
+  for (int i = threadIdx.x; i < args.n_regions; i += blockDim.x) {
+    /* A strip holds whole units of packed 4:2:2, so either parity tells. */
+    CfRect region = cf_box_region (&plane, plane.parity, args.regions[i]);
+
+    touched |= region.x < part.x + part.width &&
+        region.x + region.width > part.x && region.y < part.y + part.height &&
+        region.y + region.height > part.y;
+  }
+  return __syncthreads_or (touched);
+}
+
+template <int SAMPLE_SIZE, bool ALIGNED>
+CF_DEVICE void
+blur_sliding (const CfBoxArguments &args)
+{
+  constexpr int SAMPLES = VECTOR_BYTES / SAMPLE_SIZE;
+  __shared__ Totals<SAMPLE_SIZE> totals;
+  __shared__ typename Border<SAMPLE_SIZE>::Exchange exchange;
+  int index = cf_bands_plane (&args.bands, blockIdx.y);
+  const CfBoxPlane &plane = args.plane[index];
+  const CfBoxStrips &strips = args.strips[index];
+  int top = plane.top + (blockIdx.y - args.bands.first[index]) * args.band_rows;
+  int rows = min (args.band_rows, plane.bottom - top), radius = plane.radius_y;
+  int width = blockDim.x - 2 * strips.margin, left = blockIdx.x * width;
+  int vector = left - strips.margin + threadIdx.x, lane = threadIdx.x % 32;
+  bool writes = vector >= left && vector < min (left + width, strips.vectors);
+
+  if (left >= strips.vectors ||
+      !is_wanted (args, plane, { left * SAMPLES, top, width * SAMPLES, rows }))
+    return;
+
+  Column<SAMPLE_SIZE, ALIGNED> column (
+      plane, min (max (vector, 0), strips.vectors - 1));
+  /* Each lane works out the rows that enter and leave at one of the band's. */
+  int own_entering =
+      cf_border_index (top + lane + radius, plane.rows, plane.border);
+  int own_leaving =
+      cf_border_index (top + lane - radius, plane.rows, plane.border);
+  uint4 entering = column.load (__shfl_sync (WHOLE_WARP, own_entering, 0));
+  ColumnSums sums = start_window (column, plane, strips, top);
+  const Border<SAMPLE_SIZE> border (plane, vector, exchange);
+
+  totals.start ();
+  with_steps<SAMPLE_SIZE> (plane, [&] (auto steps) {
+    const CfBoxParity parities[2] = { plane.parity[0],
+      plane.parity[steps.of (0) != steps.of (1)] };
+
+#pragma unroll 1
+    for (int r = 0; r < rows; r++) {
+      column.add (sums, entering, 1);
+      /* These arrive while the row is worked on. */
+      entering = column.load (__shfl_sync (WHOLE_WARP, own_entering, r + 1));
+      uint4 leaving = column.load (__shfl_sync (WHOLE_WARP, own_leaving, r));
+
+      accumulate<SAMPLE_SIZE, decltype (steps)> (
+          totals, border.extend (sums, exchange));
+      if (writes) {
+        store_vector (plane.out, top + r, column.offset, column.row_bytes,
+            window_means (totals, parities, plane.shift));
+        if (steps.of (0) != steps.of (1))
+          cf_clear_spare_byte (plane_row (plane.out, top + r), plane.spare,
+              vector * VECTOR_BYTES, VECTOR_BYTES);
+      }
+      column.add (sums, leaving, -1);
+    }
+  });
+}

@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The edge operation's settings as numbers, and its arithmetic per pixel. */
+#pragma once
+
+#include "kernels/ops/edges/edges.h"
+#include "kernels/pixel/tile.h"
+#include "kernels/pixel/writer.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Taps by distance from the centre. A derivative's are negative before it. */
+typedef struct {
+  int smoothing[CF_HALO_MAX_RADIUS + 1];
+  int derivative[CF_HALO_MAX_RADIUS + 1];
+} CfEdgesTaps;
+
+typedef struct {
+  CfGrayReader reader;
+  CfGrayWriter writer;
+  int radius;
+  /* A direction that is left out has taps of zero along rows. */
+  CfEdgesTaps along_rows, along_columns;
+  CfHalo halo_x, halo_y;
+  CfEdgesNorm norm;
+  float gain;
+  CfEdgesOutput output;
+  uint32_t threshold; /* the least strength of an edge */
+  uint32_t alpha, color[3]; /* of an overlay; the latter in codes */
+} CfEdgesPlan;
+
+/* Rounds to the nearest integer, which is left in the low bits; see "Rounding
+ * by adding" in docs/packed-arithmetic.md. */
+CF_INLINE uint32_t
+cf_edges_round (float value)
+{
+  float shifted = value + 0x1p23F;
+  uint32_t bits;
+
+  memcpy (&bits, &shifted, sizeof bits);
+  return bits;
+}
+
+/* Within two units of the last place. Callers correct it with integers. */
+CF_INLINE float
+cf_edges_rough_sqrt (float value)
+{
+#ifdef __CUDA_ARCH__
+  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+#else
+  return sqrtf (value);
+#endif
+}
+
+/* The length of (@gx, @gy), rounded exactly. The float estimate is at most one
+ * off, and comparing squares says which way. The squares may overflow, but
+ * their difference is small, so it is right all the same. */
+CF_INLINE int
+cf_edges_length (int gx, int gy)
+{
+  float x = gx, y = gy;
+  int length = cf_edges_round (cf_edges_rough_sqrt (x * x + y * y)) & 0x7fffff;
+  int lack = (int) ((uint32_t) gx * gx + (uint32_t) gy * gy -
+      (uint32_t) length * length);
+
+  return length + (lack > length) - (lack < 0 && lack <= -length);
+}
+
+/* The strength is in the low 16 bits. */
+CF_INLINE uint32_t
+cf_edges_apply_gain (float magnitude, float gain, float max_strength)
+{
+  float scaled = magnitude * gain;
+
+  return cf_edges_round (scaled < max_strength ? scaled : max_strength);
+}
+
+CF_INLINE uint32_t
+cf_edges_blend (uint32_t code, uint32_t color, uint32_t alpha)
+{
+  return (color * alpha + code * (255 - alpha) + 127) / 255;
+}
+
+#ifndef __CUDACC__
+#include "kernels/core/operation.h"
+
+typedef struct {
+  CfTask task;
+  CfEdgesPlan plan;
+} CfEdgesTask;
+
+extern const CfImplementation cf_edges_cpu, cf_edges_cuda;
+#endif

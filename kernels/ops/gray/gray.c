@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "kernels/ops/gray/plan.h"
+
+static gboolean
+configure (CfTask *task, GError **error)
+{
+  CfGrayPlan *plan = &((CfGrayTask *) task)->plan;
+  const CfImage *in = task->call.in, *out = task->call.out;
+  const CfGrayParams *params = task->call.params;
+  /* Luma that stays luma keeps its codes, those beyond black and white too. */
+  bool keeps_codes = out->format.family == CF_FAMILY_YUV;
+
+  cf_gray_reader_init (&plan->reader, in, params->method, !keeps_codes);
+  cf_gray_writer_init (&plan->writer, in, out);
+  plan->writer.compresses &= !keeps_codes;
+  return TRUE;
+}
+
+const CfOperation cf_gray_operation = { "gray", sizeof (CfGrayTask), configure,
+  &cf_gray_cpu, CF_IF_CUDA (&cf_gray_cuda) };

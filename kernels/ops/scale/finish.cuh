@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The end of every resize: from filtered values to samples in memory. */
+#pragma once
+
+#include "kernels/pixel/sample.h"
+#include "kernels/ops/scale/instructions.cuh"
+#include "kernels/ops/scale/launch.h"
+
+CF_DEVICE int
+clamp_index (int index, int size)
+{
+  return min (max (index, 0), size - 1);
+}
+
+CF_DEVICE bool
+in_range (int index, int size)
+{
+  return (unsigned) index < (unsigned) size;
+}
+
+/* @sample / @n_slots, without a division. */
+CF_DEVICE int
+unit_of (unsigned sample, int n_slots)
+{
+  return n_slots == 3 ? sample / 3 : sample >> n_slots / 2;
+}
+
+template <int ROWS>
+CF_DEVICE void
+apply_levels (float (&values)[ROWS], const CfScaleArguments &args,
+    const CfScalePart &part, const CfScaleSlot &slot, int x, int top)
+{
+  CfLevels levels = slot.levels;
+
+#pragma unroll
+  for (int r = 0; r < ROWS; r++)
+    values[r] =
+        cf_levels_apply (levels, cf_biased (values[r], args.bias, args.in_max));
+
+  if (slot.gain_map >= 0) {
+    const float *factors = slot.gain_map ? args.gain_map[1] : args.gain_map[0];
+    int first = top * slot.width + min (x, slot.width - 1);
+    int last = part.rows * slot.width - 1;
+
+#pragma unroll
+    for (int r = 0; r < ROWS; r++)
+      values[r] = cf_levels_apply_map (levels, values[r],
+          __ldg (factors + min (first + r * slot.width, last)));
+  }
+}
+
+template <int ROWS, typename Store>
+CF_DEVICE void
+store_rows (
+    CfPlane column, const uint32_t (&codes)[ROWS], int count, Store store)
+{
+#pragma unroll
+  for (int r = 0; r < ROWS; r++) {
+    if (r < count)
+      store (column_row (column, r), codes[r]);
+  }
+}
+
+/* Stores the first @rows of @words, but only @bytes of each. */
+template <int BATCH>
+CF_DEVICE void
+store_batch (
+    CfPlane column, const uint32_t (&words)[BATCH], int rows, int bytes)
+{
+  if (bytes >= 4 && rows >= BATCH) {
+    store_rows (column, words, BATCH,
+        [] (uint8_t *to, uint32_t word) { *(uint32_t *) to = word; });
+    return;
+  }
+#pragma unroll
+  for (int r = 0; r < BATCH; r++) {
+#pragma unroll 1
+    for (int i = 0; r < rows && i < min (bytes, 4); i++)
+      column_row (column, r)[i] = words[r] >> 8 * i;
+  }
+}
+
+/* Writes @slot of @unit in the rows from @top on. @values are resized samples,
+ * and of no account outside the picture. */
+template <int ROWS>
+CF_DEVICE void
+finish_column (float (&values)[ROWS], const CfScaleArguments &args,
+    const CfScalePart &part, const CfScaleSlot &slot, int unit, int top)
+{
+  int x = unit * slot.per_unit + slot.phase, count = part.rows - top;
+  bool shown = slot.source >= 0 && in_range (x - slot.left, slot.filter.size);
+  CfPlane column = { plane_row (slot.out, top) + unit * slot.out_step,
+    slot.out.stride };
+  auto store_byte = [] (uint8_t *to, uint32_t code) { *to = code; };
+
+  uint32_t codes[ROWS];
+
+  if (args.has_levels)
+    apply_levels (values, args, part, slot, x, top);
+#pragma unroll
+  for (int r = 0; r < ROWS; r++)
+    codes[r] = min (max (round_to_int (values[r]), 0), args.out_max);
+
+  if (!shown || top < part.top || top + ROWS > part.top + part.filter.size) {
+    /* Beyond the width there is only the spare luma of packed 4:2:2. */
+    int fill = x < slot.width ? slot.fill : 0;
+
+#pragma unroll
+    for (int r = 0; r < ROWS; r++) {
+      if (!shown || !in_range (top + r - part.top, part.filter.size))
+        codes[r] = fill;
+    }
+  }
+
+  if (args.out_size == 1 && count >= ROWS)
+    store_rows (column, codes, ROWS, store_byte);
+  else if (args.out_size == 1)
+    store_rows (column, codes, count, store_byte);
+  else if (args.out_aligned)
+    store_rows (column, codes, count, [&] (uint8_t *to, uint32_t code) {
+      *(uint16_t *) to = code << args.shift;
+    });
+  else
+    store_rows (column, codes, count, [&] (uint8_t *to, uint32_t code) {
+      cf_sample_set (to, 0, 2, code << args.shift);
+    });
+}

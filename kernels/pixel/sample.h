@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Single samples of a frame, at any address, for host and device code alike. */
+#pragma once
+
+#include "kernels/core/image.h"
+
+#ifndef __CUDACC__
+#include "kernels/core/cpu.h"
+#endif
+
+/* Sample @index of a row of little-endian samples of @size bytes. */
+CF_INLINE uint32_t
+cf_sample_get (const uint8_t *row, ptrdiff_t index, int size)
+{
+  if (size == 1)
+    return row[index];
+#ifdef __CUDACC__
+  return row[2 * index] | row[2 * index + 1] << 8;
+#else
+  return ((const CfSample16 *) row)[index];
+#endif
+}
+
+CF_INLINE void
+cf_sample_set (uint8_t *row, ptrdiff_t index, int size, uint32_t value)
+{
+  if (size == 1) {
+    row[index] = value;
+    return;
+  }
+#ifdef __CUDACC__
+  row[2 * index] = value;
+  row[2 * index + 1] = value >> 8;
+#else
+  ((CfSample16 *) row)[index] = value;
+#endif
+}
+
+/* Where the samples of a component start in row @y of its plane. */
+CF_INLINE uint8_t *
+cf_component_row (const CfImage *image, int component, int y)
+{
+  const CfComponent *place = &image->format.component[component];
+  const CfPlane *plane = &image->plane[place->plane];
+
+  return plane->data + y * plane->stride + place->offset;
+}
+
+/* How many components carry colour, as alpha and filler do not. */
+CF_INLINE int
+cf_format_colors (const CfFormat *format)
+{
+  return format->family == CF_FAMILY_GRAY ? 1 : 3;
+}
+
+/* The bits of a sample that hold its code. */
+CF_INLINE uint32_t
+cf_format_code_bits (const CfFormat *format)
+{
+  return cf_format_max_code (format) << format->shift;
+}

@@ -1,0 +1,234 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* cudarescale's auto-range, fed by cudaminmax. */
+#include "tests/support/rig.h"
+
+#define CHAIN "cudaminmax ! cudarescale auto-range=true"
+
+static const double smoothings[] = { 0, 0.25, 0.9, 1 };
+
+/* Noise whose first component runs from exactly @low to exactly @high. */
+static RefPicture *
+new_spanning (GstVideoFormat format, int low, int high)
+{
+  RefPicture *picture = picture_new_noise (format, 37, 22, low);
+  guint16 *codes = picture->component[0].codes;
+
+  for (int i = 0; i < 37 * 22; i++)
+    codes[i] = low + codes[i] % (high - low + 1);
+  codes[100] = low;
+  codes[200] = high;
+  return picture;
+}
+
+static void
+assert_stretched (Rig *rig, const RefPicture *in, double low, double high)
+{
+  CfScaleParams params = { .stretch = true, .low = low, .high = high };
+  g_autoptr (RefPicture) actual = rig_process (rig, in);
+  const GstVideoInfo *out = &actual->info;
+  g_autoptr (RefPicture) expected = ref_scale (
+      in, GST_VIDEO_INFO_FORMAT (out), out->width, out->height, &params);
+
+  assert_picture (
+      expected, actual, ref_scale_tolerance (in, expected, &params), rig->line);
+}
+
+static void
+assert_frame_stretched (
+    Rig *rig, int frame_low, int frame_high, double low, double high)
+{
+  g_autoptr (RefPicture) in =
+      new_spanning (FORMAT (GRAY8), frame_low, frame_high);
+
+  assert_stretched (rig, in, low, high);
+}
+
+GST_START_TEST (test_format)
+{
+  g_autoptr (RefPicture) in = picture_new_noise (all_formats[__i__], 37, 22, 1);
+  g_autoptr (Rig) rig = rig_new (
+      "cudaminmax clip=0.2 ! cudarescale auto-range=true gain=3 offset=50",
+      NULL);
+  CfStats stats = ref_measure (in, NULL, &(CfStatsParams){ .clip = 0.2 });
+
+  assert_stretched (rig, in, stats.low, stats.high);
+}
+GST_END_TEST
+
+GST_START_TEST (test_deep_input_keeps_its_detail)
+{
+  g_autoptr (Rig) rig =
+      rig_new (CHAIN, "video/x-raw,format=GRAY8,width=74,height=44");
+  g_autoptr (RefPicture) in = new_spanning (FORMAT (GRAY16_LE), 29500, 29800);
+
+  assert_stretched (rig, in, 29500, 29800);
+}
+GST_END_TEST
+
+GST_START_TEST (test_smoothing)
+{
+  static const int ranges[][2] = { { 50, 100 }, { 120, 250 }, { 0, 90 },
+    { 60, 200 } };
+  double weight = smoothings[__i__], low = ranges[0][0], high = ranges[0][1];
+  char number[G_ASCII_DTOSTR_BUF_SIZE];
+  g_autofree char *line = g_strconcat (CHAIN " smoothing=",
+      g_ascii_dtostr (number, sizeof number, weight), NULL);
+  g_autoptr (Rig) rig = rig_new (line, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (ranges); i++) {
+    low = weight * low + (1 - weight) * ranges[i][0];
+    high = weight * high + (1 - weight) * ranges[i][1];
+    assert_frame_stretched (rig, ranges[i][0], ranges[i][1], low, high);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_min_span)
+{
+  g_autoptr (Rig) rig = rig_new (CHAIN " min-span=40", NULL);
+
+  assert_frame_stretched (rig, 100, 110, 85, 125);
+  assert_frame_stretched (rig, 100, 160, 100, 160);
+  assert_frame_stretched (rig, 0, 4, -18, 22);
+}
+GST_END_TEST
+
+GST_START_TEST (test_flat_frame_turns_mid_gray)
+{
+  static const int codes[] = { 0, 18000, 65535 };
+  g_autoptr (Rig) rig = rig_new (CHAIN, "video/x-raw,format=GRAY8");
+  g_autoptr (RefPicture) gray = picture_new_flat (FORMAT (GRAY8), 9, 5, 128);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (codes); i++) {
+    g_autoptr (RefPicture) in =
+        picture_new_flat (FORMAT (GRAY16_LE), 9, 5, codes[i]);
+    g_autoptr (RefPicture) out = rig_process (rig, in);
+
+    assert_picture (gray, out, 1, "a flat frame");
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_frame_without_meta_keeps_the_range)
+{
+  g_autoptr (Rig) rig = rig_new (CHAIN, NULL);
+
+  assert_frame_stretched (rig, 50, 150, 50, 150);
+  rig_set (rig, "attach-meta=false");
+  assert_frame_stretched (rig, 10, 240, 50, 150);
+  rig_set (rig, "attach-meta=true");
+  assert_frame_stretched (rig, 10, 240, 10, 240);
+}
+GST_END_TEST
+
+GST_START_TEST (test_missing_meta_warns_once)
+{
+  g_autoptr (Rig) rig = rig_new ("cudarescale auto-range=true", NULL);
+  g_autoptr (RefPicture) in = new_spanning (FORMAT (GRAY8), 50, 150);
+
+  for (int i = 0; i < 3; i++)
+    rig_check (rig, in);
+  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "cudaminmax");
+}
+GST_END_TEST
+
+/* Behind a queue, the next frames are measured before this one is scaled. */
+GST_START_TEST (test_range_is_the_frames_own)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("cudaminmax ! queue ! cudarescale auto-range=true", NULL);
+
+  for (int i = 0; i < 20; i++) {
+    g_autoptr (RefPicture) in =
+        new_spanning (FORMAT (GRAY8), 10 * i, 20 + 11 * i);
+
+    rig_push (rig, in);
+  }
+  for (int i = 0; i < 20; i++) {
+    g_autoptr (GstBuffer) buffer = rig_pull (rig);
+    g_autoptr (RefPicture) out = rig_read (rig, buffer);
+
+    fail_unless_equals_int (out->component[0].codes[100], 0);
+    fail_unless_equals_int (out->component[0].codes[200], 255);
+  }
+}
+GST_END_TEST
+
+static const struct {
+  const char *between;
+  GstVideoFormat format;
+} conversions[] = {
+  { "cudagray", FORMAT (NV12) },
+  { "cudagray", FORMAT (P010_10LE) },
+  { "cudagray ! cudarescale ! video/x-raw,format=GRAY16_LE", FORMAT (I420) },
+  { "videoconvert ! video/x-raw,format=RGB", FORMAT (I420) },
+};
+
+GST_START_TEST (test_range_follows_a_conversion)
+{
+  GstVideoFormat format = conversions[__i__].format;
+  int shift = gst_video_format_get_info (format)->depth[0] - 8;
+  g_autofree char *line =
+      g_strdup_printf ("cudaminmax ! %s ! cudarescale auto-range=true",
+          conversions[__i__].between);
+  g_autoptr (RefPicture) in = new_spanning (format, 16 << shift, 40 << shift);
+
+  for (int c = 1; c < 3; c++)
+    ref_picture_fill_component (in, c, ref_picture_neutral (in));
+
+  g_autoptr (RefPicture) out =
+      process (line, in, "video/x-raw,format={GRAY8,RGB}");
+
+  assert_equals_int (out->component[0].codes[100], 0);
+  /* videoconvert may be off by a code or two, of 28. */
+  fail_unless (out->component[0].codes[200] >= 235, "the brightest is %d",
+      out->component[0].codes[200]);
+}
+GST_END_TEST
+
+static const char *const value_changers[] = { "cudasobel", "cudarescale gain=2",
+  "cudarescale auto-range=true", "cudagray method=red" };
+
+GST_START_TEST (test_changed_values_warn_once)
+{
+  g_autofree char *line = g_strdup_printf (
+      "cudaminmax ! %s name=culprit ! cudabox ! cudarescale auto-range=true",
+      value_changers[__i__]);
+  g_autoptr (Rig) rig = rig_new (line, NULL);
+  g_autoptr (RefPicture) in = new_spanning (FORMAT (RGB), 50, 150);
+
+  for (int i = 0; i < 3; i++)
+    ref_picture_free (rig_process (rig, in));
+  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "culprit.*cudaminmax");
+}
+GST_END_TEST
+
+GST_START_TEST (test_measuring_again_ends_the_warning)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("cudaminmax ! cudarescale gain=0.5 ! " CHAIN, NULL);
+  g_autoptr (RefPicture) in = new_spanning (FORMAT (GRAY8), 50, 150);
+  g_autoptr (RefPicture) out = rig_process (rig, in);
+
+  assert_equals_int (out->component[0].codes[100], 0);
+  assert_equals_int (out->component[0].codes[200], 255);
+}
+GST_END_TEST
+
+static void
+add_tests (TCase *tests)
+{
+  add_table_test (tests, test_range_follows_a_conversion, conversions);
+  add_table_test (tests, test_changed_values_warn_once, value_changers);
+  tcase_add_test (tests, test_measuring_again_ends_the_warning);
+  add_table_test (tests, test_format, all_formats);
+  tcase_add_test (tests, test_deep_input_keeps_its_detail);
+  add_table_test (tests, test_smoothing, smoothings);
+  tcase_add_test (tests, test_min_span);
+  tcase_add_test (tests, test_flat_frame_turns_mid_gray);
+  tcase_add_test (tests, test_frame_without_meta_keeps_the_range);
+  tcase_add_test (tests, test_missing_meta_warns_once);
+  tcase_add_test (tests, test_range_is_the_frames_own);
+}
+
+CHECK_MAIN (add_tests)

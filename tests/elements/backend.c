@@ -1,0 +1,224 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* How an element chooses its back end and its CUDA context. */
+#include "tests/support/child.h"
+#include "tests/support/rig.h"
+
+#define NO_DEVICE "(driver|device|without CUDA)"
+
+GST_START_TEST (test_active_backend)
+{
+  g_autoptr (Rig) rig = rig_prepare (all_filters[__i__], NULL);
+
+  assert_equals_string (enum_property (rig->first, "active-backend"), "auto");
+  assert_equals_int (gst_element_set_state (rig->first, GST_STATE_READY),
+      GST_STATE_CHANGE_SUCCESS);
+  assert_equals_string (
+      enum_property (rig->first, "active-backend"), check_backend ());
+}
+GST_END_TEST
+
+GST_START_TEST (test_back_ends_mix)
+{
+  const char *line =
+      "cudabox backend=cpu ! cudasobel ! cudabox backend=cpu ! cudabox";
+  g_autoptr (Rig) rig = rig_new (line, NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 45, 21, 1);
+
+  assert_equals_string (enum_property (rig->first, "active-backend"), "cpu");
+  for (int i = 0; i < 4; i++) {
+    ref_picture_fill (in, REF_PATTERN_RANDOM, i);
+    rig_check (rig, in);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_missing_device_then_a_good_start)
+{
+  g_autoptr (Rig) rig = rig_prepare (all_filters[__i__], NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 45, 21, 1);
+
+  rig_set (rig, "backend=cuda cuda-device-id=99");
+  fail_if (rig_start (rig));
+  inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, "99.* \\d+ CUDA device");
+
+  rig_set (rig, "backend=auto cuda-device-id=0");
+  fail_unless (rig_start (rig), "%s", inbox_error_text (rig->inbox));
+  rig_check (rig, in);
+}
+GST_END_TEST
+
+static const struct {
+  const char *variable, *properties, *output;
+} without_device[] = {
+  { NULL, "", "warning: .*CPU.*" NO_DEVICE ".*\neos: reached\n(cpu ){5}" },
+  { "auto", "", "warning: .*\neos: reached\n(cpu ){5}" },
+  { "cpu", "", "eos: reached\n(cpu ){5}" },
+  { "cuda", "backend=cpu", "eos: reached\n(cpu ){5}" },
+  { "cuda", "", "refused\nerror: .*" NO_DEVICE ".*\n(auto ){5}" },
+  { "cpu", "backend=cuda", "refused\nerror: .*" NO_DEVICE ".*\n(auto ){5}" },
+  { NULL, "cuda-device-id=0",
+      "refused\nerror: .*0 CUDA devices.*\n(auto ){5}" },
+  { "gpu", "", "refused\nerror: .*GST_CUDAFILTERS_BACKEND.*\n(auto ){5}" },
+};
+
+GST_START_TEST (test_five_elements_without_a_device)
+{
+  g_autoptr (Child) child = child_new ();
+
+  child_set (child, "CUDA_VISIBLE_DEVICES", "");
+  child_set (child, "GST_CUDAFILTERS_BACKEND", without_device[__i__].variable);
+  child_expect (child, without_device[__i__].output, "run",
+      without_device[__i__].properties, NULL);
+}
+GST_END_TEST
+
+GST_START_TEST (test_auto_takes_the_gpu)
+{
+  g_autoptr (Child) child = child_new ();
+
+  child_expect (child, "eos: reached\n(cuda ){5}", "run", "", NULL);
+}
+GST_END_TEST
+
+/* The CUDA context that an element tells its neighbours of. */
+static GstObject *
+context_of (GstElement *element)
+{
+  g_autoptr (GstQuery) query = gst_query_new_context ("gst.cuda.context");
+  GstContext *context = NULL;
+
+  fail_unless (gst_pad_query (element->sinkpads->data, query));
+  gst_query_parse_context (query, &context);
+  return g_value_get_object (gst_structure_get_value (
+      gst_context_get_structure (context), "gst.cuda.context"));
+}
+
+GST_START_TEST (test_the_applications_context_is_used)
+{
+  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+
+  fail_unless_equals_pointer (context_of (rig->first), card_context ());
+}
+GST_END_TEST
+
+/* A buffer holds the context past the pipeline's end, and no longer. */
+GST_START_TEST (test_a_pipeline_makes_one_context)
+{
+  static gpointer context;
+  Pipeline *pipeline = pipeline_new_without_context (
+      "videotestsrc num-buffers=1 pattern=white ! "
+      "video/x-raw,format=RGB,width=64,height=48 ! cudagray name=first ! "
+      "queue ! cudabox name=last ! appsink name=sink");
+
+  pipeline_set_state (pipeline, GST_STATE_PLAYING);
+  context = context_of (pipeline_get (pipeline, "first"));
+  fail_unless_equals_pointer (
+      context_of (pipeline_get (pipeline, "last")), context);
+  g_object_add_weak_pointer (context, &context);
+
+  GstSample *sample = pipeline_pull (pipeline);
+  GstVideoInfo info;
+  pipeline_free (pipeline);
+  fail_unless (gst_video_info_from_caps (&info, gst_sample_get_caps (sample)));
+
+  g_autoptr (RefPicture) picture =
+      picture_from_default_layout (&info, gst_sample_get_buffer (sample));
+  assert_flat (picture, 0, 255);
+  gst_sample_unref (sample);
+  fail_if (context, "the context outlived its last buffer");
+}
+GST_END_TEST
+
+GST_START_TEST (test_null_state_lets_go_of_the_context)
+{
+  static gpointer context;
+  g_autoptr (Pipeline) pipeline =
+      pipeline_new_without_context ("videotestsrc num-buffers=2 ! cudabox "
+                                    "name=first ! cudaminmax ! fakesink");
+
+  pipeline_run_to_end (pipeline);
+  context = context_of (pipeline_get (pipeline, "first"));
+  g_object_add_weak_pointer (context, &context);
+
+  pipeline_set_state (pipeline, GST_STATE_NULL);
+  inbox_error_text (pipeline->inbox);
+  fail_if (context, "the stopped pipeline keeps its context");
+}
+GST_END_TEST
+
+/* As a decoder does that decodebin plugs in when the pipeline restarts. */
+GST_START_TEST (test_late_element_gets_the_context_after_a_restart)
+{
+  g_autoptr (Pipeline) pipeline = pipeline_new_without_context (
+      "videotestsrc ! cudabox name=first ! fakesink");
+  GstElement *late = gst_element_factory_make ("cudagray", NULL);
+
+  pipeline_set_state (pipeline, GST_STATE_PAUSED);
+  pipeline_set_state (pipeline, GST_STATE_READY);
+  pipeline_set_state (pipeline, GST_STATE_PAUSED);
+  fail_unless (gst_bin_add (GST_BIN (pipeline->element), late));
+  fail_unless (gst_element_sync_state_with_parent (late));
+  fail_unless_equals_pointer (
+      context_of (late), context_of (pipeline_get (pipeline, "first")));
+}
+GST_END_TEST
+
+static gint querying;
+
+static gpointer
+keep_querying (gpointer pad)
+{
+  gboolean always_ours = TRUE;
+
+  while (g_atomic_int_get (&querying)) {
+    g_autoptr (GstQuery) query = gst_query_new_context ("gst.cuda.context");
+    GstContext *context;
+
+    if (gst_pad_query (pad, query)) {
+      gst_query_parse_context (query, &context);
+      always_ours &= card_context () ==
+          g_value_get_object (gst_structure_get_value (
+              gst_context_get_structure (context), "gst.cuda.context"));
+    }
+  }
+  return GINT_TO_POINTER (always_ours);
+}
+
+GST_START_TEST (test_context_query_during_state_changes)
+{
+  g_autoptr (Rig) rig = rig_prepare ("cudabox", NULL);
+
+  g_atomic_int_set (&querying, TRUE);
+  GThread *thread =
+      g_thread_new ("query", keep_querying, rig->first->sinkpads->data);
+  for (int i = 0; i < 200; i++)
+    assert_equals_int (gst_element_set_state (rig->first,
+                           i % 2 ? GST_STATE_NULL : GST_STATE_READY),
+        GST_STATE_CHANGE_SUCCESS);
+  g_atomic_int_set (&querying, FALSE);
+  fail_unless (g_thread_join (thread));
+}
+GST_END_TEST
+
+static void
+add_tests (TCase *tests)
+{
+  add_table_test (tests, test_active_backend, all_filters);
+  tcase_add_test (tests, test_back_ends_mix);
+  add_table_test (tests, test_missing_device_then_a_good_start, all_filters);
+  if (check_on_cuda ())
+    add_table_test (tests, test_the_applications_context_is_used, all_filters);
+  if (!check_have_elements ("videotestsrc appsink"))
+    return;
+
+  add_table_test (tests, test_five_elements_without_a_device, without_device);
+  if (check_on_cuda ()) {
+    tcase_add_test (tests, test_auto_takes_the_gpu);
+    tcase_add_test (tests, test_a_pipeline_makes_one_context);
+    tcase_add_test (tests, test_null_state_lets_go_of_the_context);
+    tcase_add_test (tests, test_late_element_gets_the_context_after_a_restart);
+    tcase_add_test (tests, test_context_query_during_state_changes);
+  }
+}
+
+CHECK_MAIN (add_tests)

@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/support/rig.h"
+
+static const char *const settings[] = {
+  "cudabox radius=0 radius-y=3",
+  "cudabox radius=3 radius-y=0",
+  "cudabox radius=2 radius-y=-1 regions=frame",
+  "cudabox radius=2 border=replicate",
+  "cudabox radius=7 radius-y=20 border=reflect101",
+  "cudabox radius=40 border=replicate",
+  "cudabox radius=127",
+  "cudabox radius=1 radius-y=127 border=replicate",
+};
+
+GST_START_TEST (test_format)
+{
+  GstVideoFormat format = all_formats[__i__];
+
+  check_odd_sizes ("cudabox", format, format);
+  check_odd_sizes ("cudabox radius=5", format, format);
+}
+GST_END_TEST
+
+GST_START_TEST (test_setting)
+{
+  check_format_kinds (settings[__i__], NULL);
+}
+GST_END_TEST
+
+static void
+set_radius (Rig *rig, int radius)
+{
+  g_autofree char *property = g_strdup_printf ("radius=%d", radius);
+
+  rig_set (rig, property);
+}
+
+GST_START_TEST (test_every_radius)
+{
+  g_autoptr (Rig) rig = rig_new ("cudabox", NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 45, 23, 1);
+
+  for (int radius = 0; radius <= 127; radius++) {
+    set_radius (rig, radius);
+    rig_check (rig, in);
+  }
+}
+GST_END_TEST
+
+static void
+assert_stays_flat (Rig *rig, GstVideoFormat format, int side, int code)
+{
+  g_autoptr (RefPicture) in = picture_new_flat (format, side, side, code);
+  g_autoptr (RefPicture) out = rig_process (rig, in);
+
+  assert_picture (in, out, 0, rig->line);
+}
+
+GST_START_TEST (test_wide_sums)
+{
+  static const int radii[] = { 4, 91, 127 };
+  g_autoptr (Rig) rig = rig_new ("cudabox", NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (radii); i++) {
+    set_radius (rig, radii[i]);
+    assert_stays_flat (rig, FORMAT (GRAY16_LE), 300, 65535);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_window_over_frame)
+{
+  static const int sides[] = { 1, 2, 7 };
+  g_autoptr (Rig) rig = rig_new ("cudabox", NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sides); i++) {
+    for (int radius = 1; radius <= 9; radius++) {
+      set_radius (rig, radius);
+      assert_stays_flat (rig, FORMAT (GRAY8), sides[i], 128);
+    }
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_border)
+{
+  g_autoptr (RefPicture) in =
+      picture_new_codes (FORMAT (GRAY8), 3, 1, (int[]){ 90, 0, 0 });
+  g_autoptr (RefPicture) reflected = process ("cudabox", in, NULL);
+  g_autoptr (RefPicture) replicated =
+      process ("cudabox border=replicate", in, NULL);
+
+  ASSERT_CODES (reflected, 30, 30, 0);
+  ASSERT_CODES (replicated, 60, 30, 0);
+}
+GST_END_TEST
+
+GST_START_TEST (test_rounding)
+{
+  g_autoptr (RefPicture) in = picture_new_flat (FORMAT (GRAY8), 7, 7, 0);
+  g_autoptr (RefPicture) expected = ref_picture_copy (in);
+
+  REF_CODE (in, 0, 3, 3) = 5;
+  for (int i = 0; i < 9; i++)
+    REF_CODE (expected, 0, 2 + i % 3, 2 + i / 3) = 1;
+
+  g_autoptr (RefPicture) out = process ("cudabox", in, NULL);
+  assert_picture (expected, out, 0, "five ninths");
+}
+GST_END_TEST
+
+/* Metas of @given should blur @blurred, in a 61x37 frame. */
+static void
+check_regions (Rig *rig, GstVideoFormat format, const CfRect *given,
+    int n_given, const CfRect *blurred, int n_blurred)
+{
+  g_autoptr (RefPicture) in = picture_new_noise (format, 61, 37, n_given);
+  GstBuffer *buffer = ref_picture_to_buffer (in);
+  CfBoxParams params = { 3, 3, CF_BORDER_REFLECT101, blurred, n_blurred };
+
+  for (const CfRect *rect = given; rect < given + n_given; rect++)
+    gst_buffer_add_video_region_of_interest_meta (
+        buffer, "face", rect->x, rect->y, rect->width, rect->height);
+
+  g_autoptr (GstBuffer) out = rig_convert (rig, &in->info, buffer);
+  g_autoptr (RefPicture) actual = rig_read (rig, out);
+  g_autoptr (RefPicture) expected =
+      n_blurred > 0 ? ref_box (in, &params) : ref_picture_copy (in);
+  assert_picture (expected, actual, 0, rig->line);
+  fail_unless_equals_int (
+      gst_buffer_get_n_meta (out, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE),
+      n_given);
+}
+
+GST_START_TEST (test_regions)
+{
+  static const CfRect inside[] = { { 3, 5, 20, 11 }, { 15, 9, 14, 21 },
+    { 60, 36, 1, 1 } };
+  static const CfRect unruly[] = { { 50, 30, 100, 100 }, { 61, 0, 5, 5 },
+    { 4, 4, 0, 9 }, { 7, 33, G_MAXINT, 2 } };
+  static const CfRect clipped[] = { { 50, 30, 11, 7 }, { 7, 33, 54, 2 } };
+  g_autoptr (Rig) rig = rig_new ("cudabox radius=3 regions=roi-meta", NULL);
+  GstVideoFormat format = all_formats[__i__];
+
+  check_regions (rig, format, inside, 3, inside, 3);
+  check_regions (rig, format, unruly, 4, clipped, 2);
+  check_regions (rig, format, unruly + 1, 2, NULL, 0);
+  check_regions (rig, format, inside, 0, NULL, 0);
+
+  rig_set (rig, "regions=frame");
+  check_regions (rig, format, inside, 3, &(CfRect){ 0, 0, 61, 37 }, 1);
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_crowd_of_regions)
+{
+  g_autoptr (Rig) rig = rig_new ("cudabox radius=3 regions=roi-meta", NULL);
+  CfRect faces[20 * 12];
+
+  for (int i = 0; i < (int) G_N_ELEMENTS (faces); i++)
+    faces[i] = (CfRect){ i % 20 * 3, i / 20 * 3, 2, 2 };
+  check_regions (rig, FORMAT (RGB), faces, G_N_ELEMENTS (faces), faces,
+      G_N_ELEMENTS (faces));
+}
+GST_END_TEST
+
+static void
+add_tests (TCase *tests)
+{
+  add_table_test (tests, test_format, all_formats);
+  add_table_test (tests, test_setting, settings);
+  tcase_add_test (tests, test_every_radius);
+  tcase_add_test (tests, test_wide_sums);
+  tcase_add_test (tests, test_window_over_frame);
+  tcase_add_test (tests, test_border);
+  tcase_add_test (tests, test_rounding);
+  add_table_test (tests, test_regions, all_formats);
+  tcase_add_test (tests, test_a_crowd_of_regions);
+}
+
+CHECK_MAIN (add_tests)

@@ -1,0 +1,359 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What every element keeps of a buffer, and how long its own buffers last. */
+#include "tests/support/rig.h"
+
+static const char *const neutral_lines[] = { "cudagray", "cudabox radius=0",
+  "cudabox radius=9 regions=roi-meta", "cudarescale method=lanczos",
+  "cudaminmax post-messages=false attach-meta=false" };
+
+static const char *const yuv_lines[] = { "cudagray", "cudasobel gain=0",
+  "cudasobel gain=0.5", "cudasobel gain=2", "cudabox", "cudarescale gain=0",
+  "cudarescale gain=0.5", "cudarescale gain=2 offset=9", "cudaminmax",
+  "cudaminmax ! cudarescale auto-range=true" };
+
+GST_START_TEST (test_times_flags_and_metas_survive)
+{
+  const GstBufferFlags flags = GST_BUFFER_FLAG_DISCONT |
+      GST_BUFFER_FLAG_MARKER | GST_BUFFER_FLAG_CORRUPTED |
+      GST_BUFFER_FLAG_DELTA_UNIT;
+  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 32, 16, 1);
+  g_autoptr (GstCaps) clock = gst_caps_new_empty_simple ("timestamp/x-ntp");
+
+  /* Recycled buffers must carry only their own frame's. */
+  for (int i = 0; i < 6; i++) {
+    GstBuffer *buffer = ref_picture_to_buffer (in);
+    gboolean marked = i % 3 == 0;
+
+    GST_BUFFER_DTS (buffer) = 1000 + i;
+    GST_BUFFER_OFFSET (buffer) = 50 + i;
+    GST_BUFFER_OFFSET_END (buffer) = 51 + i;
+    gst_buffer_add_reference_timestamp_meta (buffer, clock, i, 0);
+    if (marked) {
+      GST_BUFFER_FLAG_SET (buffer, flags);
+      gst_buffer_add_video_region_of_interest_meta (buffer, "car", 1, 2, 3, 4);
+    }
+
+    g_autoptr (GstBuffer) out = rig_convert (rig, &in->info, buffer);
+    GstReferenceTimestampMeta *reference =
+        gst_buffer_get_reference_timestamp_meta (out, clock);
+    assert_equals_uint64 (GST_BUFFER_PTS (out), i * FRAME_DURATION);
+    assert_equals_uint64 (GST_BUFFER_DURATION (out), FRAME_DURATION);
+    assert_equals_uint64 (GST_BUFFER_DTS (out), 1000 + i);
+    assert_equals_uint64 (GST_BUFFER_OFFSET (out), 50 + i);
+    assert_equals_uint64 (GST_BUFFER_OFFSET_END (out), 51 + i);
+    assert_equals_int_hex (GST_BUFFER_FLAGS (out) & flags, marked ? flags : 0);
+    fail_unless (reference && reference->timestamp == (GstClockTime) i);
+    assert_equals_int (
+        gst_buffer_get_n_meta (out, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE),
+        marked);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_caps_keep_their_other_fields)
+{
+  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 32, 16, 1);
+
+  in->info.fps_n = 25;
+  in->info.par_n = 4;
+  in->info.par_d = 3;
+  rig_check (rig, in);
+
+  GstVideoInfo out = rig_out_info (rig);
+  fail_unless (out.fps_n == 25 && out.par_n == 4 && out.par_d == 3);
+  if (GST_VIDEO_INFO_IS_GRAY (&out))
+    fail_unless (out.colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255);
+  else
+    fail_unless (gst_video_colorimetry_is_equal (
+        &out.colorimetry, &in->info.colorimetry));
+}
+GST_END_TEST
+
+GST_START_TEST (test_no_latency)
+{
+  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 32, 16, 1);
+
+  gst_harness_set_upstream_latency (rig->harness, 7 * GST_MSECOND);
+  rig_check (rig, in);
+  assert_equals_uint64 (
+      gst_harness_query_latency (rig->harness), 7 * GST_MSECOND);
+}
+GST_END_TEST
+
+GST_START_TEST (test_neutral_settings_hand_on_the_buffer)
+{
+  g_autoptr (Rig) rig = rig_new (neutral_lines[__i__], NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 33, 17, 1);
+  g_autoptr (GstBuffer) buffer = ref_picture_to_buffer (in);
+  g_autoptr (GstBuffer) out =
+      rig_convert (rig, &in->info, gst_buffer_ref (buffer));
+
+  fail_unless_equals_pointer (out, buffer);
+}
+GST_END_TEST
+
+GST_START_TEST (test_neutral_chroma_stays_neutral)
+{
+  static const GstVideoFormat formats[] = { FORMAT (NV12), FORMAT (P010_10LE) };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++) {
+    g_autofree char *caps = raw_caps_string (formats[i], 0, 0);
+    g_autoptr (RefPicture) in = picture_new_noise (formats[i], 33, 17, 1);
+    int neutral = ref_picture_neutral (in);
+
+    ref_picture_fill_component (in, 1, neutral);
+    ref_picture_fill_component (in, 2, neutral);
+
+    g_autoptr (RefPicture) out = process (yuv_lines[__i__], in, caps);
+    assert_flat (out, 1, neutral);
+    assert_flat (out, 2, neutral);
+  }
+}
+GST_END_TEST
+
+static void
+mark_freed (gpointer freed, GstMiniObject *object)
+{
+  *(gboolean *) freed = TRUE;
+}
+
+static GstPadProbeReturn
+await_release (GstPad *pad, GstPadProbeInfo *info, gpointer freed)
+{
+  *(gboolean *) freed = FALSE;
+  gst_mini_object_weak_ref (
+      GST_MINI_OBJECT (gst_buffer_peek_memory (info->data, 0)), mark_freed,
+      freed);
+  return GST_PAD_PROBE_REMOVE;
+}
+
+GST_START_TEST (test_new_caps)
+{
+  static gboolean freed;
+  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (RefPicture) first = picture_new_noise (FORMAT (NV12), 64, 48, 1);
+  g_autoptr (RefPicture) big = picture_new_noise (FORMAT (NV12), 1920, 1080, 2);
+  g_autoptr (RefPicture) small = picture_new_noise (FORMAT (NV12), 33, 17, 3);
+  g_autoptr (RefPicture) gray = picture_new_noise (FORMAT (GRAY8), 33, 17, 4);
+
+  rig_check (rig, first);
+
+  gst_pad_add_probe (rig->harness->sinkpad, GST_PAD_PROBE_TYPE_BUFFER,
+      await_release, &freed, NULL);
+  rig_check (rig, big);
+  rig_check (rig, small);
+  rig_check (rig, gray);
+  fail_unless (freed, "%s keeps a frame of an earlier size", rig->line);
+}
+GST_END_TEST
+
+GST_START_TEST (test_region_stops_fitting)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("cudaminmax roi-x=40 roi-y=20 roi-width=100", NULL);
+  g_autoptr (RefPicture) clipping =
+      picture_new_noise (FORMAT (NV12), 64, 48, 1);
+  g_autoptr (RefPicture) small = picture_new_noise (FORMAT (NV12), 33, 17, 2);
+  g_autoptr (RefPicture) wide = picture_new_noise (FORMAT (GRAY8), 200, 30, 3);
+
+  rig_check (rig, clipping);
+  for (int i = 0; i < 2; i++) {
+    g_autoptr (RefPicture) out = rig_process (rig, small);
+
+    assert_picture (small, out, 0, rig->line);
+    fail_if (inbox_take_statistics (rig->inbox));
+  }
+  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "region");
+  rig_check (rig, wide);
+}
+GST_END_TEST
+
+static GstBufferPool *
+activate_offered_pool (Rig *rig, const GstVideoInfo *info, guint size)
+{
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (info);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  GstBufferPool *pool = NULL;
+
+  rig_set_input (rig, info, NULL);
+  fail_unless (gst_pad_peer_query (rig->harness->srcpad, query));
+  fail_unless (
+      gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL));
+  fail_unless (gst_query_get_n_allocation_pools (query) > 0);
+  gst_query_parse_nth_allocation_pool (query, 0, &pool, NULL, NULL, NULL);
+  fail_unless (pool);
+
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+  gst_buffer_pool_config_set_params (config, caps, size, 0, 0);
+  fail_unless (gst_buffer_pool_set_config (pool, config));
+  fail_unless (gst_buffer_pool_set_active (pool, TRUE));
+  return pool;
+}
+
+/* Output is read only at the end, so that nothing waits for the GPU between
+ * one use of a recycled input buffer and the next. */
+GST_START_TEST (test_source_takes_the_offered_pool)
+{
+  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (RefPicture) in = ref_picture_new_format (FORMAT (I420), 321, 181);
+  g_autoptr (GstBufferPool) pool =
+      activate_offered_pool (rig, &in->info, in->info.size);
+
+  for (int i = 0; i < 8; i++) {
+    g_autoptr (GstBuffer) plain = NULL;
+    GstBuffer *buffer;
+    GstMapInfo map;
+
+    ref_picture_fill (in, REF_PATTERN_RANDOM, i);
+    plain = ref_picture_to_buffer (in);
+    assert_equals_int (
+        gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
+    fail_unless (gst_buffer_map (buffer, &map, GST_MAP_WRITE));
+    assert_equals_uint64 (
+        gst_buffer_extract (plain, 0, map.data, map.size), in->info.size);
+    gst_buffer_unmap (buffer, &map);
+    assert_equals_int (rig_try_push (rig, &in->info, buffer), GST_FLOW_OK);
+  }
+  for (int i = 0; i < 8; i++) {
+    g_autoptr (GstBuffer) buffer = rig_pull (rig);
+    g_autoptr (RefPicture) out = rig_read (rig, buffer);
+
+    ref_picture_fill (in, REF_PATTERN_RANDOM, i);
+    assert_modelled (rig->line, in, out);
+  }
+  fail_unless (gst_buffer_pool_set_active (pool, FALSE));
+}
+GST_END_TEST
+
+GST_START_TEST (test_other_element_writes_between_two_of_ours)
+{
+  g_autoptr (Rig) first = rig_new ("cudabox", NULL);
+  g_autoptr (Rig) second = rig_new (all_filters[__i__], NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (RGB), 45, 21, 1);
+  GstVideoFrame frame;
+
+  for (int i = 0; i < 3; i++) {
+    GstBuffer *buffer = gst_buffer_make_writable (
+        rig_convert (first, &in->info, ref_picture_to_buffer (in)));
+
+    fail_unless (
+        gst_video_frame_map (&frame, &in->info, buffer, GST_MAP_READWRITE));
+    ref_picture_unpack (in, &frame);
+    REF_CODE (in, 1, 7 * i, 9) ^= 0x80;
+    ref_picture_pack (in, &frame);
+    gst_video_frame_unmap (&frame);
+    rig_check_buffer (second, in, buffer);
+  }
+}
+GST_END_TEST
+
+static gpointer
+copy_and_release (gpointer buffer)
+{
+  gpointer bytes;
+  gsize size;
+
+  gst_buffer_extract_dup (buffer, 0, G_MAXSSIZE, &bytes, &size);
+  gst_buffer_unref (buffer);
+  return gst_buffer_new_wrapped (bytes, size);
+}
+
+GST_START_TEST (test_late_reader)
+{
+  g_autofree char *line = g_strconcat ("cudabox ! ", all_filters[__i__], NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 321, 181, 1);
+  Rig *rig = rig_new (line, NULL);
+  GstBuffer *kept = rig_convert (rig, &in->info, ref_picture_to_buffer (in));
+  GstVideoInfo info = rig_out_info (rig);
+
+  rig_free (rig);
+
+  g_autoptr (GstBuffer) copy =
+      g_thread_join (g_thread_new ("reader", copy_and_release, kept));
+  g_autoptr (RefPicture) out = picture_from_default_layout (&info, copy);
+  assert_modelled (line, in, out);
+}
+GST_END_TEST
+
+static int
+count_metas (GstBuffer *buffer)
+{
+  gpointer state = NULL;
+  int count = 0;
+
+  while (gst_buffer_iterate_meta (buffer, &state))
+    count++;
+  return count;
+}
+
+GST_START_TEST (test_output_fed_back_does_not_grow)
+{
+  g_autoptr (Rig) rig =
+      rig_new (all_filters[__i__], "video/x-raw,format=GRAY8");
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 32, 16, 1);
+  g_autoptr (GstBufferPool) pool =
+      activate_offered_pool (rig, &in->info, in->info.size);
+  GstBuffer *buffer;
+  int settled = 0;
+
+  assert_equals_int (
+      gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
+  for (int round = 0; round < 20; round++) {
+    /* The application keeps its reference, so the buffer is not writable. */
+    g_autoptr (GstBuffer) kept = buffer;
+
+    buffer = rig_convert (rig, &in->info, gst_buffer_ref (kept));
+    if (round == 1)
+      settled = count_metas (buffer);
+  }
+  assert_equals_int (count_metas (buffer), settled);
+  gst_buffer_unref (buffer);
+  fail_unless (gst_buffer_pool_set_active (pool, FALSE));
+}
+GST_END_TEST
+
+/* As a V4L2 camera does whose frames have 1088 rows. */
+GST_START_TEST (test_offered_pool_gives_the_size_asked_for)
+{
+  const guint size = 3133440;
+  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 1920, 1080, 1);
+  g_autoptr (GstBufferPool) pool = activate_offered_pool (rig, &in->info, size);
+  GstVideoFrame frame;
+  GstBuffer *buffer;
+
+  assert_equals_int (
+      gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
+  assert_equals_uint64 (gst_buffer_memset (buffer, 0, 0xff, size), size);
+  fail_unless (gst_video_frame_map (&frame, &in->info, buffer, GST_MAP_WRITE));
+  ref_picture_pack (in, &frame);
+  gst_video_frame_unmap (&frame);
+  rig_check_buffer (rig, in, buffer);
+  fail_unless (gst_buffer_pool_set_active (pool, FALSE));
+}
+GST_END_TEST
+
+static void
+add_tests (TCase *tests)
+{
+  add_table_test (
+      tests, test_offered_pool_gives_the_size_asked_for, all_filters);
+  add_table_test (tests, test_output_fed_back_does_not_grow, all_filters);
+  add_table_test (tests, test_times_flags_and_metas_survive, all_filters);
+  add_table_test (tests, test_caps_keep_their_other_fields, all_filters);
+  add_table_test (tests, test_no_latency, all_filters);
+  add_table_test (
+      tests, test_neutral_settings_hand_on_the_buffer, neutral_lines);
+  add_table_test (tests, test_neutral_chroma_stays_neutral, yuv_lines);
+  add_table_test (tests, test_new_caps, all_filters);
+  tcase_add_test (tests, test_region_stops_fitting);
+  add_table_test (tests, test_source_takes_the_offered_pool, all_filters);
+  add_table_test (
+      tests, test_other_element_writes_between_two_of_ours, all_filters);
+  add_table_test (tests, test_late_reader, all_filters);
+}
+
+CHECK_MAIN (add_tests)

@@ -1,0 +1,483 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* GStreamer's CUDAMemory on either pad. */
+#include "kernels/cuda/driver.h"
+#include "tests/support/rig.h"
+
+#include <gst/cuda/gstcudabufferpool.h>
+#include <gst/cuda/gstcudautils.h>
+
+#define FEATURE GST_CAPS_FEATURE_MEMORY_CUDA_MEMORY
+#define CUDA_CAPS "video/x-raw(" FEATURE ")"
+#define HAVE_MEMORY_STREAMS GST_CHECK_VERSION (1, 24, 0)
+
+#define CUDA(function, ...) \
+  fail_unless (CF_CUDA (NULL, function, __VA_ARGS__), #function " failed")
+
+static const GstVideoFormat formats[] = { FORMAT (NV12), FORMAT (P010_10LE),
+  FORMAT (RGB), FORMAT (BGRA), FORMAT (RGBA), FORMAT (RGBx), FORMAT (BGRx),
+  FORMAT (BGR), FORMAT (ARGB), FORMAT (ABGR), FORMAT (I420), FORMAT (YV12),
+  FORMAT (NV21), FORMAT (YUY2), FORMAT (UYVY), FORMAT (Y42B), FORMAT (Y444),
+  FORMAT (RGBP), FORMAT (BGRP), FORMAT (GBR), FORMAT (GBRA), FORMAT (P016_LE),
+  FORMAT (I420_10LE), FORMAT (I422_10LE), FORMAT (Y444_16LE) };
+/* GStreamer 1.22 cannot itself copy some of the others at odd sizes. */
+#define N_ODD_FORMATS 4
+
+static GstCudaContext *
+shared_context (void)
+{
+  return GST_CUDA_CONTEXT (card_context ());
+}
+
+/* @stream is a GstCudaStream, or NULL. */
+static GstBufferPool *
+new_pool (GstCudaContext *context, const GstVideoInfo *info, guint max_buffers,
+    gpointer stream)
+{
+  GstBufferPool *pool = gst_cuda_buffer_pool_new (context);
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (info);
+
+  gst_buffer_pool_config_set_params (config, caps, info->size, 0, max_buffers);
+  gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+#if HAVE_MEMORY_STREAMS
+  if (stream)
+    gst_buffer_pool_config_set_cuda_stream (config, stream);
+#endif
+  fail_unless (gst_buffer_pool_set_config (pool, config));
+  fail_unless (gst_buffer_pool_set_active (pool, TRUE));
+  return pool;
+}
+
+static GstBuffer *
+acquire (GstBufferPool *pool)
+{
+  GstBuffer *buffer = NULL;
+
+  assert_equals_int (
+      gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
+  return buffer;
+}
+
+static void
+close_pool (GstBufferPool *pool)
+{
+  fail_unless (gst_buffer_pool_set_active (pool, FALSE));
+  gst_object_unref (pool);
+}
+
+/* As from a decoder: only the device side is current. */
+static GstBuffer *
+upload (GstCudaContext *context, const RefPicture *picture)
+{
+  GstBufferPool *pool = new_pool (context, &picture->info, 0, NULL);
+  GstBuffer *buffer = acquire (pool);
+  GstVideoFrame frame;
+
+  fail_unless (
+      gst_video_frame_map (&frame, &picture->info, buffer, GST_MAP_WRITE));
+  ref_picture_pack (picture, &frame);
+  gst_video_frame_unmap (&frame);
+  card_move_to_device (gst_buffer_peek_memory (buffer, 0));
+  close_pool (pool);
+  return buffer;
+}
+
+static gboolean
+is_only_on_device (GstBuffer *buffer)
+{
+  return card_is_only_on_device (gst_buffer_peek_memory (buffer, 0));
+}
+
+static gboolean
+puts_out_cuda_caps (Rig *rig)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (rig->harness->sinkpad);
+
+  return gst_caps_features_contains (gst_caps_get_features (caps, 0), FEATURE);
+}
+
+static Rig *
+new_cuda_rig (const char *line, const char *out_caps)
+{
+  Rig *rig = rig_new (line, out_caps);
+
+  if (out_caps && strstr (out_caps, FEATURE))
+    rig_take_video_meta (rig);
+  return rig;
+}
+
+/* Takes @buffer. The output must be CUDAMemory just if the peer names it. */
+static void
+check_route (const char *line, const RefPicture *in, GstBuffer *buffer,
+    const char *in_feature, const char *out_caps)
+{
+  g_autoptr (Rig) rig = new_cuda_rig (line, out_caps);
+
+  rig_set_input (rig, &in->info, in_feature);
+
+  g_autoptr (GstBuffer) out = rig_convert (rig, &in->info, buffer);
+  assert_equals_int (puts_out_cuda_caps (rig), rig->takes_video_meta);
+  if (rig->takes_video_meta) {
+    GstMemory *memory = gst_buffer_peek_memory (out, 0);
+
+    fail_unless (gst_is_cuda_memory (memory), "%s put out %s", line,
+        memory->allocator->mem_type);
+  }
+
+  g_autoptr (RefPicture) picture = rig_read (rig, out);
+  assert_modelled (line, in, picture);
+  if (g_str_equal (line, "cudaminmax"))
+    assert_statistics (line, in, NULL, statistics_meta (out));
+}
+
+static void
+check_routes (const char *line, const RefPicture *in)
+{
+  GstCudaContext *context = shared_context ();
+
+  check_route (line, in, upload (context, in), FEATURE, CUDA_CAPS);
+  check_route (line, in, upload (context, in), FEATURE, "video/x-raw");
+  check_route (line, in, ref_picture_to_buffer (in), NULL, CUDA_CAPS);
+}
+
+GST_START_TEST (test_format)
+{
+  gboolean odd = __i__ < N_ODD_FORMATS;
+  g_autoptr (RefPicture) in =
+      picture_new_noise (formats[__i__], 70 + odd, 22 + odd, 1);
+
+  check_routes ("cudabox", in);
+}
+GST_END_TEST
+
+static RefPicture *
+new_frame (void)
+{
+  return picture_new_noise (FORMAT (NV12), 70, 22, 1);
+}
+
+GST_START_TEST (test_element)
+{
+  g_autoptr (RefPicture) in = new_frame ();
+
+  check_routes (all_filters[__i__], in);
+}
+GST_END_TEST
+
+GST_START_TEST (test_neutral_element_still_moves_the_frame)
+{
+  g_autoptr (RefPicture) in = new_frame ();
+
+  check_routes ("cudarescale", in);
+}
+GST_END_TEST
+
+GST_START_TEST (test_resize)
+{
+  g_autoptr (RefPicture) in = new_frame ();
+
+  check_route ("cudarescale", in, upload (shared_context (), in), FEATURE,
+      CUDA_CAPS ",width=128,height=72");
+}
+GST_END_TEST
+
+GST_START_TEST (test_not_chosen_for_a_peer_that_takes_anything)
+{
+  g_autoptr (RefPicture) in = new_frame ();
+  const char *line = all_filters[__i__];
+
+  check_route (line, in, ref_picture_to_buffer (in), NULL, NULL);
+  check_route (line, in, upload (shared_context (), in), FEATURE, NULL);
+}
+GST_END_TEST
+
+GST_START_TEST (test_under_plain_caps)
+{
+  g_autoptr (RefPicture) in = new_frame ();
+  g_autofree char *on_cpu =
+      g_strconcat (all_filters[__i__], " backend=cpu", NULL);
+
+  check_route (all_filters[__i__], in, upload (shared_context (), in), NULL,
+      "video/x-raw");
+  check_route (on_cpu, in, upload (shared_context (), in), NULL, "video/x-raw");
+}
+GST_END_TEST
+
+GST_START_TEST (test_used_in_place)
+{
+  static const char *const features[] = { FEATURE, NULL };
+  g_autoptr (RefPicture) in = new_frame ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (features); i++) {
+    g_autoptr (Rig) rig = new_cuda_rig (all_filters[__i__], CUDA_CAPS);
+    g_autoptr (GstBuffer) buffer = upload (shared_context (), in);
+
+    rig_set_input (rig, &in->info, features[i]);
+
+    g_autoptr (GstBuffer) out =
+        rig_convert (rig, &in->info, gst_buffer_ref (buffer));
+    fail_unless (is_only_on_device (buffer), "the input was downloaded");
+    fail_unless (is_only_on_device (out), "the output was downloaded");
+    fail_unless_equals_pointer (
+        GST_CUDA_MEMORY_CAST (gst_buffer_peek_memory (out, 0))->context,
+        shared_context ());
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_buffer_from_another_context)
+{
+  GstCudaContext *other = gst_cuda_context_new (0);
+  g_autoptr (RefPicture) in = new_frame ();
+
+  fail_unless (other);
+  for (int i = 0; i < N_FILTERS; i++) {
+    check_route (all_filters[i], in, upload (other, in), FEATURE, CUDA_CAPS);
+    check_route (all_filters[i], in, upload (other, in), FEATURE, NULL);
+  }
+  gst_check_object_destroyed_on_unref (other);
+}
+GST_END_TEST
+
+#define BALLAST_SIZE (32 << 20)
+#define N_SLOW_FRAMES 12
+
+typedef struct {
+  CUstream stream;
+  gpointer ballast_from;
+  CUdeviceptr ballast_to;
+} Writer;
+
+static void
+allocate_ballast (Writer *writer)
+{
+  fail_unless (gst_cuda_context_push (shared_context ()));
+  CUDA (cuMemHostAlloc, &writer->ballast_from, BALLAST_SIZE, 0);
+  CUDA (cuMemAlloc, &writer->ballast_to, BALLAST_SIZE);
+  fail_unless (gst_cuda_context_pop (NULL));
+}
+
+static void
+free_ballast (const Writer *writer)
+{
+  fail_unless (gst_cuda_context_push (shared_context ()));
+  CUDA (cuStreamSynchronize, writer->stream);
+  CUDA (cuMemFree, writer->ballast_to);
+  CUDA (cuMemFreeHost, writer->ballast_from);
+  fail_unless (gst_cuda_context_pop (NULL));
+}
+
+/* A long copy goes first, so the frame is written well after it is pushed. */
+static void
+write_slowly (const Writer *writer, GstBuffer *buffer, guint8 byte)
+{
+  GstMapInfo map;
+
+  fail_unless (gst_buffer_map (buffer, &map, GST_MAP_WRITE | GST_MAP_CUDA));
+  fail_unless (gst_cuda_context_push (shared_context ()));
+  /* Every other frame comes at once, to catch a reader that is not done. */
+  if (byte % 2 == 0)
+    CUDA (cuMemcpyHtoDAsync, writer->ballast_to, writer->ballast_from,
+        BALLAST_SIZE, writer->stream);
+  CUDA (
+      cuMemsetD8Async, (CUdeviceptr) map.data, byte, map.size, writer->stream);
+#if !HAVE_MEMORY_STREAMS
+  CUDA (cuStreamSynchronize, writer->stream);
+#endif
+  fail_unless (gst_cuda_context_pop (NULL));
+  gst_buffer_unmap (buffer, &map);
+}
+
+static void
+check_slow_writer (const char *line, const Writer *writer, gpointer stream)
+{
+  g_autoptr (Rig) rig = rig_new (line, "video/x-raw");
+  GstVideoInfo info;
+
+  gst_video_info_set_format (&info, FORMAT (NV12), 1280, 720);
+  rig_set_input (rig, &info, FEATURE);
+
+  GstBufferPool *pool = new_pool (shared_context (), &info, 2, stream);
+  for (int i = 0; i < N_SLOW_FRAMES; i++) {
+    GstBuffer *buffer = acquire (pool);
+
+    write_slowly (writer, buffer, 20 + 17 * i);
+    assert_equals_int (rig_try_push (rig, &info, buffer), GST_FLOW_OK);
+  }
+  for (int i = 0; i < N_SLOW_FRAMES; i++) {
+    g_autoptr (GstBuffer) out = rig_pull (rig);
+    g_autoptr (RefPicture) picture = rig_read (rig, out);
+
+    for (int c = 0; c < 3; c++)
+      assert_flat (picture, c, 20 + 17 * i);
+    if (statistics_meta (out))
+      assert_statistics ("cudaminmax", picture, NULL, statistics_meta (out));
+  }
+  close_pool (pool);
+}
+
+GST_START_TEST (test_foreign_stream)
+{
+  gpointer stream = NULL;
+  Writer writer;
+
+  fail_unless (gst_cuda_context_push (shared_context ()));
+#if HAVE_MEMORY_STREAMS
+  stream = gst_cuda_stream_new (shared_context ());
+  fail_unless (stream);
+  writer.stream = gst_cuda_stream_get_handle (stream);
+#else
+  CUDA (cuStreamCreate, &writer.stream, CU_STREAM_NON_BLOCKING);
+#endif
+  fail_unless (gst_cuda_context_pop (NULL));
+  allocate_ballast (&writer);
+
+  check_slow_writer ("cudabox radius=127", &writer, stream);
+  check_slow_writer ("cudaminmax ! cudabox", &writer, stream);
+
+  free_ballast (&writer);
+  fail_unless (gst_cuda_context_push (shared_context ()));
+#if HAVE_MEMORY_STREAMS
+  gst_cuda_stream_unref (stream);
+#else
+  CUDA (cuStreamDestroy, writer.stream);
+#endif
+  fail_unless (gst_cuda_context_pop (NULL));
+}
+GST_END_TEST
+
+/* The frames are read at once, so a write still under way would show. */
+GST_START_TEST (test_output_is_ordered_before_its_reader)
+{
+  g_autoptr (Rig) rig = new_cuda_rig ("cudabox radius=127", CUDA_CAPS);
+
+  for (int i = 0; i < 4; i++) {
+    g_autoptr (RefPicture) in =
+        picture_new_flat (FORMAT (NV12), 1920, 1080, 30 + i);
+    g_autoptr (RefPicture) out = rig_process (rig, in);
+
+    assert_picture (in, out, 0, rig->line);
+  }
+}
+GST_END_TEST
+
+/* NVDEC pushes its few surfaces without a pool, and videorate a copy of the one
+ * that it keeps. */
+GST_START_TEST (test_decoders_surface_is_not_held)
+{
+  g_autoptr (Rig) rig = rig_new (all_filters[__i__], "video/x-raw");
+  g_autoptr (RefPicture) in = new_frame ();
+  g_autoptr (GstBuffer) pooled = upload (shared_context (), in);
+  g_autoptr (GstBuffer) frame = gst_buffer_new ();
+  GstMemory *surface = gst_buffer_get_memory (pooled, 0);
+
+  gst_buffer_append_memory (frame, surface);
+  gst_clear_buffer (&pooled);
+  rig_set_input (rig, &in->info, FEATURE);
+  for (int i = 0; i < 50; i++) {
+    gst_buffer_unref (rig_convert (rig, &in->info, gst_buffer_copy (frame)));
+    ASSERT_MINI_OBJECT_REFCOUNT (surface, "the surface", 1);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_drain_query_returns_all_inputs)
+{
+  g_autoptr (Rig) rig = rig_new (all_filters[__i__], "video/x-raw");
+  g_autoptr (RefPicture) in = new_frame ();
+  g_autoptr (GstQuery) drain = gst_query_new_drain ();
+  GstBufferPool *pool = new_pool (shared_context (), &in->info, 0, NULL);
+  GstBuffer *inputs[20];
+
+  rig_set_input (rig, &in->info, FEATURE);
+  for (gsize i = 0; i < G_N_ELEMENTS (inputs); i++)
+    inputs[i] = acquire (pool);
+  for (gsize i = 0; i < G_N_ELEMENTS (inputs); i++)
+    gst_buffer_unref (rig_convert (rig, &in->info, inputs[i]));
+
+  gst_pad_peer_query (rig->harness->srcpad, drain);
+  for (gsize i = 0; i < G_N_ELEMENTS (inputs); i++)
+    fail_if (inputs[i]->pool, "%s still holds input %zu", rig->line, i);
+  close_pool (pool);
+}
+GST_END_TEST
+
+GST_START_TEST (test_deep_copy_is_complete_before_it_is_read)
+{
+  g_autoptr (Rig) rig = rig_new ("cudabox", "video/x-raw");
+  Writer writer = { 0 };
+
+  allocate_ballast (&writer);
+  for (int i = 0; i < 4; i++) {
+    g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 320, 180, i);
+    g_autoptr (GstBuffer) original = upload (shared_context (), in);
+
+    rig_set_input (rig, &in->info, FEATURE);
+    fail_unless (gst_cuda_context_push (shared_context ()));
+    for (int k = 0; k < 16; k++)
+      CUDA (cuMemcpyHtoDAsync, writer.ballast_to, writer.ballast_from,
+          BALLAST_SIZE, NULL);
+    fail_unless (gst_cuda_context_pop (NULL));
+    rig_check_buffer (rig, in, gst_buffer_copy_deep (original));
+  }
+  free_ballast (&writer);
+}
+GST_END_TEST
+
+#define CUDA_PEER "capsfilter caps=\"video/x-raw; " CUDA_CAPS "\""
+
+static const struct {
+  const char *branches[2];
+  gboolean cuda_memory;
+} tees[] = {
+  { { "cudaminmax", CUDA_PEER }, TRUE },
+  { { CUDA_PEER, "cudaminmax" }, TRUE },
+  { { "cudabox", "cudaminmax ! " CUDA_PEER }, TRUE },
+  { { "cudaminmax", "cudabox ! " CUDA_PEER } },
+  { { "cudaminmax", "identity" } },
+  { { CUDA_PEER, "video/x-raw" } },
+};
+
+GST_START_TEST (test_every_branch_has_a_say_in_the_memory)
+{
+  g_autofree char *line =
+      g_strdup_printf ("videotestsrc num-buffers=3 ! video/x-raw,format=NV12 ! "
+                       "cudasobel output=overlay name=first ! tee name=t "
+                       "t. ! queue ! %s ! fakesink t. ! queue ! %s ! fakesink",
+          tees[__i__].branches[0], tees[__i__].branches[1]);
+  g_autoptr (Pipeline) pipeline = pipeline_new (line);
+
+  pipeline_run_to_end (pipeline);
+
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (
+      pipeline_get (pipeline, "first")->srcpads->data);
+  assert_equals_int (
+      gst_caps_features_contains (gst_caps_get_features (caps, 0), FEATURE),
+      tees[__i__].cuda_memory);
+}
+GST_END_TEST
+
+static void
+add_tests (TCase *tests)
+{
+  if (!check_on_cuda ())
+    return;
+
+  add_table_test (tests, test_format, formats);
+  add_table_test (tests, test_element, all_filters);
+  tcase_add_test (tests, test_neutral_element_still_moves_the_frame);
+  tcase_add_test (tests, test_resize);
+  add_table_test (
+      tests, test_not_chosen_for_a_peer_that_takes_anything, all_filters);
+  add_table_test (tests, test_under_plain_caps, all_filters);
+  add_table_test (tests, test_used_in_place, all_filters);
+  tcase_add_test (tests, test_buffer_from_another_context);
+  tcase_add_test (tests, test_output_is_ordered_before_its_reader);
+  tcase_add_test (tests, test_foreign_stream);
+  add_table_test (tests, test_decoders_surface_is_not_held, all_filters);
+  add_table_test (tests, test_drain_query_returns_all_inputs, all_filters);
+  tcase_add_test (tests, test_deep_copy_is_complete_before_it_is_read);
+  add_table_test (tests, test_every_branch_has_a_say_in_the_memory, tees);
+}
+
+CHECK_MAIN (add_tests)

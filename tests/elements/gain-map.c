@@ -1,0 +1,260 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* cudarescale's gain-map-location. */
+#include "tests/support/rig.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+
+#define WIDTH 21
+#define HEIGHT 10
+#define COUNT (WIDTH * HEIGHT)
+#define HEADER "Pf\n21 10\n-1.0\n"
+
+static const struct {
+  const char *header;
+  gboolean big_endian;
+} good_files[] = {
+  { HEADER },
+  { "Pf\n21 10\n1.0\n", TRUE },
+  { "Pf\n21 10\n-1\n" },
+  { "Pf\n21 10\n-1.000000e+00\n" },
+  { "Pf\r\n21 10\r\n-1.0\r\n" },
+  { "Pf\n# flat field\n21 10\n# little-endian\n-1.0\n" },
+  { "Pf 21\t\n 10  \n\n1\n", TRUE },
+};
+
+static const struct {
+  const char *header; /* NULL: no file */
+  int n_factors;
+  float last_factor;
+  const char *cause;
+} bad_files[] = {
+  { NULL, 0, 1, "no such file" },
+  { "", 0, 1, "PFM|header|empty|truncated" },
+  { "P5\n21 10\n255\n", COUNT, 1, "not a.* PFM" },
+  { "Pf\n21", 0, 1, "header|truncated" },
+  { "Pf\n21 ten\n-1.0\n", COUNT, 1, "header" },
+  { "Pf\n21 10\n0\n", COUNT, 1, "header|scale" },
+  { HEADER, 0, 1, "truncated" },
+  { HEADER, COUNT - 1, 1, "truncated" },
+  { "PF\n21 10\n-1.0\n", COUNT, 1, "channel" },
+  { "Pf\n10 21\n-1.0\n", COUNT, 1, "10x21.*21x10" },
+  { "Pf\n-21 10\n-1.0\n", COUNT, 1, "header|21x10" },
+  { "Pf\n2000000000 2000000000\n-1.0\n", COUNT, 1, "header|21x10" },
+  { "Pf\n4294967317 10\n-1.0\n", COUNT, 1, "header|21x10" },
+  { HEADER, COUNT, NAN, "finite" },
+  { HEADER, COUNT, INFINITY, "finite" },
+};
+
+static char *folder, *path;
+static float factors[COUNT];
+
+static void
+set_up (void)
+{
+  folder = g_dir_make_tmp ("cudafilters-XXXXXX", NULL);
+  fail_unless (folder);
+  /* A name that a format string or a launch line would mangle. */
+  path = g_build_filename (folder, "50%s gain! map.pfm", NULL);
+  for (int i = 0; i < COUNT; i++)
+    factors[i] = 0.25F + (float) (i * 37 % COUNT) / 140;
+}
+
+static void
+tear_down (void)
+{
+  g_remove (path);
+  g_rmdir (folder);
+  g_free (path);
+  g_free (folder);
+}
+
+/* Writes the first @n_factors of the file's order: bottom row first. */
+static void
+write_map (const char *header, gboolean big_endian, int n_factors)
+{
+  g_autoptr (GString) file = g_string_new (header);
+
+  for (int i = 0; i < n_factors; i++) {
+    float factor = factors[(HEIGHT - 1 - i / WIDTH) * WIDTH + i % WIDTH];
+    guint8 bytes[4];
+
+    if (big_endian)
+      GST_WRITE_FLOAT_BE (bytes, factor);
+    else
+      GST_WRITE_FLOAT_LE (bytes, factor);
+    g_string_append_len (file, (char *) bytes, sizeof bytes);
+  }
+  fail_unless (g_file_set_contents (path, file->str, file->len, NULL));
+}
+
+static Rig *
+new_rig (const char *line)
+{
+  Rig *rig = rig_prepare (line, "video/x-raw,width=21,height=10");
+
+  g_object_set (rig->first, "gain-map-location", path, NULL);
+  return rig;
+}
+
+static void
+assert_mapped (Rig *rig, const RefPicture *in, CfScaleParams params)
+{
+  params.gain_map = &(CfGainMap){ WIDTH, HEIGHT, factors, 1 };
+
+  g_autoptr (RefPicture) actual = rig_process (rig, in);
+  g_autoptr (RefPicture) expected =
+      ref_scale (in, GST_VIDEO_INFO_FORMAT (&in->info), WIDTH, HEIGHT, &params);
+  assert_picture (
+      expected, actual, ref_scale_tolerance (in, expected, &params), rig->line);
+}
+
+static void
+check_map (const char *line, const RefPicture *in, CfScaleParams params)
+{
+  g_autoptr (Rig) rig = new_rig (line);
+
+  fail_unless (rig_start (rig), "%s", inbox_error_text (rig->inbox));
+  assert_mapped (rig, in, params);
+}
+
+static RefPicture *
+new_gray_noise (void)
+{
+  return picture_new_noise (FORMAT (GRAY8), WIDTH, HEIGHT, 1);
+}
+
+GST_START_TEST (test_good_file)
+{
+  g_autoptr (RefPicture) in = new_gray_noise ();
+
+  write_map (good_files[__i__].header, good_files[__i__].big_endian, COUNT);
+  check_map ("cudarescale", in, (CfScaleParams){ .gain = 1 });
+}
+GST_END_TEST
+
+GST_START_TEST (test_data_may_start_as_white_space)
+{
+  g_autoptr (RefPicture) in = new_gray_noise ();
+
+  factors[COUNT - WIDTH] = GST_READ_FLOAT_LE ((guint8 *) "\n \x80\x3f");
+  write_map (HEADER, FALSE, COUNT);
+  check_map ("cudarescale", in, (CfScaleParams){ .gain = 1 });
+}
+GST_END_TEST
+
+GST_START_TEST (test_format)
+{
+  g_autoptr (RefPicture) in = picture_new_noise (all_formats[__i__], 40, 7, 1);
+
+  write_map (HEADER, FALSE, COUNT);
+  check_map ("cudarescale add-borders=false gain=0.8 offset=5", in,
+      (CfScaleParams){ .gain = 0.8, .offset = 5 });
+}
+GST_END_TEST
+
+GST_START_TEST (test_bad_file)
+{
+  g_autoptr (RefPicture) in = new_gray_noise ();
+  g_autoptr (Rig) rig = new_rig ("cudarescale");
+
+  factors[WIDTH - 1] = bad_files[__i__].last_factor;
+  if (bad_files[__i__].header)
+    write_map (bad_files[__i__].header, FALSE, bad_files[__i__].n_factors);
+
+  if (rig_start (rig)) {
+    fail_if (rig_try_push (rig, &in->info, ref_picture_to_buffer (in)) ==
+        GST_FLOW_OK);
+    fail_unless_equals_int (gst_harness_buffers_received (rig->harness), 0);
+  }
+  const char *text =
+      inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, bad_files[__i__].cause);
+  fail_unless (strstr (text, path), "'%s' does not name the file", text);
+}
+GST_END_TEST
+
+GST_START_TEST (test_map_changes_while_playing)
+{
+  g_autoptr (RefPicture) in = new_gray_noise ();
+  g_autoptr (Rig) rig = rig_new ("cudarescale", NULL);
+
+  for (int round = 0; round < 3; round++) {
+    rig_check (rig, in);
+
+    for (int i = 0; i < COUNT; i++)
+      factors[i] *= 0.7F;
+    write_map (HEADER, FALSE, COUNT);
+    g_object_set (rig->first, "gain-map-location", path, NULL);
+    assert_mapped (rig, in, (CfScaleParams){ .gain = 1 });
+    g_object_set (rig->first, "gain-map-location", NULL, NULL);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_map_stops_fitting)
+{
+  g_autoptr (RefPicture) in = new_gray_noise ();
+  g_autoptr (Rig) rig = new_rig ("cudarescale");
+
+  write_map (HEADER, FALSE, COUNT);
+  fail_unless (rig_start (rig));
+  assert_mapped (rig, in, (CfScaleParams){ .gain = 1 });
+
+  gst_harness_set_sink_caps_str (
+      rig->harness, "video/x-raw,width=42,height=20");
+  fail_if (
+      rig_try_push (rig, &in->info, ref_picture_to_buffer (in)) == GST_FLOW_OK);
+  inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, "21x10.*42x20");
+}
+GST_END_TEST
+
+GST_START_TEST (test_setting_the_location_again_reloads)
+{
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 21, 10, 1);
+  g_autoptr (Rig) rig = rig_new ("cudarescale", NULL);
+
+  for (int round = 0; round < 3; round++) {
+    for (int i = 0; i < COUNT; i++)
+      factors[i] *= 0.7F;
+    write_map (HEADER, FALSE, COUNT);
+    g_object_set (rig->first, "gain-map-location", path, NULL);
+    assert_mapped (rig, in, (CfScaleParams){ .gain = 1 });
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_even_map_acts_as_a_gain)
+{
+  static const char *const lines[] = { "cudarescale gain=0",
+    "cudarescale gain=2" };
+  g_autoptr (RefPicture) in = picture_new_noise (all_formats[__i__], 21, 10, 1);
+
+  for (int gain = 0; gain <= 2; gain += 2) {
+    g_autoptr (Rig) rig = new_rig ("cudarescale");
+
+    for (int i = 0; i < COUNT; i++)
+      factors[i] = gain;
+    write_map (HEADER, FALSE, COUNT);
+    fail_unless (rig_start (rig));
+
+    g_autoptr (RefPicture) out = rig_process (rig, in);
+    assert_modelled (lines[gain / 2], in, out);
+  }
+}
+GST_END_TEST
+
+static void
+add_tests (TCase *tests)
+{
+  tcase_add_checked_fixture (tests, set_up, tear_down);
+  add_table_test (tests, test_good_file, good_files);
+  tcase_add_test (tests, test_data_may_start_as_white_space);
+  add_table_test (tests, test_format, all_formats);
+  add_table_test (tests, test_bad_file, bad_files);
+  tcase_add_test (tests, test_map_changes_while_playing);
+  tcase_add_test (tests, test_map_stops_fitting);
+  tcase_add_test (tests, test_setting_the_location_again_reloads);
+  add_table_test (tests, test_even_map_acts_as_a_gain, all_formats);
+}
+
+CHECK_MAIN (add_tests)

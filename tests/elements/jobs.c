@@ -1,0 +1,186 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Whole jobs, on real footage. */
+#include "tests/support/watch.h"
+
+#include <math.h>
+
+#define CARS "car-detection.mp4"
+#define N_CAR_FRAMES 377
+#define THERMAL "thermal-320x240.gray16le"
+#define DECODER "filesrc name=file ! decodebin"
+
+static gboolean
+can_play_cars (void)
+{
+  g_autofree char *path = check_media_path (CARS);
+  g_autoptr (GstCaps) h264 = gst_caps_new_empty_simple ("video/x-h264");
+  GList *decoders = gst_element_factory_list_get_elements (
+      GST_ELEMENT_FACTORY_TYPE_DECODER, GST_RANK_MARGINAL);
+  GList *able =
+      gst_element_factory_list_filter (decoders, h264, GST_PAD_SINK, FALSE);
+  gboolean have_decoder = able != NULL;
+
+  gst_plugin_feature_list_free (able);
+  gst_plugin_feature_list_free (decoders);
+  if (!have_decoder)
+    check_report_missing ("an H.264 decoder");
+  return path && have_decoder &&
+      check_have_elements ("decodebin qtdemux h264parse videoconvert appsink");
+}
+
+static Watch *
+play_cars (const char *source, const char *line, const char *out_caps)
+{
+  g_autofree char *path = check_media_path (CARS);
+  Watch *watch = watch_prepare (source, line);
+
+  g_object_set (pipeline_get (watch->pipeline, "file"), "location", path, NULL);
+  watch_set_caps (watch, "out", out_caps);
+  pipeline_set_state (watch->pipeline, GST_STATE_PLAYING);
+  return watch;
+}
+
+/* Returns a checksum of all frames. */
+static char *
+run_main_job (const char *backend)
+{
+  g_autofree char *line = g_strdup_printf (
+      "cudagray backend=%s ! cudabox backend=%s ! cudasobel backend=%s ! "
+      "cudarescale backend=%s ! video/x-raw,width=384,height=216 ! "
+      "cudaminmax backend=%s",
+      backend, backend, backend, backend, backend);
+  g_autoptr (Watch) watch = play_cars (DECODER, line, "video/x-raw");
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_MD5);
+  int n_frames = 0;
+
+  for (; watch_pull (watch); n_frames++) {
+    g_autoptr (GstStructure) fields =
+        inbox_take_statistics (watch->pipeline->inbox);
+
+    assert_equals_int (
+        GST_VIDEO_INFO_FORMAT (&watch->out->info), FORMAT (GRAY8));
+    assert_statistics ("cudaminmax", watch->out, NULL, fields);
+    if (n_frames % 25 == 0)
+      assert_modelled (line, watch->in, watch->out);
+    g_checksum_update (checksum, (guchar *) watch->out->component[0].codes,
+        sizeof (guint16) * 384 * 216);
+  }
+  assert_equals_int (n_frames, N_CAR_FRAMES);
+  fail_if (inbox_take_statistics (watch->pipeline->inbox));
+  return g_strdup (g_checksum_get_string (checksum));
+}
+
+GST_START_TEST (test_main_job)
+{
+  g_autofree char *checksum = run_main_job (check_backend ());
+
+  if (check_on_cuda ()) {
+    g_autofree char *on_cpu = run_main_job ("cpu");
+
+    fail_unless_equals_string (checksum, on_cpu);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_webcam_with_overlays)
+{
+  const char *edges = "cudasobel output=overlay";
+  g_autoptr (Watch) watch =
+      play_cars (DECODER " ! videoconvert ! video/x-raw,format=YUY2",
+          "cudasobel output=overlay ! cudaminmax overlay=true", "video/x-raw");
+
+  for (int i = 0; i < 5; i++) {
+    int tolerance, n_drawn = 0;
+
+    fail_unless (watch_pull (watch));
+    assert_equals_int (
+        GST_VIDEO_INFO_FORMAT (&watch->out->info), FORMAT (YUY2));
+
+    g_autoptr (RefPicture) painted =
+        model_picture (edges, watch->in, &watch->out->info, &tolerance);
+    assert_statistics (
+        "cudaminmax", painted, NULL, statistics_meta (watch->buffer));
+    for (int p = 0; p < 768 * 432; p++)
+      n_drawn +=
+          painted->component[0].codes[p] != watch->out->component[0].codes[p];
+    fail_unless (n_drawn > 200 && n_drawn < 768 * 432 / 10,
+        "the readout and markers have %d pixels", n_drawn);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_camera_wall)
+{
+  const char *line =
+      "cudaminmax interval=1000000000 dark-threshold=32 difference=true "
+      "roi-y=40";
+  g_autoptr (Watch) watch = play_cars (DECODER, line, "video/x-raw");
+  g_autoptr (RefPicture) previous = NULL;
+  int n_reports = 0;
+
+  while (watch_pull (watch)) {
+    const GstStructure *fields = statistics_meta (watch->buffer);
+
+    if (!fields)
+      continue;
+    assert_statistics (line, watch->in, previous, fields);
+    fail_unless (double_field (fields, "dark-fraction") < 0.5);
+    fail_unless (!previous || double_field (fields, "difference") > 0);
+    g_clear_pointer (&previous, ref_picture_free);
+    previous = g_steal_pointer (&watch->in);
+    n_reports++;
+  }
+  /* The clip lasts 30.2 s, and a second is 12.5 frames. */
+  fail_unless (n_reports >= 29 && n_reports <= 31, "%d reports", n_reports);
+}
+GST_END_TEST
+
+GST_START_TEST (test_thermal_camera)
+{
+  g_autofree char *path = check_media_path (THERMAL);
+  g_autoptr (Rig) rig = rig_new (
+      "cudaminmax clip=0.01 ! cudarescale auto-range=true method=lanczos",
+      "video/x-raw,format=GRAY8,width=1280,height=960");
+  GstVideoInfo info;
+  char *bytes;
+  gsize size;
+
+  gst_video_info_set_format (&info, FORMAT (GRAY16_LE), 320, 240);
+  fail_unless (g_file_get_contents (path, &bytes, &size, NULL));
+
+  g_autoptr (GstBuffer) file = gst_buffer_new_wrapped (bytes, size);
+  g_autoptr (RefPicture) in = picture_from_default_layout (&info, file);
+  g_autoptr (RefPicture) out = rig_process (rig, in);
+  g_autoptr (GstStructure) fields = inbox_take_statistics (rig->inbox);
+  g_autoptr (GstStructure) known = gst_structure_from_string (
+      "cudaminmax,min=17899,min-x=315,min-y=239,max=19192,max-x=172,max-y=128,"
+      "low=17963,high=18109",
+      NULL);
+  fail_unless (fields && gst_structure_is_subset (fields, known));
+  fail_unless (fabs (double_field (fields, "mean") - 18020.69) < 0.005);
+  fail_unless (fabs (double_field (fields, "stddev") - 37.946) < 0.0005);
+
+  CfScaleParams params = { CF_SCALE_LANCZOS, .stretch = true, .low = 17963,
+    .high = 18109 };
+  g_autoptr (RefPicture) expected =
+      ref_scale (in, FORMAT (GRAY8), 1280, 960, &params);
+  assert_picture (
+      expected, out, ref_scale_tolerance (in, expected, &params), rig->line);
+}
+GST_END_TEST
+
+static void
+add_tests (TCase *tests)
+{
+  g_autofree char *thermal = check_media_path (THERMAL);
+
+  if (thermal)
+    tcase_add_test (tests, test_thermal_camera);
+  if (can_play_cars ()) {
+    tcase_add_test (tests, test_main_job);
+    tcase_add_test (tests, test_webcam_with_overlays);
+    tcase_add_test (tests, test_camera_wall);
+  }
+}
+
+CHECK_MAIN (add_tests)

@@ -1,0 +1,22 @@
+# The suites find these beside themselves. The stand-in's suffix keeps it out of
+# registries that scan the build tree.
+child_programs = [
+  executable('probe', 'child/probe.c', dependencies: [gst_dep, dependency('dl')]),
+  shared_module('standin', 'child/standin.c', name_prefix: '', name_suffix: 'module',
+    dependencies: gst_dep),
+]
+
+# Each element has a suite of its name. These run everywhere but where stated.
+suites = elements + ['auto-range', 'backend', 'buffers', 'colorimetry', 'events',
+  'gain-map', 'geometry', 'jobs', 'layouts', 'minmax-reports', 'neighbours',
+  'properties', 'registry'] + (have_cuda ? ['cuda-memory', 'nvcodec'] : [])
+only_on = {'cuda-memory': ['cuda', 'fake'], 'nvcodec': ['cuda'], 'registry': ['cpu', 'cuda']}
+
+foreach name : suites
+  program = executable(name, name + '.c', link_depends: child_programs,
+    dependencies: [support_dep, gst_controller_dep])
+  foreach target : only_on.get(name, targets.keys())
+    test('@0@ (@1@)'.format(name, target), program, args: targets[target]['backend'],
+      suite: ['elements', target], kwargs: targets[target]['test'])
+  endforeach
+endforeach

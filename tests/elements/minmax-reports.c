@@ -1,0 +1,263 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* When cudaminmax reports, and how: its message and its meta. */
+#include "tests/support/rig.h"
+
+static RefPicture *
+new_frame (guint32 seed)
+{
+  return picture_new_noise (FORMAT (NV12), 40, 26, seed);
+}
+
+static GstBuffer *
+convert (Rig *rig, const RefPicture *in)
+{
+  return rig_convert (rig, &in->info, ref_picture_to_buffer (in));
+}
+
+GST_START_TEST (test_meta_equals_message)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("cudaminmax dark-threshold=50 difference=true", NULL);
+
+  for (int i = 0; i < 2; i++) {
+    g_autoptr (RefPicture) in = new_frame (i);
+    g_autoptr (GstBuffer) out = convert (rig, in);
+    g_autoptr (GstStructure) message = inbox_take_statistics (rig->inbox);
+    const GstStructure *meta = statistics_meta (out);
+
+    fail_unless (message && meta);
+    fail_unless_equals_int (gst_structure_n_fields (message), 18 + i);
+    gst_structure_set_name (message, gst_structure_get_name (meta));
+    fail_unless (gst_structure_is_equal (message, meta));
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_times)
+{
+  g_autoptr (Rig) rig = rig_new ("cudaminmax", NULL);
+  g_autoptr (RefPicture) in = new_frame (1);
+  GstSegment segment;
+
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  segment.start = 2 * GST_SECOND;
+  segment.time = 30 * GST_SECOND;
+  segment.base = 400 * GST_SECOND;
+  rig_set_input (rig, &in->info, NULL);
+  gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
+  rig->n_frames = 3 * GST_SECOND / FRAME_DURATION;
+
+  g_autoptr (GstStructure) fields = rig_measure (rig, in);
+  assert_equals_uint64 (time_field (fields, "timestamp"), 3 * GST_SECOND);
+  assert_equals_uint64 (time_field (fields, "stream-time"), 31 * GST_SECOND);
+  assert_equals_uint64 (time_field (fields, "running-time"), 401 * GST_SECOND);
+  assert_equals_uint64 (time_field (fields, "duration"), FRAME_DURATION);
+}
+GST_END_TEST
+
+GST_START_TEST (test_reports_switch_off)
+{
+  g_autoptr (Rig) rig = rig_new ("cudaminmax", NULL);
+  g_autoptr (RefPicture) in = new_frame (1);
+
+  for (int i = 0; i < 4; i++) {
+    gboolean post = i % 2, attach = i / 2;
+
+    g_object_set (
+        rig->first, "post-messages", post, "attach-meta", attach, NULL);
+
+    g_autoptr (GstBuffer) out = convert (rig, in);
+    g_autoptr (GstStructure) message = inbox_take_statistics (rig->inbox);
+    fail_unless_equals_int (message != NULL, post);
+    fail_unless_equals_int (statistics_meta (out) != NULL, attach);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_later_element_replaces_the_meta)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "cudaminmax dark-threshold=9 ! cudabox radius=2 ! cudaminmax", NULL);
+  g_autoptr (RefPicture) in = new_frame (1);
+  g_autoptr (GstBuffer) out = convert (rig, in);
+  g_autoptr (RefPicture) blurred = rig_read (rig, out);
+  const GstMetaInfo *info = gst_meta_get_info ("GstCudaMinMaxMeta");
+
+  assert_modelled (rig->line, in, blurred);
+  assert_statistics ("cudaminmax", blurred, NULL, statistics_meta (out));
+  fail_unless_equals_int (gst_buffer_get_n_meta (out, info->api), 1);
+}
+GST_END_TEST
+
+GST_START_TEST (test_meta_survives_conversion)
+{
+  static const char *const lines[] = { "cudaminmax ! cudasobel ! cudarescale",
+    "cudaminmax ! videoconvert ! videoscale" };
+  g_autoptr (Rig) rig =
+      rig_new (lines[__i__], "video/x-raw,format=GRAY8,width=20,height=13");
+  g_autoptr (RefPicture) in = new_frame (1);
+  g_autoptr (GstBuffer) out = convert (rig, in);
+  const gchar *const *tags =
+      gst_meta_api_type_get_tags (gst_meta_get_info ("GstCudaMinMaxMeta")->api);
+
+  assert_statistics ("cudaminmax", in, NULL, statistics_meta (out));
+  fail_unless (g_strv_equal (tags, (const char *[]){ "video", NULL }));
+}
+GST_END_TEST
+
+GST_START_TEST (test_frame_is_not_copied)
+{
+  g_autoptr (Rig) rig = rig_new ("cudaminmax", NULL);
+  g_autoptr (RefPicture) in = new_frame (1);
+  g_autoptr (GstBuffer) kept = ref_picture_to_buffer (in);
+  GstMapInfo before, after;
+
+  rig_set_input (rig, &in->info, NULL);
+  gst_harness_push (rig->harness, gst_buffer_ref (kept));
+
+  g_autoptr (GstBuffer) out = rig_pull (rig);
+  fail_unless (gst_buffer_map (kept, &before, GST_MAP_READ));
+  fail_unless (gst_buffer_map (out, &after, GST_MAP_READ));
+  fail_unless_equals_pointer (after.data, before.data);
+  gst_buffer_unmap (out, &after);
+  gst_buffer_unmap (kept, &before);
+
+  assert_statistics (rig->line, in, NULL, statistics_meta (out));
+  fail_if (statistics_meta (kept), "a shared buffer was changed");
+}
+GST_END_TEST
+
+/* Each letter is a frame: M if it is measured. */
+static void
+assert_measured (Rig *rig, const char *pattern)
+{
+  for (const char *frame = pattern; *frame; frame++) {
+    g_autoptr (RefPicture) in = new_frame (rig->n_frames);
+    g_autoptr (GstBuffer) out = convert (rig, in);
+    g_autoptr (RefPicture) picture = rig_read (rig, out);
+    g_autoptr (GstStructure) fields = inbox_take_statistics (rig->inbox);
+
+    assert_picture (in, picture, 0, rig->line);
+    fail_unless ((fields != NULL) == (*frame == 'M'), "frame %td of %s",
+        frame - pattern, pattern);
+    fail_unless_equals_int (statistics_meta (out) != NULL, *frame == 'M');
+    if (fields)
+      assert_statistics (rig->line, in, NULL, fields);
+  }
+}
+
+GST_START_TEST (test_interval)
+{
+  g_autoptr (Rig) rig = rig_new ("cudaminmax interval=300000000", NULL);
+
+  assert_measured (rig, "M..M..M.");
+
+  rig_flush (rig);
+  rig->n_frames = 0;
+  assert_measured (rig, "M..M");
+
+  /* After a hole in the stream, there is no burst to catch up. */
+  rig->n_frames = 30;
+  assert_measured (rig, "M..M");
+
+  rig_set (rig, "interval=0");
+  assert_measured (rig, "MMM");
+}
+GST_END_TEST
+
+GST_START_TEST (test_empty_region_warns_once)
+{
+  g_autoptr (Rig) rig = rig_new ("cudaminmax roi-x=40", NULL);
+
+  assert_measured (rig, "...");
+  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "region");
+
+  rig_set (rig, "roi-x=39");
+  assert_measured (rig, "M");
+}
+GST_END_TEST
+
+static void
+assert_difference (Rig *rig, const RefPicture *in, const RefPicture *previous)
+{
+  g_autoptr (GstStructure) fields = rig_measure (rig, in);
+
+  assert_statistics (rig->line, in, previous, fields);
+}
+
+GST_START_TEST (test_difference)
+{
+  g_autoptr (Rig) rig = rig_new ("cudaminmax difference=true", NULL);
+  g_autoptr (RefPicture) a = picture_new_noise (all_formats[__i__], 45, 19, 1);
+  g_autoptr (RefPicture) b = picture_new_noise (all_formats[__i__], 45, 19, 2);
+
+  assert_difference (rig, a, NULL);
+  assert_difference (rig, b, a);
+  assert_difference (rig, b, b);
+
+  rig_set (rig, "channels=all roi-x=3 roi-y=5 roi-height=9");
+  assert_difference (rig, a, NULL);
+  assert_difference (rig, b, a);
+}
+GST_END_TEST
+
+GST_START_TEST (test_difference_starts_anew)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("cudaminmax difference=true roi-width=20 roi-height=20", NULL);
+  g_autoptr (RefPicture) a = new_frame (1);
+  g_autoptr (RefPicture) b = new_frame (2);
+  g_autoptr (RefPicture) wider = picture_new_noise (FORMAT (NV12), 42, 26, 3);
+
+  assert_difference (rig, a, NULL);
+  rig_flush (rig);
+  assert_difference (rig, b, NULL);
+  assert_difference (rig, a, b);
+
+  rig_set (rig, "roi-x=2");
+  assert_difference (rig, b, NULL);
+  assert_difference (rig, wider, NULL);
+  assert_difference (rig, a, NULL);
+
+  rig_set (rig, "difference=false");
+  assert_difference (rig, b, NULL);
+  rig_set (rig, "difference=true");
+  assert_difference (rig, a, NULL);
+  assert_difference (rig, b, a);
+}
+GST_END_TEST
+
+GST_START_TEST (test_difference_is_from_the_last_measured_frame)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("cudaminmax difference=true interval=200000000", NULL);
+  g_autoptr (RefPicture) a = new_frame (1);
+  g_autoptr (RefPicture) b = new_frame (2);
+
+  assert_difference (rig, a, NULL);
+  assert_measured (rig, ".");
+  /* What the overlay draws is no change in the scene. */
+  rig_set (rig, "overlay=true interval=0");
+  assert_difference (rig, b, a);
+  assert_difference (rig, b, b);
+}
+GST_END_TEST
+
+static void
+add_tests (TCase *tests)
+{
+  tcase_add_test (tests, test_meta_equals_message);
+  tcase_add_test (tests, test_times);
+  tcase_add_test (tests, test_reports_switch_off);
+  tcase_add_test (tests, test_later_element_replaces_the_meta);
+  tcase_add_loop_test (tests, test_meta_survives_conversion, 0,
+      check_have_elements ("videoconvert videoscale") ? 2 : 1);
+  tcase_add_test (tests, test_frame_is_not_copied);
+  tcase_add_test (tests, test_interval);
+  tcase_add_test (tests, test_empty_region_warns_once);
+  add_table_test (tests, test_difference, all_formats);
+  tcase_add_test (tests, test_difference_starts_anew);
+  tcase_add_test (tests, test_difference_is_from_the_last_measured_frame);
+}
+
+CHECK_MAIN (add_tests)

@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Each element between real decoders, encoders and GStreamer's own filters. */
+#include "tests/support/watch.h"
+
+#define N_FRAMES 60
+#define I420 "video/x-raw,format=I420"
+/* No decoder's blocks fit this size, so their frames are padded. */
+#define SOURCE \
+  "videotestsrc num-buffers=" G_STRINGIFY ( \
+      N_FRAMES) " pattern=ball " \
+                "foreground-color=0xffe04020 background-color=0xff2060a0 " \
+                "! " I420 ",width=200,height=114,framerate=25/1"
+#define LOSSLESS_H264 "x264enc pass=quant quantizer=0 threads=1 ! avdec_h264"
+#define LOOKAHEAD_H264 \
+  "x264enc pass=qual quantizer=1 qp-min=1 bitrate=50000 threads=1 ! " \
+  "avdec_h264"
+#define FINE_VP8 "vp8enc min-quantizer=0 max-quantizer=0 deadline=1 ! vp8dec"
+
+/* How many frames' memory has passed a pad and is still allocated. */
+typedef struct {
+  gint alive, peak;
+} Census;
+
+static void
+count_death (gpointer census)
+{
+  g_atomic_int_add (&((Census *) census)->alive, -1);
+}
+
+static GstPadProbeReturn
+count_memory (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  GQuark mark = g_quark_from_string (GST_PAD_NAME (pad));
+  GstMiniObject *memory =
+      GST_MINI_OBJECT (gst_buffer_peek_memory (info->data, 0));
+  Census *census = data;
+
+  if (!gst_mini_object_get_qdata (memory, mark)) {
+    gint alive = g_atomic_int_add (&census->alive, 1) + 1;
+
+    gst_mini_object_set_qdata (memory, mark, census, count_death);
+    census->peak = MAX (census->peak, alive);
+  }
+  return GST_PAD_PROBE_OK;
+}
+
+typedef struct {
+  const char *before, *behind; /* the element */
+  int tolerance;
+} Neighbours;
+
+typedef struct {
+  int inputs, outputs;
+} Peaks;
+
+/* All but videocrop are meant to leave the picture as it is. */
+static void
+assert_frame (Watch *watch, const char *element, const Neighbours *neighbours)
+{
+  gboolean crops = g_str_has_prefix (neighbours->behind, "videocrop");
+  g_autofree char *line =
+      g_strjoin (" ! ", element, crops ? neighbours->behind : NULL, NULL);
+  int tolerance;
+  g_autoptr (RefPicture) expected =
+      model_picture (line, watch->in, &watch->in->info, &tolerance);
+
+  assert_picture (
+      expected, watch->out, tolerance + neighbours->tolerance, line);
+}
+
+/* Plays the clip, and checks every frame. */
+static Peaks
+play (const char *element, const Neighbours *neighbours)
+{
+  static Census inputs, outputs;
+  g_autofree char *source =
+      g_strconcat (SOURCE " ! ", neighbours->before, NULL);
+  g_autofree char *line = g_strdup_printf ("identity name=input ! %s ! " I420
+                                           " ! identity name=output ! %s",
+      element, neighbours->behind);
+  g_autoptr (Watch) watch = watch_prepare (source, line);
+  int n_frames = 0;
+
+  inputs = outputs = (Census){ 0 };
+  gst_pad_add_probe (pipeline_get (watch->pipeline, "input")->sinkpads->data,
+      GST_PAD_PROBE_TYPE_BUFFER, count_memory, &inputs, NULL);
+  gst_pad_add_probe (pipeline_get (watch->pipeline, "output")->srcpads->data,
+      GST_PAD_PROBE_TYPE_BUFFER, count_memory, &outputs, NULL);
+  pipeline_set_state (watch->pipeline, GST_STATE_PLAYING);
+
+  for (; watch_pull (watch); n_frames++)
+    assert_frame (watch, element, neighbours);
+  /* videorate may repeat the last frame. */
+  fail_if (n_frames < N_FRAMES, "only %d frames came", n_frames);
+  pipeline_set_state (watch->pipeline, GST_STATE_NULL);
+  return (Peaks){ inputs.peak, outputs.peak };
+}
+
+static const Neighbours all_neighbours[] = {
+  { "x264enc threads=1 ! avdec_h264", "identity" },
+  { "avenc_mpeg4 ! avdec_mpeg4", "identity" },
+  { "vp8enc deadline=1 ! vp8dec", "identity" },
+  { "vp9enc deadline=1 cpu-used=8 ! vp9dec", "identity" },
+  { "jpegenc ! jpegdec", "identity" },
+  { "identity", LOSSLESS_H264 },
+  { "identity", FINE_VP8, 12 },
+  { "identity", LOOKAHEAD_H264, 12 },
+  { "x264enc threads=1 ! avdec_h264", LOOKAHEAD_H264, 12 },
+  { "tee name=t ! queue max-size-buffers=1 ! fakesink async=false t.",
+      "identity" },
+  { "identity",
+      "tee name=t ! queue max-size-buffers=1 ! fakesink async=false t." },
+  { "videorate", "identity" },
+  { "identity", "videorate drop-only=true" },
+  { "videocrop left=6 top=2 right=2", "identity" },
+  { "identity", "videocrop left=4 top=4" },
+  { "compositor", "compositor" },
+};
+
+/* GStreamer's own filters set the measure: one that makes new frames, and one
+ * that passes them on. How full the sink's queue gets is up to the threads. */
+GST_START_TEST (test_pixels_and_peak_frames)
+{
+  const Neighbours *neighbours = &all_neighbours[__i__];
+  const int slack = 6;
+  Peaks copying = play (
+      "videoconvert ! video/x-raw,format=YV12 ! videoconvert", neighbours);
+  Peaks passing = play ("identity", neighbours);
+
+  for (int i = 0; i < N_FILTERS; i++) {
+    Peaks peaks = play (all_filters[i], neighbours);
+    gboolean passes = g_str_equal (all_filters[i], "cudaminmax");
+    Peaks limit = passes ? passing : copying;
+
+    fail_if (peaks.inputs > limit.inputs + slack ||
+            peaks.outputs > limit.outputs + slack,
+        "%s between %s and %s has %d inputs and %d outputs, not about %d and "
+        "%d",
+        all_filters[i], neighbours->before, neighbours->behind, peaks.inputs,
+        peaks.outputs, limit.inputs, limit.outputs);
+  }
+}
+GST_END_TEST
+
+static guint
+buffers_asked_for (Rig *rig, const GstVideoInfo *info)
+{
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (info);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  guint min;
+
+  rig_set_input (rig, info, NULL);
+  fail_unless (gst_pad_peer_query (rig->harness->srcpad, query));
+  gst_query_parse_nth_allocation_pool (query, 0, NULL, NULL, &min, NULL);
+  return min;
+}
+
+static const struct {
+  const char *line;
+  gboolean forwards;
+} demands[] = {
+  { "cudarescale ! video/x-raw,width=32,height=24 ! x264enc" },
+  { "cudabox ! x264enc" },
+  { "cudaminmax overlay=true ! x264enc" },
+  { "cudaminmax ! x264enc", TRUE },
+  { "cudabox radius=0 ! cudarescale ! x264enc", TRUE },
+};
+
+GST_START_TEST (test_encoders_demand_reaches_only_the_frames_it_holds)
+{
+  g_autoptr (Rig) rig = rig_new (demands[__i__].line, NULL);
+  GstVideoInfo info;
+
+  gst_video_info_set_format (&info, FORMAT (I420), 64, 48);
+  guint min = buffers_asked_for (rig, &info);
+  fail_unless (demands[__i__].forwards ? min > 40 : min == 2, "%s asks for %u",
+      rig->line, min);
+}
+GST_END_TEST
+
+/* A camera with two buffers would stall if the encoder got them. */
+GST_START_TEST (test_encoder_gets_copies_if_upstream_was_not_warned)
+{
+  g_autoptr (Rig) rig = rig_new ("cudabox ! x264enc", NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (I420), 64, 48, 1);
+
+  assert_equals_int (buffers_asked_for (rig, &in->info), 2);
+  rig_set (rig, "radius=0");
+  for (int i = 0; i < 5; i++) {
+    GstBuffer *buffer = ref_picture_to_buffer (in);
+    g_autoptr (GstMemory) memory = gst_buffer_get_memory (buffer, 0);
+
+    assert_equals_int (rig_try_push (rig, &in->info, buffer), GST_FLOW_OK);
+    ASSERT_MINI_OBJECT_REFCOUNT (memory, "the input", 1);
+  }
+}
+GST_END_TEST
+
+static gboolean
+can_build (const char *line)
+{
+  g_auto (GStrv) parts = g_strsplit (line, " ! ", -1);
+  gboolean found = TRUE;
+
+  for (char **part = parts; *part; part++)
+    found &= check_have_elements (strtok (*part, " "));
+  return found;
+}
+
+static void
+add_tests (TCase *tests)
+{
+  for (int i = 0; i < (int) G_N_ELEMENTS (all_neighbours); i++) {
+    if (can_build (all_neighbours[i].before) &&
+        can_build (all_neighbours[i].behind))
+      tcase_add_loop_test (tests, test_pixels_and_peak_frames, i, i + 1);
+  }
+  if (!check_have_elements ("x264enc"))
+    return;
+  add_table_test (
+      tests, test_encoders_demand_reaches_only_the_frames_it_holds, demands);
+  tcase_add_test (tests, test_encoder_gets_copies_if_upstream_was_not_warned);
+}
+
+CHECK_MAIN (add_tests)

@@ -1,0 +1,233 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Pipelines that mix the elements with nvcodec's. */
+#include "tests/support/watch.h"
+
+#include <gst/cuda/gstcudamemory.h>
+
+#define CUDA_CAPS "video/x-raw(memory:CUDAMemory)"
+#define DOWNLOAD "cudadownload ! video/x-raw"
+#define CARS "car-detection.mp4"
+#define N_CAR_FRAMES 377
+
+static const char *const lines[] = {
+  "cudaupload ! " CUDA_CAPS " ! cudabox ! " CUDA_CAPS " ! " DOWNLOAD,
+  "cudaupload ! " CUDA_CAPS " ! cudasobel ! cudabox",
+  "cudasobel output=overlay ! " CUDA_CAPS " ! " DOWNLOAD,
+  "cudaupload ! cudaminmax ! " DOWNLOAD,
+  "cudaupload ! queue max-size-buffers=2 ! cudabox radius=9 ! cudaminmax ! "
+  "queue max-size-buffers=2 ! " DOWNLOAD,
+};
+
+GST_START_TEST (test_upload_and_download)
+{
+  static const char *const inputs[] = {
+    "video/x-raw,format=NV12,width=322,height=182",
+    "video/x-raw,format=RGBA,width=65,height=33"
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (inputs); i++) {
+    g_autoptr (Watch) watch = watch_new (inputs[i], lines[__i__]);
+
+    watch_check (watch, lines[__i__], 12);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_nvcodecs_scaling_pipeline)
+{
+  const char *line =
+      "cudaupload ! cudarescale add-borders=true "
+      "cuda-device-id=0 ! " CUDA_CAPS ",width=160,height=90 ! " DOWNLOAD;
+  g_autoptr (Watch) watch =
+      watch_new ("video/x-raw,format=NV12,width=320,height=180", line);
+
+  watch_check (watch, line, 5);
+}
+GST_END_TEST
+
+typedef struct {
+  GstMemory *memory; /* of the frame that the element is working on */
+  int n_on_device;
+} Tally;
+
+static GstPadProbeReturn
+note_input (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Tally *tally = data;
+  GstMemory *memory = gst_buffer_peek_memory (info->data, 0);
+
+  if (gst_is_cuda_memory (memory)) {
+    /* Mapping the frame for the host clears this flag. */
+    GST_MINI_OBJECT_FLAG_SET (memory, GST_CUDA_MEMORY_TRANSFER_NEED_DOWNLOAD);
+    tally->memory = gst_memory_ref (memory);
+  }
+  return GST_PAD_PROBE_OK;
+}
+
+static GstPadProbeReturn
+note_output (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Tally *tally = data;
+
+  if (tally->memory &&
+      GST_MEMORY_FLAG_IS_SET (
+          tally->memory, GST_CUDA_MEMORY_TRANSFER_NEED_DOWNLOAD))
+    tally->n_on_device++;
+  g_clear_pointer (&tally->memory, gst_memory_unref);
+  return GST_PAD_PROBE_OK;
+}
+
+static const struct {
+  const char *line;
+  int least_messages, most_messages;
+} decoder_jobs[] = {
+  { "cudagray name=first ! cudabox ! cudasobel ! cudarescale ! "
+    "video/x-raw,width=384,height=216 ! cudaminmax",
+      N_CAR_FRAMES, N_CAR_FRAMES },
+  { "cudaminmax name=first interval=1000000000 dark-threshold=32 "
+    "difference=true roi-y=40",
+      29, 31 },
+};
+
+GST_START_TEST (test_decoded_frames_stay_on_the_device)
+{
+  static Tally tally;
+  g_autofree char *path = check_media_path (CARS);
+  g_autofree char *line =
+      g_strconcat ("filesrc name=file ! qtdemux ! h264parse ! nvh264dec ! ",
+          decoder_jobs[__i__].line, " ! fakesink", NULL);
+  g_autoptr (Pipeline) pipeline = pipeline_new (line);
+  GstElement *first = pipeline_get (pipeline, "first");
+  GstStructure *fields;
+  int n_messages = 0;
+
+  tally = (Tally){ 0 };
+  gst_pad_add_probe (first->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
+      note_input, &tally, NULL);
+  gst_pad_add_probe (first->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER,
+      note_output, &tally, NULL);
+  g_object_set (pipeline_get (pipeline, "file"), "location", path, NULL);
+  pipeline_run_to_end (pipeline);
+
+  for (; (fields = inbox_take_statistics (pipeline->inbox)); n_messages++)
+    gst_structure_free (fields);
+  assert_equals_int (tally.n_on_device, N_CAR_FRAMES);
+  fail_unless (n_messages >= decoder_jobs[__i__].least_messages &&
+          n_messages <= decoder_jobs[__i__].most_messages,
+      "%d messages", n_messages);
+}
+GST_END_TEST
+
+/* Nothing maps the frames before the element does, unlike in a watch. */
+GST_START_TEST (test_decoded_frames_are_complete)
+{
+  g_autofree char *path = check_media_path (CARS);
+  g_autoptr (Pipeline) pipeline = pipeline_new (
+      "filesrc name=file ! qtdemux ! h264parse ! nvh264dec ! " CUDA_CAPS " ! "
+      "cudaminmax ! video/x-raw ! appsink name=sink sync=false max-buffers=4");
+
+  g_object_set (pipeline_get (pipeline, "file"), "location", path, NULL);
+  pipeline_set_state (pipeline, GST_STATE_PLAYING);
+  for (int i = 0; i < 100; i++) {
+    g_autoptr (GstSample) sample = pipeline_pull (pipeline);
+    GstVideoInfo info;
+
+    fail_unless (sample);
+    fail_unless (
+        gst_video_info_from_caps (&info, gst_sample_get_caps (sample)));
+
+    GstBuffer *buffer = gst_sample_get_buffer (sample);
+    g_autoptr (RefPicture) picture = ref_picture_from_buffer (&info, buffer);
+    assert_statistics ("cudaminmax", picture, NULL, statistics_meta (buffer));
+  }
+}
+GST_END_TEST
+
+/* With 1 the decoder copies into a pool. Otherwise it pushes its own surfaces,
+ * of which 0 lets it choose the number. */
+static const int surface_counts[] = { 1, 0, 2, 3 };
+
+/* Returns a checksum of the frames' means. Nothing maps them on their way. */
+static double
+decode (const char *element, const char *between, int n_surfaces)
+{
+  g_autofree char *path = check_media_path (CARS);
+  g_autofree char *line = g_strdup_printf (
+      "filesrc name=file ! qtdemux ! h264parse ! nvh264dec name=decoder "
+      "! " CUDA_CAPS " ! %s ! %s ! cudaminmax name=last ! fakesink",
+      between, element);
+  g_autoptr (Pipeline) pipeline = pipeline_new (line);
+  int copies = g_str_has_prefix (element, "cudaminmax") ? 2 : 1, n_messages = 0;
+  GstStructure *fields;
+  double sum = 0;
+
+  g_object_set (pipeline_get (pipeline, "file"), "location", path, NULL);
+  if (GST_CHECK_VERSION (1, 24, 0))
+    g_object_set (pipeline_get (pipeline, "decoder"), "num-output-surfaces",
+        n_surfaces, NULL);
+  pipeline_run_to_end (pipeline);
+
+  while ((fields = inbox_take_statistics (pipeline->inbox))) {
+    sum += ++n_messages * double_field (fields, "mean");
+    gst_structure_free (fields);
+  }
+  assert_equals_int (n_messages, copies * N_CAR_FRAMES);
+  return sum;
+}
+
+GST_START_TEST (test_every_surface_mode)
+{
+  g_autofree char *on_cpu =
+      g_strconcat (all_filters[__i__], " backend=cpu", NULL);
+  double expected = decode (on_cpu, "identity", 1);
+
+  for (gsize i = 0;
+       i < (GST_CHECK_VERSION (1, 24, 0) ? G_N_ELEMENTS (surface_counts) : 1);
+       i++) {
+    assert_equals_float (
+        decode (all_filters[__i__], "identity", surface_counts[i]), expected);
+    assert_equals_float (
+        decode (all_filters[__i__], "videorate", surface_counts[i]), expected);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_decoded_frames_reach_a_cuda_peer_through_a_tee)
+{
+  g_autofree char *path = check_media_path (CARS);
+  g_autoptr (Pipeline) pipeline =
+      pipeline_new ("filesrc name=file ! qtdemux ! h264parse ! nvh264dec ! "
+                    "cudasobel output=overlay name=first ! tee name=t "
+                    "t. ! queue ! cudaminmax ! fakesink t. ! queue ! " DOWNLOAD
+                    " ! fakesink");
+
+  g_object_set (pipeline_get (pipeline, "file"), "location", path, NULL);
+  pipeline_run_to_end (pipeline);
+
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (
+      pipeline_get (pipeline, "first")->srcpads->data);
+  fail_unless (gst_caps_features_contains (
+      gst_caps_get_features (caps, 0), "memory:CUDAMemory"));
+}
+GST_END_TEST
+
+static void
+add_tests (TCase *tests)
+{
+  if (!check_on_cuda () ||
+      !check_have_elements ("cudaupload cudadownload videotestsrc appsink"))
+    return;
+  add_table_test (tests, test_upload_and_download, lines);
+  tcase_add_test (tests, test_nvcodecs_scaling_pipeline);
+
+  g_autofree char *path = check_media_path (CARS);
+  if (path && check_have_elements ("qtdemux h264parse nvh264dec")) {
+    add_table_test (
+        tests, test_decoded_frames_stay_on_the_device, decoder_jobs);
+    tcase_add_test (tests, test_decoded_frames_are_complete);
+    add_table_test (tests, test_every_surface_mode, all_filters);
+    tcase_add_test (tests, test_decoded_frames_reach_a_cuda_peer_through_a_tee);
+  }
+}
+
+CHECK_MAIN (add_tests)

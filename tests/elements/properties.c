@@ -1,0 +1,188 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The properties' names, defaults and ranges, and their control over time. */
+#include "tests/support/rig.h"
+
+#include <gst/controller/controller.h>
+
+#define BIG G_MAXUINT16
+
+#if GLIB_CHECK_VERSION(2, 76, 0)
+#define ASSERT_REFUSED ASSERT_CRITICAL
+#else
+#define ASSERT_REFUSED ASSERT_WARNING
+#endif
+
+/* The range from @least to @most must be allowed. With @exact, no more is. */
+static const struct {
+  const char *element, *name, *initial;
+  double least, most;
+  gboolean exact;
+} properties[] = {
+  { "cudagray", "method", "bt601" },
+  { "cudasobel", "operator", "sobel" },
+  { "cudasobel", "direction", "both" },
+  { "cudasobel", "norm", "l1" },
+  { "cudasobel", "gain", "1", 0, BIG },
+  { "cudasobel", "border", "reflect101" },
+  { "cudasobel", "output", "edges" },
+  { "cudasobel", "threshold", "0.25", 0, 1, TRUE },
+  { "cudasobel", "color", "0xff00ff00", 0, G_MAXUINT32 },
+  { "cudabox", "radius", "1", 0, 127, TRUE },
+  { "cudabox", "radius-y", "-1", -1, 127, TRUE },
+  { "cudabox", "border", "reflect101" },
+  { "cudabox", "regions", "frame" },
+  { "cudarescale", "method", "linear" },
+  { "cudarescale", "add-borders", "true" },
+  { "cudarescale", "gain", "1", 0, BIG },
+  { "cudarescale", "offset", "0", -BIG, BIG },
+  { "cudarescale", "gain-map-location", "NULL" },
+  { "cudarescale", "auto-range", "false" },
+  { "cudarescale", "smoothing", "0", 0, 1, TRUE },
+  { "cudarescale", "min-span", "1", 1, BIG },
+  { "cudaminmax", "post-messages", "true" },
+  { "cudaminmax", "attach-meta", "true" },
+  { "cudaminmax", "interval", "0", 0, 3600 * GST_SECOND },
+  { "cudaminmax", "roi-x", "0", 0, 32767 },
+  { "cudaminmax", "roi-y", "0", 0, 32767 },
+  { "cudaminmax", "roi-width", "0", 0, 32768 },
+  { "cudaminmax", "roi-height", "0", 0, 32768 },
+  { "cudaminmax", "channels", "luma" },
+  { "cudaminmax", "clip", "0", 0, 0.5, TRUE },
+  { "cudaminmax", "dark-threshold", "-1", -1, BIG },
+  { "cudaminmax", "difference", "false" },
+  { "cudaminmax", "overlay", "false" },
+};
+
+static GstElement *
+new_element (const char *line)
+{
+  GstElement *element = gst_parse_launch (line, NULL);
+
+  fail_unless (element, "there is no %s", line);
+  return gst_object_ref_sink (element);
+}
+
+static GParamSpec *
+assert_property (GstElement *element, const char *name, const char *text)
+{
+  GParamSpec *spec =
+      g_object_class_find_property (G_OBJECT_GET_CLASS (element), name);
+  g_auto (GValue) expected = G_VALUE_INIT, actual = G_VALUE_INIT;
+
+  fail_unless (spec, "there is no property %s", name);
+  fail_unless (
+      gst_value_deserialize (g_value_init (&expected, spec->value_type), text));
+  g_object_get_property (G_OBJECT (element), name, &actual);
+  fail_unless (g_param_values_cmp (spec, &expected, &actual) == 0 &&
+          g_param_value_defaults (spec, &actual),
+      "%s does not start as %s", name, text);
+  return spec;
+}
+
+static gboolean
+allows (GParamSpec *spec, double number)
+{
+  g_auto (GValue) given = G_VALUE_INIT, value = G_VALUE_INIT;
+
+  g_value_set_double (g_value_init (&given, G_TYPE_DOUBLE), number);
+  fail_unless (
+      g_value_transform (&given, g_value_init (&value, spec->value_type)));
+  return !g_param_value_validate (spec, &value);
+}
+
+GST_START_TEST (test_filter_property)
+{
+  g_autoptr (GstElement) element = new_element (properties[__i__].element);
+  GParamSpec *spec = assert_property (
+      element, properties[__i__].name, properties[__i__].initial);
+  double least = properties[__i__].least, most = properties[__i__].most;
+
+  fail_unless (spec->flags & GST_PARAM_MUTABLE_PLAYING);
+  if (least == most)
+    return;
+
+  fail_unless (spec->flags & GST_PARAM_CONTROLLABLE);
+  fail_unless (allows (spec, least) && allows (spec, most));
+  if (properties[__i__].exact)
+    fail_if (allows (spec, least - 1) || allows (spec, most + 1));
+}
+GST_END_TEST
+
+GST_START_TEST (test_common_properties)
+{
+  g_autoptr (GstElement) element = new_element (all_filters[__i__]);
+
+  assert_property (element, "backend", "auto");
+  assert_property (element, "cuda-device-id", "-1");
+  fail_if (assert_property (element, "active-backend", "auto")->flags &
+      G_PARAM_WRITABLE);
+}
+GST_END_TEST
+
+/* The first value of each is neutral, where the element has such a one. */
+static const struct {
+  const char *element, *name, *values[3];
+} controls[] = {
+  { "cudasobel", "gain", { "1", "0.125", "0.5" } },
+  { "cudasobel output=mask", "threshold", { "0.25", "1", "0.5" } },
+  { "cudabox", "radius", { "0", "4", "0" } },
+  { "cudarescale", "gain", { "1", "0.5", "1" } },
+  { "cudarescale", "offset", { "0", "40", "-40" } },
+  { "cudaminmax", "roi-x", { "0", "20", "5" } },
+};
+
+GST_START_TEST (test_control_follows_the_frames_time)
+{
+  const char *name = controls[__i__].name;
+  const char *const *values = controls[__i__].values;
+  g_autoptr (Rig) rig = rig_new (controls[__i__].element, NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 40, 20, 1);
+  g_autoptr (GstControlSource) source = gst_interpolation_control_source_new ();
+
+  for (int i = 0; i < 3; i++)
+    gst_timed_value_control_source_set (GST_TIMED_VALUE_CONTROL_SOURCE (source),
+        i * FRAME_DURATION, g_ascii_strtod (values[i], NULL));
+  fail_unless (gst_object_add_control_binding (GST_OBJECT (rig->first),
+      gst_direct_control_binding_new_absolute (
+          GST_OBJECT (rig->first), name, source)));
+
+  for (int i = 0; i < 3; i++) {
+    g_free (rig->line);
+    rig->line =
+        g_strdup_printf ("%s %s=%s", controls[__i__].element, name, values[i]);
+    rig_check (rig, in);
+  }
+}
+GST_END_TEST
+
+/* A refused value must not leave a zero behind, which is a radius of 0. */
+GST_START_TEST (test_refused_value_keeps_the_default)
+{
+  const char *name = properties[__i__].name;
+  g_autoptr (GstElement) plain = new_element (properties[__i__].element);
+  GParamSpec *spec =
+      g_object_class_find_property (G_OBJECT_GET_CLASS (plain), name);
+  GstElement *element = NULL;
+
+  if (spec->value_type != G_TYPE_INT && spec->value_type != G_TYPE_DOUBLE)
+    return;
+
+  g_autofree char *line =
+      g_strdup_printf ("%s %s=%s", properties[__i__].element, name,
+          spec->value_type == G_TYPE_DOUBLE ? "-1e18" : "-2000000000");
+  ASSERT_REFUSED (element = new_element (line));
+  assert_property (element, name, properties[__i__].initial);
+  gst_object_unref (element);
+}
+GST_END_TEST
+
+static void
+add_tests (TCase *tests)
+{
+  add_table_test (tests, test_refused_value_keeps_the_default, properties);
+  add_table_test (tests, test_filter_property, properties);
+  add_table_test (tests, test_common_properties, all_filters);
+  add_table_test (tests, test_control_follows_the_frames_time, controls);
+}
+
+CHECK_MAIN (add_tests)

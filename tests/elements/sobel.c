@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/support/rig.h"
+
+static const char *const operators[] = { "sobel", "prewitt", "scharr", "simple",
+  "sobel5" };
+
+static const char *const settings[] = {
+  "cudasobel gain=0",
+  "cudasobel gain=0.3",
+  "cudasobel gain=7.5 norm=l2",
+  "cudasobel output=edges threshold=0.9 color=0",
+  "cudasobel output=mask",
+  "cudasobel output=mask threshold=0",
+  "cudasobel output=mask threshold=1",
+  "cudasobel output=mask threshold=0.06 gain=0.5",
+  "cudasobel output=overlay",
+  "cudasobel output=overlay threshold=1 gain=0.4 color=0xffff2010",
+  "cudasobel output=overlay threshold=0.1 color=0x803050e0",
+  "cudasobel output=overlay color=0",
+};
+
+GST_START_TEST (test_format)
+{
+  GstVideoFormat format = all_formats[__i__];
+
+  check_odd_sizes ("cudasobel gain=0.25", format, ref_gray_format (format));
+  check_odd_sizes ("cudasobel gain=0.25", format, format);
+  check_odd_sizes ("cudasobel output=mask threshold=0.9", format, format);
+  check_odd_sizes (
+      "cudasobel output=overlay gain=0.15 color=0xc0ff8010", format, format);
+}
+GST_END_TEST
+
+GST_START_TEST (test_operator)
+{
+  static const char *const variants[] = { "direction=x", "direction=y",
+    "direction=both norm=l1 border=replicate", "norm=l2 border=reflect101" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (variants); i++) {
+    g_autofree char *line = g_strdup_printf (
+        "cudasobel operator=%s %s", operators[__i__], variants[i]);
+
+    check_format_kinds (line, NULL);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_setting)
+{
+  check_format_kinds (settings[__i__], NULL);
+}
+GST_END_TEST
+
+GST_START_TEST (test_equals_gray_then_sobel)
+{
+  g_autoptr (RefPicture) in = picture_new_noise (all_formats[__i__], 45, 21, 1);
+  g_autoptr (RefPicture) fused = process ("cudasobel gain=0.2", in, NULL);
+  g_autoptr (RefPicture) apart =
+      process ("cudagray ! cudasobel gain=0.2", in, NULL);
+
+  assert_modelled ("cudagray ! cudasobel gain=0.2", in, fused);
+  assert_picture (fused, apart, 0, "cudagray ! cudasobel");
+}
+GST_END_TEST
+
+GST_START_TEST (test_falling_edge)
+{
+  g_autoptr (RefPicture) in = picture_new_codes (
+      FORMAT (GRAY8), 6, 2, (int[]){ 0, 0, 10, 10, 0, 0, 0, 0, 10, 10, 0, 0 });
+  g_autoptr (RefPicture) out = process ("cudasobel", in, NULL);
+
+  ASSERT_CODES (out, 0, 40, 40, 40, 40, 0, 0, 40, 40, 40, 40, 0);
+}
+GST_END_TEST
+
+GST_START_TEST (test_threshold_is_inclusive)
+{
+  g_autoptr (RefPicture) in =
+      picture_new_codes (FORMAT (GRAY8), 5, 1, (int[]){ 0, 0, 51, 0, 1 });
+  g_autoptr (RefPicture) out =
+      process ("cudasobel operator=simple output=mask threshold=0.2", in, NULL);
+
+  ASSERT_CODES (out, 0, 255, 0, 0, 0);
+}
+GST_END_TEST
+
+GST_START_TEST (test_overlay_color_follows_the_colorimetry)
+{
+  static const char *const colorimetries[] = { "bt601", "bt709", "bt2020",
+    "1:4:7:1" };
+  g_autoptr (Rig) rig = rig_new ("cudasobel output=overlay", NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (I420), 24, 10, 1);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (colorimetries); i++) {
+    fail_unless (gst_video_colorimetry_from_string (
+        &in->info.colorimetry, colorimetries[i]));
+    rig_check (rig, in);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (test_invisible_color_warns_once)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("cudasobel output=overlay color=0xff0000", NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (I420), 24, 10, 1);
+
+  for (int i = 0; i < 3; i++)
+    rig_check (rig, in);
+  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "alpha is 0.*0xffff0000");
+}
+GST_END_TEST
+
+static void
+add_tests (TCase *tests)
+{
+  tcase_add_test (tests, test_invisible_color_warns_once);
+  add_table_test (tests, test_format, all_formats);
+  add_table_test (tests, test_operator, operators);
+  add_table_test (tests, test_setting, settings);
+  tcase_add_loop_test (tests, test_equals_gray_then_sobel, 0, N_FORMAT_KINDS);
+  tcase_add_test (tests, test_falling_edge);
+  tcase_add_test (tests, test_threshold_is_inclusive);
+  tcase_add_test (tests, test_overlay_color_follows_the_colorimetry);
+}
+
+CHECK_MAIN (add_tests)

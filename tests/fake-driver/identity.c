@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What the driver says about itself and its one card. */
+#include "tests/fake-driver/fake.h"
+
+CUresult
+cuInit (unsigned Flags)
+{
+  const char *visible = g_getenv ("CUDA_VISIBLE_DEVICES");
+
+  return visible && !*visible ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
+}
+
+CUresult
+cuDriverGetVersion (int *driverVersion)
+{
+  *driverVersion = CUDA_VERSION;
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuDeviceGetCount (int *count)
+{
+  *count = 1;
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuDeviceGet (CUdevice *device, int ordinal)
+{
+  *device = 0;
+  return ordinal == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+}
+
+CUresult
+cuDeviceGetName (char *name, int len, CUdevice dev)
+{
+  g_strlcpy (name, "Fake card", len);
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuDeviceGetAttribute (int *pi, CUdevice_attribute attrib, CUdevice dev)
+{
+  static const int values[CU_DEVICE_ATTRIBUTE_MAX] = {
+    [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 7,
+    [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = 5,
+    [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = 65536,
+    [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 40,
+    [CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT] = 512,
+    [CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING] = 1,
+  };
+
+  if (attrib >= CU_DEVICE_ATTRIBUTE_MAX)
+    return CUDA_ERROR_INVALID_VALUE;
+  *pi = values[attrib];
+  return CUDA_SUCCESS;
+}
+
+static const char *const *
+describe (CUresult error)
+{
+  static const char *const unknown[] = { "CUDA_ERROR_UNKNOWN",
+    "unknown error" };
+  static const struct {
+    CUresult error;
+    const char *name_and_text[2];
+  } known[] = {
+    { CUDA_ERROR_OUT_OF_MEMORY,
+        { "CUDA_ERROR_OUT_OF_MEMORY", "out of memory" } },
+    { CUDA_ERROR_NO_DEVICE,
+        { "CUDA_ERROR_NO_DEVICE", "no CUDA-capable device is detected" } },
+    { CUDA_ERROR_ECC_UNCORRECTABLE,
+        { "CUDA_ERROR_ECC_UNCORRECTABLE", "uncorrectable ECC error" } },
+    { CUDA_ERROR_NOT_SUPPORTED, { "CUDA_ERROR_NOT_SUPPORTED", "not faked" } },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (known); i++) {
+    if (known[i].error == error)
+      return known[i].name_and_text;
+  }
+  return unknown;
+}
+
+CUresult
+cuGetErrorName (CUresult error, const char **pStr)
+{
+  *pStr = describe (error)[0];
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuGetErrorString (CUresult error, const char **pStr)
+{
+  *pStr = describe (error)[1];
+  return CUDA_SUCCESS;
+}

@@ -1,0 +1,226 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Streams and events. Each has a clock, which says for every stream the last
+ * piece of its work that is known to come before. So has the host. */
+#include "tests/fake-driver/fake.h"
+
+#define MAX_STREAMS 1024
+
+typedef struct {
+  guint32 tick[MAX_STREAMS];
+  /* Work is never done at the first look, so that both answers are tested. */
+  gboolean was_asked;
+} Clock;
+
+struct FakeStream {
+  Clock clock;
+  int slot;
+  CUcontext context;
+  gboolean is_legacy, is_blocking;
+};
+
+static FakeStream *streams[MAX_STREAMS];
+static int n_slots;
+static guint32 now;
+static Clock host;
+
+static void
+follow (Clock *clock, const Clock *earlier)
+{
+  for (int i = 0; i < n_slots; i++)
+    clock->tick[i] = MAX (clock->tick[i], earlier->tick[i]);
+}
+
+static FakeStream *
+stream_new (CUcontext context, gboolean is_blocking)
+{
+  FakeStream *stream = g_new0 (FakeStream, 1);
+
+  while (streams[stream->slot]) {
+    if (++stream->slot == MAX_STREAMS)
+      fake_refuse ("there are too many streams");
+  }
+  stream->context = context;
+  stream->is_blocking = is_blocking;
+  n_slots = MAX (n_slots, stream->slot + 1);
+  return streams[stream->slot] = stream;
+}
+
+FakeStream *
+fake_stream_new_legacy (CUcontext context)
+{
+  FakeStream *stream = stream_new (context, FALSE);
+
+  stream->is_legacy = TRUE;
+  return stream;
+}
+
+void
+fake_stream_retire (FakeStream *stream)
+{
+  streams[stream->slot] = NULL;
+}
+
+/* The NULL stream and the blocking streams of a context wait for each other. */
+static FakeStream *
+find_stream (CUstream handle)
+{
+  FakeStream *legacy = fake_find_alive (FAKE_CONTEXT, fake_current_context ());
+  FakeStream *stream = handle ? fake_find_owned (FAKE_STREAM, handle) : legacy;
+
+  if (stream->is_blocking)
+    follow (&stream->clock, &legacy->clock);
+  for (int i = 0; stream->is_legacy && i < n_slots; i++) {
+    if (streams[i] && streams[i]->is_blocking &&
+        streams[i]->context == stream->context)
+      follow (&stream->clock, &streams[i]->clock);
+  }
+  return stream;
+}
+
+FakeStream *
+fake_begin_work (CUstream handle)
+{
+  FakeStream *stream = find_stream (handle);
+
+  stream->clock.tick[stream->slot] = ++now;
+  stream->clock.was_asked = FALSE;
+  return stream;
+}
+
+FakeStamp
+fake_stream_stamp (const FakeStream *stream)
+{
+  return (FakeStamp){ stream->slot, stream->clock.tick[stream->slot] };
+}
+
+gboolean
+fake_follows (const FakeStream *stream, FakeStamp stamp)
+{
+  return host.tick[stamp.slot] >= stamp.tick ||
+      (stream && stream->clock.tick[stamp.slot] >= stamp.tick);
+}
+
+static CUresult
+wait_for (const Clock *clock)
+{
+  follow (&host, clock);
+  fake_lift_guards ();
+  return CUDA_SUCCESS;
+}
+
+void
+fake_host_waits_for (const FakeStream *stream)
+{
+  wait_for (&stream->clock);
+}
+
+static CUresult
+query (Clock *clock)
+{
+  for (int i = 0; !clock->was_asked && i < n_slots; i++) {
+    if (clock->tick[i] > host.tick[i]) {
+      clock->was_asked = TRUE;
+      return CUDA_ERROR_NOT_READY;
+    }
+  }
+  return wait_for (clock);
+}
+
+CUresult
+cuStreamCreate (CUstream *phStream, unsigned Flags)
+{
+  FAKE_LOCK ();
+  *phStream = fake_create (FAKE_STREAM,
+      stream_new (fake_current_context (), !(Flags & CU_STREAM_NON_BLOCKING)));
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuStreamDestroy (CUstream hStream)
+{
+  FAKE_LOCK ();
+  fake_stream_retire (fake_find_owned (FAKE_STREAM, hStream));
+  fake_release (FAKE_STREAM, hStream);
+  return CUDA_SUCCESS;
+}
+
+/* GStreamer 1.22 asks for the name without a version. */
+#undef cuStreamDestroy
+CUresult
+cuStreamDestroy (CUstream stream)
+{
+  return cuStreamDestroy_v2 (stream);
+}
+
+CUresult
+cuStreamSynchronize (CUstream hStream)
+{
+  FAKE_LOCK ();
+  return wait_for (&find_stream (hStream)->clock);
+}
+
+CUresult
+cuStreamQuery (CUstream hStream)
+{
+  FAKE_LOCK ();
+  return query (&find_stream (hStream)->clock);
+}
+
+/* As on a card, one may wait for an event of another context. */
+CUresult
+cuStreamWaitEvent (CUstream hStream, CUevent hEvent, unsigned Flags)
+{
+  FAKE_LOCK ();
+  follow (&find_stream (hStream)->clock, fake_find_alive (FAKE_EVENT, hEvent));
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuLaunchHostFunc (CUstream hStream, CUhostFn fn, void *userData)
+{
+  CUresult result = cuStreamSynchronize (hStream);
+
+  fn (userData);
+  return result;
+}
+
+CUresult
+cuEventCreate (CUevent *phEvent, unsigned Flags)
+{
+  FAKE_LOCK ();
+  *phEvent = fake_create (FAKE_EVENT, g_new0 (Clock, 1));
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuEventDestroy (CUevent hEvent)
+{
+  FAKE_LOCK ();
+  fake_release (FAKE_EVENT, hEvent);
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuEventRecord (CUevent hEvent, CUstream hStream)
+{
+  FAKE_LOCK ();
+  Clock *clock = fake_find_owned (FAKE_EVENT, hEvent);
+
+  *clock = find_stream (hStream)->clock;
+  clock->was_asked = FALSE;
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuEventQuery (CUevent hEvent)
+{
+  FAKE_LOCK ();
+  return query (fake_find_alive (FAKE_EVENT, hEvent));
+}
+
+CUresult
+cuEventSynchronize (CUevent hEvent)
+{
+  FAKE_LOCK ();
+  return wait_for (fake_find_alive (FAKE_EVENT, hEvent));
+}

@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The fake driver runs no kernels, so this supplies their results. The linker
+ * puts it around the back end's entry points: after the real launcher has made
+ * its driver calls, the CPU does the same work in the fake card's memory.
+ * With any other driver it does nothing. */
+#include "kernels/core/backend.h"
+#include "tests/fake-driver/fake.h"
+
+#include <gmodule.h>
+
+#define WRAP(name) __typeof__ (name) __real_##name, __wrap_##name
+WRAP (cf_backend_run);
+WRAP (cf_backend_collect);
+WRAP (cf_backend_reset);
+
+static __typeof__ (fake_host_address) *host_address;
+static __typeof__ (fake_declare_read_only) *declare_read_only;
+
+static GMutex lock;
+static GHashTable *shadows; /* a CPU back end for each stream */
+
+/* NULL unless @backend is a stream of the fake driver. */
+static CfBackend *
+find_shadow (CfBackend *backend)
+{
+  if (!backend->funcs->on_device)
+    return NULL;
+
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&lock);
+  if (!shadows) {
+    GModule *driver = g_module_open ("libcuda.so.1", G_MODULE_BIND_LOCAL);
+
+    g_module_symbol (driver, "fake_host_address", (gpointer *) &host_address);
+    g_module_symbol (
+        driver, "fake_declare_read_only", (gpointer *) &declare_read_only);
+    shadows = g_hash_table_new_full (
+        NULL, NULL, NULL, (GDestroyNotify) cf_cpu_backend_free);
+  }
+  if (host_address && !g_hash_table_contains (shadows, backend))
+    g_hash_table_insert (shadows, backend, cf_cpu_backend_new ());
+  return g_hash_table_lookup (shadows, backend);
+}
+
+static CfImage
+on_host (const CfImage *image)
+{
+  CfImage reached = *image;
+
+  for (int i = 0; i < image->format.n_planes; i++) {
+    const CfPlane *plane = &image->plane[i];
+    gsize last_row = cf_image_row_bytes (image, i);
+
+    /* Kernels read aligned rows in whole vectors. */
+    if (((guintptr) plane->data | plane->stride) % 16 == 0)
+      last_row = (last_row + 15) / 16 * 16;
+    reached.plane[i].data = host_address (
+        plane->data, (cf_image_rows (image, i) - 1) * plane->stride + last_row);
+  }
+  return reached;
+}
+
+gboolean
+__wrap_cf_backend_run (CfBackend *backend, const CfCall *call, GError **error)
+{
+  CfBackend *shadow = find_shadow (backend);
+  gconstpointer inputs[FAKE_MAX_READ_ONLY] = { 0 };
+
+  if (!shadow)
+    return __real_cf_backend_run (backend, call, error);
+
+  for (int i = 0; i < call->in->format.n_planes; i++)
+    inputs[i] = call->in->plane[i].data;
+  declare_read_only (inputs);
+  if (!__real_cf_backend_run (backend, call, error))
+    return FALSE;
+
+  CfImage in = on_host (call->in), out = call->out ? on_host (call->out) : in;
+  CfCall same = { call->operation, &in, call->out ? &out : NULL, call->params };
+  return __real_cf_backend_run (shadow, &same, error);
+}
+
+gconstpointer
+__wrap_cf_backend_collect (
+    CfBackend *backend, const CfOperation *operation, GError **error)
+{
+  CfBackend *shadow = find_shadow (backend);
+  gconstpointer results = __real_cf_backend_collect (backend, operation, error);
+
+  return results && shadow
+      ? __real_cf_backend_collect (shadow, operation, error)
+      : results;
+}
+
+void
+__wrap_cf_backend_reset (CfBackend *backend)
+{
+  __real_cf_backend_reset (backend);
+  if (find_shadow (backend)) {
+    g_mutex_lock (&lock);
+    g_hash_table_remove (shadows, backend);
+    g_mutex_unlock (&lock);
+  }
+}

@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/support/model.h"
+#include "tests/support/pictures.h"
+
+#define METHODS "linear nearest area cubic lanczos"
+
+/* Those of every gain map that make_up() writes. */
+static float *
+new_factors (int count)
+{
+  float *factors = g_new (float, count);
+
+  for (int i = 0; i < count; i++)
+    factors[i] = 0.5F + (float) (i * 37 % 101) / 100;
+  return factors;
+}
+
+static RefPicture *
+filter (const char *element, ModelFrame *frame)
+{
+  const RefPicture *in = frame->in;
+  const GstVideoInfo *out = frame->out;
+  g_autofree float *factors = model_text (element, "gain-map-location")
+      ? new_factors (out->width * out->height)
+      : NULL;
+  CfGainMap map = { out->width, out->height, factors };
+  CfScaleParams params = {
+    .method = model_choice (element, "method", METHODS),
+    .gain = model_number (element, "gain", 1),
+    .offset = model_number (element, "offset", 0),
+    .gain_map = factors ? &map : NULL,
+  };
+
+  if (frame->measured && model_choice (element, "auto-range", MODEL_BOOLEAN)) {
+    int low = int_field (frame->measured, "low"),
+        high = int_field (frame->measured, "high");
+    double widening = low == high ? 0.5 : 0;
+
+    params.stretch = true;
+    params.low = low - widening;
+    params.high = high + widening;
+  }
+
+  gboolean becomes_gray_later =
+      GST_VIDEO_INFO_IS_GRAY (out) && !GST_VIDEO_INFO_IS_GRAY (&in->info);
+  RefPicture *scaled = ref_scale (in,
+      GST_VIDEO_INFO_FORMAT (becomes_gray_later ? &in->info : out), out->width,
+      out->height, &params);
+  frame->tolerance += ref_scale_tolerance (in, scaled, &params);
+  return scaled;
+}
+
+static void
+add_gain_map (Draft *draft)
+{
+  int width = draft->info.width, height = draft->info.height;
+  g_autofree float *factors = new_factors (width * height);
+  g_autoptr (GString) file = g_string_new (NULL);
+
+  g_string_printf (file, "Pf\n%d %d\n%s\n", width, height,
+      G_BYTE_ORDER == G_LITTLE_ENDIAN ? "-1.0" : "1.0");
+  for (int y = height - 1; y >= 0; y--)
+    g_string_append_len (
+        file, (const char *) &factors[y * width], width * sizeof (float));
+
+  draft->file = new_temporary_file ();
+  g_assert_true (g_file_set_contents (draft->file, file->str, file->len, NULL));
+
+  g_autofree char *escaped = g_strescape (draft->file, NULL);
+  draft_set (draft, "gain-map-location=\"%s\"", escaped);
+}
+
+static void
+choose_output (Draft *draft)
+{
+  GstVideoInfo *info = &draft->info;
+  GstVideoFormat format = GST_VIDEO_INFO_FORMAT (info);
+
+  if (GST_VIDEO_INFO_IS_GRAY (info))
+    format = one_in (draft->random, 2) ? FORMAT (GRAY8) : FORMAT (GRAY16_LE);
+  else if (GST_VIDEO_INFO_IS_RGB (info) && info->finfo->depth[0] == 8 &&
+      one_in (draft->random, 2))
+    format = PICK (draft->random, rgb8_formats);
+
+  Size size = one_in (draft->random, 4) ? (Size){ info->width, info->height }
+                                        : random_size (draft->random);
+  gst_video_info_set_format (info, format, size.width, size.height);
+  draft->fixes_format = TRUE;
+}
+
+static void
+make_up (Draft *draft)
+{
+  if (draft->info.finfo) {
+    choose_output (draft);
+  } else {
+    draft->info.width = 72;
+    draft->info.height = 40;
+  }
+  draft->fixes_size = TRUE;
+  draft->region_is_intact = FALSE;
+
+  draft_set (draft, "add-borders=false");
+  draft_choose (draft, "method", METHODS);
+  draft_choose (draft, "gain", "1 1 1 0.125 0.5 1.5");
+  if (one_in (draft->random, 3))
+    draft_set (draft, "offset=%d", random_int (draft->random, -20, 20));
+  if (draft->with_options)
+    add_gain_map (draft);
+  if (draft->with_options && draft->just_measured)
+    draft_set (draft, "auto-range=true");
+}
+
+const Model model_rescale = { "cudarescale", "cudarescale gain=0.75", filter,
+  .make_up = make_up };

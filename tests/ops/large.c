@@ -1,0 +1,243 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The operations on a frame of 150 million pixels, whose wide stride takes
+ * offsets past 2^31. The frame repeats one tile of rows, so the reference needs
+ * only three tiles: the first, an inner one and the last. */
+#include "config.h"
+
+#include "gst/engine/gstcfformat.h"
+#include "tests/support/card.h"
+#include "tests/reference/reference.h"
+#ifdef HAVE_CUDA
+#include "kernels/cuda/stream.h"
+#endif
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#define WIDTH 29192
+#define TILE_ROWS 20
+#define N_TILES 257
+#define HEIGHT (N_TILES * TILE_ROWS)
+/* Rows of input and output alternate, and share one allocation. */
+#define STRIDE ((gsize) 420 * 1024)
+#define OUTPUT_OFFSET ((gsize) 120 * 1024)
+#define SIZE (STRIDE * HEIGHT)
+#define RGBA GST_VIDEO_FORMAT_RGBA
+
+static CfBackend *backend;
+static guint8 *host, *memory; /* on the CPU they are one */
+static RefPicture *tiles;
+
+static CfImage
+image_at (guint8 *data, GstVideoFormat format, int width, int height)
+{
+  GstVideoInfo info;
+  CfImage image;
+
+  gst_video_info_set_format (&info, format, width, height);
+  gst_cf_image_init (&image, &info, NULL);
+  image.plane[0] = (CfPlane){ data, STRIDE };
+  return image;
+}
+
+/* Copies the rows of @image, which is in the backend's memory, one way. */
+static void
+transfer (const CfImage *image, gboolean upload)
+{
+#ifdef HAVE_CUDA
+  g_autoptr (GError) error = NULL;
+  CfImage on_host = *image;
+
+  if (!backend->funcs->on_device)
+    return;
+  on_host.plane[0].data = host + (image->plane[0].data - memory);
+  if (upload)
+    cf_stream_copy_image ((CfStream *) backend, &on_host, CF_MEMORY_HOST, image,
+        CF_MEMORY_DEVICE, &error);
+  else
+    cf_stream_copy_image ((CfStream *) backend, image, CF_MEMORY_DEVICE,
+        &on_host, CF_MEMORY_HOST, &error);
+  exit_on_error (error);
+  cf_stream_finish ((CfStream *) backend, &error);
+  exit_on_error (error);
+#endif
+}
+
+static void
+make_input (void)
+{
+  gsize row_bytes = 4 * WIDTH, tile_size = (gsize) WIDTH * TILE_ROWS;
+
+  tiles = ref_picture_new_format (RGBA, WIDTH, 3 * TILE_ROWS);
+  ref_picture_fill (tiles, REF_PATTERN_RANDOM, 1);
+  for (int c = 0; c < 4; c++) {
+    guint16 *codes = tiles->component[c].codes;
+
+    for (gsize i = 0; i < 3 * tile_size; i++)
+      codes[i] = i < tile_size ? 100 + codes[i] / 4 : codes[i - tile_size];
+    /* The extremes are the very last pixels. */
+    codes[3 * tile_size - 2] = 0;
+    codes[3 * tile_size - 1] = 255;
+  }
+
+  g_autofree guint8 *packed = g_malloc (tiles->info.size);
+  ref_picture_pack (
+      tiles, &(GstVideoFrame){ .info = tiles->info, .data = { packed } });
+  for (int y = 0; y < HEIGHT; y++) {
+    int row = y % TILE_ROWS + (y < HEIGHT - TILE_ROWS ? 0 : 2 * TILE_ROWS);
+
+    memcpy (host + y * STRIDE, packed + row * row_bytes, row_bytes);
+  }
+}
+
+static char *
+compare_output (const CfImage *out, const RefPicture *expected, int tolerance)
+{
+  int tile_rows = expected->info.height / 3;
+  gsize row_bytes = cf_image_row_bytes (out, 0),
+        tile_bytes = tile_rows * STRIDE;
+  const guint8 *rows = host + OUTPUT_OFFSET;
+
+  for (int y = 2 * tile_rows; y < out->height - tile_rows; y++) {
+    if (memcmp (rows + y * STRIDE, rows + y * STRIDE - tile_bytes, row_bytes) !=
+        0)
+      return g_strdup_printf ("row %d differs from the row one tile up", y);
+  }
+
+  g_autoptr (RefPicture) actual = ref_picture_new (&expected->info);
+  guint8 *packed = g_malloc (actual->info.size);
+  for (int y = 0; y < 3 * tile_rows; y++) {
+    gsize skipped = y < 2 * tile_rows ? 0 : (N_TILES - 3) * tile_bytes;
+
+    memcpy (packed + (gsize) y * actual->info.stride[0],
+        rows + skipped + y * STRIDE, row_bytes);
+  }
+  ref_picture_unpack (
+      actual, &(GstVideoFrame){ .info = actual->info, .data = { packed } });
+  g_free (packed);
+  return ref_picture_compare (expected, actual, tolerance);
+}
+
+/* Frees @problem, and returns whether there was none. */
+static gboolean
+report (const char *name, char *problem)
+{
+  gboolean right = !problem;
+
+  g_print ("%s on %s: %s\n", name, backend_name (backend),
+      right ? "right" : problem);
+  g_free (problem);
+  return right;
+}
+
+static gboolean
+check_filter (
+    const char *name, CfCall call, RefPicture *expected, int tolerance)
+{
+  g_autoptr (GError) error = NULL;
+  CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
+  CfImage out =
+      image_at (memory + OUTPUT_OFFSET, GST_VIDEO_INFO_FORMAT (&expected->info),
+          expected->info.width, expected->info.height / 3 * N_TILES);
+
+  call.in = &in;
+  call.out = &out;
+  cf_backend_run (backend, &call, &error);
+  exit_on_error (error);
+  transfer (&out, FALSE);
+
+  char *problem = compare_output (&out, expected, tolerance);
+  ref_picture_free (expected);
+  return report (name, problem);
+}
+
+static gboolean
+check_box (const char *name, int radius)
+{
+  CfBoxParams box = { radius, radius };
+
+  return check_filter (
+      name, cf_box (NULL, NULL, &box), ref_box (tiles, &box), 0);
+}
+
+static gboolean
+check_scale (const char *name, CfScaleMethod method, int divisor, double gain)
+{
+  CfScaleParams scale = { .method = method, .gain = gain };
+  RefPicture *expected =
+      ref_scale (tiles, RGBA, WIDTH / divisor, 3 * TILE_ROWS / divisor, &scale);
+
+  scale.picture = (CfRect){ 0, 0, WIDTH / divisor, HEIGHT / divisor };
+  return check_filter (name, cf_scale (NULL, NULL, &scale), expected, 1);
+}
+
+static gboolean
+check_measure (const char *name, CfStatsChannels channels)
+{
+  g_autoptr (GError) error = NULL;
+  CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
+  CfStatsParams params = { .channels = channels, .dark_threshold = 130 };
+  CfStats expected = ref_measure (tiles, NULL, &params);
+
+  params.region = (CfRect){ 0, 0, WIDTH, TILE_ROWS };
+  CfStats tile = ref_measure (tiles, NULL, &params);
+  expected.count += (N_TILES - 3) * tile.count;
+  expected.sum += (N_TILES - 3) * tile.sum;
+  expected.sum_of_squares += (N_TILES - 3) * tile.sum_of_squares;
+  expected.dark_count += (N_TILES - 3) * tile.dark_count;
+  expected.min_y = expected.max_y = HEIGHT - 1;
+
+  params.region.height = HEIGHT;
+  CfCall call = cf_stats (&in, NULL, &params);
+  cf_backend_run (backend, &call, &error);
+  exit_on_error (error);
+  const CfStats *actual = cf_backend_collect (backend, call.operation, &error);
+  exit_on_error (error);
+  return report (name, ref_stats_compare (&expected, actual));
+}
+
+int
+main (int argc, char **argv)
+{
+  const CfGrayParams gray = { CF_GRAY_BT601 };
+  const CfEdgesParams edges = { .gain = 1 };
+  const CfEdgesParams overlay = { .gain = 1,
+    .output = CF_EDGES_OVERLAY,
+    .threshold = 0.25,
+    .color = 0xc000ff00 };
+  gboolean right = TRUE;
+
+  backend = backend_open (argc > 1 ? argv[1] : "cpu");
+
+  /* Only the pages under rows are ever touched. */
+  host = mmap (NULL, SIZE, PROT_READ | PROT_WRITE,
+      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  g_assert_true (host != MAP_FAILED);
+  madvise (host, SIZE, MADV_NOHUGEPAGE);
+  memory = backend->funcs->on_device ? backend_allocate (backend, SIZE) : host;
+
+  CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
+  make_input ();
+  transfer (&in, TRUE);
+
+  right &= check_filter ("gray", cf_gray (NULL, NULL, &gray),
+      ref_gray (tiles, GST_VIDEO_FORMAT_GRAY8, &gray), 0);
+  right &= check_filter ("edges", cf_edges (NULL, NULL, &edges),
+      ref_edges (tiles, GST_VIDEO_FORMAT_GRAY8, &edges), 0);
+  right &= check_filter ("overlay", cf_edges (NULL, NULL, &overlay),
+      ref_edges (tiles, RGBA, &overlay), 0);
+  right &= check_box ("small box", 1);
+  right &= check_box ("wide box", 17);
+  right &= check_scale ("gain", CF_SCALE_LINEAR, 1, 1.3);
+  right &= check_scale ("linear", CF_SCALE_LINEAR, 2, 1);
+  right &= check_scale ("lanczos", CF_SCALE_LANCZOS, 2, 1);
+  right &= check_measure ("luma statistics", CF_STATS_LUMA);
+  right &= check_measure ("colour statistics", CF_STATS_ALL);
+
+  if (memory != host)
+    cf_backend_release (backend, CF_MEMORY_DEVICE, memory);
+  munmap (host, SIZE);
+  ref_picture_free (tiles);
+  backend_close (backend);
+  return right ? EXIT_SUCCESS : EXIT_FAILURE;
+}

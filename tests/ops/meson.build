@@ -1,0 +1,20 @@
+test('formats', executable('formats', 'formats.c', dependencies: support_dep), suite: 'ops')
+
+case_sources = files('main.c')
+foreach operation, _ : operations
+  case_sources += files(operation + '.c')
+endforeach
+check_ops = executable('check-ops', case_sources, dependencies: support_dep)
+large = executable('large', 'large.c', dependencies: support_dep)
+
+foreach target, setup : targets
+  foreach operation, _ : operations
+    test('@0@ (@1@)'.format(operation, target), check_ops,
+      args: ['--backend', setup['backend'], '--operation', operation],
+      suite: ['ops', target], kwargs: setup['test'])
+  endforeach
+  if target != 'fake'
+    test('large (@0@)'.format(target), large, args: target, suite: ['ops', target],
+      kwargs: setup['test'])
+  endif
+endforeach

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/common.h"
+
+static Taps
+flat_taps (int radius, int shift)
+{
+  Taps taps = { .radius = GST_VIDEO_SUB_SCALE (shift, radius) };
+
+  for (int i = 0; i <= 2 * taps.radius; i++)
+    taps.weight[i] = 1;
+  return taps;
+}
+
+RefPicture *
+ref_box (const RefPicture *in, const CfBoxParams *params)
+{
+  const CfRect whole = { 0, 0, in->info.width, in->info.height };
+  RefPicture *out = ref_picture_copy (in);
+
+  for (int c = 0; c < in->n_components; c++) {
+    const RefComponent *component = &in->component[c];
+    Taps along_x = flat_taps (params->radius_x, component->x_shift);
+    Taps along_y = flat_taps (params->radius_y, component->y_shift);
+    int area = (2 * along_x.radius + 1) * (2 * along_y.radius + 1);
+    gint64 *sums =
+        ref_correlate (component, &along_x, &along_y, params->border);
+
+    for (int r = 0; r < MAX (params->n_regions, 1); r++) {
+      const CfRect *rect = params->n_regions > 0 ? &params->regions[r] : &whole;
+
+      for (int y = rect->y; y < rect->y + rect->height; y++) {
+        for (int x = rect->x; x < rect->x + rect->width; x++) {
+          gsize i = (gsize) (y >> component->y_shift) * component->width +
+              (x >> component->x_shift);
+
+          out->component[c].codes[i] = ref_divide (sums[i], area);
+        }
+      }
+    }
+    g_free (sums);
+  }
+  return out;
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/common.h"
+
+gint64
+ref_divide (gint64 numerator, gint64 denominator)
+{
+  return (2 * numerator + denominator) / (2 * denominator);
+}
+
+static int
+fold (int index, int size, CfBorder border)
+{
+  if (border == CF_BORDER_REPLICATE || size == 1)
+    return CLAMP (index, 0, size - 1);
+  while (index < 0 || index >= size)
+    index = index < 0 ? -index : 2 * (size - 1) - index;
+  return index;
+}
+
+gint64 *
+ref_correlate (const RefComponent *in, const Taps *along_x, const Taps *along_y,
+    CfBorder border)
+{
+  gsize width = in->width;
+  gint64 *sums = g_new0 (gint64, width * in->height);
+  int *columns = g_new (int, width);
+  int *padded = g_new0 (int, width + MAX_TAPS);
+
+  for (int y = 0; y < in->height; y++) {
+    memset (columns, 0, width * sizeof *columns);
+    for (int i = 0; i <= 2 * along_y->radius; i++) {
+      const guint16 *row = in->codes +
+          fold (y + i - along_y->radius, in->height, border) * width;
+      int weight = along_y->weight[i];
+
+      for (gsize x = 0; x < width; x++)
+        columns[x] += weight * row[x];
+    }
+
+    for (int x = 0; x < in->width + 2 * along_x->radius; x++)
+      padded[x] = columns[fold (x - along_x->radius, in->width, border)];
+    for (int i = 0; i <= 2 * along_x->radius; i++) {
+      for (gsize x = 0; x < width; x++)
+        sums[y * width + x] += along_x->weight[i] * padded[x + i];
+    }
+  }
+  g_free (columns);
+  g_free (padded);
+  return sums;
+}

@@ -1,4 +1,0 @@
-# In a folder of its own, because GStreamer opens every library on its path.
-simulated_plugin = shared_module('gstcudafilters',
-  link_whole: plugin_core_lib,
-  dependencies: [simulated_dep, plugin_core_dep])

@@ -1,0 +1,358 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/stress/trial.h"
+#include "tests/support/card.h"
+#include "tests/stress/stress.h"
+
+#define PATIENCE (60 * G_TIME_SPAN_SECOND)
+
+#define LOCK(trial) \
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = \
+      g_mutex_locker_new (&(trial)->lock)
+
+void
+trial_fail (const Trial *trial, const char *format, ...)
+{
+  static const char *const sources[] = { "the offered pool", "a foreign pool",
+    "fresh memory", "CUDAMemory" };
+  g_autofree char *description =
+      chain_describe (trial->chain, trial->setup.backend);
+  const GstVideoInfo *info = &trial->source.info;
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  stress_fail ("%s\n  seed %u, %s %dx%d from %s\n  %s", text, trial->setup.seed,
+      GST_VIDEO_INFO_NAME (info), info->width, info->height,
+      sources[trial->source.kind], description);
+}
+
+/* Takes @wrong, which may be NULL. */
+static void
+note_wrong (Trial *trial, guint index, char *wrong)
+{
+  if (wrong && !trial->wrong)
+    trial->wrong = g_strdup_printf ("frame %u: %s", index, wrong);
+  g_free (wrong);
+}
+
+/* -1 for an element that is no stage of ours. */
+static int
+our_stage (const Trial *trial, GstMessage *message)
+{
+  const char *name = GST_MESSAGE_SRC_NAME (message);
+
+  if (!g_str_has_prefix (name, "stage"))
+    return -1;
+
+  int stage = g_ascii_strtoll (name + strlen ("stage"), NULL, 10);
+  return stage_is_ours (&trial->chain->stages[stage]) ? stage : -1;
+}
+
+static void
+take_measurement (Trial *trial, GstMessage *message)
+{
+  const GstStructure *fields = gst_message_get_structure (message);
+  guint64 timestamp;
+
+  g_assert_true (gst_structure_get_uint64 (fields, "timestamp", &timestamp));
+  guint index = timestamp / TRIAL_FRAME_TIME;
+  g_assert_cmpuint (index, <, trial->sent->len);
+  const ClipFrame *frame = trial->sent->pdata[index];
+
+  trial->measurements++;
+  if (!frame) {
+    gst_clear_structure (&trial->last_measurement);
+    trial->last_measurement = gst_structure_copy (fields);
+  } else if (frame->out) {
+    GstStructure *const *expected = frame->results[our_stage (trial, message)];
+    g_autofree char *unlike_first = model_compare_results (expected[1], fields);
+
+    if (unlike_first)
+      note_wrong (trial, index, model_compare_results (expected[0], fields));
+  }
+}
+
+static void
+take_error (Trial *trial, GstMessage *message)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *details = NULL;
+
+  gst_message_parse_error (message, &error, &details);
+  g_autofree char *text =
+      g_strdup_printf ("%s: %s (%s)", GST_MESSAGE_SRC_NAME (message),
+          error->message, details ? g_strdelimit (details, "\n", ' ') : "");
+
+  if (our_stage (trial, message) >= 0)
+    g_ptr_array_add (trial->errors, g_steal_pointer (&text));
+  else if (!trial->other_error)
+    trial->other_error = g_steal_pointer (&text);
+  trial->interrupted = TRUE;
+  g_cond_broadcast (&trial->changed);
+}
+
+static GstBusSyncReply
+on_message (GstBus *bus, GstMessage *message, gpointer data)
+{
+  Trial *trial = data;
+  LOCK (trial);
+
+  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR)
+    take_error (trial, message);
+  else if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ELEMENT &&
+      our_stage (trial, message) >= 0)
+    take_measurement (trial, message);
+  gst_message_unref (message);
+  return GST_BUS_DROP;
+}
+
+static GstFlowReturn
+receive_frame (Trial *trial, GstPad *pad, GstBuffer *taken)
+{
+  g_autoptr (GstBuffer) buffer = taken;
+  g_autoptr (RefPicture) picture =
+      trial->setup.sink_never_maps ? NULL : picture_on_pad (pad, buffer);
+  LOCK (trial);
+  guint index = trial->received;
+
+  g_cond_broadcast (&trial->changed);
+  if (!trial->setup.sink_never_maps && !picture) {
+    trial->interrupted = TRUE;
+    return GST_FLOW_ERROR;
+  }
+
+  g_assert_cmpuint (index, <, trial->sent->len);
+  const ClipFrame *frame = trial->sent->pdata[index];
+  if (GST_BUFFER_PTS (buffer) != index * TRIAL_FRAME_TIME)
+    note_wrong (trial, index, g_strdup ("lost, or out of order"));
+  else if (!picture)
+    gst_buffer_replace (&trial->last_buffer, buffer);
+  else if (frame && frame->out)
+    note_wrong (trial, index, ref_picture_compare (frame->out, picture, 0));
+  trial->received++;
+  return GST_FLOW_OK;
+}
+
+/* Takes the frames before the harness would queue them. */
+static GstPadProbeReturn
+receive (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Trial *trial = data;
+
+  if (info->type & GST_PAD_PROBE_TYPE_BUFFER) {
+    GST_PAD_PROBE_INFO_FLOW_RETURN (info) =
+        receive_frame (trial, pad, info->data);
+    return GST_PAD_PROBE_HANDLED;
+  }
+
+  LOCK (trial);
+  trial->ended |= GST_EVENT_TYPE (info->data) == GST_EVENT_EOS;
+  g_cond_broadcast (&trial->changed);
+  return GST_PAD_PROBE_OK;
+}
+
+Trial *
+trial_new (const Chain *chain, TrialSetup setup)
+{
+  Trial *trial = g_new0 (Trial, 1);
+
+  if (!setup.backend)
+    setup.backend = stress.backend;
+  trial->chain = chain;
+  trial->setup = setup;
+  g_mutex_init (&trial->lock);
+  g_cond_init (&trial->changed);
+  trial->sent = g_ptr_array_new ();
+  trial->errors = g_ptr_array_new_with_free_func (g_free);
+
+  g_autofree char *line = chain_describe (chain, setup.backend);
+  trial->rig = setup.own_context ? rig_prepare_without_context (line, NULL)
+                                 : rig_prepare (line, NULL);
+  gst_bus_set_sync_handler (
+      GST_ELEMENT_BUS (trial->rig->bin), on_message, trial, NULL);
+  if (!setup.sink_lacks_video_meta)
+    rig_take_video_meta (trial->rig);
+
+  trial->source.kind = setup.source;
+  trial->source.padding = setup.padding;
+  gst_video_info_init (&trial->source.info);
+  return trial;
+}
+
+static void
+forget_run (Trial *trial)
+{
+  g_ptr_array_set_size (trial->sent, 0);
+  g_ptr_array_set_size (trial->errors, 0);
+  trial->received = trial->measurements = 0;
+  trial->ended = trial->interrupted = FALSE;
+  g_clear_pointer (&trial->other_error, g_free);
+  g_clear_pointer (&trial->wrong, g_free);
+  gst_clear_buffer (&trial->last_buffer);
+  gst_clear_structure (&trial->last_measurement);
+}
+
+void
+trial_free (Trial *trial)
+{
+  trial_stop (trial);
+  rig_free (trial->rig);
+  forget_run (trial);
+  g_ptr_array_unref (trial->sent);
+  g_ptr_array_unref (trial->errors);
+  g_cond_clear (&trial->changed);
+  g_mutex_clear (&trial->lock);
+  g_free (trial);
+}
+
+/* Returns whether the run goes on after a step that went well or not. */
+static gboolean
+goes_on (Trial *trial, gboolean went_well)
+{
+  LOCK (trial);
+
+  trial->interrupted |= !went_well;
+  return !trial->interrupted;
+}
+
+void
+trial_start (Trial *trial)
+{
+  GstHarness *harness = trial->rig->harness;
+
+  forget_run (trial);
+  if (!goes_on (trial, rig_start (trial->rig)))
+    return;
+
+  if (!trial->source.pad)
+    gst_pad_add_probe (harness->sinkpad, GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM,
+        receive, trial, NULL);
+  trial->source.pad = harness->srcpad;
+  source_start (&trial->source);
+}
+
+void
+trial_push (Trial *trial, GstBuffer *buffer, const ClipFrame *frame)
+{
+  g_mutex_lock (&trial->lock);
+  GST_BUFFER_PTS (buffer) = trial->sent->len * TRIAL_FRAME_TIME;
+  g_ptr_array_add (trial->sent, (gpointer) frame);
+  g_mutex_unlock (&trial->lock);
+
+  gst_buffer_add_video_region_of_interest_meta (buffer, "face", chain_region.x,
+      chain_region.y, chain_region.width, chain_region.height);
+  goes_on (trial, gst_pad_push (trial->source.pad, buffer) == GST_FLOW_OK);
+}
+
+void
+trial_play_more (Trial *trial, const Clip *clip, int n_frames)
+{
+  for (int i = 0; i < n_frames && goes_on (trial, TRUE); i++) {
+    const ClipFrame *frame = &clip->frames[trial->sent->len % CLIP_FRAMES];
+    GstBuffer *buffer = source_fill (&trial->source, frame->in);
+
+    if (buffer)
+      trial_push (trial, buffer, frame);
+    goes_on (trial, buffer != NULL);
+  }
+}
+
+void
+trial_play (Trial *trial, const Clip *clip, int n_frames)
+{
+  if (goes_on (trial, TRUE) &&
+      goes_on (trial, source_negotiate (&trial->source, &clip->info)))
+    trial_play_more (trial, clip, n_frames);
+}
+
+static void
+wait_for_sink (Trial *trial, gboolean until_ended)
+{
+  gint64 deadline = g_get_monotonic_time () + PATIENCE;
+  LOCK (trial);
+
+  while (!trial->interrupted &&
+      (until_ended ? !trial->ended : trial->received < trial->sent->len)) {
+    if (!g_cond_wait_until (&trial->changed, &trial->lock, deadline)) {
+      trial_fail (
+          trial, "stuck at frame %u of %u", trial->received, trial->sent->len);
+      trial->interrupted = TRUE;
+    }
+  }
+}
+
+void
+trial_drain (Trial *trial)
+{
+  wait_for_sink (trial, FALSE);
+}
+
+void
+trial_end (Trial *trial)
+{
+  if (goes_on (trial, TRUE))
+    gst_pad_push_event (trial->source.pad, gst_event_new_eos ());
+  wait_for_sink (trial, TRUE);
+}
+
+void
+trial_stop (Trial *trial)
+{
+  rig_stop (trial->rig);
+  if (!trial->source.pad)
+    return;
+
+  source_stop (&trial->source);
+  for (GstEvent *event;
+       (event = gst_harness_try_pull_event (trial->rig->harness));)
+    gst_event_unref (event);
+  for (GstEvent *event;
+       (event = gst_harness_try_pull_upstream_event (trial->rig->harness));)
+    gst_event_unref (event);
+}
+
+char *
+trial_verdict (const Trial *trial)
+{
+  guint measurements = 0;
+
+  for (int i = 0; i < trial->chain->n_stages; i++)
+    measurements +=
+        trial->chain->stages[i].model->measure ? trial->sent->len : 0;
+
+  if (trial->wrong)
+    return g_strdup (trial->wrong);
+  if (trial->errors->len > 0)
+    return g_strdup (trial->errors->pdata[0]);
+  if (trial->other_error)
+    return g_strdup (trial->other_error);
+  if (trial->interrupted || trial->received != trial->sent->len)
+    return g_strdup_printf (
+        "stopped after %u frames without an error message", trial->received);
+  if (trial->measurements != measurements)
+    return g_strdup_printf (
+        "%u measurements, not %u", trial->measurements, measurements);
+  return NULL;
+}
+
+gboolean
+trial_finish (Trial *trial)
+{
+  trial_end (trial);
+  trial_stop (trial);
+
+  g_autofree char *verdict = trial_verdict (trial);
+  if (verdict)
+    trial_fail (trial, "%s", verdict);
+  return !verdict;
+}
+
+gboolean
+trial_run (Trial *trial, const Clip *clip, int n_frames)
+{
+  trial_start (trial);
+  trial_play (trial, clip, n_frames);
+  return trial_finish (trial);
+}

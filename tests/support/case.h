@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* One random case: its choices, and running it by each path of each back end.
+ */
+#pragma once
+
+#include "tests/support/frame.h"
+#include "tests/reference/reference.h"
+#include "tests/support/random.h"
+
+typedef struct {
+  GRand *random;
+  CfBackend **backends; /* the CPU's, perhaps the device's, then NULL */
+  GString *story; /* all that was chosen */
+  GstVideoFormat format; /* of the input */
+  char *failure; /* the first */
+  GHashTable *paths_run; /* a set of CfPath, over all cases */
+} Case;
+
+/* tests/ops/NAME.c makes up and runs one case of each operation. */
+#define DECLARE_CHECK(name) void check_##name (Case *test);
+CF_FOR_EACH_OPERATION (DECLARE_CHECK)
+
+#define case_int(test, low, high) random_int ((test)->random, low, high)
+#define case_double(test, low, high) \
+  g_rand_double_range ((test)->random, low, high)
+#define case_one_in(test, n) one_in ((test)->random, n)
+#define CASE_PICK(test, array) PICK ((test)->random, array)
+
+/* Favours the sizes at which vectors, warps and blocks begin and end. */
+void case_size (Case *test, int *width, int *height);
+CfRect case_rect (Case *test, int width, int height);
+GstVideoFormat case_format (Case *test);
+
+/* With a random range and matrix. case_picture() also picks size and pattern.
+ */
+RefPicture *case_blank_picture (
+    Case *test, GstVideoFormat format, int width, int height);
+RefPicture *case_picture (Case *test, GstVideoFormat format);
+RefPattern case_fill (Case *test, RefPicture *picture);
+
+void case_tell (Case *test, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Does nothing if @problem, which it frees, is NULL. */
+void case_fail (Case *test, const char *context, char *problem);
+
+/* The input's format, or more often its gray. */
+GstVideoFormat case_gray_output (Case *test, GstVideoFormat in);
+/* Sometimes makes @gray limited in range, if it is gray. Returns it. */
+RefPicture *case_limit_gray (Case *test, RefPicture *gray);
+
+/* The calls below come without images.
+ *
+ * Runs a filter, and checks that all paths write the same bytes and only those
+ * of the frame. With @expected, also checks each result against it. Returns the
+ * result, or NULL once the case has failed. */
+RefPicture *case_filter (Case *test, CfCall call, const RefPicture *in,
+    const RefPicture *expected, int tolerance);
+/* The same without a tolerance. Takes @expected. */
+void case_filter_exactly (
+    Case *test, CfCall call, const RefPicture *in, RefPicture *expected);
+
+/* @compare returns NULL, or a message to free. */
+typedef char *(*CompareFunc) (gconstpointer expected, gconstpointer actual);
+void case_measure (Case *test, CfCall call, const RefPicture *in,
+    gconstpointer expected, CompareFunc compare);

@@ -1,0 +1,11 @@
+support_sources = files('bus.c', 'card.c', 'case.c', 'child.c', 'frame.c', 'model.c',
+  'pictures.c', 'rig.c', 'runner.c', 'source.c', 'watch.c')
+foreach element : elements
+  support_sources += files('../models' / element + '.c')
+endforeach
+
+support_deps = [format_dep, gmodule_dep, gst_app_dep, gst_check_dep, reference_dep]
+support_deps += have_cuda ? [gst_cuda_dep] : []
+support_dep = declare_dependency(dependencies: support_deps,
+  sources: get_option('b_sanitize').contains('thread') ? files('glib-locks.c') : [],
+  link_with: static_library('support', support_sources, dependencies: support_deps))

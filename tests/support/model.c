@@ -1,0 +1,267 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/support/model.h"
+
+#include <gst/check/gstcheck.h>
+#include <math.h>
+
+#define N_TIME_FIELDS 4
+
+#define LIST_MODEL(name) &model_##name,
+const Model *const all_models[N_FILTERS] = { CF_FOR_EACH_ELEMENT (LIST_MODEL) };
+const char *all_filters[N_FILTERS];
+
+const char *
+model_text (const char *element, const char *name)
+{
+  g_autofree char *key = g_strdup_printf (" %s=", name);
+  const char *found = g_strrstr (element, key);
+
+  return found ? found + strlen (key) : NULL;
+}
+
+double
+model_number (const char *element, const char *name, double fallback)
+{
+  const char *value = model_text (element, name);
+
+  return value ? g_ascii_strtod (value, NULL) : fallback;
+}
+
+int
+model_choice (const char *element, const char *name, const char *nicks)
+{
+  const char *value = model_text (element, name);
+
+  if (!value)
+    return 0;
+
+  g_autofree char *nick = g_strndup (value, strcspn (value, " "));
+  g_auto (GStrv) all = g_strsplit (nicks, " ", -1);
+  for (int i = 0; all[i]; i++) {
+    if (g_str_equal (all[i], nick))
+      return i;
+  }
+  g_error ("%s is no value of %s", nick, name);
+}
+
+GstVideoFormat
+model_gray_format (const ModelFrame *frame)
+{
+  GstVideoFormat format = GST_VIDEO_INFO_FORMAT (&frame->in->info);
+
+  return frame->in->info.finfo == frame->out->finfo ? format
+                                                    : ref_gray_format (format);
+}
+
+void
+draft_set (Draft *draft, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_string_append_c (draft->text, ' ');
+  g_string_append_vprintf (draft->text, format, arguments);
+  va_end (arguments);
+}
+
+void
+draft_choose (Draft *draft, const char *name, const char *nicks)
+{
+  g_auto (GStrv) all = g_strsplit (nicks, " ", -1);
+
+  draft_set (draft, "%s=%s", name,
+      all[random_int (draft->random, 0, g_strv_length (all) - 1)]);
+}
+
+void
+draft_choose_gray_format (Draft *draft)
+{
+  GstVideoInfo *info = &draft->info;
+
+  draft->fixes_format = info->finfo != NULL;
+  if (info->finfo && one_in (draft->random, 2))
+    info->finfo =
+        gst_video_format_get_info (ref_gray_format (info->finfo->format));
+}
+
+static RefPicture *
+pass_on (const char *element, ModelFrame *frame)
+{
+  return ref_picture_copy (frame->in);
+}
+
+static RefPicture *
+convert (const char *element, ModelFrame *frame)
+{
+  return frame->in->info.finfo == frame->out->finfo ? pass_on (element, frame)
+                                                    : NULL;
+}
+
+static RefPicture *
+crop (const char *element, ModelFrame *frame)
+{
+  const RefPicture *in = frame->in;
+  int left = model_number (element, "left", 0),
+      top = model_number (element, "top", 0);
+  RefPicture *out = ref_picture_new_like (in, GST_VIDEO_INFO_FORMAT (&in->info),
+      in->info.width - left - model_number (element, "right", 0),
+      in->info.height - top - model_number (element, "bottom", 0));
+
+  for (int c = 0; c < out->n_components; c++) {
+    const RefComponent *component = &out->component[c];
+
+    for (int y = 0; y < component->height; y++) {
+      for (int x = 0; x < component->width; x++)
+        REF_CODE (out, c, x, y) = REF_CODE (in, c,
+            (left >> component->x_shift) + x, (top >> component->y_shift) + y);
+    }
+  }
+  return out;
+}
+
+const Model *
+model_find (const char *element)
+{
+  static const Model gstreamers[] = {
+    { "videoconvert", .filter = convert },
+    { "videocrop", .filter = crop },
+    { "capsfilter", .filter = pass_on },
+    { "cudadownload", .filter = pass_on },
+    { "cudaupload", .filter = pass_on },
+    { "identity", .filter = pass_on },
+    { "queue", .filter = pass_on },
+    { "tee", .filter = pass_on },
+    { "video/x-raw", .filter = pass_on },
+  };
+  g_autofree char *name = g_strndup (element, strcspn (element, " ,("));
+
+  for (int i = 0; i < N_FILTERS; i++) {
+    if (g_str_equal (name, all_models[i]->name))
+      return all_models[i];
+  }
+  for (gsize i = 0; i < G_N_ELEMENTS (gstreamers); i++) {
+    if (g_str_equal (name, gstreamers[i].name))
+      return &gstreamers[i];
+  }
+  g_error ("There is no model of %s", name);
+}
+
+RefPicture *
+model_picture (const char *line, const RefPicture *in, const GstVideoInfo *out,
+    int *tolerance)
+{
+  g_auto (GStrv) elements = g_strsplit (line, " ! ", -1);
+  RefPicture *picture = ref_picture_copy (in);
+  ModelFrame frame = { .out = out };
+
+  for (char **element = elements; *element; element++) {
+    g_autoptr (RefPicture) input = picture;
+
+    frame.in = input;
+    picture = model_find (*element)->filter (*element, &frame);
+    if (!picture)
+      g_error ("%s is not modelled", *element);
+  }
+  *tolerance = frame.tolerance;
+  return picture;
+}
+
+char *
+model_compare (const char *line, const RefPicture *in, const RefPicture *actual)
+{
+  int tolerance;
+  g_autoptr (RefPicture) expected =
+      model_picture (line, in, &actual->info, &tolerance);
+
+  return ref_picture_compare (expected, actual, tolerance);
+}
+
+void
+assert_modelled (
+    const char *line, const RefPicture *in, const RefPicture *actual)
+{
+  g_autofree char *difference = model_compare (line, in, actual);
+
+  fail_if (difference, "%s on %s %dx%d: %s", line,
+      GST_VIDEO_INFO_NAME (&in->info), in->info.width, in->info.height,
+      difference);
+}
+
+const GstStructure *
+statistics_meta (GstBuffer *buffer)
+{
+  GstCustomMeta *meta =
+      gst_buffer_get_custom_meta (buffer, "GstCudaMinMaxMeta");
+
+  return meta ? gst_custom_meta_get_structure (meta) : NULL;
+}
+
+static const GValue *
+typed_field (const GstStructure *fields, const char *name, GType type)
+{
+  fail_unless (fields, "there are no statistics");
+  fail_unless (gst_structure_has_field_typed (fields, name, type),
+      "the statistics have no %s named %s", g_type_name (type), name);
+  return gst_structure_get_value (fields, name);
+}
+
+int
+int_field (const GstStructure *fields, const char *name)
+{
+  return g_value_get_int (typed_field (fields, name, G_TYPE_INT));
+}
+
+double
+double_field (const GstStructure *fields, const char *name)
+{
+  return g_value_get_double (typed_field (fields, name, G_TYPE_DOUBLE));
+}
+
+guint64
+time_field (const GstStructure *fields, const char *name)
+{
+  return g_value_get_uint64 (typed_field (fields, name, G_TYPE_UINT64));
+}
+
+static gboolean
+same_value (const GValue *expected, const GValue *actual)
+{
+  if (!actual || G_VALUE_TYPE (actual) != G_VALUE_TYPE (expected))
+    return FALSE;
+  if (G_VALUE_HOLDS_DOUBLE (expected))
+    return fabs (g_value_get_double (expected) - g_value_get_double (actual)) <
+        1e-9;
+  return gst_value_compare (expected, actual) == GST_VALUE_EQUAL;
+}
+
+char *
+model_compare_results (const GstStructure *expected, const GstStructure *actual)
+{
+  int n_fields = gst_structure_n_fields (expected);
+  gboolean same = gst_structure_n_fields (actual) == n_fields + N_TIME_FIELDS;
+
+  for (int i = 0; same && i < n_fields; i++) {
+    const char *name = gst_structure_nth_field_name (expected, i);
+
+    same = same_value (gst_structure_get_value (expected, name),
+        gst_structure_get_value (actual, name));
+  }
+  return same
+      ? NULL
+      : gst_info_strdup_printf (
+            "%" GST_PTR_FORMAT ", not %" GST_PTR_FORMAT, actual, expected);
+}
+
+void
+assert_statistics (const char *element, const RefPicture *in,
+    const RefPicture *previous, const GstStructure *fields)
+{
+  g_autoptr (GstStructure) expected =
+      model_find (element)->measure (element, in, previous);
+
+  fail_unless (fields, "%s has no results", element);
+
+  g_autofree char *wrong = model_compare_results (expected, fields);
+  fail_if (
+      wrong, "%s on %s: %s", element, GST_VIDEO_INFO_NAME (&in->info), wrong);
+}

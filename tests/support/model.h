@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* What a launch line should do to a frame. A model reads the line's text, knows
+ * the documented defaults and calls the reference, so it owes nothing to the
+ * plugin. tests/models/NAME.c holds the one of each element. */
+#pragma once
+
+#include "config.h"
+
+#include "tests/reference/reference.h"
+#include "tests/support/random.h"
+
+typedef struct {
+  const RefPicture *in;
+  const GstVideoInfo *out; /* as negotiated behind the element, or further on */
+  const CfRect
+      *region; /* of the frame's one region-of-interest meta, or NULL */
+  const GstStructure
+      *measured; /* the results of a cudaminmax before, or NULL */
+  int tolerance; /* which a model adds to */
+} ModelFrame;
+
+/* An element of a chain that is being made up. */
+typedef struct {
+  GRand *random;
+  GString *text; /* its name, for settings to be added to */
+  gboolean with_options;
+
+  /* Its input, to be changed into its output. Without a format, the settings
+   * must suit any input that holds the region, and must not be neutral. */
+  GstVideoInfo info;
+  gboolean fixes_format, fixes_size; /* a capsfilter must ask for them */
+
+  gboolean region_is_intact; /* still where the chain's source put it */
+  gboolean just_measured; /* no element has changed the frame since */
+  char *file; /* that the settings name, and the chain removes */
+} Draft;
+
+typedef struct {
+  const char *name;
+  const char *busy; /* a line whose settings give it work on any frame */
+
+  /* The output, or NULL for settings that are not modelled. */
+  RefPicture *(*filter) (const char *element, ModelFrame *frame);
+  /* Optional. The message's fields, but for its times. @previous is the last
+   * measured frame, or NULL. */
+  GstStructure *(*measure) (
+      const char *element, const RefPicture *in, const RefPicture *previous);
+
+  void (*make_up) (Draft *draft);
+} Model;
+
+#define DECLARE_MODEL(name) extern const Model model_##name;
+CF_FOR_EACH_ELEMENT (DECLARE_MODEL)
+
+#define NUMBER_FILTER(name) FILTER_##name,
+enum {
+  CF_FOR_EACH_ELEMENT (NUMBER_FILTER) N_FILTERS
+};
+
+extern const Model *const all_models[N_FILTERS];
+/* Their busy lines, once a suite runs. */
+extern const char *all_filters[N_FILTERS];
+
+/* For "name setting=value ...". Fails if the element is neither ours nor one of
+ * the few of GStreamer's that are known. */
+const Model *model_find (const char *element);
+
+/* For the models. The last of several settings counts, as in a launch line. A
+ * choice is a place among space-separated nicks, whose first is the default. */
+const char *model_text (const char *element, const char *name);
+double model_number (const char *element, const char *name, double fallback);
+int model_choice (const char *element, const char *name, const char *nicks);
+#define MODEL_BOOLEAN "false true"
+#define MODEL_BORDERS "reflect101 replicate"
+/* The output format of an element that makes gray. */
+GstVideoFormat model_gray_format (const ModelFrame *frame);
+
+void draft_set (Draft *draft, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void draft_choose (Draft *draft, const char *name, const char *nicks);
+/* Picks the input's format or its gray. */
+void draft_choose_gray_format (Draft *draft);
+
+/* The picture that @line makes of @in when its output is negotiated as @out.
+ * Borders are not modelled. @tolerance holds if no edge filter or gain follows
+ * a resize. */
+RefPicture *model_picture (const char *line, const RefPicture *in,
+    const GstVideoInfo *out, int *tolerance);
+
+/* These return NULL if all is right, else a message to free. */
+char *model_compare (
+    const char *line, const RefPicture *in, const RefPicture *actual);
+char *model_compare_results (
+    const GstStructure *expected, const GstStructure *actual);
+
+void assert_modelled (
+    const char *line, const RefPicture *in, const RefPicture *actual);
+
+/* Compares a message's or a meta's fields with what @element, an analyser and
+ * its properties, should find in @in. */
+void assert_statistics (const char *element, const RefPicture *in,
+    const RefPicture *previous, const GstStructure *fields);
+
+/* The fields of a buffer's statistics meta, or NULL. */
+const GstStructure *statistics_meta (GstBuffer *buffer);
+/* These fail if the field is missing or of another type. */
+int int_field (const GstStructure *fields, const char *name);
+double double_field (const GstStructure *fields, const char *name);
+guint64 time_field (const GstStructure *fields, const char *name);

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/support/pictures.h"
+
+#include "tests/support/random.h"
+
+#include <glib/gstdio.h>
+#include <gst/check/gstcheck.h>
+
+const GstVideoFormat all_formats[N_FORMATS] = { FORMAT (GRAY8),
+  FORMAT (GRAY16_LE), FORMAT (NV12), FORMAT (YUY2), FORMAT (P010_10LE),
+  FORMAT (RGB), FORMAT (BGRA), FORMAT (I420), FORMAT (RGBA), FORMAT (RGBx),
+  FORMAT (BGRx), FORMAT (BGR), FORMAT (UYVY), FORMAT (YV12), FORMAT (NV21),
+  FORMAT (Y42B), FORMAT (Y444), FORMAT (ARGB), FORMAT (ABGR), FORMAT (xRGB),
+  FORMAT (xBGR), FORMAT (RGBP), FORMAT (BGRP), FORMAT (GBR), FORMAT (GBRA),
+  FORMAT (P016_LE), FORMAT (I420_10LE), FORMAT (I422_10LE), FORMAT (Y444_16LE),
+  FORMAT (RGBA64_LE) };
+
+const GstVideoFormat rgb8_formats[N_RGB8_FORMATS] = { FORMAT (RGB),
+  FORMAT (BGR), FORMAT (RGBA), FORMAT (BGRA), FORMAT (ARGB), FORMAT (ABGR),
+  FORMAT (RGBx), FORMAT (BGRx), FORMAT (xRGB), FORMAT (xBGR), FORMAT (RGBP),
+  FORMAT (BGRP), FORMAT (GBR), FORMAT (GBRA) };
+
+const Size odd_sizes[N_SIZES] = { { 1, 1 }, { 6, 35 }, { 131, 19 } };
+
+Size
+random_size (GRand *random)
+{
+  static const int longest_sides[] = { 4, 40, 40, 130, 300 };
+  int unit = random_int (random, 1, 2);
+  int width = random_int (random, 1, PICK (random, longest_sides) / unit);
+  int height =
+      random_int (random, 1, 1 + PICK (random, longest_sides) / unit / 3);
+
+  return (Size){ width * unit, height * unit };
+}
+
+char *
+new_temporary_file (void)
+{
+  g_autoptr (GError) error = NULL;
+  char *path;
+  int descriptor = g_file_open_tmp ("cudafilters-XXXXXX", &path, &error);
+
+  g_assert_no_error (error);
+  g_close (descriptor, NULL);
+  return path;
+}
+
+RefPicture *
+picture_new_noise (GstVideoFormat format, int width, int height, guint32 seed)
+{
+  RefPicture *picture = ref_picture_new_format (format, width, height);
+
+  ref_picture_fill (picture, REF_PATTERN_RANDOM, seed);
+  return picture;
+}
+
+RefPicture *
+picture_new_flat (GstVideoFormat format, int width, int height, int code)
+{
+  RefPicture *picture = ref_picture_new_format (format, width, height);
+
+  for (int c = 0; c < picture->n_components; c++) {
+    int value = c == 3 ? ref_picture_max_code (picture) : code;
+
+    if (ref_picture_is_chroma (picture, c))
+      value = ref_picture_neutral (picture);
+    ref_picture_fill_component (picture, c, value);
+  }
+  return picture;
+}
+
+RefPicture *
+picture_new_codes (
+    GstVideoFormat format, int width, int height, const int *codes)
+{
+  RefPicture *picture = picture_new_flat (format, width, height, 0);
+
+  for (int c = 0; c < (GST_VIDEO_INFO_IS_RGB (&picture->info) ? 3 : 1); c++) {
+    for (int i = 0; i < width * height; i++)
+      picture->component[c].codes[i] = codes[i];
+  }
+  return picture;
+}
+
+RefPicture *
+picture_from_default_layout (const GstVideoInfo *info, GstBuffer *buffer)
+{
+  gsize size = gst_buffer_get_size (buffer);
+  gpointer bytes = g_malloc (size);
+  g_autoptr (GstBuffer) plain = gst_buffer_new_wrapped (bytes, size);
+
+  fail_unless (size == info->size, "%s %dx%d takes %zu bytes, not %zu",
+      GST_VIDEO_INFO_NAME (info), info->width, info->height, info->size, size);
+  fail_unless_equals_uint64 (gst_buffer_extract (buffer, 0, bytes, size), size);
+  return ref_picture_from_buffer (info, plain);
+}
+
+char *
+raw_caps_string (GstVideoFormat format, int width, int height)
+{
+  const char *name = gst_video_format_to_string (format);
+
+  if (width == 0)
+    return g_strdup_printf ("video/x-raw,format=%s", name);
+  return g_strdup_printf (
+      "video/x-raw,format=%s,width=%d,height=%d", name, width, height);
+}
+
+void
+assert_picture (const RefPicture *expected, const RefPicture *actual,
+    int tolerance, const char *what)
+{
+  g_autofree char *difference =
+      ref_picture_compare (expected, actual, tolerance);
+
+  fail_if (difference, "%s: %s", what, difference);
+}
+
+void
+assert_flat (const RefPicture *picture, int component, int code)
+{
+  g_autoptr (RefPicture) expected = ref_picture_copy (picture);
+
+  ref_picture_fill_component (expected, component, code);
+  assert_picture (expected, picture, 0, "a flat component");
+}
+
+void
+assert_codes (const RefPicture *picture, const int *codes, gsize n_codes)
+{
+  g_autoptr (RefPicture) expected = ref_picture_copy (picture);
+
+  fail_unless_equals_int (picture->info.width * picture->info.height, n_codes);
+  for (gsize i = 0; i < n_codes; i++)
+    expected->component[0].codes[i] = codes[i];
+  assert_picture (expected, picture, 0, "the listed codes");
+}

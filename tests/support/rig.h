@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A launch line in a GstHarness, with a bus and the shared context. */
+#pragma once
+
+#include "tests/support/bus.h"
+#include "tests/support/model.h"
+#include "tests/support/pictures.h"
+#include "tests/support/runner.h"
+
+#include <gst/check/gstharness.h>
+
+#define FRAME_DURATION (100 * GST_MSECOND)
+
+typedef struct {
+  GstHarness *harness;
+  Inbox *inbox;
+  char *line;
+  GstElement *bin;
+  GstElement *first; /* the line's first element */
+  GstCaps *out_caps;
+  GstVideoInfo in_info;
+  gboolean takes_video_meta;
+  guint n_frames; /* pushed so far */
+} Rig;
+
+/* Playing. Downstream takes @out_caps, or anything if that is NULL. */
+Rig *rig_new (const char *line, const char *out_caps);
+/* The same in the NULL state, for more set-up before rig_start(). */
+Rig *rig_prepare (const char *line, const char *out_caps);
+/* The same without the shared context. */
+Rig *rig_prepare_without_context (const char *line, const char *out_caps);
+/* Returns FALSE if the state change fails. */
+gboolean rig_start (Rig *rig);
+/* Back to the NULL state, from which it can start again. */
+void rig_stop (Rig *rig);
+/* Fails if an error or a warning was not taken from the inbox. */
+void rig_free (Rig *rig);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
+
+/* Until this is called, output must have the default layout. */
+void rig_take_video_meta (Rig *rig);
+/* Sets "name=value" pairs on the first element, and adds them to its line. */
+void rig_set (Rig *rig, const char *properties);
+/* Sends caps, with a feature unless that is NULL. */
+void rig_set_input (Rig *rig, const GstVideoInfo *info, const char *feature);
+void rig_flush (Rig *rig);
+
+/* Gives the buffer the next frame's time, and sends caps first if @info is not
+ * the last one. */
+GstFlowReturn rig_try_push (
+    Rig *rig, const GstVideoInfo *info, GstBuffer *buffer);
+void rig_push (Rig *rig, const RefPicture *picture);
+GstBuffer *rig_pull (Rig *rig);
+/* Takes @buffer, and returns the one that comes out for it. */
+GstBuffer *rig_convert (Rig *rig, const GstVideoInfo *info, GstBuffer *buffer);
+
+GstVideoInfo rig_out_info (Rig *rig);
+/* The picture in an output buffer. */
+RefPicture *rig_read (Rig *rig, GstBuffer *buffer);
+RefPicture *rig_process (Rig *rig, const RefPicture *picture);
+/* The fields of the message that the picture causes, to free. */
+GstStructure *rig_measure (Rig *rig, const RefPicture *picture);
+
+/* Runs a picture, given in @buffer, and compares the result with the model;
+ * the statistics too if the line starts with cudaminmax. */
+void rig_check_buffer (Rig *rig, const RefPicture *picture, GstBuffer *buffer);
+void rig_check (Rig *rig, const RefPicture *picture);
+/* The same on a rig of its own. */
+void check_line (const char *line, const RefPicture *in, const char *out_caps);
+RefPicture *process (
+    const char *line, const RefPicture *in, const char *out_caps);
+
+/* Checks @line on noise of each of odd_sizes, with @out put out. */
+void check_odd_sizes (const char *line, GstVideoFormat in, GstVideoFormat out);
+/* Checks @line on noise, plain and faint, in one format of each kind. */
+void check_format_kinds (const char *line, const char *out_caps);
