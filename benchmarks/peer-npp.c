@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "benchmarks/peer-npp.h"
 
-#include "tests/reference/reference.h"
+#include "kernels/ops/box/box.h"
+#include "kernels/ops/edges/edges.h"
+#include "kernels/ops/scale/scale.h"
 #include "tests/support/card.h"
 
 #include <math.h>

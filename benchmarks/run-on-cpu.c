@@ -2,10 +2,10 @@
 /* Runs one named operation of the CPU back end on a frame from standard input,
  * in GStreamer's default layout. It writes the frame that results, or the
  * statistics as JSON; or, given a number of runs, their median microseconds. */
-#include "benchmarks/workload.h"
 #include "benchmarks/report.h"
+#include "benchmarks/workload.h"
+#include "tests/reference/stats.h"
 #include "tests/support/card.h"
-#include "tests/reference/reference.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
  * tie to the reference. Only checksums leave the card. */
 #pragma once
 
-#include "benchmarks/timing.h"
 #include "benchmarks/rows.h"
+#include "benchmarks/timing.h"
 
 /* Fills in what each row must give, on many threads. */
 void verify_prepare (Bench *bench, GPtrArray *rows);

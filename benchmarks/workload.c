@@ -2,7 +2,7 @@
 #include "benchmarks/workload.h"
 
 #include "gst/engine/gstcfformat.h"
-#include "tests/reference/reference.h"
+#include "tests/reference/gray.h"
 #include "tests/support/card.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/annotate/annotate.h"
 #include "benchmarks/workload.h"
+#include "kernels/ops/annotate/annotate.h"
 
 static const Recipe recipes[] = {
   { "annotate",

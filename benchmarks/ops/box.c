@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/box/box.h"
 #include "benchmarks/workload.h"
+#include "kernels/ops/box/box.h"
 
 #define N_REGIONS 4
 #define BOX(radius) "box-" #radius, (&(const CfBoxParams){ radius, radius })

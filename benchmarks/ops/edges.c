@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/edges/edges.h"
 #include "benchmarks/workload.h"
+#include "kernels/ops/edges/edges.h"
 
 #define EDGES(...) \
   (&(const CfEdgesParams){ \

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/gray/gray.h"
 #include "benchmarks/workload.h"
+#include "kernels/ops/gray/gray.h"
 
 static const CfGrayParams bt601 = { CF_GRAY_BT601 };
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/scale/scale.h"
 #include "benchmarks/workload.h"
+#include "kernels/ops/scale/scale.h"
 
 #define SCALE(...) (&(const CfScaleParams){ __VA_ARGS__ })
 

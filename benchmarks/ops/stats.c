@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/stats/stats.h"
 #include "benchmarks/workload.h"
+#include "kernels/ops/stats/stats.h"
 
 #define STATS(...) (&(const CfStatsParams){ .dark_threshold = -1, __VA_ARGS__ })
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Whole pipelines, beside nvcodec, videoscale and bare pinned copies. */
-#include "benchmarks/report.h"
 #include "benchmarks/pipelines/race.h"
+#include "benchmarks/report.h"
 
 #include <math.h>
 

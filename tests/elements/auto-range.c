@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* cudarescale's auto-range, fed by cudaminmax. */
+#include "tests/reference/scale.h"
+#include "tests/reference/stats.h"
 #include "tests/support/rig.h"
 
 #define CHAIN "cudaminmax ! cudarescale auto-range=true"

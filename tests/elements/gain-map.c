@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* cudarescale's gain-map-location. */
+#include "tests/reference/scale.h"
 #include "tests/support/rig.h"
 
 #include <glib/gstdio.h>

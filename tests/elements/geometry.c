@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* cudarescale's size and borders beside videoscale's, and what follows them. */
+#include "tests/reference/scale.h"
+#include "tests/reference/stats.h"
 #include "tests/support/rig.h"
 
 typedef struct {

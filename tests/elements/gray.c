@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/gray.h"
 #include "tests/support/rig.h"
 
 static const char *const methods[] = { "cudagray method=bt601",

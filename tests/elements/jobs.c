@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Whole jobs, on real footage. */
+#include "tests/reference/scale.h"
 #include "tests/support/watch.h"
 
 #include <math.h>

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The plugin in fresh and cached registries: without a driver, and beside
  * another plugin's cudascale. */
+#include "config.h"
+
 #include "tests/support/child.h"
 #include "tests/support/rig.h"
-
-#include "config.h"
 
 #define BOTH_LIVE "cudascale\ncudascale\ncudarescale from cudafilters"
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* cudarescale's pixels: methods, values and format changes. */
+#include "tests/reference/stats.h"
 #include "tests/support/rig.h"
 
 #include <math.h>

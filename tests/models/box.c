@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/box.h"
 #include "tests/support/model.h"
 
 static RefPicture *

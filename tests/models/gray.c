@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/gray.h"
 #include "tests/support/model.h"
 
 #define METHODS "bt601 bt709 red green blue alpha"

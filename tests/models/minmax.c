@@ -1,4 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/annotate.h"
+#include "tests/reference/stats.h"
 #include "tests/support/model.h"
 
 #define CHANNELS "luma all"

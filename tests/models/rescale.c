@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/scale.h"
 #include "tests/support/model.h"
 #include "tests/support/pictures.h"
 

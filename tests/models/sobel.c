@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/edges.h"
 #include "tests/support/model.h"
 
 #define OPERATORS "sobel prewitt scharr simple sobel5"

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The drawing is compared with a picture at one size. At all others it must
  * have these properties. */
+#include "tests/reference/annotate.h"
+#include "tests/reference/stats.h"
 #include "tests/support/case.h"
 
 /* From this size on, markers and readout must be whole. */

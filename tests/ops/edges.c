@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/edges.h"
 #include "tests/support/case.h"
 
 /* Two equal channels put full-range chroma exactly between two codes, and

@@ -5,8 +5,12 @@
 #include "config.h"
 
 #include "gst/engine/gstcfformat.h"
+#include "tests/reference/box.h"
+#include "tests/reference/edges.h"
+#include "tests/reference/gray.h"
+#include "tests/reference/scale.h"
+#include "tests/reference/stats.h"
 #include "tests/support/card.h"
-#include "tests/reference/reference.h"
 #ifdef HAVE_CUDA
 #include "kernels/cuda/stream.h"
 #endif

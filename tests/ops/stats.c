@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/stats.h"
 #include "tests/support/case.h"
 
 /* Sets a few lone pixels, which favour the corners and may tie, to @code. They

@@ -1,4 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/box.h"
+
 #include "tests/reference/common.h"
 
 static Taps

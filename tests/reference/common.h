@@ -2,7 +2,8 @@
 /* What the references of several operations share. */
 #pragma once
 
-#include "tests/reference/reference.h"
+#include "kernels/ops/box/box.h"
+#include "tests/reference/picture.h"
 
 #define MAX_TAPS (2 * CF_BOX_MAX_RADIUS + 1)
 
@@ -17,11 +18,3 @@ gint64 ref_divide (gint64 numerator, gint64 denominator);
 /* Returns one weighted sum for each sample. */
 gint64 *ref_correlate (const RefComponent *in, const Taps *along_x,
     const Taps *along_y, CfBorder border);
-
-RefPicture *ref_to_gray (const RefPicture *in, CfGrayMethod method);
-/* Shows @gray in @format, with the range and alpha of @in. */
-RefPicture *ref_show_gray (
-    const RefPicture *gray, const RefPicture *in, GstVideoFormat format);
-
-/* The code of @component that shows @color, 0xRRGGBB. */
-int ref_color_code (const RefPicture *picture, int component, guint32 color);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/edges.h"
+
 #include "tests/reference/common.h"
+#include "tests/reference/gray.h"
 
 #include <math.h>
 

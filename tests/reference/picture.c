@@ -262,16 +262,24 @@ map_frame (GstVideoFrame *frame, const GstVideoInfo *info, GstBuffer *buffer,
         GST_VIDEO_INFO_NAME (info), info->width, info->height);
 }
 
+void
+ref_picture_write (const RefPicture *picture, GstBuffer *buffer)
+{
+  GstVideoFrame frame;
+
+  map_frame (&frame, &picture->info, buffer, GST_MAP_WRITE);
+  ref_picture_pack (picture, &frame);
+  gst_video_frame_unmap (&frame);
+}
+
 GstBuffer *
 ref_picture_to_buffer (const RefPicture *picture)
 {
   GstBuffer *buffer = gst_buffer_new_allocate (NULL, picture->info.size, NULL);
-  GstVideoFrame frame;
 
   gst_buffer_memset (buffer, 0, 0, picture->info.size);
-  map_frame (&frame, &picture->info, buffer, GST_MAP_WRITE);
-  ref_picture_pack (picture, &frame);
-  gst_video_frame_unmap (&frame);
+
+  ref_picture_write (picture, buffer);
   return buffer;
 }
 

@@ -24,7 +24,6 @@ typedef enum {
   REF_PATTERN_FLAT, /* one random code for each component */
   REF_PATTERN_NARROW, /* a few neighbouring codes: ties, and faint edges */
   REF_PATTERN_BRIGHTEST, /* the largest code everywhere */
-  REF_N_PATTERNS,
 } RefPattern;
 
 #define REF_CODE(picture, c, x, y) \
@@ -58,6 +57,8 @@ void ref_picture_fill_component (RefPicture *picture, int component, int code);
 void ref_picture_pack (const RefPicture *picture, GstVideoFrame *frame);
 void ref_picture_unpack (RefPicture *picture, const GstVideoFrame *frame);
 
+/* Honours a video meta. Aborts if the buffer cannot be mapped. */
+void ref_picture_write (const RefPicture *picture, GstBuffer *buffer);
 /* A new buffer laid out as the picture's info says, without a video meta. */
 GstBuffer *ref_picture_to_buffer (const RefPicture *picture);
 /* Honours a video meta. Aborts if the buffer cannot be mapped as @info. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "tests/reference/reference.h"
+#include "tests/reference/scale.h"
 
 #include <math.h>
 
@@ -65,7 +65,7 @@ window_of (CfScaleMethod method, int x, int source, int target)
 static double *
 resize (const RefComponent *in, int width, int height, CfScaleMethod method)
 {
-  double *out = g_new0 (double, (gsize) width *height);
+  double *out = g_malloc0_n ((gsize) width * height, sizeof *out);
   Window *columns = g_new (Window, width);
 
   for (int x = 0; x < width; x++)

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "tests/reference/reference.h"
+#include "tests/reference/stats.h"
+
+#include "tests/reference/gray.h"
 
 #include <math.h>
 
@@ -100,24 +102,23 @@ ref_stats_stddev (const CfStats *stats)
 char *
 ref_stats_compare (const CfStats *expected, const CfStats *actual)
 {
-#define FIELD(name) \
-  { \
-#name, expected->name, actual->name \
-  }
-  const struct {
-    const char *name;
-    gint64 expected, actual;
-  } fields[] = { FIELD (count), FIELD (min), FIELD (max), FIELD (min_x),
-    FIELD (min_y), FIELD (max_x), FIELD (max_y), FIELD (sum),
-    FIELD (sum_of_squares), FIELD (dark_count), FIELD (sum_of_differences),
-    FIELD (low), FIELD (high) };
-#undef FIELD
+#define COMPARE(field) \
+  if (actual->field != expected->field) \
+  return g_strdup_printf (#field " is %lld, not %lld", \
+      (long long) actual->field, (long long) expected->field)
 
-  for (gsize i = 0; i < G_N_ELEMENTS (fields); i++) {
-    if (fields[i].expected != fields[i].actual)
-      return g_strdup_printf ("%s is %" G_GINT64_FORMAT
-                              ", not %" G_GINT64_FORMAT,
-          fields[i].name, fields[i].actual, fields[i].expected);
-  }
+  COMPARE (count);
+  COMPARE (min);
+  COMPARE (max);
+  COMPARE (min_x);
+  COMPARE (min_y);
+  COMPARE (max_x);
+  COMPARE (max_y);
+  COMPARE (sum);
+  COMPARE (sum_of_squares);
+  COMPARE (dark_count);
+  COMPARE (sum_of_differences);
+  COMPARE (low);
+  COMPARE (high);
   return NULL;
 }

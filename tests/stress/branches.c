@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What a frame costs on its way through a tee into several elements. */
-#include "tests/support/card.h"
-#include "tests/support/source.h"
+#include "tests/reference/box.h"
 #include "tests/stress/spy.h"
 #include "tests/stress/stress.h"
-#include "tests/reference/reference.h"
+#include "tests/support/card.h"
+#include "tests/support/source.h"
 
 #include <gst/app/gstappsink.h>
 

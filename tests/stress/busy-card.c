@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A thread that waits for a busy card sleeps. */
-#include "tests/support/card.h"
-#include "tests/stress/trial.h"
-#include "tests/stress/stress.h"
-
 #include "kernels/cuda/stream.h"
+#include "tests/stress/stress.h"
+#include "tests/stress/trial.h"
+#include "tests/support/card.h"
 
 #include <time.h>
 

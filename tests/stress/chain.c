@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/stress/chain.h"
+
 #include "tests/support/pictures.h"
 
 #include <glib/gstdio.h>

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/stress/clip.h"
-#include "tests/stress/trial.h"
+
 #include "tests/stress/stress.h"
+#include "tests/stress/trial.h"
 
 RefPicture *
 picture_on_pad (GstPad *pad, GstBuffer *buffer)

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Each call of the driver fails in turn, and the card runs out of memory. */
-#include "tests/support/card.h"
 #include "gst/base/gstcfbackend.h"
 #include "gst/cuda/gstcfcontext.h"
-#include "tests/stress/trial.h"
 #include "tests/stress/spy.h"
 #include "tests/stress/stress.h"
+#include "tests/stress/trial.h"
+#include "tests/support/card.h"
 
 typedef struct {
   const Chain *chain;

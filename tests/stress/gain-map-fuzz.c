@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Mutates PFM files. The reader must give a whole, finite map, or an error that
  * names the file; where the header is intact, it must give the right one. */
-#include "tests/stress/stress.h"
-
 #include "gst/elements/gstcfgainmap.h"
+#include "tests/stress/stress.h"
 
 #include <math.h>
 #include <sys/mman.h>

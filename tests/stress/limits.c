@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What is too large is refused before it is allocated; what is huge works. */
-#include "tests/stress/trial.h"
-#include "tests/stress/stress.h"
-#include "tests/stress/usage.h"
-
 #include "gst/elements/gstcfgainmap.h"
+#include "tests/stress/stress.h"
+#include "tests/stress/trial.h"
+#include "tests/stress/usage.h"
 
 #include <glib/gstdio.h>
 #include <sys/resource.h>

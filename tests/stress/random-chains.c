@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Random chains, formats, sizes, strides and settings against the reference. */
-#include "tests/stress/trial.h"
 #include "tests/stress/stress.h"
+#include "tests/stress/trial.h"
 
 #define N_THREADS 32
 

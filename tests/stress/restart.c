@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Restarts and caps changes leave nothing behind. */
-#include "tests/stress/trial.h"
 #include "tests/stress/stress.h"
+#include "tests/stress/trial.h"
 #include "tests/stress/usage.h"
 
 #define WARM_UP_ROUNDS 12

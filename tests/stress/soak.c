@@ -2,8 +2,8 @@
 /* Many cameras at once, with restarts and caps changes. Every frame is checked,
  * and after each lap the process must hold no more than after the first ones.
  */
-#include "tests/stress/trial.h"
 #include "tests/stress/stress.h"
+#include "tests/stress/trial.h"
 #include "tests/stress/usage.h"
 
 #define N_CAMERAS 32

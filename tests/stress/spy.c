@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "config.h"
-
 #include "tests/stress/spy.h"
+
+#include "config.h"
 
 #ifdef HAVE_CUDA
 

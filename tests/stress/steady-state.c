@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Once it is running, a chain allocates nothing, and a frame crosses the bus at
  * most once each way. */
-#include "tests/support/card.h"
-#include "tests/stress/trial.h"
 #include "tests/stress/spy.h"
 #include "tests/stress/stress.h"
+#include "tests/stress/trial.h"
+#include "tests/support/card.h"
 
 /* A pool grows whenever a queue is fuller than ever before, which may happen
  * late. What is allocated for each frame spoils every stretch. */

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/stress/usage.h"
-#include "tests/support/card.h"
+
 #include "tests/stress/stress.h"
+#include "tests/support/card.h"
 
 #include <malloc.h>
 

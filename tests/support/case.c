@@ -3,6 +3,7 @@
 
 #include "gst/engine/gstcfformat.h"
 #include "kernels/core/operation.h"
+#include "tests/reference/gray.h"
 
 #define GUARD_BYTES 256
 

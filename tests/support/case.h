@@ -4,7 +4,6 @@
 #pragma once
 
 #include "tests/support/frame.h"
-#include "tests/reference/reference.h"
 #include "tests/support/random.h"
 
 typedef struct {

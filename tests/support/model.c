@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/support/model.h"
 
+#include "tests/reference/gray.h"
+
 #include <gst/check/gstcheck.h>
 #include <math.h>
 

@@ -6,7 +6,8 @@
 
 #include "config.h"
 
-#include "tests/reference/reference.h"
+#include "kernels/core/image.h"
+#include "tests/reference/picture.h"
 #include "tests/support/random.h"
 
 typedef struct {

@@ -2,7 +2,6 @@
 /* Pictures and buffers to feed to the elements, and assertions on results. */
 #pragma once
 
-#include "tests/reference/reference.h"
 #include "tests/support/frame.h"
 
 #define FORMAT(name) GST_VIDEO_FORMAT_##name

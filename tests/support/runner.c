@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/support/runner.h"
+
 #include "tests/support/model.h"
 
 #include <stdlib.h>

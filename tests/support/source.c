@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/support/source.h"
+
 #include "tests/support/card.h"
 
 void

@@ -5,9 +5,8 @@
  *   probe run PROPERTIES       plays all five, each with these properties
  *   probe clash FIRST SECOND   loads two plugins that both have a cudascale
  */
-#include <gst/gst.h>
-
 #include <dlfcn.h>
+#include <gst/gst.h>
 #include <stdlib.h>
 #include <unistd.h>
 

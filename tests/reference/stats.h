@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#pragma once
+
+#include "kernels/ops/stats/stats.h"
+#include "tests/reference/picture.h"
+
+/* An empty params->region stands for the whole frame. @previous is read only
+ * with CF_DIFFERENCE_COMPARE. */
+CfStats ref_measure (const RefPicture *in, const RefPicture *previous,
+    const CfStatsParams *params);
+double ref_stats_mean (const CfStats *stats);
+double ref_stats_stddev (const CfStats *stats);
+/* NULL, or a message to free, which names the first field that differs. */
+char *ref_stats_compare (const CfStats *expected, const CfStats *actual);
