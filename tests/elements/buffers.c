@@ -236,8 +236,7 @@ GST_START_TEST (test_other_element_writes_between_two_of_ours)
   GstVideoFrame frame;
 
   for (int i = 0; i < 3; i++) {
-    GstBuffer *buffer = gst_buffer_make_writable (
-        rig_convert (first, &in->info, ref_picture_to_buffer (in)));
+    GstBuffer *buffer = gst_buffer_make_writable (rig_feed (first, in));
 
     fail_unless (
         gst_video_frame_map (&frame, &in->info, buffer, GST_MAP_READWRITE));
@@ -266,7 +265,7 @@ GST_START_TEST (test_late_reader)
   g_autofree char *line = g_strconcat ("cudabox ! ", all_filters[__i__], NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 321, 181, 1);
   Rig *rig = rig_new (line, NULL);
-  GstBuffer *kept = rig_convert (rig, &in->info, ref_picture_to_buffer (in));
+  GstBuffer *kept = rig_feed (rig, in);
   GstVideoInfo info = rig_out_info (rig);
 
   rig_free (rig);

@@ -36,8 +36,7 @@ static GstVideoInfo
 negotiate (Rig *rig, const RefPicture *in, const char *out_caps)
 {
   gst_harness_set_sink_caps_str (rig->harness, out_caps);
-  rig_push (rig, in);
-  gst_buffer_unref (rig_pull (rig));
+  gst_buffer_unref (rig_feed (rig, in));
   return rig_out_info (rig);
 }
 

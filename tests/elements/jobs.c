@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-#define CARS "car-detection.mp4"
-#define N_CAR_FRAMES 377
 #define THERMAL "thermal-320x240.gray16le"
 #define DECODER "filesrc name=file ! decodebin"
 

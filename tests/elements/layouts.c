@@ -93,8 +93,7 @@ GST_START_TEST (test_crop)
   gst_harness_add_propose_allocation_meta (
       rig->harness, GST_VIDEO_CROP_META_API_TYPE, NULL);
 
-  g_autoptr (GstBuffer) out =
-      rig_convert (rig, &in->info, ref_picture_to_buffer (in));
+  g_autoptr (GstBuffer) out = rig_feed (rig, in);
   g_autoptr (RefPicture) picture = rig_read (rig, out);
   assert_modelled (line, in, picture);
   assert_statistics ("cudaminmax", picture, NULL, statistics_meta (out));

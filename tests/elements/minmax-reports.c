@@ -8,12 +8,6 @@ new_frame (guint32 seed)
   return picture_new_noise (FORMAT (NV12), 40, 26, seed);
 }
 
-static GstBuffer *
-convert (Rig *rig, const RefPicture *in)
-{
-  return rig_convert (rig, &in->info, ref_picture_to_buffer (in));
-}
-
 GST_START_TEST (test_meta_equals_message)
 {
   g_autoptr (Rig) rig =
@@ -21,7 +15,7 @@ GST_START_TEST (test_meta_equals_message)
 
   for (int i = 0; i < 2; i++) {
     g_autoptr (RefPicture) in = new_frame (i);
-    g_autoptr (GstBuffer) out = convert (rig, in);
+    g_autoptr (GstBuffer) out = rig_feed (rig, in);
     g_autoptr (GstStructure) message = inbox_take_statistics (rig->inbox);
     const GstStructure *meta = statistics_meta (out);
 
@@ -66,7 +60,7 @@ GST_START_TEST (test_reports_switch_off)
     g_object_set (
         rig->first, "post-messages", post, "attach-meta", attach, NULL);
 
-    g_autoptr (GstBuffer) out = convert (rig, in);
+    g_autoptr (GstBuffer) out = rig_feed (rig, in);
     g_autoptr (GstStructure) message = inbox_take_statistics (rig->inbox);
     fail_unless_equals_int (message != NULL, post);
     fail_unless_equals_int (statistics_meta (out) != NULL, attach);
@@ -79,7 +73,7 @@ GST_START_TEST (test_later_element_replaces_the_meta)
   g_autoptr (Rig) rig = rig_new (
       "cudaminmax dark-threshold=9 ! cudabox radius=2 ! cudaminmax", NULL);
   g_autoptr (RefPicture) in = new_frame (1);
-  g_autoptr (GstBuffer) out = convert (rig, in);
+  g_autoptr (GstBuffer) out = rig_feed (rig, in);
   g_autoptr (RefPicture) blurred = rig_read (rig, out);
   const GstMetaInfo *info = gst_meta_get_info ("GstCudaMinMaxMeta");
 
@@ -96,7 +90,7 @@ GST_START_TEST (test_meta_survives_conversion)
   g_autoptr (Rig) rig =
       rig_new (lines[__i__], "video/x-raw,format=GRAY8,width=20,height=13");
   g_autoptr (RefPicture) in = new_frame (1);
-  g_autoptr (GstBuffer) out = convert (rig, in);
+  g_autoptr (GstBuffer) out = rig_feed (rig, in);
   const gchar *const *tags =
       gst_meta_api_type_get_tags (gst_meta_get_info ("GstCudaMinMaxMeta")->api);
 
@@ -133,7 +127,7 @@ assert_measured (Rig *rig, const char *pattern)
 {
   for (const char *frame = pattern; *frame; frame++) {
     g_autoptr (RefPicture) in = new_frame (rig->n_frames);
-    g_autoptr (GstBuffer) out = convert (rig, in);
+    g_autoptr (GstBuffer) out = rig_feed (rig, in);
     g_autoptr (RefPicture) picture = rig_read (rig, out);
     g_autoptr (GstStructure) fields = inbox_take_statistics (rig->inbox);
 

@@ -6,8 +6,6 @@
 
 #define CUDA_CAPS "video/x-raw(memory:CUDAMemory)"
 #define DOWNLOAD "cudadownload ! video/x-raw"
-#define CARS "car-detection.mp4"
-#define N_CAR_FRAMES 377
 
 static const char *const lines[] = {
   "cudaupload ! " CUDA_CAPS " ! cudabox ! " CUDA_CAPS " ! " DOWNLOAD,

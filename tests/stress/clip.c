@@ -4,23 +4,6 @@
 #include "tests/stress/stress.h"
 #include "tests/stress/trial.h"
 
-RefPicture *
-picture_on_pad (GstPad *pad, GstBuffer *buffer)
-{
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
-  GstVideoFrame frame;
-  GstVideoInfo info;
-
-  g_assert_true (gst_video_info_from_caps (&info, caps));
-  if (!gst_video_frame_map (&frame, &info, buffer, GST_MAP_READ))
-    return NULL;
-
-  RefPicture *picture = ref_picture_new (&info);
-  ref_picture_unpack (picture, &frame);
-  gst_video_frame_unmap (&frame);
-  return picture;
-}
-
 static GstPadProbeReturn
 copy_out (GstPad *pad, GstPadProbeInfo *info, gpointer pictures)
 {

@@ -9,8 +9,7 @@
 
 #include "tests/stress/chain.h"
 
-/* A prime above the size of most pools, so that a stale frame is a wrong one.
- */
+/* A prime above the size of most pools, so a stale frame is a wrong one. */
 #define CLIP_FRAMES 5
 
 typedef struct {
@@ -34,7 +33,3 @@ Clip *clip_new_sized (
 
 void clip_free (Clip *clip);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Clip, clip_free)
-
-/* Reads a buffer in the caps of @pad, or returns NULL if it cannot be mapped.
- */
-RefPicture *picture_on_pad (GstPad *pad, GstBuffer *buffer);

@@ -7,9 +7,8 @@
 
 struct _Inbox {
   GstBus *bus;
-  GQueue errors, warnings; /* of texts */
+  GQueue errors, warnings; /* of interned texts */
   GQueue statistics; /* of structures */
-  GPtrArray *texts; /* owns them */
   gboolean ended;
 };
 
@@ -19,17 +18,7 @@ inbox_new (GstBus *bus)
   Inbox *inbox = g_new0 (Inbox, 1);
 
   inbox->bus = gst_object_ref (bus);
-  inbox->texts = g_ptr_array_new_with_free_func (g_free);
   return inbox;
-}
-
-static void
-file_text (Inbox *inbox, GQueue *queue, const GError *error)
-{
-  char *text = g_strdup (error->message);
-
-  g_ptr_array_add (inbox->texts, text);
-  g_queue_push_tail (queue, text);
 }
 
 /* Returns whether a message came in time. */
@@ -44,10 +33,12 @@ receive (Inbox *inbox, GstClockTime timeout)
 
   if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR) {
     gst_message_parse_error (message, &error, NULL);
-    file_text (inbox, &inbox->errors, error);
+    g_queue_push_tail (
+        &inbox->errors, (char *) g_intern_string (error->message));
   } else if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING) {
     gst_message_parse_warning (message, &error, NULL);
-    file_text (inbox, &inbox->warnings, error);
+    g_queue_push_tail (
+        &inbox->warnings, (char *) g_intern_string (error->message));
   } else if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_EOS) {
     inbox->ended = TRUE;
   } else if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ELEMENT &&
@@ -70,12 +61,11 @@ inbox_free (Inbox *inbox)
 {
   receive_all (inbox);
   fail_if (inbox->errors.head, "unexpected error: %s",
-      (char *) g_queue_peek_head (&inbox->errors));
+      (char *) inbox->errors.head->data);
   fail_if (inbox->warnings.head, "unexpected warning: %s",
-      (char *) g_queue_peek_head (&inbox->warnings));
+      (char *) inbox->warnings.head->data);
 
   g_queue_clear_full (&inbox->statistics, (GDestroyNotify) gst_structure_free);
-  g_ptr_array_unref (inbox->texts);
   gst_bus_set_flushing (inbox->bus, TRUE);
   gst_object_unref (inbox->bus);
   g_free (inbox);

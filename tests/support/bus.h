@@ -17,7 +17,7 @@ void inbox_free (Inbox *inbox);
 const char *inbox_error_text (Inbox *inbox);
 /* Takes the errors or the warnings. There must be exactly one, and its text,
  * without the debug part, must match @pattern, a regular expression that
- * ignores case. Returns that text, which the inbox owns. */
+ * ignores case. Returns that text, not to be freed. */
 const char *inbox_take_one (
     Inbox *inbox, GstMessageType type, const char *pattern);
 /* The fields of the oldest cudaminmax message, to free, or NULL. */

@@ -202,16 +202,35 @@ card_is_only_on_device (GstMemory *memory)
       GST_MEMORY_FLAG_IS_SET (memory, GST_CUDA_MEMORY_TRANSFER_NEED_DOWNLOAD);
 }
 
+void
+card_enter (void)
+{
+  g_assert_true (gst_cuda_context_push (GST_CUDA_CONTEXT (owner)));
+}
+
+void
+card_leave (void)
+{
+  g_assert_true (gst_cuda_context_pop (NULL));
+}
+
+void
+card_check (int result, const char *call)
+{
+  GError *error = NULL;
+
+  cf_driver_check (result, call, &error);
+  exit_on_error (error);
+}
+
 gsize
 card_used_bytes (void)
 {
-  __typeof__ (cuMemGetInfo) *get_info =
-      card_driver_function (G_STRINGIFY (cuMemGetInfo));
   size_t free_bytes, total_bytes;
 
-  g_assert_true (gst_cuda_context_push (GST_CUDA_CONTEXT (owner)));
-  g_assert_cmpint (get_info (&free_bytes, &total_bytes), ==, CUDA_SUCCESS);
-  g_assert_true (gst_cuda_context_pop (NULL));
+  card_enter ();
+  CARD_CALL (cuMemGetInfo, &free_bytes, &total_bytes);
+  card_leave ();
   return total_bytes - free_bytes;
 }
 
@@ -220,7 +239,7 @@ card_open_stream (void)
 {
   GError *error = NULL;
 
-  g_assert_true (gst_cuda_context_push (GST_CUDA_CONTEXT (owner)));
+  card_enter ();
   CfDevice *device = cf_device_new (context_handle (), &error);
   exit_on_error (error);
   CfStream *stream = cf_stream_new (device, NULL, &error);
@@ -235,7 +254,7 @@ card_close_stream (CfBackend *stream)
 
   cf_stream_free ((CfStream *) stream);
   cf_device_free (device);
-  g_assert_true (gst_cuda_context_pop (NULL));
+  card_leave ();
 }
 
 #else

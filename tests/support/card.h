@@ -33,18 +33,27 @@ GstBufferPool *card_new_pool (void);
 void card_move_to_device (GstMemory *memory);
 gboolean card_is_only_on_device (GstMemory *memory);
 
+/* Makes the context current on this thread, and no longer so. */
+void card_enter (void);
+void card_leave (void);
+
 /* By all processes. */
 gsize card_used_bytes (void);
 
-/* A function of the driver that the plugin has no use for, or NULL. */
+/* Calls any function of the driver by its name, and exits if it fails. */
+#define CARD_CALL(function, ...) \
+  card_check (((__typeof__ (function) *) card_driver_function ( \
+                  G_STRINGIFY (function))) (__VA_ARGS__), \
+      #function)
+void card_check (int result, const char *call);
+/* NULL if the driver lacks it. */
 gpointer card_driver_function (const char *name);
 
 /* A stream, whose context is current on this thread until it is closed. */
 CfBackend *card_open_stream (void);
 void card_close_stream (CfBackend *stream);
 
-/* For a program without a pipeline: "cpu", or the card and a stream for "cuda".
- */
+/* For a program without a pipeline. "cuda" opens the card and a stream. */
 CfBackend *backend_open (const char *name);
 void backend_close (CfBackend *backend);
 

@@ -17,7 +17,9 @@ side_up_to (Case *test, int limit)
     return case_int (test, 1, limit);
 
   int multiple = unit * case_int (test, 1, limit / unit);
-  return case_one_in (test, 2) ? multiple : multiple + case_int (test, -3, 3);
+  int side =
+      case_one_in (test, 2) ? multiple : multiple + case_int (test, -3, 3);
+  return MIN (side, CF_MAX_SIDE);
 }
 
 void
@@ -45,11 +47,8 @@ case_size (Case *test, int *width, int *height)
   for (gsize i = 0; i < G_N_ELEMENTS (classes); i++) {
     ticket -= classes[i].share;
     if (ticket < 0) {
-      int sides[] = { side_up_to (test, classes[i].width), 0 };
-
-      sides[1] = side_up_to (test, classes[i].height);
-      *width = MIN (sides[0], CF_MAX_SIDE);
-      *height = MIN (sides[1], CF_MAX_SIDE);
+      *width = side_up_to (test, classes[i].width);
+      *height = side_up_to (test, classes[i].height);
       return;
     }
   }

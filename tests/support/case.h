@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* One random case: its choices, and running it by each path of each back end.
- */
+/* One random case: its choices, and its run by each path of each back end. */
 #pragma once
 
 #include "tests/support/frame.h"
@@ -30,8 +29,7 @@ void case_size (Case *test, int *width, int *height);
 CfRect case_rect (Case *test, int width, int height);
 GstVideoFormat case_format (Case *test);
 
-/* With a random range and matrix. case_picture() also picks size and pattern.
- */
+/* With a random range and matrix; the second also picks size and pattern. */
 RefPicture *case_blank_picture (
     Case *test, GstVideoFormat format, int width, int height);
 RefPicture *case_picture (Case *test, GstVideoFormat format);

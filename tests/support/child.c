@@ -99,8 +99,7 @@ child_hide_driver (Child *child, gboolean hidden)
   g_autofree char *path =
       g_build_filename (child->folder, "libcuda.so.1", NULL);
 
-  /* The loader gives up at the first file of the name, if that is no library.
-   */
+  /* The loader gives up at the first file of that name, even an empty one. */
   fail_unless (
       hidden ? g_file_set_contents (path, "", 0, NULL) : g_remove (path) == 0);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Runs child/probe.c with a registry of its own, which holds only our plugin,
+/* Runs tests/elements/child/probe.c with a registry of its own: our plugin,
  * videotestsrc, the core elements and what the test adds. */
 #pragma once
 

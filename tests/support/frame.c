@@ -34,7 +34,6 @@ picture_to_layout (const RefPicture *picture, const Layout *layout)
   GstBuffer *buffer = gst_buffer_new ();
   gsize offset[GST_VIDEO_MAX_PLANES] = { 0 }, total = 0;
   int stride[GST_VIDEO_MAX_PLANES] = { 0 }, rows;
-  GstVideoFrame frame;
 
   for (int p = 0; p < n_planes; p++) {
     measure_plane (info, p, &stride[p], &rows);
@@ -51,9 +50,7 @@ picture_to_layout (const RefPicture *picture, const Layout *layout)
       GST_VIDEO_INFO_FORMAT (info), info->width, info->height, n_planes, offset,
       stride);
 
-  g_assert_true (gst_video_frame_map (&frame, info, buffer, GST_MAP_WRITE));
-  ref_picture_pack (picture, &frame);
-  gst_video_frame_unmap (&frame);
+  ref_picture_write (picture, buffer);
   return buffer;
 }
 

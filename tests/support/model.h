@@ -13,10 +13,8 @@
 typedef struct {
   const RefPicture *in;
   const GstVideoInfo *out; /* as negotiated behind the element, or further on */
-  const CfRect
-      *region; /* of the frame's one region-of-interest meta, or NULL */
-  const GstStructure
-      *measured; /* the results of a cudaminmax before, or NULL */
+  const CfRect *region; /* of the frame's one ROI meta, or NULL */
+  const GstStructure *measured; /* by a cudaminmax before, or NULL */
   int tolerance; /* which a model adds to */
 } ModelFrame;
 

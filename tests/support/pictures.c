@@ -96,6 +96,30 @@ picture_from_default_layout (const GstVideoInfo *info, GstBuffer *buffer)
   return ref_picture_from_buffer (info, plain);
 }
 
+RefPicture *
+picture_from_caps (GstCaps *caps, GstBuffer *buffer)
+{
+  GstVideoFrame frame;
+  GstVideoInfo info;
+
+  g_assert_true (gst_video_info_from_caps (&info, caps));
+  if (!gst_video_frame_map (&frame, &info, buffer, GST_MAP_READ))
+    return NULL;
+
+  RefPicture *picture = ref_picture_new (&info);
+  ref_picture_unpack (picture, &frame);
+  gst_video_frame_unmap (&frame);
+  return picture;
+}
+
+RefPicture *
+picture_on_pad (GstPad *pad, GstBuffer *buffer)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+
+  return picture_from_caps (caps, buffer);
+}
+
 char *
 raw_caps_string (GstVideoFormat format, int width, int height)
 {

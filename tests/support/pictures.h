@@ -41,6 +41,10 @@ RefPicture *picture_new_codes (
 RefPicture *picture_from_default_layout (
     const GstVideoInfo *info, GstBuffer *buffer);
 
+/* Reads a buffer in @caps, or returns NULL if it cannot be mapped. */
+RefPicture *picture_from_caps (GstCaps *caps, GstBuffer *buffer);
+RefPicture *picture_on_pad (GstPad *pad, GstBuffer *buffer);
+
 /* "video/x-raw" with a format and, unless @width is 0, a size. */
 char *raw_caps_string (GstVideoFormat format, int width, int height);
 

@@ -1,15 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/support/rig.h"
 
-static GstElement *
-first_element (GstElement *bin)
-{
-  g_autoptr (GstPad) ghost = gst_element_get_static_pad (bin, "sink");
-  g_autoptr (GstPad) target = gst_ghost_pad_get_target (GST_GHOST_PAD (ghost));
-
-  return GST_PAD_PARENT (target);
-}
-
 Rig *
 rig_prepare_without_context (const char *line, const char *out_caps)
 {
@@ -26,7 +17,8 @@ rig_prepare_without_context (const char *line, const char *out_caps)
   rig->inbox = inbox_new (bus);
   rig->line = g_strdup (line);
   rig->bin = bin;
-  rig->first = first_element (bin);
+  g_autoptr (GstPad) target = gst_ghost_pad_get_target (bin->sinkpads->data);
+  rig->first = GST_PAD_PARENT (target);
   if (out_caps)
     rig->out_caps = gst_caps_from_string (out_caps);
   return rig;
@@ -186,6 +178,13 @@ rig_convert (Rig *rig, const GstVideoInfo *info, GstBuffer *buffer)
   return rig_pull (rig);
 }
 
+GstBuffer *
+rig_feed (Rig *rig, const RefPicture *picture)
+{
+  rig_push (rig, picture);
+  return rig_pull (rig);
+}
+
 GstVideoInfo
 rig_out_info (Rig *rig)
 {
@@ -209,8 +208,7 @@ rig_read (Rig *rig, GstBuffer *buffer)
 RefPicture *
 rig_process (Rig *rig, const RefPicture *picture)
 {
-  g_autoptr (GstBuffer) out =
-      rig_convert (rig, &picture->info, ref_picture_to_buffer (picture));
+  g_autoptr (GstBuffer) out = rig_feed (rig, picture);
 
   return rig_read (rig, out);
 }
@@ -218,8 +216,7 @@ rig_process (Rig *rig, const RefPicture *picture)
 GstStructure *
 rig_measure (Rig *rig, const RefPicture *picture)
 {
-  rig_push (rig, picture);
-  gst_buffer_unref (rig_pull (rig));
+  gst_buffer_unref (rig_feed (rig, picture));
 
   GstStructure *fields = inbox_take_statistics (rig->inbox);
   fail_unless (fields, "%s posted no statistics", rig->line);

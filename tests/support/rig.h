@@ -53,6 +53,8 @@ void rig_push (Rig *rig, const RefPicture *picture);
 GstBuffer *rig_pull (Rig *rig);
 /* Takes @buffer, and returns the one that comes out for it. */
 GstBuffer *rig_convert (Rig *rig, const GstVideoInfo *info, GstBuffer *buffer);
+/* The same for a picture in a new buffer. */
+GstBuffer *rig_feed (Rig *rig, const RefPicture *picture);
 
 GstVideoInfo rig_out_info (Rig *rig);
 /* The picture in an output buffer. */

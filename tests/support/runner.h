@@ -36,3 +36,6 @@ gboolean check_have_elements (const char *names);
 /* The path of a file in $GST_CUDAFILTERS_MEDIA, or NULL if it is not there. */
 char *check_media_path (const char *name);
 void check_report_missing (const char *what);
+
+#define CARS "car-detection.mp4"
+#define N_CAR_FRAMES 377

@@ -17,16 +17,6 @@ input_free (gpointer data)
   g_free (input);
 }
 
-static RefPicture *
-read_picture (GstCaps *caps, GstBuffer *buffer)
-{
-  GstVideoInfo info;
-
-  if (!gst_video_info_from_caps (&info, caps))
-    g_error ("A frame came without video caps");
-  return ref_picture_from_buffer (&info, buffer);
-}
-
 /* Encoders shift timestamps and segments alike. */
 static GstClockTime
 running_time (const GstSegment *segment, GstBuffer *buffer)
@@ -56,7 +46,7 @@ record_input (GstPad *pad, GstPadProbeInfo *info, gpointer inputs)
     gst_event_parse_segment (event, &segment);
     input = g_new (Input, 1);
     *input = (Input){ running_time (segment, info->data),
-      read_picture (caps, info->data) };
+      picture_from_caps (caps, info->data) };
     g_async_queue_push (inputs, input);
   } else if (GST_EVENT_TYPE (info->data) == GST_EVENT_FLUSH_STOP) {
     while ((input = g_async_queue_try_pop (inputs)))
@@ -127,8 +117,7 @@ watch_pull (Watch *watch)
 {
   drop_frame (watch);
 
-  /* GStreamer 1.22's appsink fails after a flush if its sample is still held.
-   */
+  /* In 1.22, appsink fails after a flush if its sample is still held. */
   g_autoptr (GstSample) sample = pipeline_pull (watch->pipeline);
   Input *input = g_async_queue_try_pop (watch->inputs);
   if (!sample) {
@@ -142,8 +131,9 @@ watch_pull (Watch *watch)
       running_time (gst_sample_get_segment (sample), watch->buffer),
       input->time);
   watch->in = g_steal_pointer (&input->picture);
-  watch->out = read_picture (gst_sample_get_caps (sample), watch->buffer);
+  watch->out = picture_from_caps (gst_sample_get_caps (sample), watch->buffer);
   input_free (input);
+  fail_unless (watch->in && watch->out, "a frame cannot be mapped");
   return TRUE;
 }
 
