@@ -28,85 +28,27 @@ GST_START_TEST (test_setting)
 }
 GST_END_TEST
 
-static void
-set_radius (Rig *rig, int radius)
-{
-  g_autofree char *property = g_strdup_printf ("radius=%d", radius);
-
-  rig_set (rig, property);
-}
-
 GST_START_TEST (test_every_radius)
 {
   g_autoptr (Rig) rig = rig_new ("cudabox", NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 45, 23, 1);
 
   for (int radius = 0; radius <= 127; radius++) {
-    set_radius (rig, radius);
+    g_autofree char *setting = g_strdup_printf ("radius=%d", radius);
+
+    rig_set (rig, setting);
     rig_check (rig, in);
   }
 }
 GST_END_TEST
 
-static void
-assert_stays_flat (Rig *rig, GstVideoFormat format, int side, int code)
-{
-  g_autoptr (RefPicture) in = picture_new_flat (format, side, side, code);
-  g_autoptr (RefPicture) out = rig_process (rig, in);
-
-  assert_picture (in, out, 0, rig->line);
-}
-
 GST_START_TEST (test_wide_sums)
 {
-  static const int radii[] = { 4, 91, 127 };
-  g_autoptr (Rig) rig = rig_new ("cudabox", NULL);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (radii); i++) {
-    set_radius (rig, radii[i]);
-    assert_stays_flat (rig, FORMAT (GRAY16_LE), 300, 65535);
-  }
-}
-GST_END_TEST
-
-GST_START_TEST (test_window_over_frame)
-{
-  static const int sides[] = { 1, 2, 7 };
-  g_autoptr (Rig) rig = rig_new ("cudabox", NULL);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (sides); i++) {
-    for (int radius = 1; radius <= 9; radius++) {
-      set_radius (rig, radius);
-      assert_stays_flat (rig, FORMAT (GRAY8), sides[i], 128);
-    }
-  }
-}
-GST_END_TEST
-
-GST_START_TEST (test_border)
-{
   g_autoptr (RefPicture) in =
-      picture_new_codes (FORMAT (GRAY8), 3, 1, (int[]){ 90, 0, 0 });
-  g_autoptr (RefPicture) reflected = process ("cudabox", in, NULL);
-  g_autoptr (RefPicture) replicated =
-      process ("cudabox border=replicate", in, NULL);
+      picture_new_flat (FORMAT (GRAY16_LE), 300, 300, 65535);
 
-  ASSERT_CODES (reflected, 30, 30, 0);
-  ASSERT_CODES (replicated, 60, 30, 0);
-}
-GST_END_TEST
-
-GST_START_TEST (test_rounding)
-{
-  g_autoptr (RefPicture) in = picture_new_flat (FORMAT (GRAY8), 7, 7, 0);
-  g_autoptr (RefPicture) expected = ref_picture_copy (in);
-
-  REF_CODE (in, 0, 3, 3) = 5;
-  for (int i = 0; i < 9; i++)
-    REF_CODE (expected, 0, 2 + i % 3, 2 + i / 3) = 1;
-
-  g_autoptr (RefPicture) out = process ("cudabox", in, NULL);
-  assert_picture (expected, out, 0, "five ninths");
+  check_line (
+      "cudabox radius=4 ! cudabox radius=91 ! cudabox radius=127", in, NULL);
 }
 GST_END_TEST
 
@@ -172,9 +114,6 @@ add_tests (TCase *tests)
   add_table_test (tests, test_setting, settings);
   tcase_add_test (tests, test_every_radius);
   tcase_add_test (tests, test_wide_sums);
-  tcase_add_test (tests, test_window_over_frame);
-  tcase_add_test (tests, test_border);
-  tcase_add_test (tests, test_rounding);
   add_table_test (tests, test_regions, all_formats);
   tcase_add_test (tests, test_a_crowd_of_regions);
 }

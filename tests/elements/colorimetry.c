@@ -2,8 +2,7 @@
 /* Codes keep their meaning: range, matrix and transfer, stated or implied. */
 #include "tests/support/rig.h"
 
-/* Pushes @in under caps whose colorimetry is @tag, or absent if that is NULL.
- */
+/* Pushes @in under caps whose colorimetry is @tag, or absent for NULL. */
 static RefPicture *
 process_tagged (Rig *rig, const RefPicture *in, const char *tag)
 {
@@ -76,17 +75,6 @@ GST_START_TEST (test_limited_gray_is_expanded)
 }
 GST_END_TEST
 
-GST_START_TEST (test_gray_is_limited_for_a_peer_that_insists)
-{
-  g_autoptr (RefPicture) in =
-      picture_new_codes (FORMAT (RGB), 2, 1, (int[]){ 0, 255 });
-  g_autoptr (RefPicture) out =
-      process ("cudagray", in, "video/x-raw,format=GRAY8,colorimetry=bt709");
-
-  ASSERT_CODES (out, 16, 235);
-}
-GST_END_TEST
-
 static const char *const range_users[] = { "cudagray", "cudasobel gain=0.2",
   "cudasobel output=overlay color=0xffffffff", "cudarescale gain=0.5" };
 
@@ -125,7 +113,6 @@ add_tests (TCase *tests)
   add_table_test (tests, test_implied_color_survives_a_resize, resizes);
   add_table_test (tests, test_implied_color_is_chosen_from_a_list, all_filters);
   tcase_add_test (tests, test_limited_gray_is_expanded);
-  tcase_add_test (tests, test_gray_is_limited_for_a_peer_that_insists);
   add_table_test (tests, test_any_format_can_be_limited, range_users);
   add_table_test (tests, test_transfer_and_primaries_are_kept, all_filters);
 }

@@ -53,25 +53,11 @@ GST_END_TEST
 GST_START_TEST (test_range_follows_the_caps)
 {
   g_autoptr (Rig) rig = rig_new ("cudagray", NULL);
-  g_autoptr (RefPicture) in =
-      picture_new_codes (FORMAT (NV12), 2, 1, (int[]){ 16, 235 });
-
-  in->info.colorimetry.range = GST_VIDEO_COLOR_RANGE_16_235;
-  g_autoptr (RefPicture) limited = rig_process (rig, in);
-  ASSERT_CODES (limited, 0, 255);
-
-  in->info.colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
-  g_autoptr (RefPicture) full = rig_process (rig, in);
-  ASSERT_CODES (full, 16, 235);
-}
-GST_END_TEST
-
-GST_START_TEST (test_full_range_ten_bits)
-{
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (P010_10LE), 33, 9, 1);
 
+  rig_check (rig, in);
   in->info.colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
-  check_line ("cudagray", in, NULL);
+  rig_check (rig, in);
 }
 GST_END_TEST
 
@@ -83,7 +69,6 @@ add_tests (TCase *tests)
   add_table_test (tests, test_method, methods);
   add_table_test (tests, test_channel_order, rgb8_formats);
   tcase_add_test (tests, test_range_follows_the_caps);
-  tcase_add_test (tests, test_full_range_ten_bits);
 }
 
 CHECK_MAIN (add_tests)

@@ -8,8 +8,8 @@ child_programs = [
 
 # Each element has a suite of its name. These run everywhere but where stated.
 suites = elements + ['auto-range', 'backend', 'buffers', 'colorimetry', 'events',
-  'gain-map', 'geometry', 'jobs', 'layouts', 'minmax-reports', 'neighbours',
-  'properties', 'registry'] + (have_cuda ? ['cuda-memory', 'nvcodec'] : [])
+  'gain-map', 'geometry', 'jobs', 'known-answers', 'layouts', 'minmax-reports',
+  'neighbours', 'properties', 'registry'] + (have_cuda ? ['cuda-memory', 'nvcodec'] : [])
 only_on = {'cuda-memory': ['cuda', 'fake'], 'nvcodec': ['cuda'], 'registry': ['cpu', 'cuda']}
 
 foreach name : suites

@@ -64,27 +64,6 @@ GST_START_TEST (test_equals_gray_then_sobel)
 }
 GST_END_TEST
 
-GST_START_TEST (test_falling_edge)
-{
-  g_autoptr (RefPicture) in = picture_new_codes (
-      FORMAT (GRAY8), 6, 2, (int[]){ 0, 0, 10, 10, 0, 0, 0, 0, 10, 10, 0, 0 });
-  g_autoptr (RefPicture) out = process ("cudasobel", in, NULL);
-
-  ASSERT_CODES (out, 0, 40, 40, 40, 40, 0, 0, 40, 40, 40, 40, 0);
-}
-GST_END_TEST
-
-GST_START_TEST (test_threshold_is_inclusive)
-{
-  g_autoptr (RefPicture) in =
-      picture_new_codes (FORMAT (GRAY8), 5, 1, (int[]){ 0, 0, 51, 0, 1 });
-  g_autoptr (RefPicture) out =
-      process ("cudasobel operator=simple output=mask threshold=0.2", in, NULL);
-
-  ASSERT_CODES (out, 0, 255, 0, 0, 0);
-}
-GST_END_TEST
-
 GST_START_TEST (test_overlay_color_follows_the_colorimetry)
 {
   static const char *const colorimetries[] = { "bt601", "bt709", "bt2020",
@@ -120,8 +99,6 @@ add_tests (TCase *tests)
   add_table_test (tests, test_operator, operators);
   add_table_test (tests, test_setting, settings);
   tcase_add_loop_test (tests, test_equals_gray_then_sobel, 0, N_FORMAT_KINDS);
-  tcase_add_test (tests, test_falling_edge);
-  tcase_add_test (tests, test_threshold_is_inclusive);
   tcase_add_test (tests, test_overlay_color_follows_the_colorimetry);
 }
 
