@@ -72,9 +72,7 @@ GST_START_TEST (test_smoothing)
   static const int ranges[][2] = { { 50, 100 }, { 120, 250 }, { 0, 90 },
     { 60, 200 } };
   double weight = smoothings[__i__], low = ranges[0][0], high = ranges[0][1];
-  char number[G_ASCII_DTOSTR_BUF_SIZE];
-  g_autofree char *line = g_strconcat (CHAIN " smoothing=",
-      g_ascii_dtostr (number, sizeof number, weight), NULL);
+  g_autofree char *line = g_strdup_printf (CHAIN " smoothing=%g", weight);
   g_autoptr (Rig) rig = rig_new (line, NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (ranges); i++) {
@@ -111,26 +109,21 @@ GST_START_TEST (test_flat_frame_turns_mid_gray)
 }
 GST_END_TEST
 
-GST_START_TEST (test_frame_without_meta_keeps_the_range)
+GST_START_TEST (test_frame_without_meta_warns_or_keeps_the_range)
 {
   g_autoptr (Rig) rig = rig_new (CHAIN, NULL);
 
+  rig_set (rig, "attach-meta=false");
+  for (int i = 0; i < 3; i++)
+    assert_frame_stretched (rig, 50, 150, 0, 255);
+  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "cudaminmax");
+
+  rig_set (rig, "attach-meta=true");
   assert_frame_stretched (rig, 50, 150, 50, 150);
   rig_set (rig, "attach-meta=false");
   assert_frame_stretched (rig, 10, 240, 50, 150);
   rig_set (rig, "attach-meta=true");
   assert_frame_stretched (rig, 10, 240, 10, 240);
-}
-GST_END_TEST
-
-GST_START_TEST (test_missing_meta_warns_once)
-{
-  g_autoptr (Rig) rig = rig_new ("cudarescale auto-range=true", NULL);
-  g_autoptr (RefPicture) in = new_spanning (FORMAT (GRAY8), 50, 150);
-
-  for (int i = 0; i < 3; i++)
-    rig_check (rig, in);
-  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "cudaminmax");
 }
 GST_END_TEST
 
@@ -200,7 +193,7 @@ GST_START_TEST (test_changed_values_warn_once)
   g_autoptr (RefPicture) in = new_spanning (FORMAT (RGB), 50, 150);
 
   for (int i = 0; i < 3; i++)
-    ref_picture_free (rig_process (rig, in));
+    gst_buffer_unref (rig_feed (rig, in));
   inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "culprit.*cudaminmax");
 }
 GST_END_TEST
@@ -228,8 +221,7 @@ add_tests (TCase *tests)
   add_table_test (tests, test_smoothing, smoothings);
   tcase_add_test (tests, test_min_span);
   tcase_add_test (tests, test_flat_frame_turns_mid_gray);
-  tcase_add_test (tests, test_frame_without_meta_keeps_the_range);
-  tcase_add_test (tests, test_missing_meta_warns_once);
+  tcase_add_test (tests, test_frame_without_meta_warns_or_keeps_the_range);
   tcase_add_test (tests, test_range_is_the_frames_own);
 }
 

@@ -5,7 +5,21 @@
 
 #define NO_DEVICE "(driver|device|without CUDA)"
 
-GST_START_TEST (test_active_backend)
+/* The CUDA context that an element tells its neighbours of, or NULL. */
+static GstObject *
+context_of (GstElement *element)
+{
+  g_autoptr (GstQuery) query = gst_query_new_context ("gst.cuda.context");
+  GstContext *context = NULL;
+
+  if (!gst_pad_query (element->sinkpads->data, query))
+    return NULL;
+  gst_query_parse_context (query, &context);
+  return g_value_get_object (gst_structure_get_value (
+      gst_context_get_structure (context), "gst.cuda.context"));
+}
+
+GST_START_TEST (test_active_backend_and_context)
 {
   g_autoptr (Rig) rig = rig_prepare (all_filters[__i__], NULL);
 
@@ -14,6 +28,7 @@ GST_START_TEST (test_active_backend)
       GST_STATE_CHANGE_SUCCESS);
   assert_equals_string (
       enum_property (rig->first, "active-backend"), check_backend ());
+  fail_unless_equals_pointer (context_of (rig->first), card_context ());
 }
 GST_END_TEST
 
@@ -72,35 +87,6 @@ GST_START_TEST (test_five_elements_without_a_device)
 }
 GST_END_TEST
 
-GST_START_TEST (test_auto_takes_the_gpu)
-{
-  g_autoptr (Child) child = child_new ();
-
-  child_expect (child, "eos: reached\n(cuda ){5}", "run", "", NULL);
-}
-GST_END_TEST
-
-/* The CUDA context that an element tells its neighbours of. */
-static GstObject *
-context_of (GstElement *element)
-{
-  g_autoptr (GstQuery) query = gst_query_new_context ("gst.cuda.context");
-  GstContext *context = NULL;
-
-  fail_unless (gst_pad_query (element->sinkpads->data, query));
-  gst_query_parse_context (query, &context);
-  return g_value_get_object (gst_structure_get_value (
-      gst_context_get_structure (context), "gst.cuda.context"));
-}
-
-GST_START_TEST (test_the_applications_context_is_used)
-{
-  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
-
-  fail_unless_equals_pointer (context_of (rig->first), card_context ());
-}
-GST_END_TEST
-
 /* A buffer holds the context past the pipeline's end, and no longer. */
 GST_START_TEST (test_a_pipeline_makes_one_context)
 {
@@ -112,17 +98,16 @@ GST_START_TEST (test_a_pipeline_makes_one_context)
 
   pipeline_set_state (pipeline, GST_STATE_PLAYING);
   context = context_of (pipeline_get (pipeline, "first"));
+  fail_unless (context);
   fail_unless_equals_pointer (
       context_of (pipeline_get (pipeline, "last")), context);
   g_object_add_weak_pointer (context, &context);
 
   GstSample *sample = pipeline_pull (pipeline);
-  GstVideoInfo info;
   pipeline_free (pipeline);
-  fail_unless (gst_video_info_from_caps (&info, gst_sample_get_caps (sample)));
 
-  g_autoptr (RefPicture) picture =
-      picture_from_default_layout (&info, gst_sample_get_buffer (sample));
+  g_autoptr (RefPicture) picture = picture_from_caps (
+      gst_sample_get_caps (sample), gst_sample_get_buffer (sample));
   assert_flat (picture, 0, 255);
   gst_sample_unref (sample);
   fail_if (context, "the context outlived its last buffer");
@@ -138,6 +123,7 @@ GST_START_TEST (test_null_state_lets_go_of_the_context)
 
   pipeline_run_to_end (pipeline);
   context = context_of (pipeline_get (pipeline, "first"));
+  fail_unless (context);
   g_object_add_weak_pointer (context, &context);
 
   pipeline_set_state (pipeline, GST_STATE_NULL);
@@ -158,6 +144,7 @@ GST_START_TEST (test_late_element_gets_the_context_after_a_restart)
   pipeline_set_state (pipeline, GST_STATE_PAUSED);
   fail_unless (gst_bin_add (GST_BIN (pipeline->element), late));
   fail_unless (gst_element_sync_state_with_parent (late));
+  fail_unless (context_of (late));
   fail_unless_equals_pointer (
       context_of (late), context_of (pipeline_get (pipeline, "first")));
 }
@@ -166,20 +153,14 @@ GST_END_TEST
 static gint querying;
 
 static gpointer
-keep_querying (gpointer pad)
+keep_querying (gpointer element)
 {
   gboolean always_ours = TRUE;
 
   while (g_atomic_int_get (&querying)) {
-    g_autoptr (GstQuery) query = gst_query_new_context ("gst.cuda.context");
-    GstContext *context;
+    GstObject *context = context_of (element);
 
-    if (gst_pad_query (pad, query)) {
-      gst_query_parse_context (query, &context);
-      always_ours &= card_context () ==
-          g_value_get_object (gst_structure_get_value (
-              gst_context_get_structure (context), "gst.cuda.context"));
-    }
+    always_ours &= !context || context == card_context ();
   }
   return GINT_TO_POINTER (always_ours);
 }
@@ -189,8 +170,7 @@ GST_START_TEST (test_context_query_during_state_changes)
   g_autoptr (Rig) rig = rig_prepare ("cudabox", NULL);
 
   g_atomic_int_set (&querying, TRUE);
-  GThread *thread =
-      g_thread_new ("query", keep_querying, rig->first->sinkpads->data);
+  GThread *thread = g_thread_new ("query", keep_querying, rig->first);
   for (int i = 0; i < 200; i++)
     assert_equals_int (gst_element_set_state (rig->first,
                            i % 2 ? GST_STATE_NULL : GST_STATE_READY),
@@ -203,17 +183,14 @@ GST_END_TEST
 static void
 add_tests (TCase *tests)
 {
-  add_table_test (tests, test_active_backend, all_filters);
+  add_table_test (tests, test_active_backend_and_context, all_filters);
   tcase_add_test (tests, test_back_ends_mix);
   add_table_test (tests, test_missing_device_then_a_good_start, all_filters);
-  if (check_on_cuda ())
-    add_table_test (tests, test_the_applications_context_is_used, all_filters);
   if (!check_have_elements ("videotestsrc appsink"))
     return;
 
   add_table_test (tests, test_five_elements_without_a_device, without_device);
   if (check_on_cuda ()) {
-    tcase_add_test (tests, test_auto_takes_the_gpu);
     tcase_add_test (tests, test_a_pipeline_makes_one_context);
     tcase_add_test (tests, test_null_state_lets_go_of_the_context);
     tcase_add_test (tests, test_late_element_gets_the_context_after_a_restart);

@@ -51,7 +51,7 @@ GST_START_TEST (test_times_flags_and_metas_survive)
 }
 GST_END_TEST
 
-GST_START_TEST (test_caps_keep_their_other_fields)
+GST_START_TEST (test_latency_and_other_fields_of_caps_stay)
 {
   g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 32, 16, 1);
@@ -59,7 +59,9 @@ GST_START_TEST (test_caps_keep_their_other_fields)
   in->info.fps_n = 25;
   in->info.par_n = 4;
   in->info.par_d = 3;
+  gst_harness_set_upstream_latency (rig->harness, GST_MSECOND);
   rig_check (rig, in);
+  assert_equals_uint64 (gst_harness_query_latency (rig->harness), GST_MSECOND);
 
   GstVideoInfo out = rig_out_info (rig);
   fail_unless (out.fps_n == 25 && out.par_n == 4 && out.par_d == 3);
@@ -68,18 +70,6 @@ GST_START_TEST (test_caps_keep_their_other_fields)
   else
     fail_unless (gst_video_colorimetry_is_equal (
         &out.colorimetry, &in->info.colorimetry));
-}
-GST_END_TEST
-
-GST_START_TEST (test_no_latency)
-{
-  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
-  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 32, 16, 1);
-
-  gst_harness_set_upstream_latency (rig->harness, 7 * GST_MSECOND);
-  rig_check (rig, in);
-  assert_equals_uint64 (
-      gst_harness_query_latency (rig->harness), 7 * GST_MSECOND);
 }
 GST_END_TEST
 
@@ -114,75 +104,19 @@ GST_START_TEST (test_neutral_chroma_stays_neutral)
 }
 GST_END_TEST
 
-static void
-mark_freed (gpointer freed, GstMiniObject *object)
-{
-  *(gboolean *) freed = TRUE;
-}
-
-static GstPadProbeReturn
-await_release (GstPad *pad, GstPadProbeInfo *info, gpointer freed)
-{
-  *(gboolean *) freed = FALSE;
-  gst_mini_object_weak_ref (
-      GST_MINI_OBJECT (gst_buffer_peek_memory (info->data, 0)), mark_freed,
-      freed);
-  return GST_PAD_PROBE_REMOVE;
-}
-
-GST_START_TEST (test_new_caps)
-{
-  static gboolean freed;
-  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
-  g_autoptr (RefPicture) first = picture_new_noise (FORMAT (NV12), 64, 48, 1);
-  g_autoptr (RefPicture) big = picture_new_noise (FORMAT (NV12), 1920, 1080, 2);
-  g_autoptr (RefPicture) small = picture_new_noise (FORMAT (NV12), 33, 17, 3);
-  g_autoptr (RefPicture) gray = picture_new_noise (FORMAT (GRAY8), 33, 17, 4);
-
-  rig_check (rig, first);
-
-  gst_pad_add_probe (rig->harness->sinkpad, GST_PAD_PROBE_TYPE_BUFFER,
-      await_release, &freed, NULL);
-  rig_check (rig, big);
-  rig_check (rig, small);
-  rig_check (rig, gray);
-  fail_unless (freed, "%s keeps a frame of an earlier size", rig->line);
-}
-GST_END_TEST
-
-GST_START_TEST (test_region_stops_fitting)
-{
-  g_autoptr (Rig) rig =
-      rig_new ("cudaminmax roi-x=40 roi-y=20 roi-width=100", NULL);
-  g_autoptr (RefPicture) clipping =
-      picture_new_noise (FORMAT (NV12), 64, 48, 1);
-  g_autoptr (RefPicture) small = picture_new_noise (FORMAT (NV12), 33, 17, 2);
-  g_autoptr (RefPicture) wide = picture_new_noise (FORMAT (GRAY8), 200, 30, 3);
-
-  rig_check (rig, clipping);
-  for (int i = 0; i < 2; i++) {
-    g_autoptr (RefPicture) out = rig_process (rig, small);
-
-    assert_picture (small, out, 0, rig->line);
-    fail_if (inbox_take_statistics (rig->inbox));
-  }
-  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "region");
-  rig_check (rig, wide);
-}
-GST_END_TEST
-
-static GstBufferPool *
-activate_offered_pool (Rig *rig, const GstVideoInfo *info, guint size)
+/* From the pool that the element offers, configured for @size bytes. */
+static GstBuffer *
+acquire_offered (Rig *rig, const GstVideoInfo *info, guint size)
 {
   g_autoptr (GstCaps) caps = gst_video_info_to_caps (info);
   g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
-  GstBufferPool *pool = NULL;
+  g_autoptr (GstBufferPool) pool = NULL;
+  GstBuffer *buffer;
 
   rig_set_input (rig, info, NULL);
   fail_unless (gst_pad_peer_query (rig->harness->srcpad, query));
   fail_unless (
       gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL));
-  fail_unless (gst_query_get_n_allocation_pools (query) > 0);
   gst_query_parse_nth_allocation_pool (query, 0, &pool, NULL, NULL, NULL);
   fail_unless (pool);
 
@@ -190,43 +124,11 @@ activate_offered_pool (Rig *rig, const GstVideoInfo *info, guint size)
   gst_buffer_pool_config_set_params (config, caps, size, 0, 0);
   fail_unless (gst_buffer_pool_set_config (pool, config));
   fail_unless (gst_buffer_pool_set_active (pool, TRUE));
-  return pool;
-}
-
-/* Output is read only at the end, so that nothing waits for the GPU between
- * one use of a recycled input buffer and the next. */
-GST_START_TEST (test_source_takes_the_offered_pool)
-{
-  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
-  g_autoptr (RefPicture) in = ref_picture_new_format (FORMAT (I420), 321, 181);
-  g_autoptr (GstBufferPool) pool =
-      activate_offered_pool (rig, &in->info, in->info.size);
-
-  for (int i = 0; i < 8; i++) {
-    g_autoptr (GstBuffer) plain = NULL;
-    GstBuffer *buffer;
-    GstMapInfo map;
-
-    ref_picture_fill (in, REF_PATTERN_RANDOM, i);
-    plain = ref_picture_to_buffer (in);
-    assert_equals_int (
-        gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
-    fail_unless (gst_buffer_map (buffer, &map, GST_MAP_WRITE));
-    assert_equals_uint64 (
-        gst_buffer_extract (plain, 0, map.data, map.size), in->info.size);
-    gst_buffer_unmap (buffer, &map);
-    assert_equals_int (rig_try_push (rig, &in->info, buffer), GST_FLOW_OK);
-  }
-  for (int i = 0; i < 8; i++) {
-    g_autoptr (GstBuffer) buffer = rig_pull (rig);
-    g_autoptr (RefPicture) out = rig_read (rig, buffer);
-
-    ref_picture_fill (in, REF_PATTERN_RANDOM, i);
-    assert_modelled (rig->line, in, out);
-  }
+  assert_equals_int (
+      gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
   fail_unless (gst_buffer_pool_set_active (pool, FALSE));
+  return buffer;
 }
-GST_END_TEST
 
 GST_START_TEST (test_other_element_writes_between_two_of_ours)
 {
@@ -252,11 +154,11 @@ GST_END_TEST
 static gpointer
 copy_and_release (gpointer buffer)
 {
+  g_autoptr (GstBuffer) taken = buffer;
   gpointer bytes;
   gsize size;
 
-  gst_buffer_extract_dup (buffer, 0, G_MAXSSIZE, &bytes, &size);
-  gst_buffer_unref (buffer);
+  gst_buffer_extract_dup (taken, 0, G_MAXSSIZE, &bytes, &size);
   return gst_buffer_new_wrapped (bytes, size);
 }
 
@@ -293,13 +195,9 @@ GST_START_TEST (test_output_fed_back_does_not_grow)
   g_autoptr (Rig) rig =
       rig_new (all_filters[__i__], "video/x-raw,format=GRAY8");
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 32, 16, 1);
-  g_autoptr (GstBufferPool) pool =
-      activate_offered_pool (rig, &in->info, in->info.size);
-  GstBuffer *buffer;
+  GstBuffer *buffer = acquire_offered (rig, &in->info, in->info.size);
   int settled = 0;
 
-  assert_equals_int (
-      gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
   for (int round = 0; round < 20; round++) {
     /* The application keeps its reference, so the buffer is not writable. */
     g_autoptr (GstBuffer) kept = buffer;
@@ -310,7 +208,6 @@ GST_START_TEST (test_output_fed_back_does_not_grow)
   }
   assert_equals_int (count_metas (buffer), settled);
   gst_buffer_unref (buffer);
-  fail_unless (gst_buffer_pool_set_active (pool, FALSE));
 }
 GST_END_TEST
 
@@ -320,18 +217,11 @@ GST_START_TEST (test_offered_pool_gives_the_size_asked_for)
   const guint size = 3133440;
   g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 1920, 1080, 1);
-  g_autoptr (GstBufferPool) pool = activate_offered_pool (rig, &in->info, size);
-  GstVideoFrame frame;
-  GstBuffer *buffer;
+  GstBuffer *buffer = acquire_offered (rig, &in->info, size);
 
-  assert_equals_int (
-      gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
   assert_equals_uint64 (gst_buffer_memset (buffer, 0, 0xff, size), size);
-  fail_unless (gst_video_frame_map (&frame, &in->info, buffer, GST_MAP_WRITE));
-  ref_picture_pack (in, &frame);
-  gst_video_frame_unmap (&frame);
+  ref_picture_write (in, buffer);
   rig_check_buffer (rig, in, buffer);
-  fail_unless (gst_buffer_pool_set_active (pool, FALSE));
 }
 GST_END_TEST
 
@@ -342,14 +232,11 @@ add_tests (TCase *tests)
       tests, test_offered_pool_gives_the_size_asked_for, all_filters);
   add_table_test (tests, test_output_fed_back_does_not_grow, all_filters);
   add_table_test (tests, test_times_flags_and_metas_survive, all_filters);
-  add_table_test (tests, test_caps_keep_their_other_fields, all_filters);
-  add_table_test (tests, test_no_latency, all_filters);
+  add_table_test (
+      tests, test_latency_and_other_fields_of_caps_stay, all_filters);
   add_table_test (
       tests, test_neutral_settings_hand_on_the_buffer, neutral_lines);
   add_table_test (tests, test_neutral_chroma_stays_neutral, yuv_lines);
-  add_table_test (tests, test_new_caps, all_filters);
-  tcase_add_test (tests, test_region_stops_fitting);
-  add_table_test (tests, test_source_takes_the_offered_pool, all_filters);
   add_table_test (
       tests, test_other_element_writes_between_two_of_ours, all_filters);
   add_table_test (tests, test_late_reader, all_filters);

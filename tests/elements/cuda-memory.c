@@ -10,9 +10,6 @@
 #define CUDA_CAPS "video/x-raw(" FEATURE ")"
 #define HAVE_MEMORY_STREAMS GST_CHECK_VERSION (1, 24, 0)
 
-#define CUDA(function, ...) \
-  fail_unless (CF_CUDA (NULL, function, __VA_ARGS__), #function " failed")
-
 static const GstVideoFormat formats[] = { FORMAT (NV12), FORMAT (P010_10LE),
   FORMAT (RGB), FORMAT (BGRA), FORMAT (RGBA), FORMAT (RGBx), FORMAT (BGRx),
   FORMAT (BGR), FORMAT (ARGB), FORMAT (ABGR), FORMAT (I420), FORMAT (YV12),
@@ -71,27 +68,17 @@ upload (GstCudaContext *context, const RefPicture *picture)
 {
   GstBufferPool *pool = new_pool (context, &picture->info, 0, NULL);
   GstBuffer *buffer = acquire (pool);
-  GstVideoFrame frame;
 
-  fail_unless (
-      gst_video_frame_map (&frame, &picture->info, buffer, GST_MAP_WRITE));
-  ref_picture_pack (picture, &frame);
-  gst_video_frame_unmap (&frame);
+  ref_picture_write (picture, buffer);
   card_move_to_device (gst_buffer_peek_memory (buffer, 0));
   close_pool (pool);
   return buffer;
 }
 
 static gboolean
-is_only_on_device (GstBuffer *buffer)
+has_cuda_caps (GstPad *pad)
 {
-  return card_is_only_on_device (gst_buffer_peek_memory (buffer, 0));
-}
-
-static gboolean
-puts_out_cuda_caps (Rig *rig)
-{
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (rig->harness->sinkpad);
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
 
   return gst_caps_features_contains (gst_caps_get_features (caps, 0), FEATURE);
 }
@@ -116,7 +103,8 @@ check_route (const char *line, const RefPicture *in, GstBuffer *buffer,
   rig_set_input (rig, &in->info, in_feature);
 
   g_autoptr (GstBuffer) out = rig_convert (rig, &in->info, buffer);
-  assert_equals_int (puts_out_cuda_caps (rig), rig->takes_video_meta);
+  assert_equals_int (
+      has_cuda_caps (rig->harness->sinkpad), rig->takes_video_meta);
   if (rig->takes_video_meta) {
     GstMemory *memory = gst_buffer_peek_memory (out, 0);
 
@@ -158,48 +146,28 @@ new_frame (void)
 
 GST_START_TEST (test_element)
 {
+  const char *line = all_filters[__i__];
+  g_autofree char *on_cpu = g_strconcat (line, " backend=cpu", NULL);
   g_autoptr (RefPicture) in = new_frame ();
+  GstCudaContext *context = shared_context ();
 
-  check_routes (all_filters[__i__], in);
+  check_routes (line, in);
+  /* To a peer that takes anything. */
+  check_route (line, in, ref_picture_to_buffer (in), NULL, NULL);
+  check_route (line, in, upload (context, in), FEATURE, NULL);
+  /* Under plain caps. */
+  check_route (line, in, upload (context, in), NULL, "video/x-raw");
+  check_route (on_cpu, in, upload (context, in), NULL, "video/x-raw");
 }
 GST_END_TEST
 
-GST_START_TEST (test_neutral_element_still_moves_the_frame)
+GST_START_TEST (test_scaler_moves_the_frame_at_any_size)
 {
   g_autoptr (RefPicture) in = new_frame ();
 
   check_routes ("cudarescale", in);
-}
-GST_END_TEST
-
-GST_START_TEST (test_resize)
-{
-  g_autoptr (RefPicture) in = new_frame ();
-
   check_route ("cudarescale", in, upload (shared_context (), in), FEATURE,
       CUDA_CAPS ",width=128,height=72");
-}
-GST_END_TEST
-
-GST_START_TEST (test_not_chosen_for_a_peer_that_takes_anything)
-{
-  g_autoptr (RefPicture) in = new_frame ();
-  const char *line = all_filters[__i__];
-
-  check_route (line, in, ref_picture_to_buffer (in), NULL, NULL);
-  check_route (line, in, upload (shared_context (), in), FEATURE, NULL);
-}
-GST_END_TEST
-
-GST_START_TEST (test_under_plain_caps)
-{
-  g_autoptr (RefPicture) in = new_frame ();
-  g_autofree char *on_cpu =
-      g_strconcat (all_filters[__i__], " backend=cpu", NULL);
-
-  check_route (all_filters[__i__], in, upload (shared_context (), in), NULL,
-      "video/x-raw");
-  check_route (on_cpu, in, upload (shared_context (), in), NULL, "video/x-raw");
 }
 GST_END_TEST
 
@@ -216,11 +184,11 @@ GST_START_TEST (test_used_in_place)
 
     g_autoptr (GstBuffer) out =
         rig_convert (rig, &in->info, gst_buffer_ref (buffer));
-    fail_unless (is_only_on_device (buffer), "the input was downloaded");
-    fail_unless (is_only_on_device (out), "the output was downloaded");
-    fail_unless_equals_pointer (
-        GST_CUDA_MEMORY_CAST (gst_buffer_peek_memory (out, 0))->context,
-        shared_context ());
+    fail_unless (card_is_only_on_device (gst_buffer_peek_memory (buffer, 0)),
+        "the input was downloaded");
+    GstMemory *memory = gst_buffer_peek_memory (out, 0);
+    fail_unless (card_is_only_on_device (memory), "the output was downloaded");
+    fail_unless (GST_CUDA_MEMORY_CAST (memory)->context == shared_context ());
   }
 }
 GST_END_TEST
@@ -248,23 +216,21 @@ typedef struct {
   CUdeviceptr ballast_to;
 } Writer;
 
+/* The context is current until the writer is closed. */
 static void
-allocate_ballast (Writer *writer)
+open_writer (Writer *writer)
 {
-  fail_unless (gst_cuda_context_push (shared_context ()));
-  CUDA (cuMemHostAlloc, &writer->ballast_from, BALLAST_SIZE, 0);
-  CUDA (cuMemAlloc, &writer->ballast_to, BALLAST_SIZE);
-  fail_unless (gst_cuda_context_pop (NULL));
+  card_enter ();
+  CARD_CALL (cuMemHostAlloc, &writer->ballast_from, BALLAST_SIZE, 0);
+  CARD_CALL (cuMemAlloc, &writer->ballast_to, BALLAST_SIZE);
 }
 
 static void
-free_ballast (const Writer *writer)
+close_writer (const Writer *writer)
 {
-  fail_unless (gst_cuda_context_push (shared_context ()));
-  CUDA (cuStreamSynchronize, writer->stream);
-  CUDA (cuMemFree, writer->ballast_to);
-  CUDA (cuMemFreeHost, writer->ballast_from);
-  fail_unless (gst_cuda_context_pop (NULL));
+  CARD_CALL (cuMemFree, writer->ballast_to);
+  CARD_CALL (cuMemFreeHost, writer->ballast_from);
+  card_leave ();
 }
 
 /* A long copy goes first, so the frame is written well after it is pushed. */
@@ -274,17 +240,15 @@ write_slowly (const Writer *writer, GstBuffer *buffer, guint8 byte)
   GstMapInfo map;
 
   fail_unless (gst_buffer_map (buffer, &map, GST_MAP_WRITE | GST_MAP_CUDA));
-  fail_unless (gst_cuda_context_push (shared_context ()));
   /* Every other frame comes at once, to catch a reader that is not done. */
   if (byte % 2 == 0)
-    CUDA (cuMemcpyHtoDAsync, writer->ballast_to, writer->ballast_from,
+    CARD_CALL (cuMemcpyHtoDAsync, writer->ballast_to, writer->ballast_from,
         BALLAST_SIZE, writer->stream);
-  CUDA (
+  CARD_CALL (
       cuMemsetD8Async, (CUdeviceptr) map.data, byte, map.size, writer->stream);
 #if !HAVE_MEMORY_STREAMS
-  CUDA (cuStreamSynchronize, writer->stream);
+  CARD_CALL (cuStreamSynchronize, writer->stream);
 #endif
-  fail_unless (gst_cuda_context_pop (NULL));
   gst_buffer_unmap (buffer, &map);
 }
 
@@ -321,28 +285,25 @@ GST_START_TEST (test_foreign_stream)
   gpointer stream = NULL;
   Writer writer;
 
-  fail_unless (gst_cuda_context_push (shared_context ()));
+  open_writer (&writer);
 #if HAVE_MEMORY_STREAMS
   stream = gst_cuda_stream_new (shared_context ());
   fail_unless (stream);
   writer.stream = gst_cuda_stream_get_handle (stream);
 #else
-  CUDA (cuStreamCreate, &writer.stream, CU_STREAM_NON_BLOCKING);
+  CARD_CALL (cuStreamCreate, &writer.stream, CU_STREAM_NON_BLOCKING);
 #endif
-  fail_unless (gst_cuda_context_pop (NULL));
-  allocate_ballast (&writer);
 
   check_slow_writer ("cudabox radius=127", &writer, stream);
   check_slow_writer ("cudaminmax ! cudabox", &writer, stream);
 
-  free_ballast (&writer);
-  fail_unless (gst_cuda_context_push (shared_context ()));
+  CARD_CALL (cuStreamSynchronize, writer.stream);
 #if HAVE_MEMORY_STREAMS
   gst_cuda_stream_unref (stream);
 #else
-  CUDA (cuStreamDestroy, writer.stream);
+  CARD_CALL (cuStreamDestroy, writer.stream);
 #endif
-  fail_unless (gst_cuda_context_pop (NULL));
+  close_writer (&writer);
 }
 GST_END_TEST
 
@@ -407,20 +368,19 @@ GST_START_TEST (test_deep_copy_is_complete_before_it_is_read)
   g_autoptr (Rig) rig = rig_new ("cudabox", "video/x-raw");
   Writer writer = { 0 };
 
-  allocate_ballast (&writer);
+  open_writer (&writer);
   for (int i = 0; i < 4; i++) {
     g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 320, 180, i);
     g_autoptr (GstBuffer) original = upload (shared_context (), in);
 
     rig_set_input (rig, &in->info, FEATURE);
-    fail_unless (gst_cuda_context_push (shared_context ()));
     for (int k = 0; k < 16; k++)
-      CUDA (cuMemcpyHtoDAsync, writer.ballast_to, writer.ballast_from,
+      CARD_CALL (cuMemcpyHtoDAsync, writer.ballast_to, writer.ballast_from,
           BALLAST_SIZE, NULL);
-    fail_unless (gst_cuda_context_pop (NULL));
     rig_check_buffer (rig, in, gst_buffer_copy_deep (original));
   }
-  free_ballast (&writer);
+  CARD_CALL (cuStreamSynchronize, NULL);
+  close_writer (&writer);
 }
 GST_END_TEST
 
@@ -448,11 +408,8 @@ GST_START_TEST (test_every_branch_has_a_say_in_the_memory)
   g_autoptr (Pipeline) pipeline = pipeline_new (line);
 
   pipeline_run_to_end (pipeline);
-
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (
-      pipeline_get (pipeline, "first")->srcpads->data);
   assert_equals_int (
-      gst_caps_features_contains (gst_caps_get_features (caps, 0), FEATURE),
+      has_cuda_caps (pipeline_get (pipeline, "first")->srcpads->data),
       tees[__i__].cuda_memory);
 }
 GST_END_TEST
@@ -465,11 +422,7 @@ add_tests (TCase *tests)
 
   add_table_test (tests, test_format, formats);
   add_table_test (tests, test_element, all_filters);
-  tcase_add_test (tests, test_neutral_element_still_moves_the_frame);
-  tcase_add_test (tests, test_resize);
-  add_table_test (
-      tests, test_not_chosen_for_a_peer_that_takes_anything, all_filters);
-  add_table_test (tests, test_under_plain_caps, all_filters);
+  tcase_add_test (tests, test_scaler_moves_the_frame_at_any_size);
   add_table_test (tests, test_used_in_place, all_filters);
   tcase_add_test (tests, test_buffer_from_another_context);
   tcase_add_test (tests, test_output_is_ordered_before_its_reader);

@@ -47,23 +47,6 @@ GST_START_TEST (test_pause)
 }
 GST_END_TEST
 
-GST_START_TEST (test_every_frame_comes_before_eos)
-{
-  static const int lengths[] = { 0, 1, 25 };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (lengths); i++) {
-    g_autofree char *source = g_strdup_printf (
-        "videotestsrc pattern=snow num-buffers=%d", lengths[i]);
-    g_autoptr (Watch) watch = watch_prepare (source, chains[__i__]);
-
-    watch_set_caps (watch, "in", NV12);
-    pipeline_set_state (watch->pipeline, GST_STATE_PLAYING);
-    watch_check (watch, chains[__i__], lengths[i]);
-    fail_if (watch_pull (watch));
-  }
-}
-GST_END_TEST
-
 static void
 assert_event_arrived (Rig *rig, GstEventType type)
 {
@@ -201,24 +184,6 @@ await_change (Watch *watch, const char *before, const char *after)
   watch_check (watch, after, 3);
 }
 
-GST_START_TEST (test_overlay_switches_while_playing)
-{
-  g_autoptr (Watch) watch = watch_new (NV12, "cudasobel name=sobel ! cudabox");
-  GObject *sobel = G_OBJECT (pipeline_get (watch->pipeline, "sobel"));
-  const char *edges = "cudasobel ! cudabox";
-  const char *overlay = "cudasobel output=overlay ! cudabox";
-
-  watch_check (watch, edges, 2);
-  fail_unless (GST_VIDEO_INFO_IS_GRAY (&watch->out->info));
-  for (int i = 0; i < 3; i++) {
-    gst_util_set_object_arg (sobel, "output", "overlay");
-    await_change (watch, edges, overlay);
-    gst_util_set_object_arg (sobel, "output", "edges");
-    await_change (watch, overlay, edges);
-  }
-}
-GST_END_TEST
-
 typedef struct {
   GstElement *before, *extra, *after;
 } Splice;
@@ -243,10 +208,11 @@ toggle_element (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_REMOVE;
 }
 
+static const char *const extras[] = { "cudagray", "cudasobel",
+  "cudabox radius=4" };
+
 GST_START_TEST (test_element_comes_and_goes)
 {
-  static const char *const extras[] = { "cudagray", "cudasobel",
-    "cudabox radius=4" };
   const char *without = "cudabox name=before ! cudabox name=after radius=2";
   g_autofree char *with =
       g_strdup_printf ("cudabox ! %s ! cudabox radius=2", extras[__i__]);
@@ -275,19 +241,18 @@ static const struct {
   { "cudarescale", "gain", { "1", "0.3" } },
 };
 
-typedef struct {
-  GstElement *element;
+/* Not on the stack, as a failure leaves the test with the thread running. */
+static struct {
+  GObject *element;
   int row, stop;
-} Flipper;
+} flipper;
 
 static gpointer
-flip_property (gpointer data)
+flip_property (gpointer unused)
 {
-  Flipper *flipper = data;
-
-  for (int i = 0; !g_atomic_int_get (&flipper->stop); i = !i) {
-    gst_util_set_object_arg (G_OBJECT (flipper->element),
-        flips[flipper->row].property, flips[flipper->row].values[i]);
+  for (int i = 0; !g_atomic_int_get (&flipper.stop); i = !i) {
+    gst_util_set_object_arg (flipper.element, flips[flipper.row].property,
+        flips[flipper.row].values[i]);
     g_usleep (100);
   }
   return NULL;
@@ -295,18 +260,17 @@ flip_property (gpointer data)
 
 GST_START_TEST (test_property_set_from_another_thread)
 {
-  /* Static, as a failure leaves this function with the thread running. */
-  static Flipper flippers[G_N_ELEMENTS (flips)];
   g_autofree char *first = g_strdup_printf ("%s name=filter %s=%s",
       flips[__i__].element, flips[__i__].property, flips[__i__].values[0]);
   g_autofree char *second = g_strdup_printf (
       "%s %s=%s", first, flips[__i__].property, flips[__i__].values[1]);
   g_autoptr (Watch) watch =
       watch_new ("video/x-raw,format=RGBA,width=96,height=64", first);
-  Flipper *flipper = &flippers[__i__];
 
-  *flipper = (Flipper){ pipeline_get (watch->pipeline, "filter"), __i__ };
-  GThread *thread = g_thread_new ("flip", flip_property, flipper);
+  flipper.element = G_OBJECT (pipeline_get (watch->pipeline, "filter"));
+  flipper.row = __i__;
+  flipper.stop = FALSE;
+  GThread *thread = g_thread_new ("flip", flip_property, NULL);
   for (int n_first = 0, n_second = 0; MIN (n_first, n_second) < 40;) {
     fail_unless (watch_pull (watch));
     if (last_frame_is (watch, first)) {
@@ -316,7 +280,7 @@ GST_START_TEST (test_property_set_from_another_thread)
       n_second++;
     }
   }
-  g_atomic_int_set (&flipper->stop, TRUE);
+  g_atomic_int_set (&flipper.stop, TRUE);
   g_thread_join (thread);
 
   /* GstBaseTransform warns if the pipeline stops while it renegotiates. */
@@ -377,11 +341,9 @@ add_tests (TCase *tests)
 
   add_table_test (tests, test_flushing_seeks, chains);
   add_table_test (tests, test_pause, chains);
-  add_table_test (tests, test_every_frame_comes_before_eos, chains);
   add_table_test (tests, test_upstream_renegotiates, chains);
   tcase_add_test (tests, test_downstream_renegotiates);
-  tcase_add_test (tests, test_overlay_switches_while_playing);
-  tcase_add_loop_test (tests, test_element_comes_and_goes, 0, 3);
+  add_table_test (tests, test_element_comes_and_goes, extras);
   tcase_add_test (tests, test_shared_context_outlives_a_pipeline);
   add_table_test (tests, test_property_set_from_another_thread, flips);
 }

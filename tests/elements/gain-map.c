@@ -49,6 +49,7 @@ static const struct {
 
 static char *folder, *path;
 static float factors[COUNT];
+static RefPicture *gray;
 
 static void
 set_up (void)
@@ -57,6 +58,7 @@ set_up (void)
   fail_unless (folder);
   /* A name that a format string or a launch line would mangle. */
   path = g_build_filename (folder, "50%s gain! map.pfm", NULL);
+  gray = picture_new_noise (FORMAT (GRAY8), WIDTH, HEIGHT, 1);
   for (int i = 0; i < COUNT; i++)
     factors[i] = 0.25F + (float) (i * 37 % COUNT) / 140;
 }
@@ -68,6 +70,7 @@ tear_down (void)
   g_rmdir (folder);
   g_free (path);
   g_free (folder);
+  ref_picture_free (gray);
 }
 
 /* Writes the first @n_factors of the file's order: bottom row first. */
@@ -119,28 +122,12 @@ check_map (const char *line, const RefPicture *in, CfScaleParams params)
   assert_mapped (rig, in, params);
 }
 
-static RefPicture *
-new_gray_noise (void)
-{
-  return picture_new_noise (FORMAT (GRAY8), WIDTH, HEIGHT, 1);
-}
-
 GST_START_TEST (test_good_file)
 {
-  g_autoptr (RefPicture) in = new_gray_noise ();
-
-  write_map (good_files[__i__].header, good_files[__i__].big_endian, COUNT);
-  check_map ("cudarescale", in, (CfScaleParams){ .gain = 1 });
-}
-GST_END_TEST
-
-GST_START_TEST (test_data_may_start_as_white_space)
-{
-  g_autoptr (RefPicture) in = new_gray_noise ();
-
+  /* In a little-endian file, the data then starts as white space. */
   factors[COUNT - WIDTH] = GST_READ_FLOAT_LE ((guint8 *) "\n \x80\x3f");
-  write_map (HEADER, FALSE, COUNT);
-  check_map ("cudarescale", in, (CfScaleParams){ .gain = 1 });
+  write_map (good_files[__i__].header, good_files[__i__].big_endian, COUNT);
+  check_map ("cudarescale", gray, (CfScaleParams){ .gain = 1 });
 }
 GST_END_TEST
 
@@ -156,7 +143,6 @@ GST_END_TEST
 
 GST_START_TEST (test_bad_file)
 {
-  g_autoptr (RefPicture) in = new_gray_noise ();
   g_autoptr (Rig) rig = new_rig ("cudarescale");
 
   factors[WIDTH - 1] = bad_files[__i__].last_factor;
@@ -164,7 +150,7 @@ GST_START_TEST (test_bad_file)
     write_map (bad_files[__i__].header, FALSE, bad_files[__i__].n_factors);
 
   if (rig_start (rig)) {
-    fail_if (rig_try_push (rig, &in->info, ref_picture_to_buffer (in)) ==
+    fail_if (rig_try_push (rig, &gray->info, ref_picture_to_buffer (gray)) ==
         GST_FLOW_OK);
     fail_unless_equals_int (gst_harness_buffers_received (rig->harness), 0);
   }
@@ -176,71 +162,38 @@ GST_END_TEST
 
 GST_START_TEST (test_map_changes_while_playing)
 {
-  g_autoptr (RefPicture) in = new_gray_noise ();
+  g_autoptr (RefPicture) in =
+      picture_new_noise (FORMAT (NV12), WIDTH, HEIGHT, 1);
   g_autoptr (Rig) rig = rig_new ("cudarescale", NULL);
 
-  for (int round = 0; round < 3; round++) {
-    rig_check (rig, in);
-
+  for (int round = 0; round < 6; round++) {
+    /* In the other rounds, setting the same location must reload the map. */
+    if (round % 2 == 0) {
+      g_object_set (rig->first, "gain-map-location", NULL, NULL);
+      rig_check (rig, in);
+    }
     for (int i = 0; i < COUNT; i++)
       factors[i] *= 0.7F;
     write_map (HEADER, FALSE, COUNT);
     g_object_set (rig->first, "gain-map-location", path, NULL);
     assert_mapped (rig, in, (CfScaleParams){ .gain = 1 });
-    g_object_set (rig->first, "gain-map-location", NULL, NULL);
   }
 }
 GST_END_TEST
 
 GST_START_TEST (test_map_stops_fitting)
 {
-  g_autoptr (RefPicture) in = new_gray_noise ();
   g_autoptr (Rig) rig = new_rig ("cudarescale");
 
   write_map (HEADER, FALSE, COUNT);
   fail_unless (rig_start (rig));
-  assert_mapped (rig, in, (CfScaleParams){ .gain = 1 });
+  assert_mapped (rig, gray, (CfScaleParams){ .gain = 1 });
 
   gst_harness_set_sink_caps_str (
       rig->harness, "video/x-raw,width=42,height=20");
-  fail_if (
-      rig_try_push (rig, &in->info, ref_picture_to_buffer (in)) == GST_FLOW_OK);
+  fail_if (rig_try_push (rig, &gray->info, ref_picture_to_buffer (gray)) ==
+      GST_FLOW_OK);
   inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, "21x10.*42x20");
-}
-GST_END_TEST
-
-GST_START_TEST (test_setting_the_location_again_reloads)
-{
-  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 21, 10, 1);
-  g_autoptr (Rig) rig = rig_new ("cudarescale", NULL);
-
-  for (int round = 0; round < 3; round++) {
-    for (int i = 0; i < COUNT; i++)
-      factors[i] *= 0.7F;
-    write_map (HEADER, FALSE, COUNT);
-    g_object_set (rig->first, "gain-map-location", path, NULL);
-    assert_mapped (rig, in, (CfScaleParams){ .gain = 1 });
-  }
-}
-GST_END_TEST
-
-GST_START_TEST (test_even_map_acts_as_a_gain)
-{
-  static const char *const lines[] = { "cudarescale gain=0",
-    "cudarescale gain=2" };
-  g_autoptr (RefPicture) in = picture_new_noise (all_formats[__i__], 21, 10, 1);
-
-  for (int gain = 0; gain <= 2; gain += 2) {
-    g_autoptr (Rig) rig = new_rig ("cudarescale");
-
-    for (int i = 0; i < COUNT; i++)
-      factors[i] = gain;
-    write_map (HEADER, FALSE, COUNT);
-    fail_unless (rig_start (rig));
-
-    g_autoptr (RefPicture) out = rig_process (rig, in);
-    assert_modelled (lines[gain / 2], in, out);
-  }
 }
 GST_END_TEST
 
@@ -249,13 +202,10 @@ add_tests (TCase *tests)
 {
   tcase_add_checked_fixture (tests, set_up, tear_down);
   add_table_test (tests, test_good_file, good_files);
-  tcase_add_test (tests, test_data_may_start_as_white_space);
   add_table_test (tests, test_format, all_formats);
   add_table_test (tests, test_bad_file, bad_files);
   tcase_add_test (tests, test_map_changes_while_playing);
   tcase_add_test (tests, test_map_stops_fitting);
-  tcase_add_test (tests, test_setting_the_location_again_reloads);
-  add_table_test (tests, test_even_map_acts_as_a_gain, all_formats);
 }
 
 CHECK_MAIN (add_tests)

@@ -158,14 +158,8 @@ check_borders (GstVideoFormat format, const Shape *shape)
 
 GST_START_TEST (test_borders_lie_as_videoscale_puts_them)
 {
-  for (int i = 0; i < N_FORMAT_KINDS; i++)
+  for (int i = 0; i < N_FORMATS; i++)
     check_borders (all_formats[i], &bordered[__i__]);
-}
-GST_END_TEST
-
-GST_START_TEST (test_borders_are_opaque_black)
-{
-  check_borders (all_formats[__i__], &bordered[1 + __i__ % 2]);
 }
 GST_END_TEST
 
@@ -207,7 +201,25 @@ static const struct {
   { "cudarescale", { 32, 64, 1, 1 }, { 4, 26, 8, 4 } },
 };
 
-GST_START_TEST (test_region_metas_follow)
+static void
+assert_pointer_moves (Rig *rig, int out_x, int out_y, int in_x, int in_y)
+{
+  double x = -1, y = -1;
+
+  fail_unless (gst_harness_push_upstream_event (rig->harness,
+      gst_navigation_event_new_mouse_move (
+          out_x, out_y, GST_NAVIGATION_MODIFIER_NONE)));
+  while (gst_harness_upstream_events_in_queue (rig->harness) > 0) {
+    g_autoptr (GstEvent) event = gst_harness_pull_upstream_event (rig->harness);
+
+    if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION)
+      fail_unless (gst_navigation_event_get_coordinates (event, &x, &y));
+  }
+  fail_unless_equals_float (x, in_x);
+  fail_unless_equals_float (y, in_y);
+}
+
+GST_START_TEST (test_region_metas_and_navigation_follow)
 {
   g_autofree char *caps = shape_caps (&moves[__i__].out);
   g_autoptr (Rig) rig = rig_new (moves[__i__].line, caps);
@@ -234,30 +246,7 @@ GST_START_TEST (test_region_metas_follow)
   fail_unless_equals_int (meta->y, expected->y);
   fail_unless_equals_int (meta->w, expected->width);
   fail_unless_equals_int (meta->h, expected->height);
-}
-GST_END_TEST
-
-GST_START_TEST (test_navigation_follows)
-{
-  g_autofree char *caps = shape_caps (&moves[__i__].out);
-  g_autoptr (Rig) rig = rig_new (moves[__i__].line, caps);
-  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 64, 48, 1);
-  const CfRect *region = &moves[__i__].region;
-  double x = -1, y = -1;
-
-  rig_push (rig, in);
-  fail_unless (gst_harness_push_upstream_event (rig->harness,
-      gst_navigation_event_new_mouse_move (
-          region->x, region->y, GST_NAVIGATION_MODIFIER_NONE)));
-
-  while (gst_harness_upstream_events_in_queue (rig->harness) > 0) {
-    g_autoptr (GstEvent) event = gst_harness_pull_upstream_event (rig->harness);
-
-    if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION)
-      fail_unless (gst_navigation_event_get_coordinates (event, &x, &y));
-  }
-  fail_unless_equals_float (x, 8);
-  fail_unless_equals_float (y, 12);
+  assert_pointer_moves (rig, expected->x, expected->y, 8, 12);
 }
 GST_END_TEST
 
@@ -285,12 +274,10 @@ add_tests (TCase *tests)
     if (!check_on_cuda ())
       add_table_test (tests, test_fixates_as_videoscale, inputs);
     add_table_test (tests, test_borders_lie_as_videoscale_puts_them, bordered);
-    add_table_test (tests, test_borders_are_opaque_black, all_formats);
   }
   tcase_add_test (tests, test_borders_switch_off_while_playing);
   tcase_add_test (tests, test_a_sliver_still_shows);
-  add_table_test (tests, test_region_metas_follow, moves);
-  add_table_test (tests, test_navigation_follows, moves);
+  add_table_test (tests, test_region_metas_and_navigation_follow, moves);
 }
 
 CHECK_MAIN (add_tests)

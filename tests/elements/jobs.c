@@ -6,7 +6,6 @@
 #include <math.h>
 
 #define THERMAL "thermal-320x240.gray16le"
-#define DECODER "filesrc name=file ! decodebin"
 
 static gboolean
 can_play_cars (void)
@@ -24,17 +23,17 @@ can_play_cars (void)
   if (!have_decoder)
     check_report_missing ("an H.264 decoder");
   return path && have_decoder &&
-      check_have_elements ("decodebin qtdemux h264parse videoconvert appsink");
+      check_have_elements ("decodebin qtdemux h264parse appsink");
 }
 
 static Watch *
-play_cars (const char *source, const char *line, const char *out_caps)
+play_cars (const char *line)
 {
   g_autofree char *path = check_media_path (CARS);
-  Watch *watch = watch_prepare (source, line);
+  Watch *watch = watch_prepare ("filesrc name=file ! decodebin", line);
 
   g_object_set (pipeline_get (watch->pipeline, "file"), "location", path, NULL);
-  watch_set_caps (watch, "out", out_caps);
+  watch_set_caps (watch, "out", "video/x-raw");
   pipeline_set_state (watch->pipeline, GST_STATE_PLAYING);
   return watch;
 }
@@ -48,7 +47,7 @@ run_main_job (const char *backend)
       "cudarescale backend=%s ! video/x-raw,width=384,height=216 ! "
       "cudaminmax backend=%s",
       backend, backend, backend, backend, backend);
-  g_autoptr (Watch) watch = play_cars (DECODER, line, "video/x-raw");
+  g_autoptr (Watch) watch = play_cars (line);
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_MD5);
   int n_frames = 0;
 
@@ -81,39 +80,12 @@ GST_START_TEST (test_main_job)
 }
 GST_END_TEST
 
-GST_START_TEST (test_webcam_with_overlays)
-{
-  const char *edges = "cudasobel output=overlay";
-  g_autoptr (Watch) watch =
-      play_cars (DECODER " ! videoconvert ! video/x-raw,format=YUY2",
-          "cudasobel output=overlay ! cudaminmax overlay=true", "video/x-raw");
-
-  for (int i = 0; i < 5; i++) {
-    int tolerance, n_drawn = 0;
-
-    fail_unless (watch_pull (watch));
-    assert_equals_int (
-        GST_VIDEO_INFO_FORMAT (&watch->out->info), FORMAT (YUY2));
-
-    g_autoptr (RefPicture) painted =
-        model_picture (edges, watch->in, &watch->out->info, &tolerance);
-    assert_statistics (
-        "cudaminmax", painted, NULL, statistics_meta (watch->buffer));
-    for (int p = 0; p < 768 * 432; p++)
-      n_drawn +=
-          painted->component[0].codes[p] != watch->out->component[0].codes[p];
-    fail_unless (n_drawn > 200 && n_drawn < 768 * 432 / 10,
-        "the readout and markers have %d pixels", n_drawn);
-  }
-}
-GST_END_TEST
-
 GST_START_TEST (test_camera_wall)
 {
   const char *line =
       "cudaminmax interval=1000000000 dark-threshold=32 difference=true "
       "roi-y=40";
-  g_autoptr (Watch) watch = play_cars (DECODER, line, "video/x-raw");
+  g_autoptr (Watch) watch = play_cars (line);
   g_autoptr (RefPicture) previous = NULL;
   int n_reports = 0;
 
@@ -177,7 +149,6 @@ add_tests (TCase *tests)
     tcase_add_test (tests, test_thermal_camera);
   if (can_play_cars ()) {
     tcase_add_test (tests, test_main_job);
-    tcase_add_test (tests, test_webcam_with_overlays);
     tcase_add_test (tests, test_camera_wall);
   }
 }

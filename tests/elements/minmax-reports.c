@@ -161,13 +161,16 @@ GST_END_TEST
 
 GST_START_TEST (test_empty_region_warns_once)
 {
-  g_autoptr (Rig) rig = rig_new ("cudaminmax roi-x=40", NULL);
+  g_autoptr (Rig) rig = rig_new ("cudaminmax roi-x=40 roi-width=100", NULL);
+  g_autoptr (RefPicture) wider = picture_new_noise (FORMAT (NV12), 64, 48, 1);
 
+  rig_check (rig, wider);
   assert_measured (rig, "...");
   inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "region");
 
   rig_set (rig, "roi-x=39");
   assert_measured (rig, "M");
+  rig_check (rig, wider);
 }
 GST_END_TEST
 
@@ -192,32 +195,22 @@ GST_START_TEST (test_difference)
   rig_set (rig, "channels=all roi-x=3 roi-y=5 roi-height=9");
   assert_difference (rig, a, NULL);
   assert_difference (rig, b, a);
-}
-GST_END_TEST
 
-GST_START_TEST (test_difference_starts_anew)
-{
-  g_autoptr (Rig) rig =
-      rig_new ("cudaminmax difference=true roi-width=20 roi-height=20", NULL);
-  g_autoptr (RefPicture) a = new_frame (1);
-  g_autoptr (RefPicture) b = new_frame (2);
-  g_autoptr (RefPicture) wider = picture_new_noise (FORMAT (NV12), 42, 26, 3);
-
-  assert_difference (rig, a, NULL);
   rig_flush (rig);
-  assert_difference (rig, b, NULL);
-  assert_difference (rig, a, b);
-
-  rig_set (rig, "roi-x=2");
-  assert_difference (rig, b, NULL);
-  assert_difference (rig, wider, NULL);
   assert_difference (rig, a, NULL);
+  rig_set (rig, "roi-x=2 roi-width=42");
+  assert_difference (rig, b, NULL);
 
   rig_set (rig, "difference=false");
   assert_difference (rig, b, NULL);
   rig_set (rig, "difference=true");
   assert_difference (rig, a, NULL);
   assert_difference (rig, b, a);
+
+  /* The region stays the same, but not the caps. */
+  g_autoptr (RefPicture) wider =
+      picture_new_noise (all_formats[__i__], 47, 19, 3);
+  assert_difference (rig, wider, NULL);
 }
 GST_END_TEST
 
@@ -248,9 +241,8 @@ add_tests (TCase *tests)
       check_have_elements ("videoconvert videoscale") ? 2 : 1);
   tcase_add_test (tests, test_frame_is_not_copied);
   tcase_add_test (tests, test_interval);
-  tcase_add_test (tests, test_empty_region_warns_once);
   add_table_test (tests, test_difference, all_formats);
-  tcase_add_test (tests, test_difference_starts_anew);
+  tcase_add_test (tests, test_empty_region_warns_once);
   tcase_add_test (tests, test_difference_is_from_the_last_measured_frame);
 }
 

@@ -6,10 +6,8 @@
 #define I420 "video/x-raw,format=I420"
 /* No decoder's blocks fit this size, so their frames are padded. */
 #define SOURCE \
-  "videotestsrc num-buffers=" G_STRINGIFY ( \
-      N_FRAMES) " pattern=ball " \
-                "foreground-color=0xffe04020 background-color=0xff2060a0 " \
-                "! " I420 ",width=200,height=114,framerate=25/1"
+  "videotestsrc num-buffers=%d pattern=ball foreground-color=0xffe04020 " \
+  "background-color=0xff2060a0 ! " I420 ",width=200,height=114,framerate=25/1"
 #define LOSSLESS_H264 "x264enc pass=quant quantizer=0 threads=1 ! avdec_h264"
 #define LOOKAHEAD_H264 \
   "x264enc pass=qual quantizer=1 qp-min=1 bitrate=50000 threads=1 ! " \
@@ -74,10 +72,10 @@ play (const char *element, const Neighbours *neighbours)
 {
   static Census inputs, outputs;
   g_autofree char *source =
-      g_strconcat (SOURCE " ! ", neighbours->before, NULL);
-  g_autofree char *line = g_strdup_printf ("identity name=input ! %s ! " I420
-                                           " ! identity name=output ! %s",
-      element, neighbours->behind);
+      g_strdup_printf (SOURCE " ! %s", N_FRAMES, neighbours->before);
+  g_autofree char *line = g_strdup_printf (
+      "identity name=input ! %s ! %s ! identity name=output ! %s", element,
+      I420, neighbours->behind);
   g_autoptr (Watch) watch = watch_prepare (source, line);
   int n_frames = 0;
 

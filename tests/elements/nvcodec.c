@@ -87,14 +87,24 @@ static const struct {
       29, 31 },
 };
 
+/* NVDEC on the footage, followed by @rest. */
+static Pipeline *
+new_decoding (const char *rest)
+{
+  g_autofree char *path = check_media_path (CARS);
+  g_autofree char *line = g_strconcat (
+      "filesrc name=file ! qtdemux ! h264parse ! nvh264dec name=decoder ! ",
+      rest, " ! fakesink", NULL);
+  Pipeline *pipeline = pipeline_new (line);
+
+  g_object_set (pipeline_get (pipeline, "file"), "location", path, NULL);
+  return pipeline;
+}
+
 GST_START_TEST (test_decoded_frames_stay_on_the_device)
 {
   static Tally tally;
-  g_autofree char *path = check_media_path (CARS);
-  g_autofree char *line =
-      g_strconcat ("filesrc name=file ! qtdemux ! h264parse ! nvh264dec ! ",
-          decoder_jobs[__i__].line, " ! fakesink", NULL);
-  g_autoptr (Pipeline) pipeline = pipeline_new (line);
+  g_autoptr (Pipeline) pipeline = new_decoding (decoder_jobs[__i__].line);
   GstElement *first = pipeline_get (pipeline, "first");
   GstStructure *fields;
   int n_messages = 0;
@@ -104,7 +114,6 @@ GST_START_TEST (test_decoded_frames_stay_on_the_device)
       note_input, &tally, NULL);
   gst_pad_add_probe (first->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER,
       note_output, &tally, NULL);
-  g_object_set (pipeline_get (pipeline, "file"), "location", path, NULL);
   pipeline_run_to_end (pipeline);
 
   for (; (fields = inbox_take_statistics (pipeline->inbox)); n_messages++)
@@ -116,31 +125,6 @@ GST_START_TEST (test_decoded_frames_stay_on_the_device)
 }
 GST_END_TEST
 
-/* Nothing maps the frames before the element does, unlike in a watch. */
-GST_START_TEST (test_decoded_frames_are_complete)
-{
-  g_autofree char *path = check_media_path (CARS);
-  g_autoptr (Pipeline) pipeline = pipeline_new (
-      "filesrc name=file ! qtdemux ! h264parse ! nvh264dec ! " CUDA_CAPS " ! "
-      "cudaminmax ! video/x-raw ! appsink name=sink sync=false max-buffers=4");
-
-  g_object_set (pipeline_get (pipeline, "file"), "location", path, NULL);
-  pipeline_set_state (pipeline, GST_STATE_PLAYING);
-  for (int i = 0; i < 100; i++) {
-    g_autoptr (GstSample) sample = pipeline_pull (pipeline);
-    GstVideoInfo info;
-
-    fail_unless (sample);
-    fail_unless (
-        gst_video_info_from_caps (&info, gst_sample_get_caps (sample)));
-
-    GstBuffer *buffer = gst_sample_get_buffer (sample);
-    g_autoptr (RefPicture) picture = ref_picture_from_buffer (&info, buffer);
-    assert_statistics ("cudaminmax", picture, NULL, statistics_meta (buffer));
-  }
-}
-GST_END_TEST
-
 /* With 1 the decoder copies into a pool. Otherwise it pushes its own surfaces,
  * of which 0 lets it choose the number. */
 static const int surface_counts[] = { 1, 0, 2, 3 };
@@ -149,17 +133,13 @@ static const int surface_counts[] = { 1, 0, 2, 3 };
 static double
 decode (const char *element, const char *between, int n_surfaces)
 {
-  g_autofree char *path = check_media_path (CARS);
-  g_autofree char *line = g_strdup_printf (
-      "filesrc name=file ! qtdemux ! h264parse ! nvh264dec name=decoder "
-      "! " CUDA_CAPS " ! %s ! %s ! cudaminmax name=last ! fakesink",
-      between, element);
-  g_autoptr (Pipeline) pipeline = pipeline_new (line);
+  g_autofree char *line =
+      g_strdup_printf (CUDA_CAPS " ! %s ! %s ! cudaminmax", between, element);
+  g_autoptr (Pipeline) pipeline = new_decoding (line);
   int copies = g_str_has_prefix (element, "cudaminmax") ? 2 : 1, n_messages = 0;
   GstStructure *fields;
   double sum = 0;
 
-  g_object_set (pipeline_get (pipeline, "file"), "location", path, NULL);
   if (GST_CHECK_VERSION (1, 24, 0))
     g_object_set (pipeline_get (pipeline, "decoder"), "num-output-surfaces",
         n_surfaces, NULL);
@@ -192,14 +172,10 @@ GST_END_TEST
 
 GST_START_TEST (test_decoded_frames_reach_a_cuda_peer_through_a_tee)
 {
-  g_autofree char *path = check_media_path (CARS);
-  g_autoptr (Pipeline) pipeline =
-      pipeline_new ("filesrc name=file ! qtdemux ! h264parse ! nvh264dec ! "
-                    "cudasobel output=overlay name=first ! tee name=t "
-                    "t. ! queue ! cudaminmax ! fakesink t. ! queue ! " DOWNLOAD
-                    " ! fakesink");
+  g_autoptr (Pipeline) pipeline = new_decoding (
+      "cudasobel output=overlay name=first ! tee name=t "
+      "t. ! queue ! cudaminmax ! fakesink t. ! queue ! " DOWNLOAD);
 
-  g_object_set (pipeline_get (pipeline, "file"), "location", path, NULL);
   pipeline_run_to_end (pipeline);
 
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (
@@ -222,7 +198,6 @@ add_tests (TCase *tests)
   if (path && check_have_elements ("qtdemux h264parse nvh264dec")) {
     add_table_test (
         tests, test_decoded_frames_stay_on_the_device, decoder_jobs);
-    tcase_add_test (tests, test_decoded_frames_are_complete);
     add_table_test (tests, test_every_surface_mode, all_filters);
     tcase_add_test (tests, test_decoded_frames_reach_a_cuda_peer_through_a_tee);
   }

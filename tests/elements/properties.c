@@ -105,6 +105,16 @@ GST_START_TEST (test_filter_property)
   fail_unless (allows (spec, least) && allows (spec, most));
   if (properties[__i__].exact)
     fail_if (allows (spec, least - 1) || allows (spec, most + 1));
+  if (!G_IS_PARAM_SPEC_INT (spec) && !G_IS_PARAM_SPEC_DOUBLE (spec))
+    return;
+
+  /* A refused value must not leave a zero behind, which is a radius of 0. */
+  g_autofree char *line =
+      g_strdup_printf ("%s %s=%s", properties[__i__].element, spec->name,
+          G_IS_PARAM_SPEC_DOUBLE (spec) ? "-1e18" : "-2000000000");
+  g_autoptr (GstElement) refusing = NULL;
+  ASSERT_REFUSED (refusing = new_element (line));
+  assert_property (refusing, spec->name, properties[__i__].initial);
 }
 GST_END_TEST
 
@@ -155,31 +165,9 @@ GST_START_TEST (test_control_follows_the_frames_time)
 }
 GST_END_TEST
 
-/* A refused value must not leave a zero behind, which is a radius of 0. */
-GST_START_TEST (test_refused_value_keeps_the_default)
-{
-  const char *name = properties[__i__].name;
-  g_autoptr (GstElement) plain = new_element (properties[__i__].element);
-  GParamSpec *spec =
-      g_object_class_find_property (G_OBJECT_GET_CLASS (plain), name);
-  GstElement *element = NULL;
-
-  if (spec->value_type != G_TYPE_INT && spec->value_type != G_TYPE_DOUBLE)
-    return;
-
-  g_autofree char *line =
-      g_strdup_printf ("%s %s=%s", properties[__i__].element, name,
-          spec->value_type == G_TYPE_DOUBLE ? "-1e18" : "-2000000000");
-  ASSERT_REFUSED (element = new_element (line));
-  assert_property (element, name, properties[__i__].initial);
-  gst_object_unref (element);
-}
-GST_END_TEST
-
 static void
 add_tests (TCase *tests)
 {
-  add_table_test (tests, test_refused_value_keeps_the_default, properties);
   add_table_test (tests, test_filter_property, properties);
   add_table_test (tests, test_common_properties, all_filters);
   add_table_test (tests, test_control_follows_the_frames_time, controls);

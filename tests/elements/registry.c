@@ -25,8 +25,7 @@ GST_START_TEST (test_registry_built_without_a_driver)
 }
 GST_END_TEST
 
-/* The first run finds the registry as the caller left it; the second, cached.
- */
+/* The first run finds the registry as it was left; the second, cached. */
 static void
 check_clash (Child *child, const char *rival, gboolean rival_first)
 {

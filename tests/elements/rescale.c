@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* cudarescale's pixels: methods, values and format changes. */
-#include "tests/reference/stats.h"
 #include "tests/support/rig.h"
 
 static const char *const methods[] = { "linear", "nearest", "area", "cubic",

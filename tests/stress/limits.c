@@ -24,13 +24,13 @@
 static void
 cap_memory (void)
 {
-#ifdef __SANITIZE_ADDRESS__
-  stress_skip ("AddressSanitizer needs unlimited address space");
-#endif
+/* AddressSanitizer needs unlimited address space. */
+#ifndef __SANITIZE_ADDRESS__
   rlim_t bytes = usage_status_bytes ("VmSize:") + SPARE_ADDRESS_SPACE;
 
   g_assert_cmpint (
       setrlimit (RLIMIT_AS, &(struct rlimit){ bytes, bytes }), ==, 0);
+#endif
 }
 
 static void
@@ -54,7 +54,10 @@ check_refusal (const Chain *chain, int width, int height)
   trial_stop (trial);
 
   const char *text = trial->errors->len > 0 ? trial->errors->pdata[0] : "none";
-  if (trial->received > 0 || !strstr (text, G_STRINGIFY (CF_MAX_SIDE))) {
+  const char *limit =
+      MAX (width, height) > CF_MAX_SIDE ? "32768" : "2\\^28|268435456";
+  if (trial->received > 0 || trial->errors->len != 1 ||
+      !g_regex_match_simple (limit, text, 0, 0)) {
     trial_fail (trial, "the error for %dx%d does not state the limit: %s",
         width, height, text);
   }

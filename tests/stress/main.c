@@ -56,13 +56,6 @@ stress_fail (const char *format, ...)
   g_atomic_int_inc (&failures);
 }
 
-void
-stress_skip (const char *reason)
-{
-  g_print ("Skipped: %s\n", reason);
-  exit (EXIT_SKIPPED);
-}
-
 static double
 elapsed_seconds (void)
 {

@@ -17,7 +17,6 @@ extern StressOptions stress;
 
 /* Prints a failure and lets the test go on. Any thread may call it. */
 void stress_fail (const char *format, ...) G_GNUC_PRINTF (1, 2);
-G_NORETURN void stress_skip (const char *reason);
 gboolean stress_out_of_time (void);
 
 void stress_branches (void);
