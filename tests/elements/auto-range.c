@@ -59,11 +59,20 @@ GST_END_TEST
 
 GST_START_TEST (test_deep_input_keeps_its_detail)
 {
+  static const int flat_codes[] = { 0, 18000, 65535 };
   g_autoptr (Rig) rig =
       rig_new (CHAIN, "video/x-raw,format=GRAY8,width=74,height=44");
   g_autoptr (RefPicture) in = new_spanning (FORMAT (GRAY16_LE), 29500, 29800);
 
   assert_stretched (rig, in, 29500, 29800);
+
+  /* Without any, it turns mid-gray. */
+  for (gsize i = 0; i < G_N_ELEMENTS (flat_codes); i++) {
+    ref_picture_fill_component (in, 0, flat_codes[i]);
+    g_autoptr (RefPicture) out = rig_process (rig, in);
+    fail_unless (ABS (REF_CODE (out, 0, 0, 0) - 128) <= 1);
+    assert_flat (out, 0, REF_CODE (out, 0, 0, 0));
+  }
 }
 GST_END_TEST
 
@@ -90,22 +99,6 @@ GST_START_TEST (test_min_span)
   assert_frame_stretched (rig, 100, 110, 85, 125);
   assert_frame_stretched (rig, 100, 160, 100, 160);
   assert_frame_stretched (rig, 0, 4, -18, 22);
-}
-GST_END_TEST
-
-GST_START_TEST (test_flat_frame_turns_mid_gray)
-{
-  static const int codes[] = { 0, 18000, 65535 };
-  g_autoptr (Rig) rig = rig_new (CHAIN, "video/x-raw,format=GRAY8");
-  g_autoptr (RefPicture) gray = picture_new_flat (FORMAT (GRAY8), 9, 5, 128);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (codes); i++) {
-    g_autoptr (RefPicture) in =
-        picture_new_flat (FORMAT (GRAY16_LE), 9, 5, codes[i]);
-    g_autoptr (RefPicture) out = rig_process (rig, in);
-
-    assert_picture (gray, out, 1, "a flat frame");
-  }
 }
 GST_END_TEST
 
@@ -217,10 +210,9 @@ add_tests (TCase *tests)
   add_table_test (tests, test_changed_values_warn_once, value_changers);
   tcase_add_test (tests, test_measuring_again_ends_the_warning);
   add_table_test (tests, test_format, all_formats);
-  tcase_add_test (tests, test_deep_input_keeps_its_detail);
   add_table_test (tests, test_smoothing, smoothings);
   tcase_add_test (tests, test_min_span);
-  tcase_add_test (tests, test_flat_frame_turns_mid_gray);
+  tcase_add_test (tests, test_deep_input_keeps_its_detail);
   tcase_add_test (tests, test_frame_without_meta_warns_or_keeps_the_range);
   tcase_add_test (tests, test_range_is_the_frames_own);
 }

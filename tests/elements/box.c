@@ -13,15 +13,6 @@ static const char *const settings[] = {
   "cudabox radius=1 radius-y=127 border=replicate",
 };
 
-GST_START_TEST (test_format)
-{
-  GstVideoFormat format = all_formats[__i__];
-
-  check_odd_sizes ("cudabox", format, format);
-  check_odd_sizes ("cudabox radius=5", format, format);
-}
-GST_END_TEST
-
 GST_START_TEST (test_setting)
 {
   check_format_kinds (settings[__i__], NULL);
@@ -110,7 +101,6 @@ GST_END_TEST
 static void
 add_tests (TCase *tests)
 {
-  add_table_test (tests, test_format, all_formats);
   add_table_test (tests, test_setting, settings);
   tcase_add_test (tests, test_every_radius);
   tcase_add_test (tests, test_wide_sums);

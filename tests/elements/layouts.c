@@ -18,7 +18,7 @@ check_layouts (Rig *rig, const RefPicture *in)
     rig_check_buffer (rig, in, picture_to_layout (in, &layouts[i]));
 }
 
-GST_START_TEST (test_every_format_in_any_layout)
+GST_START_TEST (test_every_format_in_any_layout_and_size)
 {
   g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
 
@@ -26,6 +26,7 @@ GST_START_TEST (test_every_format_in_any_layout)
     g_autoptr (RefPicture) in = picture_new_noise (all_formats[i], 37, 11, i);
 
     check_layouts (rig, in);
+    check_odd_sizes (rig->line, all_formats[i], all_formats[i]);
   }
 }
 GST_END_TEST
@@ -111,7 +112,7 @@ GST_END_TEST
 static void
 add_tests (TCase *tests)
 {
-  add_table_test (tests, test_every_format_in_any_layout, all_filters);
+  add_table_test (tests, test_every_format_in_any_layout_and_size, all_filters);
   add_table_test (tests, test_peer_with_video_meta, all_filters);
   tcase_add_test (tests, test_neutral_element_restores_the_default_layout);
   if (check_have_elements ("videocrop"))

@@ -19,16 +19,6 @@ static const char *const settings[] = {
   "cudaminmax roi-x=1 roi-width=30 channels=all clip=0.1 dark-threshold=77",
 };
 
-GST_START_TEST (test_format)
-{
-  GstVideoFormat format = all_formats[__i__];
-
-  check_odd_sizes ("cudaminmax", format, format);
-  check_odd_sizes (
-      "cudaminmax channels=all clip=0.07 dark-threshold=90", format, format);
-}
-GST_END_TEST
-
 GST_START_TEST (test_setting)
 {
   check_format_kinds (settings[__i__], NULL);
@@ -110,7 +100,6 @@ GST_END_TEST
 static void
 add_tests (TCase *tests)
 {
-  add_table_test (tests, test_format, all_formats);
   add_table_test (tests, test_setting, settings);
   tcase_add_test (tests, test_ties);
   tcase_add_test (tests, test_sums_are_exact);

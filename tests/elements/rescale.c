@@ -13,23 +13,6 @@ static const char *const levels[] = {
   "cudarescale gain=1.25 offset=-37.5",
 };
 
-GST_START_TEST (test_format)
-{
-  GstVideoFormat format = all_formats[__i__];
-  g_autofree char *caps = raw_caps_string (format, 23, 31);
-  g_autoptr (RefPicture) in = picture_new_noise (format, 67, 13, 1);
-  g_autoptr (Rig) rig = rig_new ("cudarescale add-borders=false", caps);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (methods); i++) {
-    g_autofree char *method = g_strconcat ("method=", methods[i], NULL);
-
-    rig_set (rig, method);
-    rig_check (rig, in);
-  }
-  check_odd_sizes ("cudarescale gain=1.3 offset=-9", format, format);
-}
-GST_END_TEST
-
 GST_START_TEST (test_method)
 {
   static const char *const sizes[] = { "video/x-raw,width=1,height=1",
@@ -82,7 +65,6 @@ GST_END_TEST
 static void
 add_tests (TCase *tests)
 {
-  add_table_test (tests, test_format, all_formats);
   add_table_test (tests, test_method, methods);
   add_table_test (tests, test_levels, levels);
   add_table_test (tests, test_rgb_layouts, rgb8_formats);
