@@ -24,7 +24,6 @@ static const Test tests[] = {
   { "instances", stress_instances, 40 },
   { "oversized-caps", stress_oversized_caps },
   { "random-chains", stress_random_chains, 150 },
-  { "restart", stress_restart, 200 },
   { "soak", stress_soak, 10000 },
   { "steady-state", stress_steady_state, 60 },
 #ifdef HAVE_CUDA

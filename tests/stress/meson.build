@@ -1,5 +1,5 @@
-stress_sources = files('chain.c', 'clip.c', 'gain-map-fuzz.c', 'limits.c', 'main.c',
-  'random-chains.c', 'restart.c', 'soak.c', 'spy.c', 'steady-state.c', 'trial.c', 'usage.c')
+stress_sources = files('caps-changes.c', 'chain.c', 'clip.c', 'gain-map-fuzz.c', 'limits.c',
+  'main.c', 'random-chains.c', 'soak.c', 'spy.c', 'steady-state.c', 'trial.c', 'usage.c')
 stress_deps = [plugin_core_dep, support_dep]
 
 if have_cuda
@@ -13,7 +13,7 @@ endif
 
 stress = executable('stress', stress_sources, dependencies: stress_deps)
 
-everywhere = ['caps-changes', 'instances', 'random-chains', 'restart', 'soak', 'steady-state']
+everywhere = ['caps-changes', 'instances', 'random-chains', 'soak', 'steady-state']
 faults = ['faults-cuda-memory', 'faults-foreign-memory', 'faults-own-pool']
 on_any_driver = everywhere + faults + ['branches', 'full-card', 'unloadable-kernels']
 stress_tests = {

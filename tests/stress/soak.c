@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Many cameras at once, with restarts and caps changes. Every frame is checked,
- * and after each lap the process must hold no more than after the first ones.
- */
+ * and no lap may leave the process holding more than the first ones did. */
 #include "tests/stress/stress.h"
 #include "tests/stress/trial.h"
 #include "tests/stress/usage.h"
@@ -11,20 +10,20 @@
 #define WARM_UP_LAPS 2
 #define STARTS_PER_LAP 2
 #define N_CLIPS 3
+/* Only one makes its own context, as that is slow. It has the chain of all. */
+#define LONE_CAMERA 6
 
 typedef struct {
   Chain *chain;
   Clip *clips[N_CLIPS];
-  TrialSetup setup;
-  int frames_per_clip;
+  int index, frames_per_clip;
   gint64 frames;
 } Camera;
 
 static void
 camera_init (Camera *camera, int index)
 {
-  /* Mostly short, so that the time goes into frames. Their number, with the
-   * chain of all, is prime to that of the kinds of source. */
+  /* Mostly short, so that the time goes into frames. */
   static const char *const lines[] = { "cudasobel",
     "cudagray ! queue ! cudabox", "cudaminmax overlay=false", "cudarescale",
     "cudaminmax overlay=false ! tee ! cudagray", "cudabox" };
@@ -32,26 +31,43 @@ camera_init (Camera *camera, int index)
   const int plays = N_CAMERAS * N_LAPS * STARTS_PER_LAP * N_CLIPS;
   Chain *chain = line < G_N_ELEMENTS (lines)
       ? chain_new (stress.seed + index, lines[line])
-      : chain_new_of_all (stress.seed + index, "", "");
+      : chain_new_of_all (stress.seed + index, "cudaminmax ! queue ! ", "");
 
   *camera = (Camera){
     .chain = chain,
     .clips = { clip_new_sized (chain, GST_VIDEO_FORMAT_NV12, 64, 48),
         clip_new_sized (chain, GST_VIDEO_FORMAT_RGBA, 34 + 2 * index, 18),
         clip_new_sized (chain, GST_VIDEO_FORMAT_YUY2, 48, 32) },
-    .setup.source = index % (SOURCE_CUDA_MEMORY + (stress.on_cuda ? 1 : 0)),
-    .setup.seed = stress.seed,
+    .index = index,
     .frames_per_clip = (stress.count - 1) / plays + 1,
   };
+}
+
+/* Without EOS, so frames are still on their way. */
+static void
+stop_in_mid_stream (Trial *trial, const Clip *clip)
+{
+  trial_start (trial);
+  trial_play (trial, clip, 3);
+  trial_stop (trial);
+  if (trial->wrong || trial->errors->len > 0) {
+    g_autofree char *verdict = trial_verdict (trial);
+
+    trial_fail (trial, "stopped in mid-stream: %s", verdict);
+  }
 }
 
 static gpointer
 run_lap (gpointer data)
 {
   Camera *camera = data;
-  g_autoptr (Trial) trial = trial_new (camera->chain, camera->setup);
+  g_autoptr (Trial) trial = trial_new (camera->chain,
+      (TrialSetup){ .own_context = camera->index == LONE_CAMERA });
 
   for (int start = 0; start < STARTS_PER_LAP; start++) {
+    trial->source.kind =
+        (camera->index + start) % (SOURCE_CUDA_MEMORY + check_on_cuda ());
+    stop_in_mid_stream (trial, camera->clips[0]);
     trial_start (trial);
     for (int i = 0; i < N_CLIPS; i++)
       trial_play (trial, camera->clips[i], camera->frames_per_clip);
@@ -80,7 +96,6 @@ run_all (Camera *cameras)
 void
 stress_soak (void)
 {
-  gint64 start = g_get_monotonic_time ();
   Camera cameras[N_CAMERAS];
   Usage level;
 
@@ -90,8 +105,7 @@ stress_soak (void)
   for (int lap = 0; lap < N_LAPS && !stress_out_of_time (); lap++) {
     gint64 frames = run_all (cameras);
     g_autofree char *when =
-        g_strdup_printf ("after %" G_GINT64_FORMAT " frames, %.1f s", frames,
-            (double) (g_get_monotonic_time () - start) / G_USEC_PER_SEC);
+        g_strdup_printf ("after %" G_GINT64_FORMAT " frames", frames);
 
     if (lap < WARM_UP_LAPS)
       level = usage_read ();

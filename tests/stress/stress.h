@@ -32,7 +32,6 @@ void stress_huge_frame (void);
 void stress_instances (void);
 void stress_oversized_caps (void);
 void stress_random_chains (void);
-void stress_restart (void);
 void stress_soak (void);
 void stress_steady_state (void);
 void stress_unloadable_kernels (void);
