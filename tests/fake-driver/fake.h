@@ -6,8 +6,7 @@
  * - kernels' names and launches, against the build's PTX and a Turing's limits;
  * - that every two accesses to a block of memory are ordered, unless both read.
  *
- * A misuse aborts, because the failure of a clean-up call would only be logged.
- */
+ * A misuse aborts, as the failure of a clean-up call would only be logged. */
 #pragma once
 
 #include <cuda.h>
@@ -70,8 +69,7 @@ void fake_stream_retire (FakeStream *stream);
 /* Queues one more piece of work. */
 FakeStream *fake_begin_work (CUstream handle);
 FakeStamp fake_stream_stamp (const FakeStream *stream);
-/* Whether the work on @stream from now on, or with NULL the host, follows it.
- */
+/* Whether work on @stream from now on, or with NULL the host, follows it. */
 gboolean fake_follows (const FakeStream *stream, FakeStamp stamp);
 void fake_host_waits_for (const FakeStream *stream);
 

@@ -56,41 +56,26 @@ cuDeviceGetAttribute (int *pi, CUdevice_attribute attrib, CUdevice dev)
   return CUDA_SUCCESS;
 }
 
-static const char *const *
-describe (CUresult error)
-{
-  static const char *const unknown[] = { "CUDA_ERROR_UNKNOWN",
-    "unknown error" };
-  static const struct {
-    CUresult error;
-    const char *name_and_text[2];
-  } known[] = {
-    { CUDA_ERROR_OUT_OF_MEMORY,
-        { "CUDA_ERROR_OUT_OF_MEMORY", "out of memory" } },
-    { CUDA_ERROR_NO_DEVICE,
-        { "CUDA_ERROR_NO_DEVICE", "no CUDA-capable device is detected" } },
-    { CUDA_ERROR_ECC_UNCORRECTABLE,
-        { "CUDA_ERROR_ECC_UNCORRECTABLE", "uncorrectable ECC error" } },
-    { CUDA_ERROR_NOT_SUPPORTED, { "CUDA_ERROR_NOT_SUPPORTED", "not faked" } },
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (known); i++) {
-    if (known[i].error == error)
-      return known[i].name_and_text;
-  }
-  return unknown;
-}
+#define ERROR(name, text) [name] = { #name, text }
+static const struct {
+  const char *name, *text;
+} errors[CUDA_ERROR_UNKNOWN + 1] = {
+  ERROR (CUDA_ERROR_OUT_OF_MEMORY, "out of memory"),
+  ERROR (CUDA_ERROR_NO_DEVICE, "no CUDA-capable device is detected"),
+  ERROR (CUDA_ERROR_ECC_UNCORRECTABLE, "uncorrectable ECC error"),
+  ERROR (CUDA_ERROR_NOT_SUPPORTED, "not faked"),
+};
 
 CUresult
 cuGetErrorName (CUresult error, const char **pStr)
 {
-  *pStr = describe (error)[0];
+  *pStr = errors[error].name ? errors[error].name : "CUDA_ERROR_UNKNOWN";
   return CUDA_SUCCESS;
 }
 
 CUresult
 cuGetErrorString (CUresult error, const char **pStr)
 {
-  *pStr = describe (error)[1];
+  *pStr = errors[error].text ? errors[error].text : "unknown error";
   return CUDA_SUCCESS;
 }

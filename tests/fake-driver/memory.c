@@ -83,8 +83,7 @@ follows_reads (const FakeStream *stream, const Block *block)
   return TRUE;
 }
 
-/* Makes the host fault on what it has not waited for. Returns whether any is.
- */
+/* Makes the host fault on what it has not awaited. Returns whether any is. */
 static gboolean
 guard (const Block *block)
 {

@@ -63,8 +63,7 @@ count_paths_left_out (
   return count;
 }
 
-/* Shows one failure for each format: the next most likely has the same cause.
- */
+/* Shows one failure for each format, as the next likely has the same cause. */
 static gboolean
 run_cases (const Subject *subject, CfBackend **backends)
 {

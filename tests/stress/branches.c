@@ -1,108 +1,96 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What a frame costs on its way through a tee into several elements. */
-#include "tests/reference/box.h"
 #include "tests/stress/spy.h"
 #include "tests/stress/stress.h"
-#include "tests/support/card.h"
+#include "tests/support/rig.h"
 #include "tests/support/source.h"
 
 #include <gst/app/gstappsink.h>
 
 #define N_BRANCHES 3
 #define WARM_UP 8
+#define SINK "appsink sync=false async=false name=sink"
 
 typedef struct {
   const char *before_tee, *joint, *last_joint;
-} Layout;
+} Branching;
 
 static void
-check_sinks (GstElement *pipeline, const RefPicture *in, int n_sinks)
+check_sink (Pipeline *pipeline, const RefPicture *in, int radius)
 {
-  for (int i = 0; i < n_sinks; i++) {
-    g_autofree char *name = g_strdup_printf ("sink%d", i);
-    g_autoptr (GstElement) sink =
-        gst_bin_get_by_name (GST_BIN (pipeline), name);
-    g_autoptr (GstSample) sample =
-        gst_app_sink_try_pull_sample (GST_APP_SINK (sink), 20 * GST_SECOND);
+  g_autofree char *name = g_strdup_printf ("sink%d", radius);
+  g_autofree char *line = g_strdup_printf ("cudabox radius=%d", radius);
+  g_autoptr (GstSample) sample = gst_app_sink_try_pull_sample (
+      GST_APP_SINK (pipeline_get (pipeline, name)), CHECK_TIMEOUT);
 
-    g_assert_nonnull (sample);
-    g_autoptr (RefPicture) out =
-        ref_picture_from_buffer (&in->info, gst_sample_get_buffer (sample));
-    g_autoptr (RefPicture) expected =
-        ref_box (in, &(CfBoxParams){ i + 1, i + 1 });
-    g_autofree char *wrong = ref_picture_compare (expected, out, 0);
-    if (wrong)
-      stress_fail ("branch %d: %s", i, wrong);
-  }
+  fail_unless (sample, "%s got no frame", name);
+  g_autoptr (RefPicture) out =
+      ref_picture_from_buffer (&in->info, gst_sample_get_buffer (sample));
+  assert_modelled (line, in, out);
 }
 
 static void
-check_layout (const Layout *layout, SourceKind kind)
+check_branching (const Branching *branching, SourceKind kind)
 {
-  g_autofree char *line = g_strdup_printf (
-      "%s name=entry ! tee name=t "
-      "t. ! %s cudabox radius=1 ! appsink name=sink0 sync=false async=false "
-      "t. ! %s cudaminmax ! cudabox radius=2 ! appsink name=sink1 sync=false "
-      "async=false "
-      "t. ! %s cudabox radius=3 ! appsink name=sink2 sync=false async=false",
-      layout->before_tee, layout->joint, layout->joint, layout->last_joint);
-  g_autoptr (GstElement) pipeline =
-      gst_object_ref_sink (gst_parse_launch (line, NULL));
-  g_autoptr (GstElement) entry =
-      gst_bin_get_by_name (GST_BIN (pipeline), "entry");
-  g_autoptr (GstElement) valve =
-      gst_bin_get_by_name (GST_BIN (pipeline), "valve");
+  g_autofree char *line =
+      g_strdup_printf ("%s name=entry ! tee name=t "
+                       "t. ! %s cudabox radius=1 ! " SINK "1 "
+                       "t. ! %s cudaminmax ! cudabox radius=2 ! " SINK "2 "
+                       "t. ! %s cudabox radius=3 ! " SINK "3",
+          branching->before_tee, branching->joint, branching->joint,
+          branching->last_joint);
+  g_autoptr (Pipeline) pipeline = pipeline_new (line);
+  GstElement *entry = pipeline_get (pipeline, "entry");
+  gboolean has_valve = strstr (line, "valve") != NULL;
   g_autoptr (GstPad) pad =
       gst_object_ref_sink (gst_pad_new ("src", GST_PAD_SRC));
-  g_autoptr (RefPicture) in =
-      ref_picture_new_format (GST_VIDEO_FORMAT_I420, 128, 72);
+  g_autoptr (RefPicture) in = ref_picture_new_format (FORMAT (I420), 128, 72);
   Source source = { .kind = kind, .pad = pad };
   SpyBooks before = { 0 };
 
-  card_share_with (pipeline);
   gst_pad_link_full (pad, entry->sinkpads->data, GST_PAD_LINK_CHECK_NOTHING);
-  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  pipeline_set_state (pipeline, GST_STATE_PLAYING);
   source_start (&source);
   g_assert_true (source_negotiate (&source, &in->info));
 
   for (int i = 0; i < WARM_UP + stress.count; i++) {
     if (i == WARM_UP)
       before = spy_read ();
-    if (valve && i == 1)
-      g_object_set (valve, "drop", TRUE, NULL);
+    if (has_valve && i == 1)
+      g_object_set (pipeline_get (pipeline, "valve"), "drop", TRUE, NULL);
     ref_picture_fill (in, REF_PATTERN_RANDOM, i);
     g_assert_cmpint (
         gst_pad_push (pad, source_fill (&source, in)), ==, GST_FLOW_OK);
-    check_sinks (pipeline, in, N_BRANCHES - (valve && i > 0));
+    for (int n = 1; n <= N_BRANCHES - (has_valve && i > 0); n++)
+      check_sink (pipeline, in, n);
   }
 
   SpyBooks after = spy_read ();
   gint64 uploads =
       (after.uploaded_bytes - before.uploaded_bytes) / in->info.size;
   gint64 creations = after.creations - before.creations;
-  /* With queues, a branch that lags behind the check may take one more frame.
-   */
+  /* With queues, a branch that lags behind may take one more frame. */
   if (uploads != stress.count || creations > stress.count / 4)
     stress_fail (
         "%d uploads and %d allocations for %d frames from source %d: %s",
         (int) uploads, (int) creations, stress.count, kind, line);
 
-  gst_element_set_state (pipeline, GST_STATE_NULL);
+  pipeline_set_state (pipeline, GST_STATE_NULL);
   source_stop (&source);
 }
 
 void
 stress_branches (void)
 {
-  static const Layout layouts[] = {
+  static const Branching branchings[] = {
     { "identity", "", "" },
     { "identity", "queue !", "queue !" },
     { "identity", "", "valve name=valve !" },
     { "cudaminmax", "queue !", "queue !" },
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (layouts); i++) {
-    check_layout (&layouts[i], SOURCE_FRESH_MEMORY);
-    check_layout (&layouts[i], SOURCE_FOREIGN_POOL);
+  for (gsize i = 0; i < G_N_ELEMENTS (branchings); i++) {
+    check_branching (&branchings[i], SOURCE_FRESH_MEMORY);
+    check_branching (&branchings[i], SOURCE_FOREIGN_POOL);
   }
 }

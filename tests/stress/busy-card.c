@@ -3,7 +3,6 @@
 #include "kernels/cuda/stream.h"
 #include "tests/stress/stress.h"
 #include "tests/stress/trial.h"
-#include "tests/support/card.h"
 
 #include <time.h>
 
@@ -43,10 +42,8 @@ static void
 check_wait (CfStream *other_stream, const char *element, const char *waiter)
 {
   g_autoptr (Chain) chain = chain_new (stress.seed, element);
-  g_autoptr (Clip) clip =
-      clip_new_sized (chain, GST_VIDEO_FORMAT_GRAY8, 160, 120);
-  g_autoptr (Trial) trial =
-      trial_new (chain, (TrialSetup){ .seed = stress.seed });
+  g_autoptr (Clip) clip = clip_new_sized (chain, FORMAT (GRAY8), 160, 120);
+  g_autoptr (Trial) trial = trial_new (chain, (TrialSetup){ 0 });
 
   trial_start (trial);
   trial_play (trial, clip, 2 * CLIP_FRAMES);

@@ -9,8 +9,9 @@ frame_memory (void)
 {
   Usage usage = usage_read ();
 
-  return stress.on_cuda ? usage.plugin.device_bytes + usage.plugin.pinned_bytes
-                        : usage.heap_bytes;
+  return check_on_cuda ()
+      ? usage.plugin.device_bytes + usage.plugin.pinned_bytes
+      : usage.heap_bytes;
 }
 
 static void
@@ -46,11 +47,9 @@ stress_caps_changes (void)
 {
   g_autoptr (Chain) chain =
       chain_new_of_all (stress.seed, "cudaminmax overlay=false ! ", "");
-  g_autoptr (Clip) small =
-      clip_new_sized (chain, GST_VIDEO_FORMAT_NV12, 64, 48);
-  g_autoptr (Clip) large =
-      clip_new_sized (chain, GST_VIDEO_FORMAT_NV12, 960, 540);
-  g_autoptr (Clip) odd = clip_new_sized (chain, GST_VIDEO_FORMAT_GRAY8, 33, 17);
+  g_autoptr (Clip) small = clip_new_sized (chain, FORMAT (NV12), 64, 48);
+  g_autoptr (Clip) large = clip_new_sized (chain, FORMAT (NV12), 960, 540);
+  g_autoptr (Clip) odd = clip_new_sized (chain, FORMAT (GRAY8), 33, 17);
 
   for (SourceKind source = 0; source < SOURCE_CUDA_MEMORY; source++) {
     g_autoptr (Trial) trial =

@@ -26,11 +26,8 @@ typedef struct {
 /* Every input frame carries this as a region-of-interest meta. */
 extern const CfRect chain_region;
 
-/* The elements of @line, with just the settings that it gives. */
-Chain *chain_new_plain (const char *line);
-
-/* Here ours also get random settings, with every option on, which those in
- * @line override. It takes any format, and any size that holds chain_region. */
+/* The elements of @line. Ours get random settings, with every option on, which
+ * those in @line override. It takes any frame that holds chain_region. */
 Chain *chain_new (guint32 seed, const char *line);
 /* The same for all of ours, with @before them and @between each two. Both are
  * empty or end in "! ". */

@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Each call of the driver fails in turn, and the card runs out of memory. */
-#include "gst/base/gstcfbackend.h"
-#include "gst/cuda/gstcfcontext.h"
+#include "kernels/cuda/driver.h"
 #include "tests/stress/spy.h"
 #include "tests/stress/stress.h"
 #include "tests/stress/trial.h"
-#include "tests/support/card.h"
 
 typedef struct {
   const Chain *chain;
@@ -21,8 +19,8 @@ typedef struct {
 static Trial *
 new_trial (const Scenario *scenario)
 {
-  return trial_new (scenario->chain,
-      (TrialSetup){ .source = scenario->source, .seed = stress.seed });
+  return trial_new (
+      scenario->chain, (TrialSetup){ .source = scenario->source });
 }
 
 /* Makes the plugin free all it has. Returns the armed function's calls. */
@@ -160,7 +158,7 @@ stress_faults_own_pool (void)
 {
   inject_all (
       chain_new_of_all (stress.seed, "cudaminmax ! cudarescale ! queue ! ", ""),
-      GST_VIDEO_FORMAT_RGBA, SOURCE_OFFERED_POOL, 3);
+      FORMAT (RGBA), SOURCE_OFFERED_POOL, 3);
 }
 
 void
@@ -168,7 +166,7 @@ stress_faults_foreign_memory (void)
 {
   inject_all (
       chain_new (stress.seed, "cudaminmax overlay=false ! tee ! cudasobel"),
-      GST_VIDEO_FORMAT_I420, SOURCE_FOREIGN_POOL, 12);
+      FORMAT (I420), SOURCE_FOREIGN_POOL, 12);
 }
 
 void
@@ -178,46 +176,30 @@ stress_faults_cuda_memory (void)
       chain_new (stress.seed, "cudaminmax overlay=false ! cudabox ! cudasobel");
 
   chain->stages[0].cuda_memory = chain->stages[2].cuda_memory = TRUE;
-  inject_all (chain, GST_VIDEO_FORMAT_NV12, SOURCE_CUDA_MEMORY, 3);
+  inject_all (chain, FORMAT (NV12), SOURCE_CUDA_MEMORY, 3);
 }
 
 /* Allocates all the memory that is left. */
 static GArray *
 fill_card (void)
 {
-  __typeof__ (cuMemAlloc) *allocate =
-      card_driver_function (G_STRINGIFY (cuMemAlloc));
   GArray *blocks = g_array_new (FALSE, FALSE, sizeof (CUdeviceptr));
   CUdeviceptr block;
 
-  g_assert_true (gst_cuda_context_push (GST_CUDA_CONTEXT (card_context ())));
+  card_enter ();
   for (gsize size = (gsize) 1 << 30; size >= 256; size /= 2) {
-    while (allocate (&block, size) == CUDA_SUCCESS)
+    while (cf_driver.cuMemAlloc (&block, size) == CUDA_SUCCESS)
       g_array_append_val (blocks, block);
   }
-  g_assert_true (gst_cuda_context_pop (NULL));
+  card_leave ();
   return blocks;
-}
-
-static void
-empty_card (GArray *blocks)
-{
-  __typeof__ (cuMemFree) *release =
-      card_driver_function (G_STRINGIFY (cuMemFree));
-
-  g_assert_true (gst_cuda_context_push (GST_CUDA_CONTEXT (card_context ())));
-  for (guint i = 0; i < blocks->len; i++)
-    g_assert_cmpint (
-        release (g_array_index (blocks, CUdeviceptr, i)), ==, CUDA_SUCCESS);
-  g_assert_true (gst_cuda_context_pop (NULL));
-  g_array_unref (blocks);
 }
 
 /* The card is full from the start, or from a change to larger frames. */
 static void
 run_on_full_card (Trial *trial, const Clip *first, const Clip *large)
 {
-  GArray *blocks = first ? NULL : fill_card ();
+  g_autoptr (GArray) blocks = first ? NULL : fill_card ();
 
   trial_start (trial);
   if (first) {
@@ -227,7 +209,11 @@ run_on_full_card (Trial *trial, const Clip *first, const Clip *large)
   trial_play (trial, large, CLIP_FRAMES);
   trial_end (trial);
   trial_stop (trial);
-  empty_card (blocks);
+
+  card_enter ();
+  for (guint i = 0; i < blocks->len; i++)
+    cf_driver_free (CF_MEMORY_DEVICE, g_array_index (blocks, gpointer, i));
+  card_leave ();
 
   g_autofree char *wrong =
       check_one_error (trial, " failed", "CUDA_ERROR_OUT_OF_MEMORY");
@@ -242,12 +228,11 @@ void
 stress_full_card (void)
 {
   g_autoptr (Chain) chain = chain_new_of_all (stress.seed, "", "");
-  g_autoptr (Clip) small =
-      clip_new_sized (chain, GST_VIDEO_FORMAT_RGBA, 64, 48);
+  g_autoptr (Clip) small = clip_new_sized (chain, FORMAT (RGBA), 64, 48);
   /* These need more than the few blocks of 2 MiB that the small ones free. */
   g_autoptr (Clip) large =
-      clip_new_sized (chain, GST_VIDEO_FORMAT_GRAY16_LE, 1600, 900);
-  Trial *trial = trial_new (chain, (TrialSetup){ .seed = stress.seed });
+      clip_new_sized (chain, FORMAT (GRAY16_LE), 1600, 900);
+  Trial *trial = trial_new (chain, (TrialSetup){ 0 });
 
   run_on_full_card (trial, NULL, large);
   run_on_full_card (trial, small, large);
@@ -260,29 +245,17 @@ stress_full_card (void)
 void
 stress_unloadable_kernels (void)
 {
-  g_autoptr (GstElement) element =
-      gst_object_ref_sink (gst_element_factory_make ("cudabox", NULL));
-  g_autoptr (GstBus) bus = gst_bus_new ();
-  g_autoptr (GError) warning = NULL;
-  int function = 0, backend;
+  g_autoptr (Rig) rig = rig_prepare ("cudabox", NULL);
+  int function = 0;
 
   while (!g_str_equal (spy_function_name (function), "cuModuleLoadData"))
     function++;
   g_unsetenv ("GST_CUDAFILTERS_BACKEND");
-  gst_element_set_bus (element, bus);
-  card_share_with (element);
   spy_arm (function, 1);
-  gst_element_set_state (element, GST_STATE_READY);
+  fail_unless (rig_start (rig));
   spy_disarm ();
 
-  g_autoptr (GstMessage) message =
-      gst_bus_pop_filtered (bus, GST_MESSAGE_WARNING);
-  if (message)
-    gst_message_parse_warning (message, &warning, NULL);
-  g_object_get (element, "active-backend", &backend, NULL);
-  if (backend != GST_CF_BACKEND_CPU || !warning ||
-      !strstr (warning->message, "CPU: the kernels do not load"))
-    stress_fail ("the element did not turn to the CPU with a warning");
-  gst_element_set_state (element, GST_STATE_NULL);
-  gst_bus_set_flushing (bus, TRUE);
+  inbox_take_one (
+      rig->inbox, GST_MESSAGE_WARNING, "CPU: the kernels do not load");
+  assert_equals_string (enum_property (rig->first, "active-backend"), "cpu");
 }

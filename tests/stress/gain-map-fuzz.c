@@ -3,6 +3,7 @@
  * names the file; where the header is intact, it must give the right one. */
 #include "gst/elements/gstcfgainmap.h"
 #include "tests/stress/stress.h"
+#include "tests/support/random.h"
 
 #include <math.h>
 #include <sys/mman.h>
@@ -48,7 +49,7 @@ mutate (Sample *sample, GRand *random)
   GString *bytes = sample->bytes;
   gsize reach = g_rand_boolean (random) ? sample->header_size : bytes->len;
   gsize place = g_rand_int_range (random, 0, MIN (reach, bytes->len) + 1);
-  const char *word = words[g_rand_int_range (random, 0, G_N_ELEMENTS (words))];
+  const char *word = PICK (random, words);
   gsize size = bytes->len;
 
   switch (g_rand_int_range (random, 0, 7)) {

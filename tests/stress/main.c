@@ -90,11 +90,8 @@ parse_arguments (int argc, char **argv)
   g_option_context_set_summary (parser, names->str);
 
   if (g_option_context_parse (parser, &argc, &argv, NULL) && argc == 3) {
-    stress.backend = argv[1];
-    stress.on_cuda = g_str_equal (stress.backend, "cuda");
     for (gsize i = 0; i < G_N_ELEMENTS (tests); i++) {
-      if (g_str_equal (argv[2], tests[i].name) &&
-          (stress.on_cuda || g_str_equal (stress.backend, "cpu")))
+      if (g_str_equal (argv[2], tests[i].name))
         return &tests[i];
     }
   }
@@ -121,7 +118,7 @@ add_tests (TCase *tests)
   /* So that the number of threads does not depend on the past. */
   g_thread_pool_set_max_unused_threads (0);
 #ifdef HAVE_CUDA
-  if (stress.on_cuda) {
+  if (check_on_cuda ()) {
     card_renew ();
     spy_install ();
   }

@@ -1,5 +1,6 @@
-stress_sources = files('caps-changes.c', 'chain.c', 'clip.c', 'gain-map-fuzz.c', 'limits.c',
-  'main.c', 'random-chains.c', 'soak.c', 'spy.c', 'steady-state.c', 'trial.c', 'usage.c')
+stress_sources = files('caps-changes.c', 'chain.c', 'clip.c', 'gain-map-fuzz.c', 'huge-frame.c',
+  'limits.c', 'main.c', 'random-chains.c', 'soak.c', 'spy.c', 'steady-state.c', 'trial.c',
+  'usage.c')
 stress_deps = [plugin_core_dep, support_dep]
 
 if have_cuda

@@ -15,7 +15,7 @@ static TrialSetup
 random_setup (guint32 seed, const Chain *chain, const GstVideoInfo *info)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (~seed);
-  gboolean takes_cuda_memory = stress.on_cuda && fits_cuda_memory (info) &&
+  gboolean takes_cuda_memory = check_on_cuda () && fits_cuda_memory (info) &&
       stage_is_ours (&chain->stages[0]);
   /* Padding before a picture must cover whole chroma samples. */
   int unit = GST_VIDEO_INFO_IS_YUV (info) ? 2 : 1;
@@ -57,7 +57,7 @@ stress_random_chains (void)
   int done = 0;
 
   for (; done < stress.count && !stress_out_of_time (); done++) {
-    Case test = case_new (stress.seed + done, stress.backend);
+    Case test = case_new (stress.seed + done, check_backend ());
 
     /* Long enough for buffers to be used again. */
     trial_run (test.trial, test.clip, 3 * CLIP_FRAMES);
@@ -97,7 +97,7 @@ case_init_with_tee (Case *test, SourceKind source)
 {
   test->chain = chain_new (
       stress.seed, "cudaminmax overlay=false ! tee ! cudaminmax ! cudasobel");
-  test->clip = clip_new_sized (test->chain, GST_VIDEO_FORMAT_NV12, 160, 120);
+  test->clip = clip_new_sized (test->chain, FORMAT (NV12), 160, 120);
   test->trial = trial_new (test->chain, (TrialSetup){ .source = source });
 
   g_autoptr (GstElement) branch =

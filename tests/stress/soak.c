@@ -35,9 +35,9 @@ camera_init (Camera *camera, int index)
 
   *camera = (Camera){
     .chain = chain,
-    .clips = { clip_new_sized (chain, GST_VIDEO_FORMAT_NV12, 64, 48),
-        clip_new_sized (chain, GST_VIDEO_FORMAT_RGBA, 34 + 2 * index, 18),
-        clip_new_sized (chain, GST_VIDEO_FORMAT_YUY2, 48, 32) },
+    .clips = { clip_new_sized (chain, FORMAT (NV12), 64, 48),
+        clip_new_sized (chain, FORMAT (RGBA), 34 + 2 * index, 18),
+        clip_new_sized (chain, FORMAT (YUY2), 48, 32) },
     .index = index,
     .frames_per_clip = (stress.count - 1) / plays + 1,
   };

@@ -126,8 +126,6 @@ book_success (int function, gsize first, gsize second, gsize third)
 static CUresult
 intercept (int function, PARAMETERS)
 {
-  CUresult result;
-
   g_mutex_lock (&lock);
   int armed = armed_function;
   gboolean fails = function == armed && ++armed_calls == armed_occurrence;
@@ -145,7 +143,7 @@ intercept (int function, PARAMETERS)
   if (function == CALL_cuEventQuery && armed == CALL_cuEventQuery)
     function = CALL_cuEventSynchronize;
 
-  result = real[function](ARGUMENTS);
+  CUresult result = real[function](ARGUMENTS);
   if (result == CUDA_SUCCESS) {
     g_mutex_lock (&lock);
     book_success (function, a, b, c);

@@ -4,7 +4,6 @@
 #include "tests/stress/spy.h"
 #include "tests/stress/stress.h"
 #include "tests/stress/trial.h"
-#include "tests/support/card.h"
 
 /* A pool grows whenever a queue is fuller than ever before, which may happen
  * late. What is allocated for each frame spoils every stretch. */
@@ -115,11 +114,11 @@ check_chain (Chain *chain, GstVideoFormat format)
 
   for (SourceKind source = 0; source <= SOURCE_CUDA_MEMORY; source++) {
     if (source == SOURCE_CUDA_MEMORY &&
-        !(stress.on_cuda && fits_cuda_memory (&clip->info)))
+        !(check_on_cuda () && fits_cuda_memory (&clip->info)))
       continue;
 
-    g_autoptr (Trial) trial = trial_new (
-        chain, (TrialSetup){ .source = source, .seed = stress.seed });
+    g_autoptr (Trial) trial =
+        trial_new (chain, (TrialSetup){ .source = source });
     check_cost (trial, clip);
   }
   chain_free (chain);
@@ -130,8 +129,7 @@ static void
 check_monitoring (void)
 {
   g_autoptr (Chain) chain = chain_new (stress.seed, INSPECT);
-  g_autoptr (Clip) clip =
-      clip_new_sized (chain, GST_VIDEO_FORMAT_NV12, 128, 72);
+  g_autoptr (Clip) clip = clip_new_sized (chain, FORMAT (NV12), 128, 72);
   g_autoptr (Trial) trial = trial_new (chain,
       (TrialSetup){ .source = SOURCE_CUDA_MEMORY, .sink_never_maps = TRUE });
 
@@ -148,26 +146,25 @@ stress_steady_state (void)
     "capsfilter caps=video/x-raw ! " };
   guint32 seed = stress.seed;
 
-  check_chain (chain_new_of_all (seed, "", ""), GST_VIDEO_FORMAT_RGBA);
+  check_chain (chain_new_of_all (seed, "", ""), FORMAT (RGBA));
   check_chain (chain_new_of_all (seed, INSPECT " ! cudarescale ! ", ""),
-      GST_VIDEO_FORMAT_GRAY16_LE);
-  check_chain (chain_new_of_all (seed, "tee ! " INSPECT " ! ", ""),
-      GST_VIDEO_FORMAT_I420);
+      FORMAT (GRAY16_LE));
+  check_chain (
+      chain_new_of_all (seed, "tee ! " INSPECT " ! ", ""), FORMAT (I420));
 
   for (gsize i = 0; i < G_N_ELEMENTS (joints); i++) {
     g_autofree char *before = g_strconcat (INSPECT " ! ", joints[i], NULL);
 
-    check_chain (
-        chain_new_of_all (seed + i, before, joints[i]), GST_VIDEO_FORMAT_NV12);
+    check_chain (chain_new_of_all (seed + i, before, joints[i]), FORMAT (NV12));
   }
 
-  if (stress.on_cuda) {
+  if (check_on_cuda ()) {
     Chain *chain = chain_new (
         seed, "cudabox ! cudagray ! cudaminmax ! cudarescale ! cudasobel");
 
-    chain->stages[1].format = GST_VIDEO_FORMAT_NV12;
+    chain->stages[1].format = FORMAT (NV12);
     chain->stages[4].cuda_memory = TRUE;
-    check_chain (chain, GST_VIDEO_FORMAT_NV12);
+    check_chain (chain, FORMAT (NV12));
     check_monitoring ();
   }
 }

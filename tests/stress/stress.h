@@ -5,8 +5,6 @@
 #include <gst/gst.h>
 
 typedef struct {
-  const char *backend;
-  gboolean on_cuda;
   int seed;
   int count; /* of cases, rounds or frames */
   int seconds; /* after which a long test stops early; 0 is never */

@@ -2,7 +2,6 @@
 #include "tests/stress/trial.h"
 
 #include "tests/stress/stress.h"
-#include "tests/support/card.h"
 
 #define PATIENCE (60 * G_TIME_SPAN_SECOND)
 
@@ -63,10 +62,7 @@ take_measurement (Trial *trial, GstMessage *message)
   const ClipFrame *frame = trial->sent->pdata[index];
 
   trial->measurements++;
-  if (!frame) {
-    gst_clear_structure (&trial->last_measurement);
-    trial->last_measurement = gst_structure_copy (fields);
-  } else if (frame->out) {
+  if (frame->out) {
     GstStructure *const *expected = frame->results[our_stage (trial, message)];
     g_autofree char *unlike_first = model_compare_results (expected[1], fields);
 
@@ -130,7 +126,7 @@ receive_frame (Trial *trial, GstPad *pad, GstBuffer *taken)
     note_wrong (trial, index, g_strdup ("lost, or out of order"));
   else if (!picture)
     gst_buffer_replace (&trial->last_buffer, buffer);
-  else if (frame && frame->out)
+  else if (frame->out)
     note_wrong (trial, index, ref_picture_compare (frame->out, picture, 0));
   trial->received++;
   return GST_FLOW_OK;
@@ -160,7 +156,9 @@ trial_new (const Chain *chain, TrialSetup setup)
   Trial *trial = g_new0 (Trial, 1);
 
   if (!setup.backend)
-    setup.backend = stress.backend;
+    setup.backend = check_backend ();
+  if (!setup.seed)
+    setup.seed = stress.seed;
   trial->chain = chain;
   trial->setup = setup;
   g_mutex_init (&trial->lock);
@@ -192,7 +190,6 @@ forget_run (Trial *trial)
   g_clear_pointer (&trial->other_error, g_free);
   g_clear_pointer (&trial->wrong, g_free);
   gst_clear_buffer (&trial->last_buffer);
-  gst_clear_structure (&trial->last_measurement);
 }
 
 void
@@ -234,8 +231,8 @@ trial_start (Trial *trial)
   source_start (&trial->source);
 }
 
-void
-trial_push (Trial *trial, GstBuffer *buffer, const ClipFrame *frame)
+static void
+push (Trial *trial, GstBuffer *buffer, const ClipFrame *frame)
 {
   g_mutex_lock (&trial->lock);
   GST_BUFFER_PTS (buffer) = trial->sent->len * TRIAL_FRAME_TIME;
@@ -255,7 +252,7 @@ trial_play_more (Trial *trial, const Clip *clip, int n_frames)
     GstBuffer *buffer = source_fill (&trial->source, frame->in);
 
     if (buffer)
-      trial_push (trial, buffer, frame);
+      push (trial, buffer, frame);
     goes_on (trial, buffer != NULL);
   }
 }

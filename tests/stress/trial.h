@@ -17,7 +17,7 @@ typedef struct {
   gboolean sink_lacks_video_meta;
   gboolean sink_never_maps; /* as fakesink; it keeps the last buffer instead */
   gboolean own_context;
-  guint32 seed; /* named in reports */
+  guint32 seed; /* named in reports; 0 for that of the options */
 } TrialSetup;
 
 typedef struct {
@@ -29,14 +29,13 @@ typedef struct {
   /* Since the last start. */
   GMutex lock;
   GCond changed;
-  GPtrArray *sent; /* the ClipFrame of each buffer, or NULL */
+  GPtrArray *sent; /* the ClipFrame of each buffer */
   guint received, measurements;
   gboolean ended, interrupted;
   GPtrArray *errors; /* text of those that our elements posted */
   char *other_error; /* the first that any other element posted */
   char *wrong; /* the first wrong frame or statistic */
   GstBuffer *last_buffer;
-  GstStructure *last_measurement;
 } Trial;
 
 Trial *trial_new (const Chain *chain, TrialSetup setup);
@@ -49,7 +48,6 @@ void trial_start (Trial *trial);
 void trial_play (Trial *trial, const Clip *clip, int n_frames);
 /* Goes on with the same clip. */
 void trial_play_more (Trial *trial, const Clip *clip, int n_frames);
-void trial_push (Trial *trial, GstBuffer *buffer, const ClipFrame *frame);
 /* Waits for all frames to arrive. */
 void trial_drain (Trial *trial);
 /* Pushes EOS and waits for it. */

@@ -2,7 +2,7 @@
 #include "tests/stress/usage.h"
 
 #include "tests/stress/stress.h"
-#include "tests/support/card.h"
+#include "tests/support/runner.h"
 
 #include <malloc.h>
 
@@ -71,7 +71,7 @@ usage_read (void)
 {
   return (Usage){
     .plugin = spy_read (),
-    .card_bytes = stress.on_cuda ? card_used_bytes () : 0,
+    .card_bytes = check_on_cuda () ? card_used_bytes () : 0,
     .heap_bytes = heap_bytes (),
     .resident_bytes = usage_status_bytes ("VmRSS:"),
     .descriptors = count_entries ("/proc/self/fd"),
@@ -79,8 +79,8 @@ usage_read (void)
   };
 }
 
-char *
-usage_describe (const Usage *usage)
+static char *
+describe (const Usage *usage)
 {
   return g_strdup_printf (
       "card %.0f MiB; plugin %.0f KiB on the device, %.0f KiB pinned, %d "
@@ -95,7 +95,7 @@ usage_describe (const Usage *usage)
 static gboolean
 has_grown (const Usage *now, const Usage *level)
 {
-  int drivers = stress.on_cuda && !card_is_fake () ? 1 : 0;
+  int drivers = check_on_cuda () && !card_is_fake () ? 1 : 0;
 
   return now->plugin.objects > level->plugin.objects ||
       now->plugin.device_bytes > level->plugin.device_bytes ||
@@ -118,8 +118,8 @@ usage_check_level (const Usage *level, const char *when)
     now = usage_read ();
   }
 
-  g_autofree char *before = usage_describe (level);
-  g_autofree char *after = usage_describe (&now);
+  g_autofree char *before = describe (level);
+  g_autofree char *after = describe (&now);
   g_print ("%s: %s\n", when, after);
   if (has_grown (&now, level))
     stress_fail ("usage has grown %s, from: %s", when, before);

@@ -12,7 +12,6 @@ typedef struct {
 } Usage;
 
 Usage usage_read (void);
-char *usage_describe (const Usage *usage);
 
 /* Prints the present usage, and fails if it does not settle near @level. */
 void usage_check_level (const Usage *level, const char *when);

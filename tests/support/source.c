@@ -25,28 +25,21 @@ source_stop (Source *source)
   drop_pool (source);
 }
 
-void
-source_set_caps (Source *source, GstCaps *caps)
-{
-  GstSegment segment;
-
-  gst_segment_init (&segment, GST_FORMAT_TIME);
-  gst_pad_push_event (source->pad, gst_event_new_caps (caps));
-  gst_pad_push_event (source->pad, gst_event_new_segment (&segment));
-}
-
 gboolean
 source_negotiate (Source *source, const GstVideoInfo *info)
 {
   g_autoptr (GstCaps) caps = gst_video_info_to_caps (info);
   guint size = info->size, min_buffers = 0, max_buffers = 0;
+  GstSegment segment;
 
   if (source->kind == SOURCE_CUDA_MEMORY) {
     gst_caps_set_features (
         caps, 0, gst_caps_features_from_string ("memory:CUDAMemory"));
   }
   source->info = *info;
-  source_set_caps (source, caps);
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_pad_push_event (source->pad, gst_event_new_caps (caps));
+  gst_pad_push_event (source->pad, gst_event_new_segment (&segment));
   drop_pool (source);
 
   g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);

@@ -22,9 +22,7 @@ typedef struct {
 void source_start (Source *source);
 void source_stop (Source *source);
 
-/* Pushes the caps and a segment. */
-void source_set_caps (Source *source, GstCaps *caps);
-/* Also finds a pool. Returns whether source_fill() can be called. */
+/* Pushes caps and finds a pool. Returns whether source_fill() can be called. */
 gboolean source_negotiate (Source *source, const GstVideoInfo *info);
 /* NULL if the pool or its memory fails. */
 GstBuffer *source_fill (Source *source, const RefPicture *picture);
