@@ -97,12 +97,11 @@ run_row (Bench *bench, const Row *row, Report *report)
 static void
 describe_machine (Report *report)
 {
-  g_autoptr (GError) error = NULL;
-  g_autofree char *name = card_name ();
+  char name[256];
   int version = 0;
 
-  CF_CUDA (&error, cuDriverGetVersion, &version);
-  exit_on_error (error);
+  CARD_CALL (cuDeviceGetName, name, sizeof name, 0);
+  CARD_CALL (cuDriverGetVersion, &version);
   g_autofree char *driver =
       g_strdup_printf ("CUDA %d.%d", version / 1000, version % 1000 / 10);
   report_add_fact (report, "card", name);
@@ -135,8 +134,7 @@ main (int argc, char **argv)
   g_option_context_add_main_entries (context, options, NULL);
   g_option_context_parse (context, &argc, &argv, &error);
   exit_on_error (error);
-  g_autoptr (GPtrArray) rows = rows_select (operations, formats, sizes, &error);
-  exit_on_error (error);
+  g_autoptr (GPtrArray) rows = rows_select (operations, formats, sizes);
   if (rows->len == 0) {
     g_printerr ("No row matches; a pattern must match a whole name\n");
     return EXIT_FAILURE;

@@ -9,8 +9,7 @@
 #include <math.h>
 #include <npp.h>
 
-/* Beyond this radius, NPP's plain box filter takes far longer than its other.
- */
+/* Beyond this radius, NPP's plain box filter is far slower than its other. */
 #define MAX_PLAIN_BOX_RADIUS 7
 /* Room for the extremes and their positions, ahead of NPP's own scratch. */
 #define RESULT_BYTES 512
@@ -33,11 +32,9 @@ static const NppiPoint origin = { 0, 0 };
 static int
 attribute (CUdevice_attribute which)
 {
-  g_autoptr (GError) error = NULL;
   int value = 0;
 
-  CF_CUDA (&error, cuDeviceGetAttribute, &value, which, 0);
-  exit_on_error (error);
+  CARD_CALL (cuDeviceGetAttribute, &value, which, 0);
   return value;
 }
 

@@ -2,6 +2,7 @@
 #include "benchmarks/rows.h"
 
 #include "gst/engine/gstcfformat.h"
+#include "tests/support/card.h"
 
 static const struct {
   const char *name;
@@ -17,20 +18,17 @@ static const struct {
 /* The target of rows that have none of their own. */
 #define CLIFF 3
 
-static GRegex *
-whole_match_new (const char *pattern, GError **error)
-{
-  g_autofree char *anchored = g_strconcat ("^(?:", pattern, ")$", NULL);
-
-  return g_regex_new (anchored, 0, 0, error);
-}
-
+/* The whole of @name. A NULL @pattern matches all. */
 static gboolean
 matches (const char *pattern, const char *name)
 {
-  g_autoptr (GRegex) regex = pattern ? whole_match_new (pattern, NULL) : NULL;
+  g_autofree char *whole =
+      g_strdup_printf ("^(?:%s)$", pattern ? pattern : ".*");
+  GError *error = NULL;
+  g_autoptr (GRegex) regex = g_regex_new (whole, 0, 0, &error);
 
-  return !regex || g_regex_match (regex, name, 0, NULL);
+  exit_on_error (error);
+  return g_regex_match (regex, name, 0, NULL);
 }
 
 static void
@@ -120,20 +118,10 @@ row_free (gpointer row)
 }
 
 GPtrArray *
-rows_select (const char *operations, const char *formats, const char *sizes,
-    GError **error)
+rows_select (const char *operations, const char *formats, const char *sizes)
 {
-  const char *patterns[] = { operations, formats, sizes };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (patterns); i++) {
-    g_autoptr (GRegex) regex =
-        whole_match_new (patterns[i] ? patterns[i] : "", error);
-
-    if (!regex)
-      return NULL;
-  }
-
   GPtrArray *rows = g_ptr_array_new_with_free_func (row_free);
+
   for (const Benchmark *const *each = all_benchmarks; *each; each++) {
     for (const Group *group = (*each)->groups; group->recipes; group++)
       add_group (rows, group, operations, formats, sizes);

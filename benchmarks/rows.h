@@ -13,5 +13,5 @@ typedef struct {
 } Row;
 
 /* Each pattern is NULL, or a regular expression that matches whole names. */
-GPtrArray *rows_select (const char *operations, const char *formats,
-    const char *sizes, GError **error);
+GPtrArray *rows_select (
+    const char *operations, const char *formats, const char *sizes);

@@ -10,15 +10,6 @@
 #define MAX_BATCHES 7
 #define CHECKSUM_THREADS 65536
 
-#define MUST(function, ...) \
-  G_STMT_START \
-  { \
-    g_autoptr (GError) error = NULL; \
-    CF_CUDA (&error, function, __VA_ARGS__); \
-    exit_on_error (error); \
-  } \
-  G_STMT_END
-
 extern const long long words_fatbin[];
 
 static void
@@ -36,25 +27,22 @@ launch (
 void
 bench_clear (Bench *bench, guint8 *data, int value, gsize size)
 {
-  MUST (
+  CARD_CALL (
       cuMemsetD8Async, (CUdeviceptr) data, value, size, bench->stream->handle);
 }
 
 Bench *
 bench_open (void)
 {
+  CfBackend *backend = backend_open ("cuda");
   Bench *bench = g_new0 (Bench, 1);
 
-  bench->stream = (CfStream *) backend_open ("cuda");
-  bench->noise =
-      (Arena){ backend_allocate (&bench->stream->backend, GIBIBYTE), GIBIBYTE };
+  bench->stream = (CfStream *) backend;
+  bench->noise = (Arena){ backend_allocate (backend, GIBIBYTE), GIBIBYTE };
   bench->flat =
-      (Arena){ backend_allocate (&bench->stream->backend, GIBIBYTE / 2),
-        GIBIBYTE / 2 };
-  bench->output =
-      (Arena){ backend_allocate (&bench->stream->backend, GIBIBYTE), GIBIBYTE };
-  bench->checksum =
-      backend_allocate (&bench->stream->backend, sizeof (guint64));
+      (Arena){ backend_allocate (backend, GIBIBYTE / 2), GIBIBYTE / 2 };
+  bench->output = (Arena){ backend_allocate (backend, GIBIBYTE), GIBIBYTE };
+  bench->checksum = backend_allocate (backend, sizeof (guint64));
 
   gsize words = bench->noise.size / sizeof (guint64);
   launch (bench, "words_randomize", words,
@@ -66,29 +54,14 @@ bench_open (void)
 void
 bench_close (Bench *bench)
 {
-  cf_backend_release (
-      &bench->stream->backend, CF_MEMORY_DEVICE, bench->noise.data);
-  cf_backend_release (
-      &bench->stream->backend, CF_MEMORY_DEVICE, bench->flat.data);
-  cf_backend_release (
-      &bench->stream->backend, CF_MEMORY_DEVICE, bench->output.data);
-  cf_backend_release (
-      &bench->stream->backend, CF_MEMORY_DEVICE, bench->checksum);
-  backend_close (&bench->stream->backend);
+  CfBackend *backend = &bench->stream->backend;
+
+  cf_backend_release (backend, CF_MEMORY_DEVICE, bench->noise.data);
+  cf_backend_release (backend, CF_MEMORY_DEVICE, bench->flat.data);
+  cf_backend_release (backend, CF_MEMORY_DEVICE, bench->output.data);
+  cf_backend_release (backend, CF_MEMORY_DEVICE, bench->checksum);
+  backend_close (backend);
   g_free (bench);
-}
-
-char *
-card_name (void)
-{
-  __typeof__ (cuDeviceGetName) *get_name =
-      card_driver_function ("cuDeviceGetName");
-  g_autoptr (GError) error = NULL;
-  char name[256] = "";
-
-  cf_driver_check (get_name (name, sizeof name, 0), "cuDeviceGetName", &error);
-  exit_on_error (error);
-  return g_strdup (name);
 }
 
 guint8 *
@@ -102,21 +75,6 @@ arena_next (Arena *arena, gsize size)
   return arena->data + arena->used - size;
 }
 
-static double
-microseconds_between (CUevent start, CUevent end)
-{
-  static __typeof__ (cuEventElapsedTime) *elapsed;
-  g_autoptr (GError) error = NULL;
-  float milliseconds = 0;
-
-  if (!elapsed)
-    elapsed = card_driver_function (G_STRINGIFY (cuEventElapsedTime));
-  cf_driver_check (
-      elapsed (&milliseconds, start, end), "cuEventElapsedTime", &error);
-  exit_on_error (error);
-  return 1000.0 * milliseconds;
-}
-
 /* One more batch comes first, to warm up and to fill the queue. */
 static double
 time_batches (Bench *bench, BenchRunFunc *run, gconstpointer data,
@@ -126,18 +84,23 @@ time_batches (Bench *bench, BenchRunFunc *run, gconstpointer data,
   double times[MAX_BATCHES];
 
   for (int i = 0; i <= n_batches; i++)
-    MUST (cuEventCreate, &ends[i], CU_EVENT_DEFAULT);
+    CARD_CALL (cuEventCreate, &ends[i], CU_EVENT_DEFAULT);
   for (int i = 0; i <= n_batches; i++) {
     for (int n = 0; n < runs; n++)
       run (bench, data);
-    MUST (cuEventRecord, ends[i], bench->stream->handle);
+    card_check (cf_driver.cuEventRecord (ends[i], bench->stream->handle),
+        "cuEventRecord");
   }
-  MUST (cuEventSynchronize, ends[n_batches]);
+  CARD_CALL (cuEventSynchronize, ends[n_batches]);
 
-  for (int i = 0; i < n_batches; i++)
-    times[i] = microseconds_between (ends[i], ends[i + 1]) / runs;
+  for (int i = 0; i < n_batches; i++) {
+    float milliseconds = 0;
+
+    CARD_CALL (cuEventElapsedTime, &milliseconds, ends[i], ends[i + 1]);
+    times[i] = 1000.0 * milliseconds / runs;
+  }
   for (int i = 0; i <= n_batches; i++)
-    MUST (cuEventDestroy, ends[i]);
+    CARD_CALL (cuEventDestroy, ends[i]);
   return report_percentile (times, n_batches, 0.5);
 }
 

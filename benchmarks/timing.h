@@ -19,7 +19,6 @@ typedef struct {
 
 Bench *bench_open (void);
 void bench_close (Bench *bench);
-char *card_name (void);
 
 guint8 *arena_next (Arena *arena, gsize size);
 

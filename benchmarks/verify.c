@@ -11,10 +11,8 @@
 #define POISON 0xa5
 
 typedef struct {
-  GPtrArray *rows;
-  int next_row;
   guint8 *noise, *flat; /* the start of the card's arenas */
-} Preparation;
+} Inputs;
 
 static gsize
 output_size (const Workload *workload)
@@ -50,26 +48,19 @@ run_once (
   return checksum_words (workload_collect (workload, backend), results_size);
 }
 
-static gpointer
-prepare_rows (gpointer data)
+static void
+prepare_row (gpointer data, gpointer user_data)
 {
-  Preparation *preparation = data;
+  Row *row = data;
+  const Inputs *inputs = user_data;
   CfBackend *cpu = cf_cpu_backend_new ();
-  guint index;
+  gsize size = output_size (row->workload);
+  g_autofree guint64 *output = memset (g_malloc (size + 1), POISON, size);
 
-  while ((index = g_atomic_int_add (&preparation->next_row, 1)) <
-      preparation->rows->len) {
-    Row *row = preparation->rows->pdata[index];
-    gsize size = output_size (row->workload);
-    g_autofree guint64 *output = memset (g_malloc (size + 1), POISON, size);
-
-    row->checksum = run_once (row->workload, cpu,
-        row->workload->flat ? preparation->flat : preparation->noise,
-        (guint8 *) output);
-    row->checksum += checksum_words (output, size);
-  }
+  row->checksum = run_once (row->workload, cpu,
+      row->workload->flat ? inputs->flat : inputs->noise, (guint8 *) output);
+  row->checksum += checksum_words (output, size);
   cf_cpu_backend_free (cpu);
-  return NULL;
 }
 
 static guint8 *
@@ -93,17 +84,16 @@ download_input (Bench *bench, const GPtrArray *rows, gboolean flat)
 void
 verify_prepare (Bench *bench, GPtrArray *rows)
 {
-  Preparation preparation = { rows, 0, download_input (bench, rows, FALSE),
+  Inputs inputs = { download_input (bench, rows, FALSE),
     download_input (bench, rows, TRUE) };
-  int n_threads = MIN (g_get_num_processors (), MAX_THREADS);
-  GThread *threads[MAX_THREADS];
+  GThreadPool *pool = g_thread_pool_new (prepare_row, &inputs,
+      MIN (g_get_num_processors (), MAX_THREADS), TRUE, NULL);
 
-  for (int i = 0; i < n_threads; i++)
-    threads[i] = g_thread_new ("expect", prepare_rows, &preparation);
-  for (int i = 0; i < n_threads; i++)
-    g_thread_join (threads[i]);
-  g_free (preparation.noise);
-  g_free (preparation.flat);
+  for (guint i = 0; i < rows->len; i++)
+    g_thread_pool_push (pool, rows->pdata[i], NULL);
+  g_thread_pool_free (pool, FALSE, TRUE);
+  g_free (inputs.noise);
+  g_free (inputs.flat);
 }
 
 gboolean

@@ -2,10 +2,10 @@
 /* Whole pipelines, beside nvcodec, videoscale and bare pinned copies. */
 #include "benchmarks/pipelines/race.h"
 #include "benchmarks/report.h"
+#include "tests/support/card.h"
 
 #include <math.h>
 
-#define EXIT_SKIP 77
 #define COPY_ROUNDS 50
 #define CAMERA_PERIOD (GST_SECOND / 30)
 #define CHAIN "cudagray ! cudabox ! cudasobel ! cudaminmax"
@@ -30,7 +30,6 @@ static const char *const source_names[] = { "pool", "own", "wrapped", "cuda" };
 static double seconds = 1;
 static char *only, *json_path;
 static Report *report;
-static GstCudaContext *context;
 static gboolean have_nvcodec;
 
 static void
@@ -62,29 +61,23 @@ measure (const char *job, Race race, const char *by, const char *filters)
 {
   race.filters = filters;
   if (is_selected (job, &race, by))
-    add_row (job, &race, by,
-        race_run (&race, context, race.period ? 4 * seconds : seconds));
+    add_row (
+        job, &race, by, race_run (&race, race.period ? 4 * seconds : seconds));
 }
 
 /* One upload, one download and a spinning wait. */
 static void
 measure_copies (const char *job, const Race *race, gsize out_size)
 {
-  GError *error = NULL;
-  GstCfContext *shared = gst_cf_context_get (context, &error);
+  CfBackend *backend = card_open_stream ();
+  CfStream *stream = (CfStream *) backend;
   gsize size = race->info.size;
   double times[COPY_ROUNDS];
-
-  g_assert_no_error (error);
-  cf_device_enter (shared->device, &error);
-  g_assert_no_error (error);
-
-  CfStream *stream = shared->downloads;
+  GError *error = NULL;
+  gpointer device = backend_allocate (backend, size);
   gpointer host = cf_stream_allocate (stream, CF_MEMORY_PINNED, size, &error);
-  g_assert_no_error (error);
-  gpointer device = cf_stream_allocate (stream, CF_MEMORY_DEVICE, size, &error);
-  g_assert_no_error (error);
 
+  exit_on_error (error);
   for (int i = 0; i < COPY_ROUNDS; i++) {
     GstClockTime start = gst_util_get_timestamp ();
 
@@ -93,14 +86,13 @@ measure_copies (const char *job, const Race *race, gsize out_size)
         !CF_CUDA (&error, cuMemcpyDtoHAsync, host, (CUdeviceptr) device,
             out_size, stream->handle) ||
         !CF_CUDA (&error, cuStreamSynchronize, stream->handle))
-      g_error ("%s", error->message);
+      exit_on_error (error);
     times[i] = (double) (gst_util_get_timestamp () - start) / GST_USECOND;
   }
 
   cf_driver_free (CF_MEMORY_PINNED, host);
   cf_driver_free (CF_MEMORY_DEVICE, device);
-  cf_device_leave ();
-  gst_cf_context_unref (shared);
+  card_close_stream (backend);
 
   double median = report_percentile (times, COPY_ROUNDS, 0.5);
   if (is_selected (job, race, "copies"))
@@ -152,8 +144,7 @@ measure_first_frame (const GstVideoInfo *info)
 
   if (is_selected ("first-frame", &race, "cudafilters"))
     add_row ("first-frame", &race, "cudafilters",
-        (RaceResult){
-            NAN, race_run (&race, context, 0.05).first_frame, NAN, NAN, NAN });
+        (RaceResult){ NAN, race_run (&race, 0.05).first_frame, NAN, NAN, NAN });
 }
 
 /* Loading nvcodec last gives it the name cudascale. */
@@ -193,21 +184,12 @@ main (int argc, char **argv)
 
   g_option_context_add_main_entries (options, entries, NULL);
   g_option_context_add_group (options, gst_init_get_option_group ());
-  if (!g_option_context_parse (options, &argc, &argv, &error)) {
-    g_printerr ("%s\n", error->message);
-    return EXIT_FAILURE;
-  }
-  if (cf_driver_count_devices (&error) == 0) {
-    g_print ("%s\n", error->message);
-    return g_strcmp0 (g_getenv ("GST_CUDAFILTERS_BACKEND"), "cuda") == 0
-        ? EXIT_FAILURE
-        : EXIT_SKIP;
-  }
+  g_option_context_parse (options, &argc, &argv, &error);
+  exit_on_error (error);
 
+  card_open ();
   load_plugins ();
-  if (!gst_cuda_load_library () || !(context = gst_cuda_context_new (0)) ||
-      CuDeviceGetName (card, sizeof card, 0) != CUDA_SUCCESS)
-    g_error ("cannot create a CUDA context");
+  CARD_CALL (cuDeviceGetName, card, sizeof card, 0);
   g_setenv ("GST_CUDAFILTERS_BACKEND", "cuda", TRUE);
   gst_video_info_set_format (&full_hd, GST_VIDEO_FORMAT_NV12, 1920, 1080);
   gst_video_info_set_format (&ultra_hd, GST_VIDEO_FORMAT_RGBA, 3840, 2160);
@@ -224,9 +206,10 @@ main (int argc, char **argv)
   measure ("cameras", (Race){ CAMERA_CUDA, full_hd, NULL, 32, CAMERA_PERIOD },
       "cudafilters", "cudaminmax");
 
-  if (json_path && !report_write_json (report, json_path, &error))
-    g_printerr ("%s\n", error->message);
+  if (json_path)
+    report_write_json (report, json_path, &error);
+  exit_on_error (error);
   report_free (report);
-  gst_object_unref (context);
-  return error ? EXIT_FAILURE : EXIT_SUCCESS;
+  card_close ();
+  return EXIT_SUCCESS;
 }

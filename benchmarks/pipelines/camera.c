@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "benchmarks/pipelines/camera.h"
 
+#include "tests/support/card.h"
+
 #include <gst/base/gstpushsrc.h>
 
 /* Enough that the CPU's cache does not hold the next frame. */
@@ -126,16 +128,17 @@ camera_get_caps (GstBaseSrc *base, GstCaps *filter)
 }
 
 static GstBufferPool *
-new_cuda_pool (Camera *self, GstCudaContext *context)
+new_cuda_pool (Camera *self)
 {
-  GstBufferPool *pool = gst_cuda_buffer_pool_new (context);
+  GstBufferPool *pool = card_new_pool ();
   g_autoptr (GstCaps) caps = camera_get_caps (GST_BASE_SRC (self), NULL);
   GstStructure *config = gst_buffer_pool_get_config (pool);
 
   gst_buffer_pool_config_set_params (config, caps, self->info.size, 0, 0);
 #if GST_CF_MEMORY_HAS_STREAM
   /* As nvcodec's decoders and cudaupload do. */
-  GstCudaStream *stream = gst_cuda_stream_new (context);
+  GstCudaStream *stream =
+      gst_cuda_stream_new (GST_CUDA_CONTEXT (card_context ()));
   gst_buffer_pool_config_set_cuda_stream (config, stream);
   gst_clear_cuda_stream (&stream);
 #endif
@@ -146,8 +149,7 @@ new_cuda_pool (Camera *self, GstCudaContext *context)
 }
 
 GstElement *
-camera_new (CameraKind kind, const GstVideoInfo *info, GstCudaContext *context,
-    GstClockTime period)
+camera_new (CameraKind kind, const GstVideoInfo *info, GstClockTime period)
 {
   Camera *self = g_object_new (camera_get_type (), NULL);
 
@@ -156,7 +158,7 @@ camera_new (CameraKind kind, const GstVideoInfo *info, GstCudaContext *context,
   self->period = period;
 
   if (kind == CAMERA_CUDA)
-    self->cuda_pool = new_cuda_pool (self, context);
+    self->cuda_pool = new_cuda_pool (self);
   for (int i = 0; kind != CAMERA_POOL && kind != CAMERA_CUDA && i < OWN_FRAMES;
        i++) {
     self->frames[i] = gst_buffer_new_allocate (NULL, info->size, NULL);

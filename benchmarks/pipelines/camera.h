@@ -13,5 +13,5 @@ typedef enum {
 } CameraKind;
 
 /* With a @period above 0, it makes one frame in that time. */
-GstElement *camera_new (CameraKind kind, const GstVideoInfo *info,
-    GstCudaContext *context, GstClockTime period);
+GstElement *camera_new (
+    CameraKind kind, const GstVideoInfo *info, GstClockTime period);

@@ -2,6 +2,7 @@
 #include "benchmarks/pipelines/race.h"
 
 #include "benchmarks/report.h"
+#include "tests/support/card.h"
 
 #include <time.h>
 
@@ -55,7 +56,7 @@ on_message (GstBus *bus, GstMessage *message, gpointer unused)
 }
 
 static void
-stream_build (Stream *stream, const Race *race, GstCudaContext *cuda)
+stream_build (Stream *stream, const Race *race)
 {
   GError *error = NULL;
   g_autofree char *description = g_strdup_printf (
@@ -63,14 +64,10 @@ stream_build (Stream *stream, const Race *race, GstCudaContext *cuda)
       race->filters);
   GstElement *rest = gst_parse_bin_from_description (description, TRUE, &error);
 
-  if (error)
-    g_error ("%s", error->message);
+  exit_on_error (error);
 
-  GstElement *source =
-      camera_new (race->source, &race->info, cuda, race->period);
+  GstElement *source = camera_new (race->source, &race->info, race->period);
   g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (rest), "sink");
-  g_autoptr (GstPad) pad = gst_element_get_static_pad (sink, "sink");
-  g_autoptr (GstContext) context = gst_context_new_cuda_context (cuda);
 
   stream->pipeline = gst_pipeline_new (NULL);
   stream->maps = race->source != CAMERA_CUDA;
@@ -78,8 +75,9 @@ stream_build (Stream *stream, const Race *race, GstCudaContext *cuda)
   gst_bin_add_many (GST_BIN (stream->pipeline), source, rest, NULL);
   if (!gst_element_link (source, rest))
     g_error ("cannot link to %s", race->filters);
-  gst_element_set_context (stream->pipeline, context);
-  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, on_frame, stream, NULL);
+  card_share_with (stream->pipeline);
+  gst_pad_add_probe (
+      sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, on_frame, stream, NULL);
   gst_bus_set_sync_handler (
       GST_ELEMENT_BUS (stream->pipeline), on_message, NULL, NULL);
 }
@@ -94,7 +92,7 @@ read_clock (clockid_t clock)
 }
 
 RaceResult
-race_run (const Race *race, GstCudaContext *context, double seconds)
+race_run (const Race *race, double seconds)
 {
   Stream *streams = g_newa0 (Stream, race->streams);
   g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (double));
@@ -102,12 +100,11 @@ race_run (const Race *race, GstCudaContext *context, double seconds)
 
   for (int i = 0; i < race->streams; i++) {
     streams[i].measuring = &measuring;
-    stream_build (&streams[i], race, context);
+    stream_build (&streams[i], race);
   }
 
   GstClockTime start = gst_util_get_timestamp ();
-  /* One by one, as running streams can starve another's set-up in the driver.
-   */
+  /* One by one, as running streams can starve another's set-up. */
   for (int i = 0; i < race->streams; i++) {
     gst_element_set_state (streams[i].pipeline, GST_STATE_PAUSED);
     gst_element_get_state (streams[i].pipeline, NULL, NULL, PATIENCE);

@@ -20,4 +20,4 @@ typedef struct {
 } RaceResult;
 
 /* The sink maps each frame unless the source gives CUDAMemory. */
-RaceResult race_run (const Race *race, GstCudaContext *context, double seconds);
+RaceResult race_run (const Race *race, double seconds);
