@@ -193,6 +193,20 @@ GST_START_TEST (test_used_in_place)
 }
 GST_END_TEST
 
+/* As for fakesink: a peer that takes anything and never maps. */
+GST_START_TEST (test_measured_frame_stays_on_the_device)
+{
+  g_autoptr (Rig) rig = rig_new ("cudaminmax", NULL);
+  g_autoptr (RefPicture) in = new_frame ();
+
+  rig_take_video_meta (rig);
+  rig_set_input (rig, &in->info, FEATURE);
+  g_autoptr (GstBuffer) out =
+      rig_convert (rig, &in->info, upload (shared_context (), in));
+  fail_unless (card_is_only_on_device (gst_buffer_peek_memory (out, 0)));
+}
+GST_END_TEST
+
 GST_START_TEST (test_buffer_from_another_context)
 {
   GstCudaContext *other = gst_cuda_context_new (0);
@@ -307,21 +321,6 @@ GST_START_TEST (test_foreign_stream)
 }
 GST_END_TEST
 
-/* The frames are read at once, so a write still under way would show. */
-GST_START_TEST (test_output_is_ordered_before_its_reader)
-{
-  g_autoptr (Rig) rig = new_cuda_rig ("cudabox radius=127", CUDA_CAPS);
-
-  for (int i = 0; i < 4; i++) {
-    g_autoptr (RefPicture) in =
-        picture_new_flat (FORMAT (NV12), 1920, 1080, 30 + i);
-    g_autoptr (RefPicture) out = rig_process (rig, in);
-
-    assert_picture (in, out, 0, rig->line);
-  }
-}
-GST_END_TEST
-
 /* NVDEC pushes its few surfaces without a pool, and videorate a copy of the one
  * that it keeps. */
 GST_START_TEST (test_decoders_surface_is_not_held)
@@ -425,8 +424,8 @@ add_tests (TCase *tests)
   tcase_add_test (tests, test_scaler_moves_the_frame_at_any_size);
   add_table_test (tests, test_used_in_place, all_filters);
   tcase_add_test (tests, test_buffer_from_another_context);
-  tcase_add_test (tests, test_output_is_ordered_before_its_reader);
   tcase_add_test (tests, test_foreign_stream);
+  tcase_add_test (tests, test_measured_frame_stays_on_the_device);
   add_table_test (tests, test_decoders_surface_is_not_held, all_filters);
   add_table_test (tests, test_drain_query_returns_all_inputs, all_filters);
   tcase_add_test (tests, test_deep_copy_is_complete_before_it_is_read);

@@ -2,10 +2,11 @@
 /* cudarescale's pixels: methods, values and format changes. */
 #include "tests/support/rig.h"
 
-static const char *const methods[] = { "linear", "nearest", "area", "cubic",
-  "lanczos" };
-
-static const char *const levels[] = {
+static const char *const settings[] = {
+  "cudarescale method=nearest",
+  "cudarescale method=area",
+  "cudarescale method=cubic",
+  "cudarescale method=lanczos",
   "cudarescale gain=0",
   "cudarescale gain=0.5",
   "cudarescale gain=1.7",
@@ -13,23 +14,17 @@ static const char *const levels[] = {
   "cudarescale gain=1.25 offset=-37.5",
 };
 
-GST_START_TEST (test_method)
+GST_START_TEST (test_setting)
 {
-  static const char *const sizes[] = { "video/x-raw,width=1,height=1",
-    "video/x-raw,width=20,height=11", "video/x-raw,width=53,height=8",
-    "video/x-raw,width=106,height=75" };
-  g_autofree char *line = g_strconcat (
-      "cudarescale add-borders=false method=", methods[__i__], NULL);
+  g_autofree char *line =
+      g_strconcat (settings[__i__], " add-borders=false", NULL);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++)
-    check_format_kinds (line, sizes[i]);
-}
-GST_END_TEST
-
-GST_START_TEST (test_levels)
-{
-  check_format_kinds (levels[__i__], NULL);
-  check_format_kinds (levels[__i__], "video/x-raw,width=40,height=50");
+  check_format_kinds (line, NULL);
+  check_format_kinds (line, "video/x-raw,width=1,height=1");
+  check_format_kinds (line, "video/x-raw,width=20,height=11");
+  check_format_kinds (line, "video/x-raw,width=53,height=75");
+  check_odd_sizes (line, FORMAT (GRAY16_LE), FORMAT (GRAY8));
+  check_odd_sizes (line, FORMAT (GRAY8), FORMAT (GRAY16_LE));
 }
 GST_END_TEST
 
@@ -50,25 +45,11 @@ GST_START_TEST (test_rgb_layouts)
 }
 GST_END_TEST
 
-GST_START_TEST (test_gray_depths)
-{
-  static const char *const lines[] = { "cudarescale",
-    "cudarescale gain=1.5 offset=-20" };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (lines); i++) {
-    check_odd_sizes (lines[i], FORMAT (GRAY16_LE), FORMAT (GRAY8));
-    check_odd_sizes (lines[i], FORMAT (GRAY8), FORMAT (GRAY16_LE));
-  }
-}
-GST_END_TEST
-
 static void
 add_tests (TCase *tests)
 {
-  add_table_test (tests, test_method, methods);
-  add_table_test (tests, test_levels, levels);
+  add_table_test (tests, test_setting, settings);
   add_table_test (tests, test_rgb_layouts, rgb8_formats);
-  tcase_add_test (tests, test_gray_depths);
 }
 
 CHECK_MAIN (add_tests)

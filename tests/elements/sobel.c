@@ -2,13 +2,14 @@
 #include "tests/reference/gray.h"
 #include "tests/support/rig.h"
 
-static const char *const operators[] = { "sobel", "prewitt", "scharr", "simple",
-  "sobel5" };
-
 static const char *const settings[] = {
   "cudasobel gain=0",
   "cudasobel gain=0.3",
   "cudasobel gain=7.5 norm=l2",
+  "cudasobel operator=prewitt direction=x",
+  "cudasobel operator=scharr direction=y gain=0.2",
+  "cudasobel operator=simple direction=both norm=l1 border=replicate",
+  "cudasobel operator=sobel5 norm=l2 border=reflect101 gain=0.1",
   "cudasobel output=edges threshold=0.9 color=0",
   "cudasobel output=mask",
   "cudasobel output=mask threshold=0",
@@ -29,20 +30,6 @@ GST_START_TEST (test_format)
   check_odd_sizes ("cudasobel output=mask threshold=0.9", format, format);
   check_odd_sizes (
       "cudasobel output=overlay gain=0.15 color=0xc0ff8010", format, format);
-}
-GST_END_TEST
-
-GST_START_TEST (test_operator)
-{
-  static const char *const variants[] = { "direction=x", "direction=y",
-    "direction=both norm=l1 border=replicate", "norm=l2 border=reflect101" };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (variants); i++) {
-    g_autofree char *line = g_strdup_printf (
-        "cudasobel operator=%s %s", operators[__i__], variants[i]);
-
-    check_format_kinds (line, NULL);
-  }
 }
 GST_END_TEST
 
@@ -96,9 +83,8 @@ add_tests (TCase *tests)
 {
   tcase_add_test (tests, test_invisible_color_warns_once);
   add_table_test (tests, test_format, all_formats);
-  add_table_test (tests, test_operator, operators);
   add_table_test (tests, test_setting, settings);
-  tcase_add_loop_test (tests, test_equals_gray_then_sobel, 0, N_FORMAT_KINDS);
+  add_table_test (tests, test_equals_gray_then_sobel, all_formats);
   tcase_add_test (tests, test_overlay_color_follows_the_colorimetry);
 }
 

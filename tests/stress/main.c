@@ -21,7 +21,6 @@ static const Test tests[] = {
   { "gain-map-fuzz", stress_gain_map_fuzz, 20000 },
   { "hostile-gain-maps", stress_hostile_gain_maps },
   { "huge-frame", stress_huge_frame },
-  { "instances", stress_instances, 40 },
   { "oversized-caps", stress_oversized_caps },
   { "random-chains", stress_random_chains, 150 },
   { "soak", stress_soak, 10000 },

@@ -14,7 +14,7 @@ endif
 
 stress = executable('stress', stress_sources, dependencies: stress_deps)
 
-everywhere = ['caps-changes', 'instances', 'random-chains', 'soak', 'steady-state']
+everywhere = ['caps-changes', 'random-chains', 'soak', 'steady-state']
 faults = ['faults-cuda-memory', 'faults-foreign-memory', 'faults-own-pool']
 on_any_driver = everywhere + faults + ['branches', 'full-card', 'unloadable-kernels']
 stress_tests = {

@@ -26,7 +26,7 @@ camera_init (Camera *camera, int index)
   /* Mostly short, so that the time goes into frames. */
   static const char *const lines[] = { "cudasobel",
     "cudagray ! queue ! cudabox", "cudaminmax overlay=false", "cudarescale",
-    "cudaminmax overlay=false ! tee ! cudagray", "cudabox" };
+    "cudaminmax overlay=false ! tee ! cudaminmax ! cudasobel", "cudabox" };
   gsize line = index % (G_N_ELEMENTS (lines) + 1);
   const int plays = N_CAMERAS * N_LAPS * STARTS_PER_LAP * N_CLIPS;
   Chain *chain = line < G_N_ELEMENTS (lines)
@@ -41,6 +41,25 @@ camera_init (Camera *camera, int index)
     .index = index,
     .frames_per_clip = (stress.count - 1) / plays + 1,
   };
+}
+
+/* What stands before the tee changes no pixel, and what follows it draws. */
+static GstPadProbeReturn
+check_other_branch (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Trial *trial = data;
+  g_autoptr (RefPicture) picture = picture_on_pad (pad, info->data);
+
+  g_mutex_lock (&trial->lock);
+  const ClipFrame *frame =
+      trial->sent->pdata[GST_BUFFER_PTS (info->data) / TRIAL_FRAME_TIME];
+  g_mutex_unlock (&trial->lock);
+
+  g_autofree char *wrong =
+      picture ? ref_picture_compare (frame->in, picture, 0) : NULL;
+  if (wrong)
+    trial_fail (trial, "the tee's other branch is changed: %s", wrong);
+  return GST_PAD_PROBE_OK;
 }
 
 /* Without EOS, so frames are still on their way. */
@@ -63,7 +82,11 @@ run_lap (gpointer data)
   Camera *camera = data;
   g_autoptr (Trial) trial = trial_new (camera->chain,
       (TrialSetup){ .own_context = camera->index == LONE_CAMERA });
+  g_autoptr (GstElement) branch = chain_find (trial->rig->bin, "branch", 1);
 
+  if (branch)
+    gst_pad_add_probe (branch->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
+        check_other_branch, trial, NULL);
   for (int start = 0; start < STARTS_PER_LAP; start++) {
     trial->source.kind =
         (camera->index + start) % (SOURCE_CUDA_MEMORY + check_on_cuda ());

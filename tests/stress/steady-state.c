@@ -79,9 +79,7 @@ check_cost (Trial *trial, const Clip *clip)
   const RefPicture *out = clip->frames[0].out;
   gint64 upload =
       trial->source.kind == SOURCE_CUDA_MEMORY ? 0 : clip->info.size;
-  gint64 download = last->cuda_memory || trial->setup.sink_never_maps || !out
-      ? 0
-      : out->info.size;
+  gint64 download = last->cuda_memory || !out ? 0 : out->info.size;
   int stretches = 0;
   Cost cost;
 
@@ -124,21 +122,6 @@ check_chain (Chain *chain, GstVideoFormat format)
   chain_free (chain);
 }
 
-/* A decoder's frames are measured where they are. */
-static void
-check_monitoring (void)
-{
-  g_autoptr (Chain) chain = chain_new (stress.seed, INSPECT);
-  g_autoptr (Clip) clip = clip_new_sized (chain, FORMAT (NV12), 128, 72);
-  g_autoptr (Trial) trial = trial_new (chain,
-      (TrialSetup){ .source = SOURCE_CUDA_MEMORY, .sink_never_maps = TRUE });
-
-  check_cost (trial, clip);
-  if (!trial->last_buffer ||
-      !card_is_only_on_device (gst_buffer_peek_memory (trial->last_buffer, 0)))
-    trial_fail (trial, "the frame has not stayed in its CUDAMemory");
-}
-
 void
 stress_steady_state (void)
 {
@@ -165,6 +148,5 @@ stress_steady_state (void)
     chain->stages[1].format = FORMAT (NV12);
     chain->stages[4].cuda_memory = TRUE;
     check_chain (chain, FORMAT (NV12));
-    check_monitoring ();
   }
 }

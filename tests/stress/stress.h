@@ -27,7 +27,6 @@ void stress_full_card (void);
 void stress_gain_map_fuzz (void);
 void stress_hostile_gain_maps (void);
 void stress_huge_frame (void);
-void stress_instances (void);
 void stress_oversized_caps (void);
 void stress_random_chains (void);
 void stress_soak (void);

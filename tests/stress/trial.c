@@ -109,13 +109,12 @@ static GstFlowReturn
 receive_frame (Trial *trial, GstPad *pad, GstBuffer *taken)
 {
   g_autoptr (GstBuffer) buffer = taken;
-  g_autoptr (RefPicture) picture =
-      trial->setup.sink_never_maps ? NULL : picture_on_pad (pad, buffer);
+  g_autoptr (RefPicture) picture = picture_on_pad (pad, buffer);
   LOCK (trial);
   guint index = trial->received;
 
   g_cond_broadcast (&trial->changed);
-  if (!trial->setup.sink_never_maps && !picture) {
+  if (!picture) {
     trial->interrupted = TRUE;
     return GST_FLOW_ERROR;
   }
@@ -124,8 +123,6 @@ receive_frame (Trial *trial, GstPad *pad, GstBuffer *taken)
   const ClipFrame *frame = trial->sent->pdata[index];
   if (GST_BUFFER_PTS (buffer) != index * TRIAL_FRAME_TIME)
     note_wrong (trial, index, g_strdup ("lost, or out of order"));
-  else if (!picture)
-    gst_buffer_replace (&trial->last_buffer, buffer);
   else if (frame->out)
     note_wrong (trial, index, ref_picture_compare (frame->out, picture, 0));
   trial->received++;
@@ -189,7 +186,6 @@ forget_run (Trial *trial)
   trial->ended = trial->interrupted = FALSE;
   g_clear_pointer (&trial->other_error, g_free);
   g_clear_pointer (&trial->wrong, g_free);
-  gst_clear_buffer (&trial->last_buffer);
 }
 
 void

@@ -15,7 +15,6 @@ typedef struct {
   SourceKind source;
   GstVideoAlignment padding;
   gboolean sink_lacks_video_meta;
-  gboolean sink_never_maps; /* as fakesink; it keeps the last buffer instead */
   gboolean own_context;
   guint32 seed; /* named in reports; 0 for that of the options */
 } TrialSetup;
@@ -35,7 +34,6 @@ typedef struct {
   GPtrArray *errors; /* text of those that our elements posted */
   char *other_error; /* the first that any other element posted */
   char *wrong; /* the first wrong frame or statistic */
-  GstBuffer *last_buffer;
 } Trial;
 
 Trial *trial_new (const Chain *chain, TrialSetup setup);

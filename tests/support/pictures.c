@@ -117,7 +117,7 @@ picture_on_pad (GstPad *pad, GstBuffer *buffer)
 {
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
 
-  return picture_from_caps (caps, buffer);
+  return caps ? picture_from_caps (caps, buffer) : NULL;
 }
 
 char *

@@ -43,6 +43,7 @@ RefPicture *picture_from_default_layout (
 
 /* Reads a buffer in @caps, or returns NULL if it cannot be mapped. */
 RefPicture *picture_from_caps (GstCaps *caps, GstBuffer *buffer);
+/* Also NULL once a stopping pad has lost its caps. */
 RefPicture *picture_on_pad (GstPad *pad, GstBuffer *buffer);
 
 /* "video/x-raw" with a format and, unless @width is 0, a size. */
