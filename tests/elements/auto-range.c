@@ -45,9 +45,9 @@ assert_frame_stretched (
   assert_stretched (rig, in, low, high);
 }
 
-GST_START_TEST (test_format)
+TEST_EACH (test_format, format, all_formats)
 {
-  g_autoptr (RefPicture) in = picture_new_noise (all_formats[__i__], 37, 22, 1);
+  g_autoptr (RefPicture) in = picture_new_noise (format, 37, 22, 1);
   g_autoptr (Rig) rig = rig_new (
       "cudaminmax clip=0.2 ! cudarescale auto-range=true gain=3 offset=50",
       NULL);
@@ -55,9 +55,8 @@ GST_START_TEST (test_format)
 
   assert_stretched (rig, in, stats.low, stats.high);
 }
-GST_END_TEST
 
-GST_START_TEST (test_deep_input_keeps_its_detail)
+TEST (test_deep_input_keeps_its_detail)
 {
   static const int flat_codes[] = { 0, 18000, 65535 };
   g_autoptr (Rig) rig =
@@ -74,13 +73,12 @@ GST_START_TEST (test_deep_input_keeps_its_detail)
     assert_flat (out, 0, REF_CODE (out, 0, 0, 0));
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_smoothing)
+TEST_EACH (test_smoothing, weight, smoothings)
 {
   static const int ranges[][2] = { { 50, 100 }, { 120, 250 }, { 0, 90 },
     { 60, 200 } };
-  double weight = smoothings[__i__], low = ranges[0][0], high = ranges[0][1];
+  double low = ranges[0][0], high = ranges[0][1];
   g_autofree char *line = g_strdup_printf (CHAIN " smoothing=%g", weight);
   g_autoptr (Rig) rig = rig_new (line, NULL);
 
@@ -90,9 +88,8 @@ GST_START_TEST (test_smoothing)
     assert_frame_stretched (rig, ranges[i][0], ranges[i][1], low, high);
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_min_span)
+TEST (test_min_span)
 {
   g_autoptr (Rig) rig = rig_new (CHAIN " min-span=40", NULL);
 
@@ -100,9 +97,8 @@ GST_START_TEST (test_min_span)
   assert_frame_stretched (rig, 100, 160, 100, 160);
   assert_frame_stretched (rig, 0, 4, -18, 22);
 }
-GST_END_TEST
 
-GST_START_TEST (test_frame_without_meta_warns_or_keeps_the_range)
+TEST (test_frame_without_meta_warns_or_keeps_the_range)
 {
   g_autoptr (Rig) rig = rig_new (CHAIN, NULL);
 
@@ -118,10 +114,9 @@ GST_START_TEST (test_frame_without_meta_warns_or_keeps_the_range)
   rig_set (rig, "attach-meta=true");
   assert_frame_stretched (rig, 10, 240, 10, 240);
 }
-GST_END_TEST
 
 /* Behind a queue, the next frames are measured before this one is scaled. */
-GST_START_TEST (test_range_is_the_frames_own)
+TEST (test_range_is_the_frames_own)
 {
   g_autoptr (Rig) rig =
       rig_new ("cudaminmax ! queue ! cudarescale auto-range=true", NULL);
@@ -140,7 +135,6 @@ GST_START_TEST (test_range_is_the_frames_own)
     fail_unless_equals_int (out->component[0].codes[200], 255);
   }
 }
-GST_END_TEST
 
 static const struct {
   const char *between;
@@ -152,13 +146,12 @@ static const struct {
   { "videoconvert ! video/x-raw,format=RGB", FORMAT (I420) },
 };
 
-GST_START_TEST (test_range_follows_a_conversion)
+TEST_EACH (test_range_follows_a_conversion, conversion, conversions)
 {
-  GstVideoFormat format = conversions[__i__].format;
+  GstVideoFormat format = conversion.format;
   int shift = gst_video_format_get_info (format)->depth[0] - 8;
-  g_autofree char *line =
-      g_strdup_printf ("cudaminmax ! %s ! cudarescale auto-range=true",
-          conversions[__i__].between);
+  g_autofree char *line = g_strdup_printf (
+      "cudaminmax ! %s ! cudarescale auto-range=true", conversion.between);
   g_autoptr (RefPicture) in = new_spanning (format, 16 << shift, 40 << shift);
 
   for (int c = 1; c < 3; c++)
@@ -172,16 +165,15 @@ GST_START_TEST (test_range_follows_a_conversion)
   fail_unless (out->component[0].codes[200] >= 235, "the brightest is %d",
       out->component[0].codes[200]);
 }
-GST_END_TEST
 
 static const char *const value_changers[] = { "cudasobel", "cudarescale gain=2",
   "cudarescale auto-range=true", "cudagray method=red" };
 
-GST_START_TEST (test_changed_values_warn_once)
+TEST_EACH (test_changed_values_warn_once, changer, value_changers)
 {
   g_autofree char *line = g_strdup_printf (
       "cudaminmax ! %s name=culprit ! cudabox ! cudarescale auto-range=true",
-      value_changers[__i__]);
+      changer);
   g_autoptr (Rig) rig = rig_new (line, NULL);
   g_autoptr (RefPicture) in = new_spanning (FORMAT (RGB), 50, 150);
 
@@ -189,9 +181,8 @@ GST_START_TEST (test_changed_values_warn_once)
     gst_buffer_unref (rig_feed (rig, in));
   inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "culprit.*cudaminmax");
 }
-GST_END_TEST
 
-GST_START_TEST (test_measuring_again_ends_the_warning)
+TEST (test_measuring_again_ends_the_warning)
 {
   g_autoptr (Rig) rig =
       rig_new ("cudaminmax ! cudarescale gain=0.5 ! " CHAIN, NULL);
@@ -201,20 +192,3 @@ GST_START_TEST (test_measuring_again_ends_the_warning)
   assert_equals_int (out->component[0].codes[100], 0);
   assert_equals_int (out->component[0].codes[200], 255);
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  add_table_test (tests, test_range_follows_a_conversion, conversions);
-  add_table_test (tests, test_changed_values_warn_once, value_changers);
-  tcase_add_test (tests, test_measuring_again_ends_the_warning);
-  add_table_test (tests, test_format, all_formats);
-  add_table_test (tests, test_smoothing, smoothings);
-  tcase_add_test (tests, test_min_span);
-  tcase_add_test (tests, test_deep_input_keeps_its_detail);
-  tcase_add_test (tests, test_frame_without_meta_warns_or_keeps_the_range);
-  tcase_add_test (tests, test_range_is_the_frames_own);
-}
-
-CHECK_MAIN (add_tests)

@@ -4,6 +4,7 @@
 #include "tests/support/rig.h"
 
 #define NO_DEVICE "(driver|device|without CUDA)"
+#define CAN_PLAY check_have_elements ("videotestsrc appsink")
 
 /* The CUDA context that an element tells its neighbours of, or NULL. */
 static GstObject *
@@ -19,9 +20,9 @@ context_of (GstElement *element)
       gst_context_get_structure (context), "gst.cuda.context"));
 }
 
-GST_START_TEST (test_active_backend_and_context)
+TEST_EACH (test_active_backend_and_context, filter, all_filters)
 {
-  g_autoptr (Rig) rig = rig_prepare (all_filters[__i__], NULL);
+  g_autoptr (Rig) rig = rig_prepare (filter, NULL);
 
   assert_equals_string (enum_property (rig->first, "active-backend"), "auto");
   assert_equals_int (gst_element_set_state (rig->first, GST_STATE_READY),
@@ -30,9 +31,8 @@ GST_START_TEST (test_active_backend_and_context)
       enum_property (rig->first, "active-backend"), check_backend ());
   fail_unless_equals_pointer (context_of (rig->first), card_context ());
 }
-GST_END_TEST
 
-GST_START_TEST (test_back_ends_mix)
+TEST (test_back_ends_mix)
 {
   const char *line =
       "cudabox backend=cpu ! cudasobel ! cudabox backend=cpu ! cudabox";
@@ -45,11 +45,10 @@ GST_START_TEST (test_back_ends_mix)
     rig_check (rig, in);
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_missing_device_then_a_good_start)
+TEST_EACH (test_missing_device_then_a_good_start, filter, all_filters)
 {
-  g_autoptr (Rig) rig = rig_prepare (all_filters[__i__], NULL);
+  g_autoptr (Rig) rig = rig_prepare (filter, NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 45, 21, 1);
 
   rig_set (rig, "backend=cuda cuda-device-id=99");
@@ -60,7 +59,6 @@ GST_START_TEST (test_missing_device_then_a_good_start)
   fail_unless (rig_start (rig), "%s", inbox_error_text (rig->inbox));
   rig_check (rig, in);
 }
-GST_END_TEST
 
 static const struct {
   const char *variable, *properties, *output;
@@ -76,19 +74,18 @@ static const struct {
   { "gpu", "", "refused\nerror: .*GST_CUDAFILTERS_BACKEND.*\n(auto ){5}" },
 };
 
-GST_START_TEST (test_five_elements_without_a_device)
+TEST_EACH_IF (
+    test_five_elements_without_a_device, run, without_device, CAN_PLAY)
 {
   g_autoptr (Child) child = child_new ();
 
   child_set (child, "CUDA_VISIBLE_DEVICES", "");
-  child_set (child, "GST_CUDAFILTERS_BACKEND", without_device[__i__].variable);
-  child_expect (child, without_device[__i__].output, "run",
-      without_device[__i__].properties, NULL);
+  child_set (child, "GST_CUDAFILTERS_BACKEND", run.variable);
+  child_expect (child, run.output, "run", run.properties, NULL);
 }
-GST_END_TEST
 
 /* A buffer holds the context past the pipeline's end, and no longer. */
-GST_START_TEST (test_a_pipeline_makes_one_context)
+TEST_IF (test_a_pipeline_makes_one_context, check_on_cuda () && CAN_PLAY)
 {
   static gpointer context;
   Pipeline *pipeline = pipeline_new_without_context (
@@ -112,9 +109,8 @@ GST_START_TEST (test_a_pipeline_makes_one_context)
   gst_sample_unref (sample);
   fail_if (context, "the context outlived its last buffer");
 }
-GST_END_TEST
 
-GST_START_TEST (test_null_state_lets_go_of_the_context)
+TEST_IF (test_null_state_lets_go_of_the_context, check_on_cuda () && CAN_PLAY)
 {
   static gpointer context;
   g_autoptr (Pipeline) pipeline =
@@ -130,10 +126,10 @@ GST_START_TEST (test_null_state_lets_go_of_the_context)
   inbox_error_text (pipeline->inbox);
   fail_if (context, "the stopped pipeline keeps its context");
 }
-GST_END_TEST
 
 /* As a decoder does that decodebin plugs in when the pipeline restarts. */
-GST_START_TEST (test_late_element_gets_the_context_after_a_restart)
+TEST_IF (test_late_element_gets_the_context_after_a_restart,
+    check_on_cuda () && CAN_PLAY)
 {
   g_autoptr (Pipeline) pipeline = pipeline_new_without_context (
       "videotestsrc ! cudabox name=first ! fakesink");
@@ -148,7 +144,6 @@ GST_START_TEST (test_late_element_gets_the_context_after_a_restart)
   fail_unless_equals_pointer (
       context_of (late), context_of (pipeline_get (pipeline, "first")));
 }
-GST_END_TEST
 
 static gint querying;
 
@@ -165,7 +160,7 @@ keep_querying (gpointer element)
   return GINT_TO_POINTER (always_ours);
 }
 
-GST_START_TEST (test_context_query_during_state_changes)
+TEST_IF (test_context_query_during_state_changes, check_on_cuda ())
 {
   g_autoptr (Rig) rig = rig_prepare ("cudabox", NULL);
 
@@ -178,24 +173,3 @@ GST_START_TEST (test_context_query_during_state_changes)
   g_atomic_int_set (&querying, FALSE);
   fail_unless (g_thread_join (thread));
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  add_table_test (tests, test_active_backend_and_context, all_filters);
-  tcase_add_test (tests, test_back_ends_mix);
-  add_table_test (tests, test_missing_device_then_a_good_start, all_filters);
-  if (!check_have_elements ("videotestsrc appsink"))
-    return;
-
-  add_table_test (tests, test_five_elements_without_a_device, without_device);
-  if (check_on_cuda ()) {
-    tcase_add_test (tests, test_a_pipeline_makes_one_context);
-    tcase_add_test (tests, test_null_state_lets_go_of_the_context);
-    tcase_add_test (tests, test_late_element_gets_the_context_after_a_restart);
-    tcase_add_test (tests, test_context_query_during_state_changes);
-  }
-}
-
-CHECK_MAIN (add_tests)

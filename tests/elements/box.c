@@ -13,13 +13,12 @@ static const char *const settings[] = {
   "cudabox radius=1 radius-y=127 border=replicate",
 };
 
-GST_START_TEST (test_setting)
+TEST_EACH (test_setting, setting, settings)
 {
-  check_format_kinds (settings[__i__], NULL);
+  check_format_kinds (setting, NULL);
 }
-GST_END_TEST
 
-GST_START_TEST (test_every_radius)
+TEST (test_every_radius)
 {
   g_autoptr (Rig) rig = rig_new ("cudabox", NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 45, 23, 1);
@@ -31,9 +30,8 @@ GST_START_TEST (test_every_radius)
     rig_check (rig, in);
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_wide_sums)
+TEST (test_wide_sums)
 {
   g_autoptr (RefPicture) in =
       picture_new_flat (FORMAT (GRAY16_LE), 300, 300, 65535);
@@ -41,7 +39,6 @@ GST_START_TEST (test_wide_sums)
   check_line (
       "cudabox radius=4 ! cudabox radius=91 ! cudabox radius=127", in, NULL);
 }
-GST_END_TEST
 
 /* Metas of @given should blur @blurred, in a 61x37 frame. */
 static void
@@ -66,7 +63,7 @@ check_regions (Rig *rig, GstVideoFormat format, const CfRect *given,
       n_given);
 }
 
-GST_START_TEST (test_regions)
+TEST_EACH (test_regions, format, all_formats)
 {
   static const CfRect inside[] = { { 3, 5, 20, 11 }, { 15, 9, 14, 21 },
     { 60, 36, 1, 1 } };
@@ -74,7 +71,6 @@ GST_START_TEST (test_regions)
     { 4, 4, 0, 9 }, { 7, 33, G_MAXINT, 2 } };
   static const CfRect clipped[] = { { 50, 30, 11, 7 }, { 7, 33, 54, 2 } };
   g_autoptr (Rig) rig = rig_new ("cudabox radius=3 regions=roi-meta", NULL);
-  GstVideoFormat format = all_formats[__i__];
 
   check_regions (rig, format, inside, 3, inside, 3);
   check_regions (rig, format, unruly, 4, clipped, 2);
@@ -84,9 +80,8 @@ GST_START_TEST (test_regions)
   rig_set (rig, "regions=frame");
   check_regions (rig, format, inside, 3, &(CfRect){ 0, 0, 61, 37 }, 1);
 }
-GST_END_TEST
 
-GST_START_TEST (test_a_crowd_of_regions)
+TEST (test_a_crowd_of_regions)
 {
   g_autoptr (Rig) rig = rig_new ("cudabox radius=3 regions=roi-meta", NULL);
   CfRect faces[20 * 12];
@@ -96,16 +91,3 @@ GST_START_TEST (test_a_crowd_of_regions)
   check_regions (rig, FORMAT (RGB), faces, G_N_ELEMENTS (faces), faces,
       G_N_ELEMENTS (faces));
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  add_table_test (tests, test_setting, settings);
-  tcase_add_test (tests, test_every_radius);
-  tcase_add_test (tests, test_wide_sums);
-  add_table_test (tests, test_regions, all_formats);
-  tcase_add_test (tests, test_a_crowd_of_regions);
-}
-
-CHECK_MAIN (add_tests)

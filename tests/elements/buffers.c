@@ -11,12 +11,12 @@ static const char *const yuv_lines[] = { "cudagray", "cudasobel gain=0",
   "cudarescale gain=0.5", "cudarescale gain=2 offset=9", "cudaminmax",
   "cudaminmax ! cudarescale auto-range=true" };
 
-GST_START_TEST (test_times_flags_and_metas_survive)
+TEST_EACH (test_times_flags_and_metas_survive, filter, all_filters)
 {
   const GstBufferFlags flags = GST_BUFFER_FLAG_DISCONT |
       GST_BUFFER_FLAG_MARKER | GST_BUFFER_FLAG_CORRUPTED |
       GST_BUFFER_FLAG_DELTA_UNIT;
-  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (Rig) rig = rig_new (filter, NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 32, 16, 1);
   g_autoptr (GstCaps) clock = gst_caps_new_empty_simple ("timestamp/x-ntp");
 
@@ -49,11 +49,10 @@ GST_START_TEST (test_times_flags_and_metas_survive)
         marked);
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_latency_and_other_fields_of_caps_stay)
+TEST_EACH (test_latency_and_other_fields_of_caps_stay, filter, all_filters)
 {
-  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (Rig) rig = rig_new (filter, NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 32, 16, 1);
 
   in->info.fps_n = 25;
@@ -71,11 +70,10 @@ GST_START_TEST (test_latency_and_other_fields_of_caps_stay)
     fail_unless (gst_video_colorimetry_is_equal (
         &out.colorimetry, &in->info.colorimetry));
 }
-GST_END_TEST
 
-GST_START_TEST (test_neutral_settings_hand_on_the_buffer)
+TEST_EACH (test_neutral_settings_hand_on_the_buffer, line, neutral_lines)
 {
-  g_autoptr (Rig) rig = rig_new (neutral_lines[__i__], NULL);
+  g_autoptr (Rig) rig = rig_new (line, NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 33, 17, 1);
   g_autoptr (GstBuffer) buffer = ref_picture_to_buffer (in);
   g_autoptr (GstBuffer) out =
@@ -83,9 +81,8 @@ GST_START_TEST (test_neutral_settings_hand_on_the_buffer)
 
   fail_unless_equals_pointer (out, buffer);
 }
-GST_END_TEST
 
-GST_START_TEST (test_neutral_chroma_stays_neutral)
+TEST_EACH (test_neutral_chroma_stays_neutral, line, yuv_lines)
 {
   static const GstVideoFormat formats[] = { FORMAT (NV12), FORMAT (P010_10LE) };
 
@@ -97,12 +94,11 @@ GST_START_TEST (test_neutral_chroma_stays_neutral)
     ref_picture_fill_component (in, 1, neutral);
     ref_picture_fill_component (in, 2, neutral);
 
-    g_autoptr (RefPicture) out = process (yuv_lines[__i__], in, caps);
+    g_autoptr (RefPicture) out = process (line, in, caps);
     assert_flat (out, 1, neutral);
     assert_flat (out, 2, neutral);
   }
 }
-GST_END_TEST
 
 /* From the pool that the element offers, configured for @size bytes. */
 static GstBuffer *
@@ -130,10 +126,10 @@ acquire_offered (Rig *rig, const GstVideoInfo *info, guint size)
   return buffer;
 }
 
-GST_START_TEST (test_other_element_writes_between_two_of_ours)
+TEST_EACH (test_other_element_writes_between_two_of_ours, filter, all_filters)
 {
   g_autoptr (Rig) first = rig_new ("cudabox", NULL);
-  g_autoptr (Rig) second = rig_new (all_filters[__i__], NULL);
+  g_autoptr (Rig) second = rig_new (filter, NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (RGB), 45, 21, 1);
   GstVideoFrame frame;
 
@@ -149,7 +145,6 @@ GST_START_TEST (test_other_element_writes_between_two_of_ours)
     rig_check_buffer (second, in, buffer);
   }
 }
-GST_END_TEST
 
 static gpointer
 copy_and_release (gpointer buffer)
@@ -162,9 +157,9 @@ copy_and_release (gpointer buffer)
   return gst_buffer_new_wrapped (bytes, size);
 }
 
-GST_START_TEST (test_late_reader)
+TEST_EACH (test_late_reader, filter, all_filters)
 {
-  g_autofree char *line = g_strconcat ("cudabox ! ", all_filters[__i__], NULL);
+  g_autofree char *line = g_strconcat ("cudabox ! ", filter, NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 321, 181, 1);
   Rig *rig = rig_new (line, NULL);
   GstBuffer *kept = rig_feed (rig, in);
@@ -177,7 +172,6 @@ GST_START_TEST (test_late_reader)
   g_autoptr (RefPicture) out = picture_from_default_layout (&info, copy);
   assert_modelled (line, in, out);
 }
-GST_END_TEST
 
 static int
 count_metas (GstBuffer *buffer)
@@ -190,10 +184,9 @@ count_metas (GstBuffer *buffer)
   return count;
 }
 
-GST_START_TEST (test_output_fed_back_does_not_grow)
+TEST_EACH (test_output_fed_back_does_not_grow, filter, all_filters)
 {
-  g_autoptr (Rig) rig =
-      rig_new (all_filters[__i__], "video/x-raw,format=GRAY8");
+  g_autoptr (Rig) rig = rig_new (filter, "video/x-raw,format=GRAY8");
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 32, 16, 1);
   GstBuffer *buffer = acquire_offered (rig, &in->info, in->info.size);
   int settled = 0;
@@ -209,13 +202,12 @@ GST_START_TEST (test_output_fed_back_does_not_grow)
   assert_equals_int (count_metas (buffer), settled);
   gst_buffer_unref (buffer);
 }
-GST_END_TEST
 
 /* As a V4L2 camera does whose frames have 1088 rows. */
-GST_START_TEST (test_offered_pool_gives_the_size_asked_for)
+TEST_EACH (test_offered_pool_gives_the_size_asked_for, filter, all_filters)
 {
   const guint size = 3133440;
-  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (Rig) rig = rig_new (filter, NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 1920, 1080, 1);
   GstBuffer *buffer = acquire_offered (rig, &in->info, size);
 
@@ -223,23 +215,3 @@ GST_START_TEST (test_offered_pool_gives_the_size_asked_for)
   ref_picture_write (in, buffer);
   rig_check_buffer (rig, in, buffer);
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  add_table_test (
-      tests, test_offered_pool_gives_the_size_asked_for, all_filters);
-  add_table_test (tests, test_output_fed_back_does_not_grow, all_filters);
-  add_table_test (tests, test_times_flags_and_metas_survive, all_filters);
-  add_table_test (
-      tests, test_latency_and_other_fields_of_caps_stay, all_filters);
-  add_table_test (
-      tests, test_neutral_settings_hand_on_the_buffer, neutral_lines);
-  add_table_test (tests, test_neutral_chroma_stays_neutral, yuv_lines);
-  add_table_test (
-      tests, test_other_element_writes_between_two_of_ours, all_filters);
-  add_table_test (tests, test_late_reader, all_filters);
-}
-
-CHECK_MAIN (add_tests)

@@ -29,9 +29,9 @@ static const struct {
   { "2:0:0:0", { 640, 360 }, { 1280, 720 }, { 81, 90, 240 } },
 };
 
-GST_START_TEST (test_implied_color_survives_a_resize)
+TEST_EACH (test_implied_color_survives_a_resize, resize, resizes)
 {
-  Size from = resizes[__i__].in, to = resizes[__i__].out;
+  Size from = resize.in, to = resize.out;
   g_autofree char *line = g_strdup_printf (
       "cudarescale ! video/x-raw,width=%d,height=%d ! videoconvert", to.width,
       to.height);
@@ -42,18 +42,17 @@ GST_START_TEST (test_implied_color_survives_a_resize)
       ref_picture_new_format (FORMAT (RGB), to.width, to.height);
 
   for (int c = 0; c < 3; c++)
-    ref_picture_fill_component (in, c, resizes[__i__].red[c]);
+    ref_picture_fill_component (in, c, resize.red[c]);
   ref_picture_fill_component (red, 0, 255);
 
-  g_autoptr (RefPicture) out = process_tagged (rig, in, resizes[__i__].tag);
+  g_autoptr (RefPicture) out = process_tagged (rig, in, resize.tag);
   assert_picture (red, out, 4, line);
 }
-GST_END_TEST
 
-GST_START_TEST (test_implied_color_is_chosen_from_a_list)
+TEST_EACH (test_implied_color_is_chosen_from_a_list, filter, all_filters)
 {
-  g_autoptr (Rig) rig = rig_new (
-      all_filters[__i__], "video/x-raw,format=I420,colorimetry={bt709,bt601}");
+  g_autoptr (Rig) rig =
+      rig_new (filter, "video/x-raw,format=I420,colorimetry={bt709,bt601}");
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (I420), 32, 16, 1);
   g_autoptr (RefPicture) out = process_tagged (rig, in, NULL);
 
@@ -61,9 +60,8 @@ GST_START_TEST (test_implied_color_is_chosen_from_a_list)
       out->info.colorimetry.matrix, GST_VIDEO_COLOR_MATRIX_BT601);
   assert_modelled (rig->line, in, out);
 }
-GST_END_TEST
 
-GST_START_TEST (test_limited_gray_is_expanded)
+TEST (test_limited_gray_is_expanded)
 {
   g_autoptr (Rig) rig = rig_new ("cudagray", NULL);
   g_autoptr (RefPicture) in =
@@ -73,29 +71,27 @@ GST_START_TEST (test_limited_gray_is_expanded)
   ASSERT_CODES (out, 0, 255);
   assert_equals_int (out->info.colorimetry.range, GST_VIDEO_COLOR_RANGE_0_255);
 }
-GST_END_TEST
 
 static const char *const range_users[] = { "cudagray", "cudasobel gain=0.2",
   "cudasobel output=overlay color=0xffffffff", "cudarescale gain=0.5" };
 
-GST_START_TEST (test_any_format_can_be_limited)
+TEST_EACH (test_any_format_can_be_limited, line, range_users)
 {
   for (int i = 0; i < N_FORMAT_KINDS; i++) {
     g_autoptr (RefPicture) in = picture_new_noise (all_formats[i], 33, 17, i);
 
     in->info.colorimetry.range = GST_VIDEO_COLOR_RANGE_16_235;
-    check_line (range_users[__i__], in, NULL);
+    check_line (line, in, NULL);
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_transfer_and_primaries_are_kept)
+TEST_EACH (test_transfer_and_primaries_are_kept, filter, all_filters)
 {
   static const GstVideoFormat formats[] = { FORMAT (P010_10LE),
     FORMAT (RGBA64_LE) };
 
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++) {
-    g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+    g_autoptr (Rig) rig = rig_new (filter, NULL);
     g_autoptr (RefPicture) in = picture_new_noise (formats[i], 32, 16, 1);
     g_autoptr (RefPicture) out = process_tagged (rig, in, "bt2100-pq");
 
@@ -105,16 +101,3 @@ GST_START_TEST (test_transfer_and_primaries_are_kept)
         out->info.colorimetry.primaries, GST_VIDEO_COLOR_PRIMARIES_BT2020);
   }
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  add_table_test (tests, test_implied_color_survives_a_resize, resizes);
-  add_table_test (tests, test_implied_color_is_chosen_from_a_list, all_filters);
-  tcase_add_test (tests, test_limited_gray_is_expanded);
-  add_table_test (tests, test_any_format_can_be_limited, range_users);
-  add_table_test (tests, test_transfer_and_primaries_are_kept, all_filters);
-}
-
-CHECK_MAIN (add_tests)

@@ -16,8 +16,6 @@ static const GstVideoFormat formats[] = { FORMAT (NV12), FORMAT (P010_10LE),
   FORMAT (NV21), FORMAT (YUY2), FORMAT (UYVY), FORMAT (Y42B), FORMAT (Y444),
   FORMAT (RGBP), FORMAT (BGRP), FORMAT (GBR), FORMAT (GBRA), FORMAT (P016_LE),
   FORMAT (I420_10LE), FORMAT (I422_10LE), FORMAT (Y444_16LE) };
-/* GStreamer 1.22 cannot itself copy some of the others at odd sizes. */
-#define N_ODD_FORMATS 4
 
 static GstCudaContext *
 shared_context (void)
@@ -128,15 +126,15 @@ check_routes (const char *line, const RefPicture *in)
   check_route (line, in, ref_picture_to_buffer (in), NULL, CUDA_CAPS);
 }
 
-GST_START_TEST (test_format)
+TEST_EACH (test_format, format, formats)
 {
-  gboolean odd = __i__ < N_ODD_FORMATS;
-  g_autoptr (RefPicture) in =
-      picture_new_noise (formats[__i__], 70 + odd, 22 + odd, 1);
+  /* GStreamer 1.22 cannot itself copy some of the others at odd sizes. */
+  gboolean odd = format == FORMAT (NV12) || format == FORMAT (P010_10LE) ||
+      format == FORMAT (RGB) || format == FORMAT (BGRA);
+  g_autoptr (RefPicture) in = picture_new_noise (format, 70 + odd, 22 + odd, 1);
 
   check_routes ("cudabox", in);
 }
-GST_END_TEST
 
 static RefPicture *
 new_frame (void)
@@ -144,9 +142,8 @@ new_frame (void)
   return picture_new_noise (FORMAT (NV12), 70, 22, 1);
 }
 
-GST_START_TEST (test_element)
+TEST_EACH (test_element, line, all_filters)
 {
-  const char *line = all_filters[__i__];
   g_autofree char *on_cpu = g_strconcat (line, " backend=cpu", NULL);
   g_autoptr (RefPicture) in = new_frame ();
   GstCudaContext *context = shared_context ();
@@ -159,9 +156,8 @@ GST_START_TEST (test_element)
   check_route (line, in, upload (context, in), NULL, "video/x-raw");
   check_route (on_cpu, in, upload (context, in), NULL, "video/x-raw");
 }
-GST_END_TEST
 
-GST_START_TEST (test_scaler_moves_the_frame_at_any_size)
+TEST (test_scaler_moves_the_frame_at_any_size)
 {
   g_autoptr (RefPicture) in = new_frame ();
 
@@ -169,15 +165,14 @@ GST_START_TEST (test_scaler_moves_the_frame_at_any_size)
   check_route ("cudarescale", in, upload (shared_context (), in), FEATURE,
       CUDA_CAPS ",width=128,height=72");
 }
-GST_END_TEST
 
-GST_START_TEST (test_used_in_place)
+TEST_EACH (test_used_in_place, filter, all_filters)
 {
   static const char *const features[] = { FEATURE, NULL };
   g_autoptr (RefPicture) in = new_frame ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (features); i++) {
-    g_autoptr (Rig) rig = new_cuda_rig (all_filters[__i__], CUDA_CAPS);
+    g_autoptr (Rig) rig = new_cuda_rig (filter, CUDA_CAPS);
     g_autoptr (GstBuffer) buffer = upload (shared_context (), in);
 
     rig_set_input (rig, &in->info, features[i]);
@@ -191,10 +186,9 @@ GST_START_TEST (test_used_in_place)
     fail_unless (GST_CUDA_MEMORY_CAST (memory)->context == shared_context ());
   }
 }
-GST_END_TEST
 
 /* As for fakesink: a peer that takes anything and never maps. */
-GST_START_TEST (test_measured_frame_stays_on_the_device)
+TEST (test_measured_frame_stays_on_the_device)
 {
   g_autoptr (Rig) rig = rig_new ("cudaminmax", NULL);
   g_autoptr (RefPicture) in = new_frame ();
@@ -205,9 +199,8 @@ GST_START_TEST (test_measured_frame_stays_on_the_device)
       rig_convert (rig, &in->info, upload (shared_context (), in));
   fail_unless (card_is_only_on_device (gst_buffer_peek_memory (out, 0)));
 }
-GST_END_TEST
 
-GST_START_TEST (test_buffer_from_another_context)
+TEST (test_buffer_from_another_context)
 {
   GstCudaContext *other = gst_cuda_context_new (0);
   g_autoptr (RefPicture) in = new_frame ();
@@ -219,7 +212,6 @@ GST_START_TEST (test_buffer_from_another_context)
   }
   gst_check_object_destroyed_on_unref (other);
 }
-GST_END_TEST
 
 #define BALLAST_SIZE (32 << 20)
 #define N_SLOW_FRAMES 12
@@ -294,7 +286,7 @@ check_slow_writer (const char *line, const Writer *writer, gpointer stream)
   close_pool (pool);
 }
 
-GST_START_TEST (test_foreign_stream)
+TEST (test_foreign_stream)
 {
   gpointer stream = NULL;
   Writer writer;
@@ -319,13 +311,12 @@ GST_START_TEST (test_foreign_stream)
 #endif
   close_writer (&writer);
 }
-GST_END_TEST
 
 /* NVDEC pushes its few surfaces without a pool, and videorate a copy of the one
  * that it keeps. */
-GST_START_TEST (test_decoders_surface_is_not_held)
+TEST_EACH (test_decoders_surface_is_not_held, filter, all_filters)
 {
-  g_autoptr (Rig) rig = rig_new (all_filters[__i__], "video/x-raw");
+  g_autoptr (Rig) rig = rig_new (filter, "video/x-raw");
   g_autoptr (RefPicture) in = new_frame ();
   g_autoptr (GstBuffer) pooled = upload (shared_context (), in);
   g_autoptr (GstBuffer) frame = gst_buffer_new ();
@@ -339,11 +330,10 @@ GST_START_TEST (test_decoders_surface_is_not_held)
     ASSERT_MINI_OBJECT_REFCOUNT (surface, "the surface", 1);
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_drain_query_returns_all_inputs)
+TEST_EACH (test_drain_query_returns_all_inputs, filter, all_filters)
 {
-  g_autoptr (Rig) rig = rig_new (all_filters[__i__], "video/x-raw");
+  g_autoptr (Rig) rig = rig_new (filter, "video/x-raw");
   g_autoptr (RefPicture) in = new_frame ();
   g_autoptr (GstQuery) drain = gst_query_new_drain ();
   GstBufferPool *pool = new_pool (shared_context (), &in->info, 0, NULL);
@@ -360,9 +350,8 @@ GST_START_TEST (test_drain_query_returns_all_inputs)
     fail_if (inputs[i]->pool, "%s still holds input %zu", rig->line, i);
   close_pool (pool);
 }
-GST_END_TEST
 
-GST_START_TEST (test_deep_copy_is_complete_before_it_is_read)
+TEST (test_deep_copy_is_complete_before_it_is_read)
 {
   g_autoptr (Rig) rig = rig_new ("cudabox", "video/x-raw");
   Writer writer = { 0 };
@@ -381,7 +370,6 @@ GST_START_TEST (test_deep_copy_is_complete_before_it_is_read)
   CARD_CALL (cuStreamSynchronize, NULL);
   close_writer (&writer);
 }
-GST_END_TEST
 
 #define CUDA_PEER "capsfilter caps=\"video/x-raw; " CUDA_CAPS "\""
 
@@ -397,39 +385,17 @@ static const struct {
   { { CUDA_PEER, "video/x-raw" } },
 };
 
-GST_START_TEST (test_every_branch_has_a_say_in_the_memory)
+TEST_EACH (test_every_branch_has_a_say_in_the_memory, tee, tees)
 {
   g_autofree char *line =
       g_strdup_printf ("videotestsrc num-buffers=3 ! video/x-raw,format=NV12 ! "
                        "cudasobel output=overlay name=first ! tee name=t "
                        "t. ! queue ! %s ! fakesink t. ! queue ! %s ! fakesink",
-          tees[__i__].branches[0], tees[__i__].branches[1]);
+          tee.branches[0], tee.branches[1]);
   g_autoptr (Pipeline) pipeline = pipeline_new (line);
 
   pipeline_run_to_end (pipeline);
   assert_equals_int (
       has_cuda_caps (pipeline_get (pipeline, "first")->srcpads->data),
-      tees[__i__].cuda_memory);
+      tee.cuda_memory);
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  if (!check_on_cuda ())
-    return;
-
-  add_table_test (tests, test_format, formats);
-  add_table_test (tests, test_element, all_filters);
-  tcase_add_test (tests, test_scaler_moves_the_frame_at_any_size);
-  add_table_test (tests, test_used_in_place, all_filters);
-  tcase_add_test (tests, test_buffer_from_another_context);
-  tcase_add_test (tests, test_foreign_stream);
-  tcase_add_test (tests, test_measured_frame_stays_on_the_device);
-  add_table_test (tests, test_decoders_surface_is_not_held, all_filters);
-  add_table_test (tests, test_drain_query_returns_all_inputs, all_filters);
-  tcase_add_test (tests, test_deep_copy_is_complete_before_it_is_read);
-  add_table_test (tests, test_every_branch_has_a_say_in_the_memory, tees);
-}
-
-CHECK_MAIN (add_tests)

@@ -6,6 +6,7 @@
 /* More frames than the queues of a watched pipeline hold. */
 #define MAX_IN_FLIGHT 30
 #define QUEUE "queue max-size-buffers=3"
+#define CAN_PLAY check_have_elements ("videotestsrc appsink")
 
 static const char *const chains[] = {
   "cudagray ! cudabox ! cudasobel gain=0.5 ! cudaminmax ! cudarescale",
@@ -13,9 +14,9 @@ static const char *const chains[] = {
   " ! cudasobel output=overlay ! " QUEUE " ! cudarescale gain=0.9",
 };
 
-GST_START_TEST (test_flushing_seeks)
+TEST_EACH_IF (test_flushing_seeks, chain, chains, CAN_PLAY)
 {
-  g_autoptr (Watch) watch = watch_new (NV12, chains[__i__]);
+  g_autoptr (Watch) watch = watch_new (NV12, chain);
 
   for (int i = 0; i < 20; i++) {
     GstClockTime target = (i * 37 % 50) * GST_SECOND;
@@ -24,28 +25,26 @@ GST_START_TEST (test_flushing_seeks)
         GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, target));
     if (i % 3 == 1)
       continue;
-    watch_check (watch, chains[__i__], 1);
+    watch_check (watch, chain, 1);
     fail_unless_equals_uint64 (GST_BUFFER_PTS (watch->buffer), target);
-    watch_check (watch, chains[__i__], i % 4);
+    watch_check (watch, chain, i % 4);
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_pause)
+TEST_EACH_IF (test_pause, chain, chains, CAN_PLAY)
 {
-  g_autoptr (Watch) watch = watch_new (NV12, chains[__i__]);
+  g_autoptr (Watch) watch = watch_new (NV12, chain);
 
   for (int i = 0; i < 10; i++) {
-    watch_check (watch, chains[__i__], 3);
+    watch_check (watch, chain, 3);
     /* A full appsink prerolls only once it is read, so this does not wait. */
     fail_if (gst_element_set_state (watch->pipeline->element,
                  GST_STATE_PAUSED) == GST_STATE_CHANGE_FAILURE);
     fail_if (gst_element_set_state (watch->pipeline->element,
                  GST_STATE_PLAYING) == GST_STATE_CHANGE_FAILURE);
   }
-  watch_check (watch, chains[__i__], 3);
+  watch_check (watch, chain, 3);
 }
-GST_END_TEST
 
 static void
 assert_event_arrived (Rig *rig, GstEventType type)
@@ -61,18 +60,17 @@ assert_event_arrived (Rig *rig, GstEventType type)
       arrived, "%s kept back %s", rig->line, gst_event_type_get_name (type));
 }
 
-GST_START_TEST (test_eos_before_caps)
+TEST_EACH (test_eos_before_caps, filter, all_filters)
 {
-  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (Rig) rig = rig_new (filter, NULL);
 
   fail_unless (gst_harness_push_event (rig->harness, gst_event_new_eos ()));
   assert_event_arrived (rig, GST_EVENT_EOS);
 }
-GST_END_TEST
 
-GST_START_TEST (test_gaps)
+TEST_EACH (test_gaps, filter, all_filters)
 {
-  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (Rig) rig = rig_new (filter, NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 66, 34, 1);
 
   rig_set_input (rig, &in->info, NULL);
@@ -88,9 +86,8 @@ GST_START_TEST (test_gaps)
   GST_BUFFER_FLAG_SET (repeated, GST_BUFFER_FLAG_GAP);
   rig_check_buffer (rig, in, repeated);
 }
-GST_END_TEST
 
-GST_START_TEST (test_no_timestamps)
+TEST (test_no_timestamps)
 {
   const char *line = "cudaminmax interval=1000000000 ! cudasobel ! cudabox";
   g_autoptr (Rig) rig = rig_new (line, NULL);
@@ -113,7 +110,6 @@ GST_START_TEST (test_no_timestamps)
   assert_equals_uint64 (
       time_field (fields, "running-time"), GST_CLOCK_TIME_NONE);
 }
-GST_END_TEST
 
 /* Sets a capsfilter, and checks frames until some have passed it so. */
 static void
@@ -134,23 +130,21 @@ renegotiate (
   fail_unless (n_new == 3, "%s never took %s", line, caps);
 }
 
-GST_START_TEST (test_upstream_renegotiates)
+TEST_EACH_IF (test_upstream_renegotiates, chain, chains, CAN_PLAY)
 {
   static const char *const caps[] = {
     "video/x-raw,format=NV12,width=161,height=91",
     "video/x-raw,format=BGRx,width=161,height=91",
     "video/x-raw,format=GRAY16_LE,width=8,height=8", NV12
   };
-  g_autofree char *line =
-      g_strconcat (chains[__i__], " add-borders=false", NULL);
+  g_autofree char *line = g_strconcat (chain, " add-borders=false", NULL);
   g_autoptr (Watch) watch = watch_new (NV12, line);
 
   for (gsize i = 0; i < G_N_ELEMENTS (caps); i++)
     renegotiate (watch, line, "in", caps[i]);
 }
-GST_END_TEST
 
-GST_START_TEST (test_downstream_renegotiates)
+TEST_IF (test_downstream_renegotiates, CAN_PLAY)
 {
   static const char *const caps[] = { "video/x-raw,width=33,height=17",
     "video/x-raw,format=NV12,width=100,height=100",
@@ -161,7 +155,6 @@ GST_START_TEST (test_downstream_renegotiates)
   for (gsize i = 0; i < 2 * G_N_ELEMENTS (caps); i++)
     renegotiate (watch, line, "out", caps[i % G_N_ELEMENTS (caps)]);
 }
-GST_END_TEST
 
 static gboolean
 last_frame_is (Watch *watch, const char *line)
@@ -211,13 +204,13 @@ toggle_element (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 static const char *const extras[] = { "cudagray", "cudasobel",
   "cudabox radius=4" };
 
-GST_START_TEST (test_element_comes_and_goes)
+TEST_EACH_IF (test_element_comes_and_goes, element, extras, CAN_PLAY)
 {
   const char *without = "cudabox name=before ! cudabox name=after radius=2";
   g_autofree char *with =
-      g_strdup_printf ("cudabox ! %s ! cudabox radius=2", extras[__i__]);
+      g_strdup_printf ("cudabox ! %s ! cudabox radius=2", element);
   g_autoptr (GstElement) extra =
-      gst_object_ref_sink (gst_parse_launch (extras[__i__], NULL));
+      gst_object_ref_sink (gst_parse_launch (element, NULL));
   g_autoptr (Watch) watch = watch_new (NV12, without);
   Splice splice = { pipeline_get (watch->pipeline, "before"), extra,
     pipeline_get (watch->pipeline, "after") };
@@ -229,11 +222,12 @@ GST_START_TEST (test_element_comes_and_goes)
     await_change (watch, i % 2 ? with : without, i % 2 ? without : with);
   }
 }
-GST_END_TEST
 
-static const struct {
+typedef struct {
   const char *element, *property, *values[2];
-} flips[] = {
+} Flip;
+
+static const Flip flips[] = {
   { "cudagray", "method", { "bt601", "alpha" } },
   { "cudasobel", "operator", { "simple", "sobel5" } },
   { "cudasobel", "output", { "edges", "overlay" } },
@@ -244,31 +238,32 @@ static const struct {
 /* Not on the stack, as a failure leaves the test with the thread running. */
 static struct {
   GObject *element;
-  int row, stop;
+  Flip flip;
+  int stop;
 } flipper;
 
 static gpointer
 flip_property (gpointer unused)
 {
   for (int i = 0; !g_atomic_int_get (&flipper.stop); i = !i) {
-    gst_util_set_object_arg (flipper.element, flips[flipper.row].property,
-        flips[flipper.row].values[i]);
+    gst_util_set_object_arg (
+        flipper.element, flipper.flip.property, flipper.flip.values[i]);
     g_usleep (100);
   }
   return NULL;
 }
 
-GST_START_TEST (test_property_set_from_another_thread)
+TEST_EACH_IF (test_property_set_from_another_thread, flip, flips, CAN_PLAY)
 {
-  g_autofree char *first = g_strdup_printf ("%s name=filter %s=%s",
-      flips[__i__].element, flips[__i__].property, flips[__i__].values[0]);
-  g_autofree char *second = g_strdup_printf (
-      "%s %s=%s", first, flips[__i__].property, flips[__i__].values[1]);
+  g_autofree char *first = g_strdup_printf (
+      "%s name=filter %s=%s", flip.element, flip.property, flip.values[0]);
+  g_autofree char *second =
+      g_strdup_printf ("%s %s=%s", first, flip.property, flip.values[1]);
   g_autoptr (Watch) watch =
       watch_new ("video/x-raw,format=RGBA,width=96,height=64", first);
 
   flipper.element = G_OBJECT (pipeline_get (watch->pipeline, "filter"));
-  flipper.row = __i__;
+  flipper.flip = flip;
   flipper.stop = FALSE;
   GThread *thread = g_thread_new ("flip", flip_property, NULL);
   for (int n_first = 0, n_second = 0; MIN (n_first, n_second) < 40;) {
@@ -287,9 +282,8 @@ GST_START_TEST (test_property_set_from_another_thread)
   for (int i = 0; i < MAX_IN_FLIGHT; i++)
     fail_unless (watch_pull (watch));
 }
-GST_END_TEST
 
-GST_START_TEST (test_shared_context_outlives_a_pipeline)
+TEST_IF (test_shared_context_outlives_a_pipeline, CAN_PLAY)
 {
   GstObject *context = card_context ();
   int references = context ? GST_OBJECT_REFCOUNT_VALUE (context) : 0;
@@ -308,11 +302,10 @@ GST_START_TEST (test_shared_context_outlives_a_pipeline)
   if (context)
     fail_unless_equals_int (GST_OBJECT_REFCOUNT_VALUE (context), references);
 }
-GST_END_TEST
 
-GST_START_TEST (test_empty_gap_buffer_is_passed_on)
+TEST_EACH (test_empty_gap_buffer_is_passed_on, filter, all_filters)
 {
-  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (Rig) rig = rig_new (filter, NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 66, 34, 1);
 
   for (int i = 0; i < 2; i++) {
@@ -327,25 +320,3 @@ GST_START_TEST (test_empty_gap_buffer_is_passed_on)
     rig_check (rig, in);
   }
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  add_table_test (tests, test_empty_gap_buffer_is_passed_on, all_filters);
-  add_table_test (tests, test_eos_before_caps, all_filters);
-  add_table_test (tests, test_gaps, all_filters);
-  tcase_add_test (tests, test_no_timestamps);
-  if (!check_have_elements ("videotestsrc appsink"))
-    return;
-
-  add_table_test (tests, test_flushing_seeks, chains);
-  add_table_test (tests, test_pause, chains);
-  add_table_test (tests, test_upstream_renegotiates, chains);
-  tcase_add_test (tests, test_downstream_renegotiates);
-  add_table_test (tests, test_element_comes_and_goes, extras);
-  tcase_add_test (tests, test_shared_context_outlives_a_pipeline);
-  add_table_test (tests, test_property_set_from_another_thread, flips);
-}
-
-CHECK_MAIN (add_tests)

@@ -73,6 +73,11 @@ tear_down (void)
   ref_picture_free (gray);
 }
 
+SUITE_HOOK (add_fixture)
+{
+  tcase_add_checked_fixture (tests, set_up, tear_down);
+}
+
 /* Writes the first @n_factors of the file's order: bottom row first. */
 static void
 write_map (const char *header, gboolean big_endian, int n_factors)
@@ -122,45 +127,41 @@ check_map (const char *line, const RefPicture *in, CfScaleParams params)
   assert_mapped (rig, in, params);
 }
 
-GST_START_TEST (test_good_file)
+TEST_EACH (test_good_file, file, good_files)
 {
   /* In a little-endian file, the data then starts as white space. */
   factors[COUNT - WIDTH] = GST_READ_FLOAT_LE ((guint8 *) "\n \x80\x3f");
-  write_map (good_files[__i__].header, good_files[__i__].big_endian, COUNT);
+  write_map (file.header, file.big_endian, COUNT);
   check_map ("cudarescale", gray, (CfScaleParams){ .gain = 1 });
 }
-GST_END_TEST
 
-GST_START_TEST (test_format)
+TEST_EACH (test_format, format, all_formats)
 {
-  g_autoptr (RefPicture) in = picture_new_noise (all_formats[__i__], 40, 7, 1);
+  g_autoptr (RefPicture) in = picture_new_noise (format, 40, 7, 1);
 
   write_map (HEADER, FALSE, COUNT);
   check_map ("cudarescale add-borders=false gain=0.8 offset=5", in,
       (CfScaleParams){ .gain = 0.8, .offset = 5 });
 }
-GST_END_TEST
 
-GST_START_TEST (test_bad_file)
+TEST_EACH (test_bad_file, file, bad_files)
 {
   g_autoptr (Rig) rig = new_rig ("cudarescale");
 
-  factors[WIDTH - 1] = bad_files[__i__].last_factor;
-  if (bad_files[__i__].header)
-    write_map (bad_files[__i__].header, FALSE, bad_files[__i__].n_factors);
+  factors[WIDTH - 1] = file.last_factor;
+  if (file.header)
+    write_map (file.header, FALSE, file.n_factors);
 
   if (rig_start (rig)) {
     fail_if (rig_try_push (rig, &gray->info, ref_picture_to_buffer (gray)) ==
         GST_FLOW_OK);
     fail_unless_equals_int (gst_harness_buffers_received (rig->harness), 0);
   }
-  const char *text =
-      inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, bad_files[__i__].cause);
+  const char *text = inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, file.cause);
   fail_unless (strstr (text, path), "'%s' does not name the file", text);
 }
-GST_END_TEST
 
-GST_START_TEST (test_map_changes_while_playing)
+TEST (test_map_changes_while_playing)
 {
   g_autoptr (RefPicture) in =
       picture_new_noise (FORMAT (NV12), WIDTH, HEIGHT, 1);
@@ -179,9 +180,8 @@ GST_START_TEST (test_map_changes_while_playing)
     assert_mapped (rig, in, (CfScaleParams){ .gain = 1 });
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_map_stops_fitting)
+TEST (test_map_stops_fitting)
 {
   g_autoptr (Rig) rig = new_rig ("cudarescale");
 
@@ -195,17 +195,3 @@ GST_START_TEST (test_map_stops_fitting)
       GST_FLOW_OK);
   inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, "21x10.*42x20");
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  tcase_add_checked_fixture (tests, set_up, tear_down);
-  add_table_test (tests, test_good_file, good_files);
-  add_table_test (tests, test_format, all_formats);
-  add_table_test (tests, test_bad_file, bad_files);
-  tcase_add_test (tests, test_map_changes_while_playing);
-  tcase_add_test (tests, test_map_stops_fitting);
-}
-
-CHECK_MAIN (add_tests)

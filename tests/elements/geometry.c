@@ -78,9 +78,11 @@ check_fixation (const RefPicture *in, const char *width, const char *height,
       expected.par_n, expected.par_d);
 }
 
-GST_START_TEST (test_fixates_as_videoscale)
+/* The back end has no part in fixation. */
+TEST_EACH_IF (test_fixates_as_videoscale, shape, inputs,
+    !check_on_cuda () && check_have_elements ("videoscale"))
 {
-  g_autoptr (RefPicture) in = new_white (FORMAT (GRAY8), &inputs[__i__]);
+  g_autoptr (RefPicture) in = new_white (FORMAT (GRAY8), &shape);
 
   for (gsize w = 0; w < G_N_ELEMENTS (widths); w++) {
     for (gsize h = 0; h < G_N_ELEMENTS (heights); h++) {
@@ -89,7 +91,6 @@ GST_START_TEST (test_fixates_as_videoscale)
     }
   }
 }
-GST_END_TEST
 
 static char *
 shape_caps (const Shape *shape)
@@ -156,14 +157,14 @@ check_borders (GstVideoFormat format, const Shape *shape)
   assert_picture (expected, actual, 1, caps);
 }
 
-GST_START_TEST (test_borders_lie_as_videoscale_puts_them)
+TEST_EACH_IF (test_borders_lie_as_videoscale_puts_them, shape, bordered,
+    check_have_elements ("videoscale"))
 {
   for (int i = 0; i < N_FORMATS; i++)
-    check_borders (all_formats[i], &bordered[__i__]);
+    check_borders (all_formats[i], &shape);
 }
-GST_END_TEST
 
-GST_START_TEST (test_borders_switch_off_while_playing)
+TEST (test_borders_switch_off_while_playing)
 {
   g_autofree char *caps = shape_caps (&bordered[1]);
   g_autoptr (Rig) rig = rig_new ("cudarescale", caps);
@@ -174,9 +175,8 @@ GST_START_TEST (test_borders_switch_off_while_playing)
   rig_set (rig, "add-borders=false");
   rig_check (rig, in);
 }
-GST_END_TEST
 
-GST_START_TEST (test_a_sliver_still_shows)
+TEST (test_a_sliver_still_shows)
 {
   g_autofree char *caps = shape_caps (&bordered[0]);
   g_autoptr (RefPicture) in = picture_new_flat (FORMAT (NV12), 2000, 2, 200);
@@ -186,7 +186,6 @@ GST_START_TEST (test_a_sliver_still_shows)
   fail_unless_equals_int (stats.min, 16);
   fail_unless_equals_int (stats.max, 200);
 }
-GST_END_TEST
 
 /* What becomes of the region (8, 12) 16x8 of a 64x48 frame. */
 static const struct {
@@ -219,16 +218,16 @@ assert_pointer_moves (Rig *rig, int out_x, int out_y, int in_x, int in_y)
   fail_unless_equals_float (y, in_y);
 }
 
-GST_START_TEST (test_region_metas_and_navigation_follow)
+TEST_EACH (test_region_metas_and_navigation_follow, move, moves)
 {
-  g_autofree char *caps = shape_caps (&moves[__i__].out);
-  g_autoptr (Rig) rig = rig_new (moves[__i__].line, caps);
+  g_autofree char *caps = shape_caps (&move.out);
+  g_autoptr (Rig) rig = rig_new (move.line, caps);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 64, 48, 1);
   GstBuffer *buffer = ref_picture_to_buffer (in);
   GstVideoRegionOfInterestMeta *meta =
       gst_buffer_add_video_region_of_interest_meta (
           buffer, "face", 8, 12, 16, 8);
-  const CfRect *expected = &moves[__i__].region;
+  const CfRect *expected = &move.region;
 
   meta->id = 7;
   gst_video_region_of_interest_meta_add_param (
@@ -248,36 +247,18 @@ GST_START_TEST (test_region_metas_and_navigation_follow)
   fail_unless_equals_int (meta->h, expected->height);
   assert_pointer_moves (rig, expected->x, expected->y, 8, 12);
 }
-GST_END_TEST
 
-GST_START_TEST (test_no_border_at_a_chosen_size)
+static const char *const fixed_sides[] = { "width", "height" };
+
+TEST_EACH (test_no_border_at_a_chosen_size, fixed, fixed_sides)
 {
   g_autoptr (RefPicture) in = picture_new_flat (FORMAT (RGB), 160, 90, 255);
 
   for (int side = 3; side < 130; side += 7) {
-    g_autofree char *caps =
-        g_strdup_printf ("video/x-raw,%s=%d,pixel-aspect-ratio=1/1",
-            __i__ ? "width" : "height", side);
+    g_autofree char *caps = g_strdup_printf (
+        "video/x-raw,%s=%d,pixel-aspect-ratio=1/1", fixed, side);
     g_autoptr (RefPicture) out = process ("cudarescale", in, caps);
 
     assert_flat (out, 0, 255);
   }
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  tcase_add_loop_test (tests, test_no_border_at_a_chosen_size, 0, 2);
-  if (check_have_elements ("videoscale")) {
-    /* The back end has no part in fixation. */
-    if (!check_on_cuda ())
-      add_table_test (tests, test_fixates_as_videoscale, inputs);
-    add_table_test (tests, test_borders_lie_as_videoscale_puts_them, bordered);
-  }
-  tcase_add_test (tests, test_borders_switch_off_while_playing);
-  tcase_add_test (tests, test_a_sliver_still_shows);
-  add_table_test (tests, test_region_metas_and_navigation_follow, moves);
-}
-
-CHECK_MAIN (add_tests)

@@ -10,7 +10,6 @@
 static gboolean
 can_play_cars (void)
 {
-  g_autofree char *path = check_media_path (CARS);
   g_autoptr (GstCaps) h264 = gst_caps_new_empty_simple ("video/x-h264");
   GList *decoders = gst_element_factory_list_get_elements (
       GST_ELEMENT_FACTORY_TYPE_DECODER, GST_RANK_MARGINAL);
@@ -22,7 +21,7 @@ can_play_cars (void)
   gst_plugin_feature_list_free (decoders);
   if (!have_decoder)
     check_report_missing ("an H.264 decoder");
-  return path && have_decoder &&
+  return check_have_media (CARS) && have_decoder &&
       check_have_elements ("decodebin qtdemux h264parse appsink");
 }
 
@@ -68,7 +67,7 @@ run_main_job (const char *backend)
   return g_strdup (g_checksum_get_string (checksum));
 }
 
-GST_START_TEST (test_main_job)
+TEST_IF (test_main_job, can_play_cars ())
 {
   g_autofree char *checksum = run_main_job (check_backend ());
 
@@ -78,9 +77,8 @@ GST_START_TEST (test_main_job)
     fail_unless_equals_string (checksum, on_cpu);
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_camera_wall)
+TEST_IF (test_camera_wall, can_play_cars ())
 {
   const char *line =
       "cudaminmax interval=1000000000 dark-threshold=32 difference=true "
@@ -104,9 +102,8 @@ GST_START_TEST (test_camera_wall)
   /* The clip lasts 30.2 s, and a second is 12.5 frames. */
   fail_unless (n_reports >= 29 && n_reports <= 31, "%d reports", n_reports);
 }
-GST_END_TEST
 
-GST_START_TEST (test_thermal_camera)
+TEST_IF (test_thermal_camera, check_have_media (THERMAL))
 {
   g_autofree char *path = check_media_path (THERMAL);
   g_autoptr (Rig) rig = rig_new (
@@ -138,19 +135,3 @@ GST_START_TEST (test_thermal_camera)
   assert_picture (
       expected, out, ref_scale_tolerance (in, expected, &params), rig->line);
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  g_autofree char *thermal = check_media_path (THERMAL);
-
-  if (thermal)
-    tcase_add_test (tests, test_thermal_camera);
-  if (can_play_cars ()) {
-    tcase_add_test (tests, test_main_job);
-    tcase_add_test (tests, test_camera_wall);
-  }
-}
-
-CHECK_MAIN (add_tests)

@@ -41,21 +41,11 @@ static const struct {
       { 32, 32 }, "video/x-raw,width=2,height=1" },
 };
 
-GST_START_TEST (test_answer)
+TEST_EACH (test_answer, answer, answers)
 {
-  g_autoptr (RefPicture) in = picture_new_codes (
-      answers[__i__].format, answers[__i__].width, 1, answers[__i__].in);
-  g_autoptr (RefPicture) out =
-      process (answers[__i__].line, in, answers[__i__].out_caps);
+  g_autoptr (RefPicture) in =
+      picture_new_codes (answer.format, answer.width, 1, answer.in);
+  g_autoptr (RefPicture) out = process (answer.line, in, answer.out_caps);
 
-  assert_codes (out, answers[__i__].out, out->info.width);
+  assert_codes (out, answer.out, out->info.width);
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  add_table_test (tests, test_answer, answers);
-}
-
-CHECK_MAIN (add_tests)

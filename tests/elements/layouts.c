@@ -18,9 +18,9 @@ check_layouts (Rig *rig, const RefPicture *in)
     rig_check_buffer (rig, in, picture_to_layout (in, &layouts[i]));
 }
 
-GST_START_TEST (test_every_format_in_any_layout_and_size)
+TEST_EACH (test_every_format_in_any_layout_and_size, filter, all_filters)
 {
-  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (Rig) rig = rig_new (filter, NULL);
 
   for (int i = 0; i < N_FORMATS; i++) {
     g_autoptr (RefPicture) in = picture_new_noise (all_formats[i], 37, 11, i);
@@ -29,32 +29,29 @@ GST_START_TEST (test_every_format_in_any_layout_and_size)
     check_odd_sizes (rig->line, all_formats[i], all_formats[i]);
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_peer_with_video_meta)
+TEST_EACH (test_peer_with_video_meta, filter, all_filters)
 {
-  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (Rig) rig = rig_new (filter, NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (I420), 37, 11, 1);
 
   rig_take_video_meta (rig);
   check_layouts (rig, in);
 }
-GST_END_TEST
 
-GST_START_TEST (test_neutral_element_restores_the_default_layout)
+TEST (test_neutral_element_restores_the_default_layout)
 {
   g_autoptr (Rig) rig = rig_new ("cudabox radius=0 ! cudarescale", NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 37, 11, 1);
 
   check_layouts (rig, in);
 }
-GST_END_TEST
 
-GST_START_TEST (test_crop)
+TEST_EACH_IF (test_crop, filter, all_filters, check_have_elements ("videocrop"))
 {
   g_autofree char *line =
-      g_strconcat ("videocrop left=1 right=1 top=1 bottom=1 ! ",
-          all_filters[__i__], " ! cudaminmax", NULL);
+      g_strconcat ("videocrop left=1 right=1 top=1 bottom=1 ! ", filter,
+          " ! cudaminmax", NULL);
   g_autoptr (Rig) rig = rig_new (line, NULL);
   g_autoptr (RefPicture) in = picture_new_flat (FORMAT (GRAY8), 8, 8, 255);
 
@@ -69,7 +66,6 @@ GST_START_TEST (test_crop)
   assert_modelled (line, in, picture);
   assert_statistics ("cudaminmax", picture, NULL, statistics_meta (out));
 }
-GST_END_TEST
 
 static void
 assert_refused (const char *line, GstBuffer *buffer, const char *cause)
@@ -83,9 +79,8 @@ assert_refused (const char *line, GstBuffer *buffer, const char *cause)
   inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, cause);
 }
 
-GST_START_TEST (test_short_buffer)
+TEST_EACH (test_short_buffer, line, all_filters)
 {
-  const char *line = all_filters[__i__];
   GstBuffer *overstated = gst_buffer_new_allocate (NULL, 15, NULL);
 
   gst_buffer_add_video_meta_full (overstated, GST_VIDEO_FRAME_FLAG_NONE,
@@ -96,29 +91,13 @@ GST_START_TEST (test_short_buffer)
   assert_refused (line, gst_buffer_new (), "too small");
   assert_refused (line, overstated, "too small.*15");
 }
-GST_END_TEST
 
-GST_START_TEST (test_longest_sides)
+TEST_EACH (test_longest_sides, filter, all_filters)
 {
-  g_autoptr (Rig) rig = rig_new (all_filters[__i__], NULL);
+  g_autoptr (Rig) rig = rig_new (filter, NULL);
   g_autoptr (RefPicture) wide = picture_new_noise (FORMAT (NV12), 32768, 2, 1);
   g_autoptr (RefPicture) tall = picture_new_noise (FORMAT (RGB), 1, 32768, 2);
 
   rig_check (rig, wide);
   rig_check (rig, tall);
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  add_table_test (tests, test_every_format_in_any_layout_and_size, all_filters);
-  add_table_test (tests, test_peer_with_video_meta, all_filters);
-  tcase_add_test (tests, test_neutral_element_restores_the_default_layout);
-  if (check_have_elements ("videocrop"))
-    add_table_test (tests, test_crop, all_filters);
-  add_table_test (tests, test_short_buffer, all_filters);
-  add_table_test (tests, test_longest_sides, all_filters);
-}
-
-CHECK_MAIN (add_tests)

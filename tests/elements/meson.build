@@ -13,7 +13,7 @@ suites = elements + ['auto-range', 'backend', 'buffers', 'colorimetry', 'events'
 only_on = {'cuda-memory': ['cuda', 'fake'], 'nvcodec': ['cuda'], 'registry': ['cpu', 'cuda']}
 
 foreach name : suites
-  program = executable(name, name + '.c', link_depends: child_programs,
+  program = executable(name, 'main.c', name + '.c', link_depends: child_programs,
     dependencies: [support_dep, gst_controller_dep])
   foreach target : only_on.get(name, targets.keys())
     test('@0@ (@1@)'.format(name, target), program, args: targets[target]['backend'],

@@ -8,7 +8,7 @@ new_frame (guint32 seed)
   return picture_new_noise (FORMAT (NV12), 40, 26, seed);
 }
 
-GST_START_TEST (test_meta_equals_message)
+TEST (test_meta_equals_message)
 {
   g_autoptr (Rig) rig =
       rig_new ("cudaminmax dark-threshold=50 difference=true", NULL);
@@ -25,9 +25,8 @@ GST_START_TEST (test_meta_equals_message)
     fail_unless (gst_structure_is_equal (message, meta));
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_times)
+TEST (test_times)
 {
   g_autoptr (Rig) rig = rig_new ("cudaminmax", NULL);
   g_autoptr (RefPicture) in = new_frame (1);
@@ -47,9 +46,8 @@ GST_START_TEST (test_times)
   assert_equals_uint64 (time_field (fields, "running-time"), 401 * GST_SECOND);
   assert_equals_uint64 (time_field (fields, "duration"), FRAME_DURATION);
 }
-GST_END_TEST
 
-GST_START_TEST (test_reports_switch_off)
+TEST (test_reports_switch_off)
 {
   g_autoptr (Rig) rig = rig_new ("cudaminmax", NULL);
   g_autoptr (RefPicture) in = new_frame (1);
@@ -66,9 +64,8 @@ GST_START_TEST (test_reports_switch_off)
     fail_unless_equals_int (statistics_meta (out) != NULL, attach);
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_later_element_replaces_the_meta)
+TEST (test_later_element_replaces_the_meta)
 {
   g_autoptr (Rig) rig = rig_new (
       "cudaminmax dark-threshold=9 ! cudabox radius=2 ! cudaminmax", NULL);
@@ -81,14 +78,17 @@ GST_START_TEST (test_later_element_replaces_the_meta)
   assert_statistics ("cudaminmax", blurred, NULL, statistics_meta (out));
   fail_unless_equals_int (gst_buffer_get_n_meta (out, info->api), 1);
 }
-GST_END_TEST
 
-GST_START_TEST (test_meta_survives_conversion)
+static const char *const converters[] = {
+  "cudaminmax ! cudasobel ! cudarescale",
+  "cudaminmax ! videoconvert ! videoscale"
+};
+
+TEST_EACH_IF (test_meta_survives_conversion, line, converters,
+    check_have_elements ("videoconvert videoscale"))
 {
-  static const char *const lines[] = { "cudaminmax ! cudasobel ! cudarescale",
-    "cudaminmax ! videoconvert ! videoscale" };
   g_autoptr (Rig) rig =
-      rig_new (lines[__i__], "video/x-raw,format=GRAY8,width=20,height=13");
+      rig_new (line, "video/x-raw,format=GRAY8,width=20,height=13");
   g_autoptr (RefPicture) in = new_frame (1);
   g_autoptr (GstBuffer) out = rig_feed (rig, in);
   const gchar *const *tags =
@@ -97,9 +97,8 @@ GST_START_TEST (test_meta_survives_conversion)
   assert_statistics ("cudaminmax", in, NULL, statistics_meta (out));
   fail_unless (g_strv_equal (tags, (const char *[]){ "video", NULL }));
 }
-GST_END_TEST
 
-GST_START_TEST (test_frame_is_not_copied)
+TEST (test_frame_is_not_copied)
 {
   g_autoptr (Rig) rig = rig_new ("cudaminmax", NULL);
   g_autoptr (RefPicture) in = new_frame (1);
@@ -119,7 +118,6 @@ GST_START_TEST (test_frame_is_not_copied)
   assert_statistics (rig->line, in, NULL, statistics_meta (out));
   fail_if (statistics_meta (kept), "a shared buffer was changed");
 }
-GST_END_TEST
 
 /* Each letter is a frame: M if it is measured. */
 static void
@@ -140,7 +138,7 @@ assert_measured (Rig *rig, const char *pattern)
   }
 }
 
-GST_START_TEST (test_interval)
+TEST (test_interval)
 {
   g_autoptr (Rig) rig = rig_new ("cudaminmax interval=300000000", NULL);
 
@@ -157,9 +155,8 @@ GST_START_TEST (test_interval)
   rig_set (rig, "interval=0");
   assert_measured (rig, "MMM");
 }
-GST_END_TEST
 
-GST_START_TEST (test_empty_region_warns_once)
+TEST (test_empty_region_warns_once)
 {
   g_autoptr (Rig) rig = rig_new ("cudaminmax roi-x=40 roi-width=100", NULL);
   g_autoptr (RefPicture) wider = picture_new_noise (FORMAT (NV12), 64, 48, 1);
@@ -172,7 +169,6 @@ GST_START_TEST (test_empty_region_warns_once)
   assert_measured (rig, "M");
   rig_check (rig, wider);
 }
-GST_END_TEST
 
 static void
 assert_difference (Rig *rig, const RefPicture *in, const RefPicture *previous)
@@ -182,11 +178,11 @@ assert_difference (Rig *rig, const RefPicture *in, const RefPicture *previous)
   assert_statistics (rig->line, in, previous, fields);
 }
 
-GST_START_TEST (test_difference)
+TEST_EACH (test_difference, format, all_formats)
 {
   g_autoptr (Rig) rig = rig_new ("cudaminmax difference=true", NULL);
-  g_autoptr (RefPicture) a = picture_new_noise (all_formats[__i__], 45, 19, 1);
-  g_autoptr (RefPicture) b = picture_new_noise (all_formats[__i__], 45, 19, 2);
+  g_autoptr (RefPicture) a = picture_new_noise (format, 45, 19, 1);
+  g_autoptr (RefPicture) b = picture_new_noise (format, 45, 19, 2);
 
   assert_difference (rig, a, NULL);
   assert_difference (rig, b, a);
@@ -208,13 +204,11 @@ GST_START_TEST (test_difference)
   assert_difference (rig, b, a);
 
   /* The region stays the same, but not the caps. */
-  g_autoptr (RefPicture) wider =
-      picture_new_noise (all_formats[__i__], 47, 19, 3);
+  g_autoptr (RefPicture) wider = picture_new_noise (format, 47, 19, 3);
   assert_difference (rig, wider, NULL);
 }
-GST_END_TEST
 
-GST_START_TEST (test_difference_is_from_the_last_measured_frame)
+TEST (test_difference_is_from_the_last_measured_frame)
 {
   g_autoptr (Rig) rig =
       rig_new ("cudaminmax difference=true interval=200000000", NULL);
@@ -228,22 +222,3 @@ GST_START_TEST (test_difference_is_from_the_last_measured_frame)
   assert_difference (rig, b, a);
   assert_difference (rig, b, b);
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  tcase_add_test (tests, test_meta_equals_message);
-  tcase_add_test (tests, test_times);
-  tcase_add_test (tests, test_reports_switch_off);
-  tcase_add_test (tests, test_later_element_replaces_the_meta);
-  tcase_add_loop_test (tests, test_meta_survives_conversion, 0,
-      check_have_elements ("videoconvert videoscale") ? 2 : 1);
-  tcase_add_test (tests, test_frame_is_not_copied);
-  tcase_add_test (tests, test_interval);
-  add_table_test (tests, test_difference, all_formats);
-  tcase_add_test (tests, test_empty_region_warns_once);
-  tcase_add_test (tests, test_difference_is_from_the_last_measured_frame);
-}
-
-CHECK_MAIN (add_tests)

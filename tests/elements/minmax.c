@@ -19,13 +19,12 @@ static const char *const settings[] = {
   "cudaminmax roi-x=1 roi-width=30 channels=all clip=0.1 dark-threshold=77",
 };
 
-GST_START_TEST (test_setting)
+TEST_EACH (test_setting, setting, settings)
 {
-  check_format_kinds (settings[__i__], NULL);
+  check_format_kinds (setting, NULL);
 }
-GST_END_TEST
 
-GST_START_TEST (test_ties)
+TEST (test_ties)
 {
   g_autoptr (Rig) rig = rig_new ("cudaminmax", NULL);
   g_autoptr (RefPicture) in = picture_new_flat (FORMAT (GRAY8), 1920, 1080, 9);
@@ -41,10 +40,9 @@ GST_START_TEST (test_ties)
     assert_equals_int (int_field (statistics_meta (out), "max-y"), 3);
   }
 }
-GST_END_TEST
 
 /* Sums in single or even double precision would lose the one odd sample. */
-GST_START_TEST (test_sums_are_exact)
+TEST (test_sums_are_exact)
 {
   g_autoptr (RefPicture) in =
       picture_new_flat (FORMAT (GRAY16_LE), 1920, 1080, 65535);
@@ -52,7 +50,6 @@ GST_START_TEST (test_sums_are_exact)
   REF_CODE (in, 0, 1000, 1000) = 65534;
   check_line ("cudaminmax", in, NULL);
 }
-GST_END_TEST
 
 /* By the operation itself, which the ops suite checks. */
 static RefPicture *
@@ -75,14 +72,14 @@ annotate (const RefPicture *in)
   return ref_picture_from_buffer (&in->info, drawn);
 }
 
-GST_START_TEST (test_overlay_is_drawn_on_a_copy)
+TEST_EACH (test_overlay_is_drawn_on_a_copy, format, all_formats)
 {
   static const Size sizes[] = { { 1, 1 }, { 6, 35 }, { 321, 241 } };
   g_autoptr (Rig) rig = rig_new ("cudaminmax overlay=true", NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++) {
-    g_autoptr (RefPicture) in = picture_new_noise (
-        all_formats[__i__], sizes[i].width, sizes[i].height, i);
+    g_autoptr (RefPicture) in =
+        picture_new_noise (format, sizes[i].width, sizes[i].height, i);
     g_autoptr (GstBuffer) kept = ref_picture_to_buffer (in);
     g_autoptr (GstBuffer) out =
         rig_convert (rig, &in->info, gst_buffer_copy (kept));
@@ -95,15 +92,3 @@ GST_START_TEST (test_overlay_is_drawn_on_a_copy)
     assert_picture (in, after, 0, "the input");
   }
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  add_table_test (tests, test_setting, settings);
-  tcase_add_test (tests, test_ties);
-  tcase_add_test (tests, test_sums_are_exact);
-  add_table_test (tests, test_overlay_is_drawn_on_a_copy, all_formats);
-}
-
-CHECK_MAIN (add_tests)

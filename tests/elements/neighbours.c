@@ -115,18 +115,31 @@ static const Neighbours all_neighbours[] = {
   { "compositor", "compositor" },
 };
 
+static gboolean
+can_build (const char *line)
+{
+  g_auto (GStrv) parts = g_strsplit (line, " ! ", -1);
+  gboolean found = TRUE;
+
+  for (char **part = parts; *part; part++)
+    found &= check_have_elements (strtok (*part, " "));
+  return found;
+}
+
 /* GStreamer's own filters set the measure: one that makes new frames, and one
  * that passes them on. How full the sink's queue gets is up to the threads. */
-GST_START_TEST (test_pixels_and_peak_frames)
+TEST_EACH (test_pixels_and_peak_frames, neighbours, all_neighbours)
 {
-  const Neighbours *neighbours = &all_neighbours[__i__];
+  if (!can_build (neighbours.before) || !can_build (neighbours.behind))
+    return;
+
   const int slack = 6;
   Peaks copying = play (
-      "videoconvert ! video/x-raw,format=YV12 ! videoconvert", neighbours);
-  Peaks passing = play ("identity", neighbours);
+      "videoconvert ! video/x-raw,format=YV12 ! videoconvert", &neighbours);
+  Peaks passing = play ("identity", &neighbours);
 
   for (int i = 0; i < N_FILTERS; i++) {
-    Peaks peaks = play (all_filters[i], neighbours);
+    Peaks peaks = play (all_filters[i], &neighbours);
     gboolean passes = g_str_equal (all_filters[i], "cudaminmax");
     Peaks limit = passes ? passing : copying;
 
@@ -134,11 +147,10 @@ GST_START_TEST (test_pixels_and_peak_frames)
             peaks.outputs > limit.outputs + slack,
         "%s between %s and %s has %d inputs and %d outputs, not about %d and "
         "%d",
-        all_filters[i], neighbours->before, neighbours->behind, peaks.inputs,
+        all_filters[i], neighbours.before, neighbours.behind, peaks.inputs,
         peaks.outputs, limit.inputs, limit.outputs);
   }
 }
-GST_END_TEST
 
 static guint
 buffers_asked_for (Rig *rig, const GstVideoInfo *info)
@@ -164,20 +176,21 @@ static const struct {
   { "cudabox radius=0 ! cudarescale ! x264enc", TRUE },
 };
 
-GST_START_TEST (test_encoders_demand_reaches_only_the_frames_it_holds)
+TEST_EACH_IF (test_encoders_demand_reaches_only_the_frames_it_holds, demand,
+    demands, check_have_elements ("x264enc"))
 {
-  g_autoptr (Rig) rig = rig_new (demands[__i__].line, NULL);
+  g_autoptr (Rig) rig = rig_new (demand.line, NULL);
   GstVideoInfo info;
 
   gst_video_info_set_format (&info, FORMAT (I420), 64, 48);
   guint min = buffers_asked_for (rig, &info);
-  fail_unless (demands[__i__].forwards ? min > 40 : min == 2, "%s asks for %u",
-      rig->line, min);
+  fail_unless (
+      demand.forwards ? min > 40 : min == 2, "%s asks for %u", rig->line, min);
 }
-GST_END_TEST
 
 /* A camera with two buffers would stall if the encoder got them. */
-GST_START_TEST (test_encoder_gets_copies_if_upstream_was_not_warned)
+TEST_IF (test_encoder_gets_copies_if_upstream_was_not_warned,
+    check_have_elements ("x264enc"))
 {
   g_autoptr (Rig) rig = rig_new ("cudabox ! x264enc", NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (I420), 64, 48, 1);
@@ -192,32 +205,3 @@ GST_START_TEST (test_encoder_gets_copies_if_upstream_was_not_warned)
     ASSERT_MINI_OBJECT_REFCOUNT (memory, "the input", 1);
   }
 }
-GST_END_TEST
-
-static gboolean
-can_build (const char *line)
-{
-  g_auto (GStrv) parts = g_strsplit (line, " ! ", -1);
-  gboolean found = TRUE;
-
-  for (char **part = parts; *part; part++)
-    found &= check_have_elements (strtok (*part, " "));
-  return found;
-}
-
-static void
-add_tests (TCase *tests)
-{
-  for (int i = 0; i < (int) G_N_ELEMENTS (all_neighbours); i++) {
-    if (can_build (all_neighbours[i].before) &&
-        can_build (all_neighbours[i].behind))
-      tcase_add_loop_test (tests, test_pixels_and_peak_frames, i, i + 1);
-  }
-  if (!check_have_elements ("x264enc"))
-    return;
-  add_table_test (
-      tests, test_encoders_demand_reaches_only_the_frames_it_holds, demands);
-  tcase_add_test (tests, test_encoder_gets_copies_if_upstream_was_not_warned);
-}
-
-CHECK_MAIN (add_tests)

@@ -6,6 +6,11 @@
 
 #define CUDA_CAPS "video/x-raw(memory:CUDAMemory)"
 #define DOWNLOAD "cudadownload ! video/x-raw"
+#define CAN_UPLOAD \
+  check_have_elements ("cudaupload cudadownload videotestsrc appsink")
+#define CAN_DECODE \
+  (check_have_media (CARS) && \
+      check_have_elements ("cudadownload qtdemux h264parse nvh264dec"))
 
 static const char *const lines[] = {
   "cudaupload ! " CUDA_CAPS " ! cudabox ! " CUDA_CAPS " ! " DOWNLOAD,
@@ -16,7 +21,7 @@ static const char *const lines[] = {
   "queue max-size-buffers=2 ! " DOWNLOAD,
 };
 
-GST_START_TEST (test_upload_and_download)
+TEST_EACH_IF (test_upload_and_download, line, lines, CAN_UPLOAD)
 {
   static const char *const inputs[] = {
     "video/x-raw,format=NV12,width=322,height=182",
@@ -24,14 +29,13 @@ GST_START_TEST (test_upload_and_download)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (inputs); i++) {
-    g_autoptr (Watch) watch = watch_new (inputs[i], lines[__i__]);
+    g_autoptr (Watch) watch = watch_new (inputs[i], line);
 
-    watch_check (watch, lines[__i__], 12);
+    watch_check (watch, line, 12);
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_nvcodecs_scaling_pipeline)
+TEST_IF (test_nvcodecs_scaling_pipeline, CAN_UPLOAD)
 {
   const char *line =
       "cudaupload ! cudarescale add-borders=true "
@@ -41,7 +45,6 @@ GST_START_TEST (test_nvcodecs_scaling_pipeline)
 
   watch_check (watch, line, 5);
 }
-GST_END_TEST
 
 typedef struct {
   GstMemory *memory; /* of the frame that the element is working on */
@@ -101,10 +104,11 @@ new_decoding (const char *rest)
   return pipeline;
 }
 
-GST_START_TEST (test_decoded_frames_stay_on_the_device)
+TEST_EACH_IF (
+    test_decoded_frames_stay_on_the_device, job, decoder_jobs, CAN_DECODE)
 {
   static Tally tally;
-  g_autoptr (Pipeline) pipeline = new_decoding (decoder_jobs[__i__].line);
+  g_autoptr (Pipeline) pipeline = new_decoding (job.line);
   GstElement *first = pipeline_get (pipeline, "first");
   GstStructure *fields;
   int n_messages = 0;
@@ -119,11 +123,10 @@ GST_START_TEST (test_decoded_frames_stay_on_the_device)
   for (; (fields = inbox_take_statistics (pipeline->inbox)); n_messages++)
     gst_structure_free (fields);
   assert_equals_int (tally.n_on_device, N_CAR_FRAMES);
-  fail_unless (n_messages >= decoder_jobs[__i__].least_messages &&
-          n_messages <= decoder_jobs[__i__].most_messages,
+  fail_unless (
+      n_messages >= job.least_messages && n_messages <= job.most_messages,
       "%d messages", n_messages);
 }
-GST_END_TEST
 
 /* With 1 the decoder copies into a pool. Otherwise it pushes its own surfaces,
  * of which 0 lets it choose the number. */
@@ -153,24 +156,22 @@ decode (const char *element, const char *between, int n_surfaces)
   return sum;
 }
 
-GST_START_TEST (test_every_surface_mode)
+TEST_EACH_IF (test_every_surface_mode, filter, all_filters, CAN_DECODE)
 {
-  g_autofree char *on_cpu =
-      g_strconcat (all_filters[__i__], " backend=cpu", NULL);
+  g_autofree char *on_cpu = g_strconcat (filter, " backend=cpu", NULL);
   double expected = decode (on_cpu, "identity", 1);
 
   for (gsize i = 0;
        i < (GST_CHECK_VERSION (1, 24, 0) ? G_N_ELEMENTS (surface_counts) : 1);
        i++) {
     assert_equals_float (
-        decode (all_filters[__i__], "identity", surface_counts[i]), expected);
+        decode (filter, "identity", surface_counts[i]), expected);
     assert_equals_float (
-        decode (all_filters[__i__], "videorate", surface_counts[i]), expected);
+        decode (filter, "videorate", surface_counts[i]), expected);
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_decoded_frames_reach_a_cuda_peer_through_a_tee)
+TEST_IF (test_decoded_frames_reach_a_cuda_peer_through_a_tee, CAN_DECODE)
 {
   g_autoptr (Pipeline) pipeline = new_decoding (
       "cudasobel output=overlay name=first ! tee name=t "
@@ -183,24 +184,3 @@ GST_START_TEST (test_decoded_frames_reach_a_cuda_peer_through_a_tee)
   fail_unless (gst_caps_features_contains (
       gst_caps_get_features (caps, 0), "memory:CUDAMemory"));
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  if (!check_on_cuda () ||
-      !check_have_elements ("cudaupload cudadownload videotestsrc appsink"))
-    return;
-  add_table_test (tests, test_upload_and_download, lines);
-  tcase_add_test (tests, test_nvcodecs_scaling_pipeline);
-
-  g_autofree char *path = check_media_path (CARS);
-  if (path && check_have_elements ("qtdemux h264parse nvh264dec")) {
-    add_table_test (
-        tests, test_decoded_frames_stay_on_the_device, decoder_jobs);
-    add_table_test (tests, test_every_surface_mode, all_filters);
-    tcase_add_test (tests, test_decoded_frames_reach_a_cuda_peer_through_a_tee);
-  }
-}
-
-CHECK_MAIN (add_tests)

@@ -90,12 +90,11 @@ allows (GParamSpec *spec, double number)
   return !g_param_value_validate (spec, &value);
 }
 
-GST_START_TEST (test_filter_property)
+TEST_EACH (test_filter_property, property, properties)
 {
-  g_autoptr (GstElement) element = new_element (properties[__i__].element);
-  GParamSpec *spec = assert_property (
-      element, properties[__i__].name, properties[__i__].initial);
-  double least = properties[__i__].least, most = properties[__i__].most;
+  g_autoptr (GstElement) element = new_element (property.element);
+  GParamSpec *spec = assert_property (element, property.name, property.initial);
+  double least = property.least, most = property.most;
 
   fail_unless (spec->flags & GST_PARAM_MUTABLE_PLAYING);
   if (least == most)
@@ -103,31 +102,28 @@ GST_START_TEST (test_filter_property)
 
   fail_unless (spec->flags & GST_PARAM_CONTROLLABLE);
   fail_unless (allows (spec, least) && allows (spec, most));
-  if (properties[__i__].exact)
+  if (property.exact)
     fail_if (allows (spec, least - 1) || allows (spec, most + 1));
   if (!G_IS_PARAM_SPEC_INT (spec) && !G_IS_PARAM_SPEC_DOUBLE (spec))
     return;
 
   /* A refused value must not leave a zero behind, which is a radius of 0. */
-  g_autofree char *line =
-      g_strdup_printf ("%s %s=%s", properties[__i__].element, spec->name,
-          G_IS_PARAM_SPEC_DOUBLE (spec) ? "-1e18" : "-2000000000");
+  g_autofree char *line = g_strdup_printf ("%s %s=%s", property.element,
+      spec->name, G_IS_PARAM_SPEC_DOUBLE (spec) ? "-1e18" : "-2000000000");
   g_autoptr (GstElement) refusing = NULL;
   ASSERT_REFUSED (refusing = new_element (line));
-  assert_property (refusing, spec->name, properties[__i__].initial);
+  assert_property (refusing, spec->name, property.initial);
 }
-GST_END_TEST
 
-GST_START_TEST (test_common_properties)
+TEST_EACH (test_common_properties, filter, all_filters)
 {
-  g_autoptr (GstElement) element = new_element (all_filters[__i__]);
+  g_autoptr (GstElement) element = new_element (filter);
 
   assert_property (element, "backend", "auto");
   assert_property (element, "cuda-device-id", "-1");
   fail_if (assert_property (element, "active-backend", "auto")->flags &
       G_PARAM_WRITABLE);
 }
-GST_END_TEST
 
 /* The first value of each is neutral, where the element has such a one. */
 static const struct {
@@ -141,11 +137,11 @@ static const struct {
   { "cudaminmax", "roi-x", { "0", "20", "5" } },
 };
 
-GST_START_TEST (test_control_follows_the_frames_time)
+TEST_EACH (test_control_follows_the_frames_time, control, controls)
 {
-  const char *name = controls[__i__].name;
-  const char *const *values = controls[__i__].values;
-  g_autoptr (Rig) rig = rig_new (controls[__i__].element, NULL);
+  const char *name = control.name;
+  const char *const *values = control.values;
+  g_autoptr (Rig) rig = rig_new (control.element, NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 40, 20, 1);
   g_autoptr (GstControlSource) source = gst_interpolation_control_source_new ();
 
@@ -158,19 +154,7 @@ GST_START_TEST (test_control_follows_the_frames_time)
 
   for (int i = 0; i < 3; i++) {
     g_free (rig->line);
-    rig->line =
-        g_strdup_printf ("%s %s=%s", controls[__i__].element, name, values[i]);
+    rig->line = g_strdup_printf ("%s %s=%s", control.element, name, values[i]);
     rig_check (rig, in);
   }
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  add_table_test (tests, test_filter_property, properties);
-  add_table_test (tests, test_common_properties, all_filters);
-  add_table_test (tests, test_control_follows_the_frames_time, controls);
-}
-
-CHECK_MAIN (add_tests)

@@ -8,7 +8,8 @@
 
 #define BOTH_LIVE "cudascale\ncudascale\ncudarescale from cudafilters"
 
-GST_START_TEST (test_registry_built_without_a_driver)
+TEST_IF (
+    test_registry_built_without_a_driver, check_have_elements ("videotestsrc"))
 {
   g_autoptr (Child) child = child_new ();
 
@@ -23,7 +24,6 @@ GST_START_TEST (test_registry_built_without_a_driver)
   if (check_on_cuda ())
     child_expect (child, "eos: reached\n(cuda ){5}", "run", "", NULL);
 }
-GST_END_TEST
 
 /* The first run finds the registry as it was left; the second, cached. */
 static void
@@ -36,27 +36,37 @@ check_clash (Child *child, const char *rival, gboolean rival_first)
         rival_first ? "cudafilters" : rival);
 }
 
-GST_START_TEST (test_name_clash)
+static const gboolean orders[] = { FALSE, TRUE };
+
+TEST_EACH_IF (
+    test_name_clash, rival_first, orders, check_have_elements ("videotestsrc"))
 {
   g_autoptr (Child) fresh = child_new ();
   g_autoptr (Child) stale = child_new ();
 
-  check_clash (fresh, "standin", __i__);
+  check_clash (fresh, "standin", rival_first);
   child_expect (stale, "listed.*", "list", NULL, NULL);
-  check_clash (stale, "standin", __i__);
+  check_clash (stale, "standin", rival_first);
 }
-GST_END_TEST
 
-GST_START_TEST (test_name_clash_with_nvcodec)
+TEST_EACH_IF (test_name_clash_with_nvcodec, rival_first, orders,
+    check_on_cuda () && check_have_elements ("videotestsrc cudaconvert"))
 {
   g_autoptr (Child) child = child_new ();
 
-  check_clash (child, "nvcodec", __i__);
+  check_clash (child, "nvcodec", rival_first);
 }
-GST_END_TEST
 
 #ifdef REGISTER_CUDASCALE
-GST_START_TEST (test_cudascale_is_cudarescale)
+/* nvcodec registers its cudaconvert and its cudascale together. */
+static gboolean
+name_is_ours (void)
+{
+  return !gst_registry_check_feature_version (
+      gst_registry_get (), "cudaconvert", 1, 0, 0);
+}
+
+TEST_IF (test_cudascale_is_cudarescale, name_is_ours ())
 {
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 45, 21, 1);
   g_autoptr (RefPicture) out = process (
@@ -64,27 +74,4 @@ GST_START_TEST (test_cudascale_is_cudarescale)
 
   assert_modelled ("cudarescale method=area gain=0.5", in, out);
 }
-GST_END_TEST
 #endif
-
-static void
-add_tests (TCase *tests)
-{
-  /* nvcodec registers its cudaconvert and its cudascale together. */
-  g_autoptr (GstElementFactory) rival =
-      gst_element_factory_find ("cudaconvert");
-
-#ifdef REGISTER_CUDASCALE
-  if (!rival)
-    tcase_add_test (tests, test_cudascale_is_cudarescale);
-#endif
-  if (!check_have_elements ("videotestsrc"))
-    return;
-
-  tcase_add_test (tests, test_registry_built_without_a_driver);
-  tcase_add_loop_test (tests, test_name_clash, 0, 2);
-  if (check_on_cuda () && check_have_elements ("cudaconvert"))
-    tcase_add_loop_test (tests, test_name_clash_with_nvcodec, 0, 2);
-}
-
-CHECK_MAIN (add_tests)

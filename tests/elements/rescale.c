@@ -14,10 +14,9 @@ static const char *const settings[] = {
   "cudarescale gain=1.25 offset=-37.5",
 };
 
-GST_START_TEST (test_setting)
+TEST_EACH (test_setting, setting, settings)
 {
-  g_autofree char *line =
-      g_strconcat (settings[__i__], " add-borders=false", NULL);
+  g_autofree char *line = g_strconcat (setting, " add-borders=false", NULL);
 
   check_format_kinds (line, NULL);
   check_format_kinds (line, "video/x-raw,width=1,height=1");
@@ -26,11 +25,9 @@ GST_START_TEST (test_setting)
   check_odd_sizes (line, FORMAT (GRAY16_LE), FORMAT (GRAY8));
   check_odd_sizes (line, FORMAT (GRAY8), FORMAT (GRAY16_LE));
 }
-GST_END_TEST
 
-GST_START_TEST (test_rgb_layouts)
+TEST_EACH (test_rgb_layouts, format, rgb8_formats)
 {
-  GstVideoFormat format = rgb8_formats[__i__];
   g_autofree char *same_size = raw_caps_string (format, 0, 0);
   g_autofree char *resized = raw_caps_string (format, 13, 10);
   g_autoptr (Rig) converting = rig_new ("cudarescale", same_size);
@@ -43,13 +40,3 @@ GST_START_TEST (test_rgb_layouts)
     rig_check (scaling, in);
   }
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  add_table_test (tests, test_setting, settings);
-  add_table_test (tests, test_rgb_layouts, rgb8_formats);
-}
-
-CHECK_MAIN (add_tests)

@@ -21,27 +21,23 @@ static const char *const settings[] = {
   "cudasobel output=overlay color=0",
 };
 
-GST_START_TEST (test_format)
+TEST_EACH (test_format, format, all_formats)
 {
-  GstVideoFormat format = all_formats[__i__];
-
   check_odd_sizes ("cudasobel gain=0.25", format, ref_gray_format (format));
   check_odd_sizes ("cudasobel gain=0.25", format, format);
   check_odd_sizes ("cudasobel output=mask threshold=0.9", format, format);
   check_odd_sizes (
       "cudasobel output=overlay gain=0.15 color=0xc0ff8010", format, format);
 }
-GST_END_TEST
 
-GST_START_TEST (test_setting)
+TEST_EACH (test_setting, setting, settings)
 {
-  check_format_kinds (settings[__i__], NULL);
+  check_format_kinds (setting, NULL);
 }
-GST_END_TEST
 
-GST_START_TEST (test_equals_gray_then_sobel)
+TEST_EACH (test_equals_gray_then_sobel, format, all_formats)
 {
-  g_autoptr (RefPicture) in = picture_new_noise (all_formats[__i__], 45, 21, 1);
+  g_autoptr (RefPicture) in = picture_new_noise (format, 45, 21, 1);
   g_autoptr (RefPicture) fused = process ("cudasobel gain=0.2", in, NULL);
   g_autoptr (RefPicture) apart =
       process ("cudagray ! cudasobel gain=0.2", in, NULL);
@@ -49,9 +45,8 @@ GST_START_TEST (test_equals_gray_then_sobel)
   assert_modelled ("cudagray ! cudasobel gain=0.2", in, fused);
   assert_picture (fused, apart, 0, "cudagray ! cudasobel");
 }
-GST_END_TEST
 
-GST_START_TEST (test_overlay_color_follows_the_colorimetry)
+TEST (test_overlay_color_follows_the_colorimetry)
 {
   static const char *const colorimetries[] = { "bt601", "bt709", "bt2020",
     "1:4:7:1" };
@@ -64,9 +59,8 @@ GST_START_TEST (test_overlay_color_follows_the_colorimetry)
     rig_check (rig, in);
   }
 }
-GST_END_TEST
 
-GST_START_TEST (test_invisible_color_warns_once)
+TEST (test_invisible_color_warns_once)
 {
   g_autoptr (Rig) rig =
       rig_new ("cudasobel output=overlay color=0xff0000", NULL);
@@ -76,16 +70,3 @@ GST_START_TEST (test_invisible_color_warns_once)
     rig_check (rig, in);
   inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "alpha is 0.*0xffff0000");
 }
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  tcase_add_test (tests, test_invisible_color_warns_once);
-  add_table_test (tests, test_format, all_formats);
-  add_table_test (tests, test_setting, settings);
-  add_table_test (tests, test_equals_gray_then_sobel, all_formats);
-  tcase_add_test (tests, test_overlay_color_follows_the_colorimetry);
-}
-
-CHECK_MAIN (add_tests)

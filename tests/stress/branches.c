@@ -9,6 +9,7 @@
 
 #define N_BRANCHES 3
 #define WARM_UP 8
+#define N_FRAMES stress_count (40)
 #define SINK "appsink sync=false async=false name=sink"
 
 typedef struct {
@@ -53,7 +54,7 @@ check_branching (const Branching *branching, SourceKind kind)
   source_start (&source);
   g_assert_true (source_negotiate (&source, &in->info));
 
-  for (int i = 0; i < WARM_UP + stress.count; i++) {
+  for (int i = 0; i < WARM_UP + N_FRAMES; i++) {
     if (i == WARM_UP)
       before = spy_read ();
     if (has_valve && i == 1)
@@ -70,17 +71,16 @@ check_branching (const Branching *branching, SourceKind kind)
       (after.uploaded_bytes - before.uploaded_bytes) / in->info.size;
   gint64 creations = after.creations - before.creations;
   /* With queues, a branch that lags behind may take one more frame. */
-  if (uploads != stress.count || creations > stress.count / 4)
+  if (uploads != N_FRAMES || creations > N_FRAMES / 4)
     stress_fail (
         "%d uploads and %d allocations for %d frames from source %d: %s",
-        (int) uploads, (int) creations, stress.count, kind, line);
+        (int) uploads, (int) creations, N_FRAMES, kind, line);
 
   pipeline_set_state (pipeline, GST_STATE_NULL);
   source_stop (&source);
 }
 
-void
-stress_branches (void)
+TEST (test_branches)
 {
   static const Branching branchings[] = {
     { "identity", "", "" },

@@ -66,8 +66,7 @@ check_wait (CfStream *other_stream, const char *element, const char *waiter)
   trial_finish (trial);
 }
 
-void
-stress_busy_card (void)
+TEST (test_busy_card)
 {
   CfBackend *stream = card_open_stream ();
 

@@ -24,7 +24,7 @@ change_caps (
   trial_play (trial, small, n_frames);
   gint64 level = frame_memory ();
 
-  for (int round = 0; round < stress.count; round++) {
+  for (int round = 0; round < stress_count (5); round++) {
     trial_play (trial, large, round == 0 ? n_frames : 1);
     trial_play (trial, odd, round);
     trial_play (trial, small, n_frames);
@@ -42,8 +42,7 @@ change_caps (
   trial_finish (trial);
 }
 
-void
-stress_caps_changes (void)
+TEST (test_caps_changes)
 {
   g_autoptr (Chain) chain =
       chain_new_of_all (stress.seed, "cudaminmax overlay=false ! ", "");

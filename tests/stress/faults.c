@@ -153,24 +153,21 @@ inject_all (Chain *chain, GstVideoFormat format, SourceKind source, int frames)
   chain_free (chain);
 }
 
-void
-stress_faults_own_pool (void)
+TEST (test_faults_own_pool)
 {
   inject_all (
       chain_new_of_all (stress.seed, "cudaminmax ! cudarescale ! queue ! ", ""),
       FORMAT (RGBA), SOURCE_OFFERED_POOL, 3);
 }
 
-void
-stress_faults_foreign_memory (void)
+TEST (test_faults_foreign_memory)
 {
   inject_all (
       chain_new (stress.seed, "cudaminmax overlay=false ! tee ! cudasobel"),
       FORMAT (I420), SOURCE_FOREIGN_POOL, 12);
 }
 
-void
-stress_faults_cuda_memory (void)
+TEST (test_faults_cuda_memory)
 {
   Chain *chain =
       chain_new (stress.seed, "cudaminmax overlay=false ! cudabox ! cudasobel");
@@ -224,8 +221,7 @@ run_on_full_card (Trial *trial, const Clip *first, const Clip *large)
   trial_run (trial, large, CLIP_FRAMES);
 }
 
-void
-stress_full_card (void)
+TEST (test_full_card)
 {
   g_autoptr (Chain) chain = chain_new_of_all (stress.seed, "", "");
   g_autoptr (Clip) small = clip_new_sized (chain, FORMAT (RGBA), 64, 48);
@@ -242,8 +238,7 @@ stress_full_card (void)
 }
 
 /* As with a build for another card. */
-void
-stress_unloadable_kernels (void)
+TEST (test_unloadable_kernels)
 {
   g_autoptr (Rig) rig = rig_prepare ("cudabox", NULL);
   int function = 0;

@@ -145,14 +145,13 @@ try_mutant (int file, guint32 seed)
   return !error;
 }
 
-void
-stress_gain_map_fuzz (void)
+TEST (test_gain_map_fuzz)
 {
   int file = memfd_create ("gain-map", MFD_CLOEXEC);
   int done = 0, accepted = 0;
 
   g_assert_cmpint (file, >=, 0);
-  for (; done < stress.count && !stress_out_of_time (); done++)
+  for (; done < stress_count (20000) && !stress_out_of_time (); done++)
     accepted += try_mutant (file, stress.seed + done);
   close (file);
   g_print ("%d files from seed %d, %d accepted\n", done, stress.seed, accepted);

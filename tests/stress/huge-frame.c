@@ -22,8 +22,7 @@ repeat (GstBuffer *tile, int count)
   return gst_buffer_new_wrapped (data, count * size);
 }
 
-void
-stress_huge_frame (void)
+TEST (test_huge_frame)
 {
   const int out_rows = TILE_ROWS / 2;
   g_autofree char *caps =

@@ -36,8 +36,7 @@ check_refusal (const char *line, const char *in_caps, const char *out_caps)
   inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, "32768.*(2\\^28|268435456)");
 }
 
-void
-stress_oversized_caps (void)
+TEST (test_oversized_caps)
 {
   static const Size sizes[] = { { CF_MAX_SIDE + 1, 1 }, { 1, CF_MAX_SIDE + 1 },
     { CF_MAX_SIDE, CF_MAX_PIXELS / CF_MAX_SIDE + 1 },
@@ -69,8 +68,7 @@ check_gain_map_refusal (const char *path, const char *what)
     stress_fail ("for %s, the error is: %s", what, error->message);
 }
 
-void
-stress_hostile_gain_maps (void)
+TEST (test_hostile_gain_maps)
 {
   static const struct {
     const char *header;

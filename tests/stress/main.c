@@ -10,34 +10,7 @@
 
 GST_PLUGIN_STATIC_DECLARE (cudafilters);
 
-typedef struct {
-  const char *name;
-  void (*run) (void);
-  int default_count;
-} Test;
-
-static const Test tests[] = {
-  { "caps-changes", stress_caps_changes, 5 },
-  { "gain-map-fuzz", stress_gain_map_fuzz, 20000 },
-  { "hostile-gain-maps", stress_hostile_gain_maps },
-  { "huge-frame", stress_huge_frame },
-  { "oversized-caps", stress_oversized_caps },
-  { "random-chains", stress_random_chains, 150 },
-  { "soak", stress_soak, 10000 },
-  { "steady-state", stress_steady_state, 60 },
-#ifdef HAVE_CUDA
-  { "branches", stress_branches, 40 },
-  { "unloadable-kernels", stress_unloadable_kernels },
-  { "busy-card", stress_busy_card },
-  { "faults-cuda-memory", stress_faults_cuda_memory },
-  { "faults-foreign-memory", stress_faults_foreign_memory },
-  { "faults-own-pool", stress_faults_own_pool },
-  { "full-card", stress_full_card },
-#endif
-};
-
 StressOptions stress = { .seed = 1 };
-static const Test *chosen;
 static gint64 start_time;
 static gint failures;
 
@@ -54,21 +27,44 @@ stress_fail (const char *format, ...)
   g_atomic_int_inc (&failures);
 }
 
-static double
-elapsed_seconds (void)
-{
-  return (double) (g_get_monotonic_time () - start_time) / G_USEC_PER_SEC;
-}
-
 gboolean
 stress_out_of_time (void)
 {
-  return stress.seconds > 0 && elapsed_seconds () > stress.seconds;
+  return stress.seconds > 0 &&
+      g_get_monotonic_time () - start_time >
+      stress.seconds * G_TIME_SPAN_SECOND;
 }
 
-/* Returns NULL after printing the usage. */
-static const Test *
-parse_arguments (int argc, char **argv)
+int
+stress_count (int usual)
+{
+  return stress.count > 0 ? stress.count : usual;
+}
+
+static void
+set_up (void)
+{
+  /* --count can make a test as long as one likes. */
+  alarm (0);
+  start_time = g_get_monotonic_time ();
+  GST_PLUGIN_STATIC_REGISTER (cudafilters);
+  /* So that the number of threads does not depend on the past. */
+  g_thread_pool_set_max_unused_threads (0);
+#ifdef HAVE_CUDA
+  if (check_on_cuda ()) {
+    card_renew ();
+    spy_install ();
+  }
+#endif
+}
+
+SUITE_HOOK (add_fixture)
+{
+  tcase_add_checked_fixture (tests, set_up, NULL);
+}
+
+int
+main (int argc, char **argv)
 {
   const GOptionEntry entries[] = {
     { "seed", 0, 0, G_OPTION_ARG_INT, &stress.seed, "The first seed", "N" },
@@ -81,57 +77,16 @@ parse_arguments (int argc, char **argv)
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (GOptionContext) parser = g_option_context_new ("cpu|cuda TEST");
-  g_autoptr (GString) names = g_string_new ("Tests:");
+  g_autoptr (GError) error = NULL;
 
   g_option_context_add_main_entries (parser, entries, NULL);
-  for (gsize i = 0; i < G_N_ELEMENTS (tests); i++)
-    g_string_append_printf (names, "\n  %s", tests[i].name);
-  g_option_context_set_summary (parser, names->str);
+  g_option_context_parse (parser, &argc, &argv, &error);
+  exit_on_error (error);
 
-  if (g_option_context_parse (parser, &argc, &argv, NULL) && argc == 3) {
-    for (gsize i = 0; i < G_N_ELEMENTS (tests); i++) {
-      if (g_str_equal (argv[2], tests[i].name))
-        return &tests[i];
-    }
-  }
-
-  g_autofree char *help = g_option_context_get_help (parser, TRUE, NULL);
-  g_printerr ("%s", help);
-  return NULL;
-}
-
-GST_START_TEST (test_chosen)
-{
-  /* --count can make a test as long as one likes. */
-  alarm (0);
-  start_time = g_get_monotonic_time ();
-  chosen->run ();
-  fail_if (failures, "%d failures", failures);
-}
-GST_END_TEST
-
-static void
-add_tests (TCase *tests)
-{
-  GST_PLUGIN_STATIC_REGISTER (cudafilters);
-  /* So that the number of threads does not depend on the past. */
-  g_thread_pool_set_max_unused_threads (0);
-#ifdef HAVE_CUDA
-  if (check_on_cuda ()) {
-    card_renew ();
-    spy_install ();
-  }
-#endif
-  tcase_add_test (tests, test_chosen);
-}
-
-int
-main (int argc, char **argv)
-{
-  chosen = parse_arguments (argc, argv);
-  if (!chosen)
-    return EXIT_FAILURE;
-  if (stress.count <= 0)
-    stress.count = chosen->default_count;
-  return check_main (2, argv, add_tests);
+  g_autofree char *name = g_strconcat ("test_", argc == 3 ? argv[2] : "", NULL);
+  g_setenv ("GST_CHECKS", g_strdelimit (name, "-", '_'), TRUE);
+  int status = check_main (argc, argv);
+  if (status == EXIT_SKIPPED)
+    g_printerr ("Name a test of `meson test --list --suite stress`\n");
+  return status == EXIT_SUCCESS && !failures ? EXIT_SUCCESS : EXIT_FAILURE;
 }

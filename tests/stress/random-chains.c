@@ -23,12 +23,11 @@ random_setup (guint32 seed, const Chain *chain, const GstVideoInfo *info)
   return setup;
 }
 
-void
-stress_random_chains (void)
+TEST (test_random_chains)
 {
   int done = 0;
 
-  for (; done < stress.count && !stress_out_of_time (); done++) {
+  for (; done < stress_count (150) && !stress_out_of_time (); done++) {
     guint32 seed = stress.seed + done;
     GstVideoInfo info;
     g_autoptr (Chain) chain = chain_new_random (seed, &info);

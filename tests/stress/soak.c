@@ -39,7 +39,7 @@ camera_init (Camera *camera, int index)
         clip_new_sized (chain, FORMAT (RGBA), 34 + 2 * index, 18),
         clip_new_sized (chain, FORMAT (YUY2), 48, 32) },
     .index = index,
-    .frames_per_clip = (stress.count - 1) / plays + 1,
+    .frames_per_clip = (stress_count (10000) - 1) / plays + 1,
   };
 }
 
@@ -116,8 +116,7 @@ run_all (Camera *cameras)
   return frames;
 }
 
-void
-stress_soak (void)
+TEST (test_soak)
 {
   Camera cameras[N_CAMERAS];
   Usage level;

@@ -10,6 +10,7 @@
 #define MAX_STRETCHES 8
 /* For settings and results, of each frame. */
 #define SMALL_COPY_BYTES 512
+#define N_FRAMES stress_count (60)
 
 #define INSPECT "cudaminmax overlay=false"
 
@@ -46,16 +47,16 @@ play_stretch (Trial *trial, const Clip *clip)
   SpyBooks before = spy_read ();
 
   g_atomic_int_set (&new_memories, 0);
-  trial_play_more (trial, clip, stress.count);
+  trial_play_more (trial, clip, N_FRAMES);
   trial_drain (trial);
 
   SpyBooks after = spy_read ();
-  int by_source = trial->source.kind == SOURCE_FRESH_MEMORY ? stress.count : 0;
+  int by_source = trial->source.kind == SOURCE_FRESH_MEMORY ? N_FRAMES : 0;
   return (Cost){
     after.creations - before.creations + g_atomic_int_get (&new_memories) -
         by_source,
-    (after.uploaded_bytes - before.uploaded_bytes) / stress.count,
-    (after.downloaded_bytes - before.downloaded_bytes) / stress.count,
+    (after.uploaded_bytes - before.uploaded_bytes) / N_FRAMES,
+    (after.downloaded_bytes - before.downloaded_bytes) / N_FRAMES,
   };
 }
 
@@ -93,7 +94,7 @@ check_cost (Trial *trial, const Clip *clip)
 
   if (cost.allocations > 0) {
     trial_fail (trial, "%d allocations or creations in %d frames",
-        (int) cost.allocations, stress.count);
+        (int) cost.allocations, N_FRAMES);
   }
   if (cost.uploaded_bytes > upload + SMALL_COPY_BYTES ||
       cost.downloaded_bytes > download + SMALL_COPY_BYTES) {
@@ -122,8 +123,7 @@ check_chain (Chain *chain, GstVideoFormat format)
   chain_free (chain);
 }
 
-void
-stress_steady_state (void)
+TEST (test_steady_state)
 {
   static const char *const joints[] = { "queue ! ", "tee ! ",
     "capsfilter caps=video/x-raw ! " };

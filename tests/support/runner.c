@@ -10,6 +10,13 @@
 
 static const char *backend;
 static gboolean incomplete;
+static GQueue hooks;
+
+void
+check_add_hook (void (*hook) (TCase *tests))
+{
+  g_queue_push_tail (&hooks, hook);
+}
 
 /* Check's own time limit needs a fork, which a CUDA context does not survive.
  * The log shows where a suite hung: after the last test in it. */
@@ -20,7 +27,7 @@ restart_alarm (void)
 }
 
 int
-check_main (int argc, char **argv, void (*add_tests) (TCase *tests))
+check_main (int argc, char **argv)
 {
   backend = argc > 1 ? argv[1] : "";
   if (!g_str_equal (backend, "cpu") && !check_on_cuda ()) {
@@ -38,7 +45,8 @@ check_main (int argc, char **argv, void (*add_tests) (TCase *tests))
   TCase *tests = tcase_create (backend);
   suite_add_tcase (suite, tests);
   tcase_add_checked_fixture (tests, restart_alarm, NULL);
-  add_tests (tests);
+  for (GList *hook = hooks.head; hook; hook = hook->next)
+    ((void (*) (TCase *)) hook->data) (tests);
 
   SRunner *runner = srunner_create (suite);
   srunner_set_fork_status (runner, CK_NOFORK);
@@ -92,14 +100,17 @@ check_have_elements (const char *names)
 char *
 check_media_path (const char *name)
 {
-  const char *folder = g_getenv ("GST_CUDAFILTERS_MEDIA");
-  char *path = folder ? g_build_filename (folder, name, NULL) : NULL;
+  return g_build_filename (g_getenv ("GST_CUDAFILTERS_MEDIA"), name, NULL);
+}
 
-  if (path && g_file_test (path, G_FILE_TEST_EXISTS))
-    return path;
-
+gboolean
+check_have_media (const char *name)
+{
+  g_autofree char *path = check_media_path (name);
   g_autofree char *what = g_strconcat ("$GST_CUDAFILTERS_MEDIA/", name, NULL);
-  check_report_missing (what);
-  g_free (path);
-  return NULL;
+  gboolean found = g_file_test (path, G_FILE_TEST_IS_REGULAR);
+
+  if (!found)
+    check_report_missing (what);
+  return found;
 }

@@ -6,25 +6,42 @@
 
 #include <gst/check/gstcheck.h>
 
-/* GStreamer's version waits for all streaming threads, so it hangs once a
- * failed test has left a pipeline playing. */
-#undef GST_END_TEST
-#define GST_END_TEST END_TEST
+/* Runs every test that the program declares. It makes backend=auto mean the
+ * chosen back end, and for cuda opens the card. A suite that passes with tests
+ * left out, or has none, reports a skip. */
+int check_main (int argc, char **argv);
 
-/* All of a suite's main(). It makes backend=auto mean the chosen back end, and
- * for cuda opens the card. A suite that passes with tests left out, or has
- * none, reports a skip. */
-int check_main (int argc, char **argv, void (*add_tests) (TCase *tests));
-
-#define CHECK_MAIN(add_tests) \
-  int main (int argc, char **argv) \
+/* Heads a function that adds to the suite's TCase, such as a fixture. */
+#define SUITE_HOOK(name) \
+  static void name (TCase *tests); \
+  __attribute__ ((constructor)) static void declare_##name (void) \
   { \
-    return check_main (argc, argv, add_tests); \
-  }
+    check_add_hook (name); \
+  } \
+  static void name (TCase *tests)
+void check_add_hook (void (*hook) (TCase *tests));
 
-/* Runs @test once for each row of the array @table, which is __i__ in it. */
-#define add_table_test(tests, test, table) \
-  tcase_add_loop_test (tests, test, 0, G_N_ELEMENTS (table))
+/* Heads a test that runs with @row as each element of the array @table, if
+ * @condition holds. GST_END_TEST would wait for all streaming threads, and so
+ * hang once a failed test has left a pipeline playing. */
+#define TEST_EACH_IF(name, row, table, condition) \
+  static void run_##name (__typeof__ ((table)[0]) (row)); \
+  GST_START_TEST (name) \
+  { \
+    run_##name ((table)[__i__]); \
+  } \
+  END_TEST \
+  SUITE_HOOK (add_##name) \
+  { \
+    if (condition) \
+      tcase_add_loop_test (tests, name, 0, G_N_ELEMENTS (table)); \
+  } \
+  static void run_##name (__typeof__ ((table)[0]) (row))
+
+#define TEST_EACH(name, row, table) TEST_EACH_IF (name, row, table, TRUE)
+#define TEST_IF(name, condition) \
+  TEST_EACH_IF (name, unused, (int[1]){ 0 }, condition)
+#define TEST(name) TEST_IF (name, TRUE)
 
 const char *check_backend (void);
 gboolean check_on_cuda (void);
@@ -33,9 +50,12 @@ gboolean check_on_cuda (void);
 
 /* Whether all the space-separated elements exist. */
 gboolean check_have_elements (const char *names);
-/* The path of a file in $GST_CUDAFILTERS_MEDIA, or NULL if it is not there. */
-char *check_media_path (const char *name);
+/* Whether a file is in $GST_CUDAFILTERS_MEDIA. */
+gboolean check_have_media (const char *name);
 void check_report_missing (const char *what);
+
+/* A file's path there, to free. */
+char *check_media_path (const char *name);
 
 #define CARS "car-detection.mp4"
 #define N_CAR_FRAMES 377
