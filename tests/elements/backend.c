@@ -113,16 +113,16 @@ TEST_IF (test_a_pipeline_makes_one_context, check_on_cuda () && CAN_PLAY)
 TEST_IF (test_null_state_lets_go_of_the_context, check_on_cuda () && CAN_PLAY)
 {
   static gpointer context;
-  g_autoptr (Pipeline) pipeline =
-      pipeline_new_without_context ("videotestsrc num-buffers=2 ! cudabox "
-                                    "name=first ! cudaminmax ! fakesink");
+  g_autoptr (Pipeline) pipeline = pipeline_new_without_context (
+      "videotestsrc num-buffers=2 ! cudabox name=box ! cudaminmax ! fakesink");
 
   pipeline_run_to_end (pipeline);
-  context = context_of (pipeline_get (pipeline, "first"));
+  context = context_of (pipeline_get (pipeline, "box"));
   fail_unless (context);
   g_object_add_weak_pointer (context, &context);
 
   pipeline_set_state (pipeline, GST_STATE_NULL);
+  /* Reading the bus frees the message that announced the context. */
   inbox_error_text (pipeline->inbox);
   fail_if (context, "the stopped pipeline keeps its context");
 }

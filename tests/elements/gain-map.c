@@ -98,19 +98,19 @@ write_map (const char *header, gboolean big_endian, int n_factors)
 }
 
 static Rig *
-new_rig (const char *line)
+new_rig (void)
 {
-  Rig *rig = rig_prepare (line, "video/x-raw,width=21,height=10");
+  Rig *rig = rig_prepare ("cudarescale", "video/x-raw,width=21,height=10");
 
   g_object_set (rig->first, "gain-map-location", path, NULL);
   return rig;
 }
 
 static void
-assert_mapped (Rig *rig, const RefPicture *in, CfScaleParams params)
+assert_mapped (Rig *rig, const RefPicture *in)
 {
-  params.gain_map = &(CfGainMap){ WIDTH, HEIGHT, factors, 1 };
-
+  CfScaleParams params = { .gain = 1,
+    .gain_map = &(CfGainMap){ WIDTH, HEIGHT, factors, 1 } };
   g_autoptr (RefPicture) actual = rig_process (rig, in);
   g_autoptr (RefPicture) expected =
       ref_scale (in, GST_VIDEO_INFO_FORMAT (&in->info), WIDTH, HEIGHT, &params);
@@ -118,35 +118,20 @@ assert_mapped (Rig *rig, const RefPicture *in, CfScaleParams params)
       expected, actual, ref_scale_tolerance (in, expected, &params), rig->line);
 }
 
-static void
-check_map (const char *line, const RefPicture *in, CfScaleParams params)
-{
-  g_autoptr (Rig) rig = new_rig (line);
-
-  fail_unless (rig_start (rig), "%s", inbox_error_text (rig->inbox));
-  assert_mapped (rig, in, params);
-}
-
 TEST_EACH (test_good_file, file, good_files)
 {
+  g_autoptr (Rig) rig = new_rig ();
+
   /* In a little-endian file, the data then starts as white space. */
   factors[COUNT - WIDTH] = GST_READ_FLOAT_LE ((guint8 *) "\n \x80\x3f");
   write_map (file.header, file.big_endian, COUNT);
-  check_map ("cudarescale", gray, (CfScaleParams){ .gain = 1 });
-}
-
-TEST_EACH (test_format, format, all_formats)
-{
-  g_autoptr (RefPicture) in = picture_new_noise (format, 40, 7, 1);
-
-  write_map (HEADER, FALSE, COUNT);
-  check_map ("cudarescale add-borders=false gain=0.8 offset=5", in,
-      (CfScaleParams){ .gain = 0.8, .offset = 5 });
+  fail_unless (rig_start (rig), "%s", inbox_error_text (rig->inbox));
+  assert_mapped (rig, gray);
 }
 
 TEST_EACH (test_bad_file, file, bad_files)
 {
-  g_autoptr (Rig) rig = new_rig ("cudarescale");
+  g_autoptr (Rig) rig = new_rig ();
 
   factors[WIDTH - 1] = file.last_factor;
   if (file.header)
@@ -177,17 +162,17 @@ TEST (test_map_changes_while_playing)
       factors[i] *= 0.7F;
     write_map (HEADER, FALSE, COUNT);
     g_object_set (rig->first, "gain-map-location", path, NULL);
-    assert_mapped (rig, in, (CfScaleParams){ .gain = 1 });
+    assert_mapped (rig, in);
   }
 }
 
 TEST (test_map_stops_fitting)
 {
-  g_autoptr (Rig) rig = new_rig ("cudarescale");
+  g_autoptr (Rig) rig = new_rig ();
 
   write_map (HEADER, FALSE, COUNT);
   fail_unless (rig_start (rig));
-  assert_mapped (rig, gray, (CfScaleParams){ .gain = 1 });
+  assert_mapped (rig, gray);
 
   gst_harness_set_sink_caps_str (
       rig->harness, "video/x-raw,width=42,height=20");

@@ -20,7 +20,7 @@ on_any_driver = everywhere + faults + ['branches', 'full-card', 'unloadable-kern
 stress_tests = {
   'cpu': everywhere + ['gain-map-fuzz', 'hostile-gain-maps', 'huge-frame', 'oversized-caps'],
   'cuda': have_cuda ? on_any_driver + ['busy-card', 'huge-frame'] : everywhere,
-  'fake': on_any_driver,
+  'fake': on_any_driver + ['oversized-caps'],
 }
 
 # A card is slow to start on, so there the faults are a sample.

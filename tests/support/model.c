@@ -103,8 +103,8 @@ static RefPicture *
 crop (const char *element, ModelFrame *frame)
 {
   const RefPicture *in = frame->in;
-  int left = model_number (element, "left", 0),
-      top = model_number (element, "top", 0);
+  int left = model_number (element, "left", 0);
+  int top = model_number (element, "top", 0);
   RefPicture *out = ref_picture_new_like (in, GST_VIDEO_INFO_FORMAT (&in->info),
       in->info.width - left - model_number (element, "right", 0),
       in->info.height - top - model_number (element, "bottom", 0));

@@ -57,7 +57,7 @@ enum {
 };
 
 extern const Model *const all_models[N_FILTERS];
-/* Their busy lines, once a suite runs. */
+/* Their busy lines, once check_main() runs. */
 extern const char *all_filters[N_FILTERS];
 
 /* For "name setting=value ...". Fails if the element is neither ours nor one of

@@ -3,8 +3,7 @@
  *
  *   probe list                 makes each element
  *   probe run PROPERTIES       plays all five, each with these properties
- *   probe clash FIRST SECOND   loads two plugins that both have a cudascale
- */
+ *   probe clash FIRST SECOND   loads two plugins that both have a cudascale */
 #include <dlfcn.h>
 #include <gst/gst.h>
 #include <stdlib.h>
