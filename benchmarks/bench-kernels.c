@@ -71,7 +71,7 @@ judge (double times_floor, double at_most, double speedup, double at_least)
 }
 
 static const char *
-run_row (Bench *bench, const Row *row, Report *report)
+run_row (Bench *bench, const Row *row)
 {
   const Workload *workload = row->workload;
   gboolean right = verify_row (bench, row);
@@ -90,12 +90,12 @@ run_row (Bench *bench, const Row *row, Report *report)
     { .number = at_most }, { .number = npp / ours }, { .number = at_least },
     { verdict } };
 
-  report_add_row (report, cells);
+  report_add_row (cells);
   return verdict;
 }
 
 static void
-describe_machine (Report *report)
+describe_machine (void)
 {
   char name[256];
   int version = 0;
@@ -104,12 +104,12 @@ describe_machine (Report *report)
   CARD_CALL (cuDriverGetVersion, &version);
   g_autofree char *driver =
       g_strdup_printf ("CUDA %d.%d", version / 1000, version % 1000 / 10);
-  report_add_fact (report, "card", name);
-  report_add_fact (report, "driver", driver);
+  report_add_fact ("card", name);
+  report_add_fact ("driver", driver);
 #ifdef HAVE_NPP
   g_autofree char *npp = npp_version ();
   if (with_npp)
-    report_add_fact (report, "npp", npp);
+    report_add_fact ("npp", npp);
 #endif
 }
 
@@ -127,7 +127,6 @@ int
 main (int argc, char **argv)
 {
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
-  g_autoptr (Report) report = report_new (columns, G_N_ELEMENTS (columns));
   g_autoptr (GError) error = NULL;
   int missed = 0, wrong = 0;
 
@@ -141,11 +140,12 @@ main (int argc, char **argv)
   }
 
   Bench *bench = bench_open ();
-  describe_machine (report);
+  report_start (columns, G_N_ELEMENTS (columns));
+  describe_machine ();
   verify_prepare (bench, rows);
   warm_up (bench);
   for (guint i = 0; i < rows->len; i++) {
-    const char *verdict = run_row (bench, rows->pdata[i], report);
+    const char *verdict = run_row (bench, rows->pdata[i]);
 
     missed += g_str_equal (verdict, "MISSED");
     wrong += g_str_equal (verdict, "WRONG");
@@ -154,8 +154,6 @@ main (int argc, char **argv)
 
   g_print (
       "%u rows: %d wrong, %d missed their target\n", rows->len, wrong, missed);
-  if (json_path)
-    report_write_json (report, json_path, &error);
-  exit_on_error (error);
+  report_finish (json_path);
   return wrong == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,14 +1,8 @@
-report_dep = declare_dependency(
-  link_with: static_library('report', 'report.c',
-    include_directories: root_include, dependencies: [glib_dep, libm_dep]),
-  include_directories: root_include,
-  dependencies: [glib_dep, libm_dep])
-
-workload_sources = files('workload.c')
+workload_sources = files('report.c', 'workload.c')
 foreach operation, _ : operations
   workload_sources += files('ops' / operation + '.c')
 endforeach
-workload_dep = declare_dependency(dependencies: [report_dep, support_dep],
+workload_dep = declare_dependency(dependencies: support_dep,
   link_with: static_library('workload', workload_sources, dependencies: support_dep))
 run_on_cpu = executable('run-on-cpu', 'run-on-cpu.c', dependencies: workload_dep)
 
@@ -43,6 +37,6 @@ if have_cuda
     executable('bench-kernels', 'bench-kernels.c', 'rows.c', 'timing.c', 'verify.c',
       words_source, dependencies: [workload_dep, npp_dep]),
     args: ['--json', meson.current_build_dir() / 'kernels.json'], verbose: true, timeout: 1800)
-endif
 
-subdir('pipelines')
+  subdir('pipelines')
+endif

@@ -1,30 +1,22 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "benchmarks/report.h"
 
+#include "tests/support/card.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-struct _Report {
-  const ReportColumn *columns;
-  int n_columns;
-  GString *facts, *rows; /* as JSON */
-};
-
-Report *
-report_new (const ReportColumn *columns, int n_columns)
-{
-  Report report = { columns, n_columns, g_string_new (NULL),
-    g_string_new (NULL) };
-
-  return g_memdup2 (&report, sizeof report);
-}
+static const ReportColumn *columns;
+static int n_columns;
+static GString *facts, *rows; /* as JSON */
 
 void
-report_free (Report *report)
+report_start (const ReportColumn *all_columns, int count)
 {
-  g_string_free (report->facts, TRUE);
-  g_string_free (report->rows, TRUE);
-  g_free (report);
+  columns = all_columns;
+  n_columns = count;
+  facts = g_string_new (NULL);
+  rows = g_string_new (NULL);
 }
 
 static void
@@ -57,27 +49,27 @@ append_member (GString *json, const char *name, const ReportCell *cell)
 }
 
 void
-report_add_fact (Report *report, const char *name, const char *value)
+report_add_fact (const char *name, const char *value)
 {
   g_print ("%s: %s\n", name, value);
-  g_string_append (report->facts, "  ");
-  append_member (report->facts, name, &(ReportCell){ value });
-  g_string_append (report->facts, ",\n");
+  g_string_append (facts, "  ");
+  append_member (facts, name, &(ReportCell){ value });
+  g_string_append (facts, ",\n");
 }
 
 void
-report_add_row (Report *report, const ReportCell *cells)
+report_add_row (const ReportCell *cells)
 {
   g_autoptr (GString) line = g_string_new (NULL);
-  gboolean first = report->rows->len == 0;
+  gboolean first = rows->len == 0;
 
-  for (int i = 0; first && i < report->n_columns; i++)
-    g_string_append_printf (line, "%*s%c", report->columns[i].width,
-        report->columns[i].name, i + 1 < report->n_columns ? ' ' : '\n');
+  for (int i = 0; first && i < n_columns; i++)
+    g_string_append_printf (line, "%*s%c", columns[i].width, columns[i].name,
+        i + 1 < n_columns ? ' ' : '\n');
 
-  g_string_append (report->rows, first ? "    {" : ",\n    {");
-  for (int i = 0; i < report->n_columns; i++) {
-    const ReportColumn *column = &report->columns[i];
+  g_string_append (rows, first ? "    {" : ",\n    {");
+  for (int i = 0; i < n_columns; i++) {
+    const ReportColumn *column = &columns[i];
 
     if (cells[i].text || !isfinite (cells[i].number))
       g_string_append_printf (
@@ -86,19 +78,22 @@ report_add_row (Report *report, const ReportCell *cells)
       g_string_append_printf (
           line, "%*.*f ", column->width, column->decimals, cells[i].number);
 
-    append_member (report->rows, column->name, &cells[i]);
-    g_string_append (report->rows, i + 1 < report->n_columns ? ", " : "}");
+    append_member (rows, column->name, &cells[i]);
+    g_string_append (rows, i + 1 < n_columns ? ", " : "}");
   }
   g_print ("%s\n", g_strchomp (line->str));
 }
 
-gboolean
-report_write_json (const Report *report, const char *path, GError **error)
+void
+report_finish (const char *json_path)
 {
-  g_autofree char *json = g_strdup_printf ("{\n%s  \"rows\": [\n%s\n  ]\n}\n",
-      report->facts->str, report->rows->str);
+  g_autofree char *json = g_strdup_printf (
+      "{\n%s  \"rows\": [\n%s\n  ]\n}\n", facts->str, rows->str);
+  GError *error = NULL;
 
-  return g_file_set_contents (path, json, -1, error);
+  if (json_path)
+    g_file_set_contents (json_path, json, -1, &error);
+  exit_on_error (error);
 }
 
 static int

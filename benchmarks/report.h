@@ -16,21 +16,16 @@ typedef struct {
   double number;
 } ReportCell;
 
-typedef struct _Report Report;
-
-/* @columns must outlive the report. */
-Report *report_new (const ReportColumn *columns, int n_columns);
-void report_free (Report *report);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Report, report_free)
+/* A program has one report. The columns must outlive it. */
+void report_start (const ReportColumn *all_columns, int count);
 
 /* Something true of the whole run, such as the card. */
-void report_add_fact (Report *report, const char *name, const char *value);
+void report_add_fact (const char *name, const char *value);
 /* Takes a cell for each column. */
-void report_add_row (Report *report, const ReportCell *cells);
+void report_add_row (const ReportCell *cells);
 
-/* Writes one object: the facts, and "rows", an array of objects. */
-gboolean report_write_json (
-    const Report *report, const char *path, GError **error);
+/* Unless the path is NULL, writes the facts and an array "rows". */
+void report_finish (const char *json_path);
 
 /* Sorts @values. A @share of 0.5 gives the median. */
 double report_percentile (double *values, gsize count, double share);

@@ -29,7 +29,6 @@ static const char *const source_names[] = { "pool", "own", "wrapped", "cuda" };
 
 static double seconds = 1;
 static char *only, *json_path;
-static Report *report;
 static gboolean have_nvcodec;
 
 static void
@@ -39,7 +38,7 @@ add_row (const char *job, const Race *race, const char *by, RaceResult result)
       "%dx%d %s", race->info.width, race->info.height, race->info.finfo->name);
   double microseconds = 1e6 / result.frames_per_second;
 
-  report_add_row (report,
+  report_add_row (
       (ReportCell[]){ { job }, { frame }, { source_names[race->source] },
           { NULL, race->streams }, { by }, { NULL, result.frames_per_second },
           { NULL, microseconds }, { NULL, result.latency },
@@ -194,9 +193,9 @@ main (int argc, char **argv)
   gst_video_info_set_format (&full_hd, GST_VIDEO_FORMAT_NV12, 1920, 1080);
   gst_video_info_set_format (&ultra_hd, GST_VIDEO_FORMAT_RGBA, 3840, 2160);
 
-  report = report_new (columns, G_N_ELEMENTS (columns));
-  report_add_fact (report, "card", card);
-  report_add_fact (report, "gstreamer", version);
+  report_start (columns, G_N_ELEMENTS (columns));
+  report_add_fact ("card", card);
+  report_add_fact ("gstreamer", version);
 
   measure_first_frame (&full_hd);
   measure_one_stream (&full_hd);
@@ -206,10 +205,7 @@ main (int argc, char **argv)
   measure ("cameras", (Race){ CAMERA_CUDA, full_hd, NULL, 32, CAMERA_PERIOD },
       "cudafilters", "cudaminmax");
 
-  if (json_path)
-    report_write_json (report, json_path, &error);
-  exit_on_error (error);
-  report_free (report);
+  report_finish (json_path);
   card_close ();
   return EXIT_SUCCESS;
 }

@@ -1,7 +1,5 @@
-if have_cuda
-  benchmark('pipelines',
-    executable('bench-pipelines', 'bench-pipelines.c', 'camera.c', 'race.c',
-      dependencies: [plugin_core_dep, report_dep, support_dep]),
-    args: ['--json', meson.current_build_dir() / 'pipelines.json'],
-    env: test_env, depends: plugin, verbose: true, timeout: 600)
-endif
+benchmark('pipelines',
+  executable('bench-pipelines', 'bench-pipelines.c', 'camera.c', 'race.c',
+    dependencies: [plugin_core_dep, workload_dep]),
+  args: ['--json', meson.current_build_dir() / 'pipelines.json'],
+  env: test_env, depends: plugin, verbose: true, timeout: 600)
