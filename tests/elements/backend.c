@@ -107,6 +107,10 @@ TEST_IF (test_a_pipeline_makes_one_context, check_on_cuda () && CAN_PLAY)
       gst_sample_get_caps (sample), gst_sample_get_buffer (sample));
   assert_flat (picture, 0, 255);
   gst_sample_unref (sample);
+
+  /* The thread that completed the state change may still hold the pipeline. */
+  for (int i = 0; i < 1000 && g_atomic_pointer_get (&context); i++)
+    g_usleep (G_TIME_SPAN_MILLISECOND);
   fail_if (context, "the context outlived its last buffer");
 }
 
