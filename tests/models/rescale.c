@@ -55,7 +55,7 @@ static void
 add_gain_map (Draft *draft)
 {
   int width = draft->info.width, height = draft->info.height;
-  g_autofree float *factors = new_factors (width * height);
+  float *factors = new_factors (width * height);
   g_autoptr (GString) file = g_string_new (NULL);
 
   g_string_printf (file, "Pf\n%d %d\n%s\n", width, height,
@@ -63,6 +63,7 @@ add_gain_map (Draft *draft)
   for (int y = height - 1; y >= 0; y--)
     g_string_append_len (
         file, (const char *) &factors[y * width], width * sizeof (float));
+  g_free (factors);
 
   draft->file = new_temporary_file ();
   g_assert_true (g_file_set_contents (draft->file, file->str, file->len, NULL));
