@@ -111,7 +111,9 @@ TEST_EACH (test_filter_property, property, properties)
   g_autofree char *line = g_strdup_printf ("%s %s=%s", property.element,
       spec->name, G_IS_PARAM_SPEC_DOUBLE (spec) ? "-1e18" : "-2000000000");
   g_autoptr (GstElement) refusing = NULL;
+  GLogLevelFlags fatal = g_log_set_always_fatal (G_LOG_LEVEL_ERROR);
   ASSERT_REFUSED (refusing = new_element (line));
+  g_log_set_always_fatal (fatal);
   assert_property (refusing, spec->name, property.initial);
 }
 
