@@ -10,24 +10,25 @@ typedef struct {
   int first[CF_MAX_PLANES];
 } CfBands;
 
-/* Grows @grid by a plane of @columns by @bands blocks. Where another plane is
+/* Grows @grid by a plane of @columns by @n_bands blocks. Where another plane is
  * wider, there are blocks beyond @columns too. */
 CF_INLINE void
-cf_bands_append (CfBands *stack, unsigned grid[3], unsigned columns, int bands)
+cf_bands_append (
+    CfBands *bands, unsigned grid[3], unsigned columns, int n_bands)
 {
-  stack->first[stack->n_planes++] = grid[1];
+  bands->first[bands->n_planes++] = grid[1];
   grid[0] = grid[0] > columns ? grid[0] : columns;
-  grid[1] += bands;
+  grid[1] += n_bands;
 }
 
 /* The plane that the grid's row @y belongs to. */
 CF_INLINE int
-cf_bands_plane (const CfBands *stack, int y)
+cf_bands_plane (const CfBands *bands, int y)
 {
   int plane = 0;
 
   for (int i = 1; i < CF_MAX_PLANES; i++)
-    plane += i < stack->n_planes && y >= stack->first[i];
+    plane += i < bands->n_planes && y >= bands->first[i];
   return plane;
 }
 
@@ -60,7 +61,7 @@ cf_band_work_blocks (const CfBandWork *work, int band_rows)
  * empty last one takes as long as any. So this is the lowest height that needs
  * no more rounds than the highest, or than @min_rounds. */
 CF_INLINE int
-cf_bands_balance (CfBands *stack, unsigned grid[3], const CfBandWork *work,
+cf_bands_balance (CfBands *bands, unsigned grid[3], const CfBandWork *work,
     int at_once, int min_rounds, int step)
 {
   const int lowest = 4, highest = 32;
@@ -74,7 +75,7 @@ cf_bands_balance (CfBands *stack, unsigned grid[3], const CfBandWork *work,
 
   for (int i = 0; i < work->n_planes; i++)
     cf_bands_append (
-        stack, grid, work->columns[i], cf_ceil_div (work->rows[i], rows));
+        bands, grid, work->columns[i], cf_ceil_div (work->rows[i], rows));
   return rows;
 }
 

@@ -37,9 +37,8 @@ join_fields (uint32_t first, uint32_t second)
   return __byte_perm (first, second, 0x5410);
 }
 
-/* (byte * factor + field + 127) / 255 for each byte of @word, with the fields
- * of
- * @even and @odd. With t = n + 128, that division is (t + t / 256) / 256. */
+/* (byte * factor + field + 127) / 255 for each byte of @word and its field in
+ * @even or @odd. With t = n + 128, that division is (t + t / 256) / 256. */
 CF_DEVICE uint32_t
 scale_bytes (uint32_t word, uint32_t factor, uint32_t even, uint32_t odd)
 {

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Rows of device memory, 16 bytes at a time. The aligned case is one inline
- * instruction; the others are rare, and stay out of line to keep kernels small.
- */
+ * instruction; the rare others stay out of line to keep kernels small. */
 #pragma once
 
 #include "kernels/core/image.h"

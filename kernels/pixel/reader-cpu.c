@@ -112,7 +112,7 @@ cf_gray_read_row (
 
 const uint8_t *
 cf_gray_peek_row (
-    const CfGrayReader *reader, int x, int y, int count, uint8_t *spare)
+    const CfGrayReader *reader, int x, int y, int count, uint8_t *scratch)
 {
   bool plain = reader->packing == CF_PACKING_PLANE8 ||
       (reader->packing == CF_PACKING_PLANE16 && !reader->big_endian &&
@@ -120,6 +120,6 @@ cf_gray_peek_row (
 
   if (plain && !reader->expands)
     return pixel_address (reader, 0, x, y);
-  cf_gray_read_row (reader, x, y, count, spare);
-  return spare;
+  cf_gray_read_row (reader, x, y, count, scratch);
+  return scratch;
 }

@@ -6,31 +6,35 @@
 #include "kernels/pixel/reader.h"
 #include "kernels/device/packed.cuh"
 
-template <CfPacking L> constexpr int SAMPLE_SIZE = cf_packing_sample_size (L);
-template <CfPacking L>
-constexpr int PLANES = L == CF_PACKING_PLANAR_RGB ? 3 : 1;
-template <CfPacking L>
-constexpr int PIXEL_BYTES = SAMPLE_SIZE<L> *cf_packing_samples (L);
-template <CfPacking L> constexpr int RUN_VECTORS = PLANES<L> *PIXEL_BYTES<L>;
-template <CfPacking L>
-constexpr bool IS_RGB = PLANES<L> *cf_packing_samples (L) >= 3;
+template <CfPacking PACKING>
+constexpr int SAMPLE_SIZE = cf_packing_sample_size (PACKING);
+template <CfPacking PACKING>
+constexpr int PLANES = PACKING == CF_PACKING_PLANAR_RGB ? 3 : 1;
+template <CfPacking PACKING>
+constexpr int PIXEL_BYTES = cf_packing_samples (PACKING) * SAMPLE_SIZE<PACKING>;
+template <CfPacking PACKING>
+constexpr int RUN_VECTORS = (PLANES<PACKING> * PIXEL_BYTES<PACKING>);
+template <CfPacking PACKING>
+constexpr bool IS_RGB = cf_packing_samples (PACKING) * PLANES<PACKING> >= 3;
 
 /* A run as it lies in the frame, plane after plane, and its gray samples. */
-template <CfPacking L> using RawRun = Words<4 * RUN_VECTORS<L>>;
+template <CfPacking PACKING> using RawRun = Words<4 * RUN_VECTORS<PACKING>>;
 template <int SIZE> using GrayRun = Words<4 * SIZE>;
 
 /* Past the end of the row it loads the last vector again, to spare a branch. */
-template <CfPacking L, bool ALIGNED>
-CF_DEVICE RawRun<L>
+template <CfPacking PACKING, bool ALIGNED>
+CF_DEVICE RawRun<PACKING>
 load_run (const CfGrayReader &reader, int2 at)
 {
   int last_offset = (reader.row_bytes - 1) & -VECTOR_BYTES;
-  RawRun<L> run;
+  RawRun<PACKING> run;
 
 #pragma unroll
-  for (int i = 0; i < RUN_VECTORS<L>; i++) {
-    const uint8_t *row = plane_row (reader.plane[i / PIXEL_BYTES<L>], at.y);
-    int offset = at.x * PIXEL_BYTES<L> + i % PIXEL_BYTES<L> * VECTOR_BYTES;
+  for (int i = 0; i < RUN_VECTORS<PACKING>; i++) {
+    const uint8_t *row =
+        plane_row (reader.plane[i / PIXEL_BYTES<PACKING>], at.y);
+    int offset =
+        at.x * PIXEL_BYTES<PACKING> + i % PIXEL_BYTES<PACKING> * VECTOR_BYTES;
 
     run.set_vector (i,
         ALIGNED ? __ldg ((const uint4 *) (row +
@@ -42,29 +46,30 @@ load_run (const CfGrayReader &reader, int2 at)
 
 /* Loads the run that starts at position (i) for each i. Its row must be in the
  * frame; pixels beyond the width have no particular value. */
-template <CfPacking L, int N, class Function>
+template <CfPacking PACKING, int N, class Function>
 CF_DEVICE void
-load_runs (const CfGrayReader &reader, RawRun<L> (&runs)[N], Function position)
+load_runs (
+    const CfGrayReader &reader, RawRun<PACKING> (&runs)[N], Function position)
 {
   if (reader.aligned) {
 #pragma unroll
     for (int i = 0; i < N; i++)
-      runs[i] = load_run<L, true> (reader, position (i));
+      runs[i] = load_run<PACKING, true> (reader, position (i));
   } else {
 #pragma unroll
     for (int i = 0; i < N; i++)
-      runs[i] = load_run<L, false> (reader, position (i));
+      runs[i] = load_run<PACKING, false> (reader, position (i));
   }
 }
 
 /* The samples of 8-bit RGB pixel @i in one word, in the order of the mix. */
-template <CfPacking L>
+template <CfPacking PACKING>
 CF_DEVICE uint32_t
-rgb_pixel (const RawRun<L> &run, int i)
+rgb_pixel (const RawRun<PACKING> &run, int i)
 {
-  if constexpr (L == CF_PACKING_RGB32) {
+  if constexpr (PACKING == CF_PACKING_RGB32) {
     return run[i];
-  } else if constexpr (L == CF_PACKING_RGB24) {
+  } else if constexpr (PACKING == CF_PACKING_RGB24) {
     return __funnelshift_r (
         run[3 * i / 4], run[(3 * i + 2) / 4], 3 * i % 4 * 8);
   } else {
@@ -77,24 +82,23 @@ rgb_pixel (const RawRun<L> &run, int i)
 }
 
 /* A run's gray before expansion, as cf_gray_code() defines it. */
-template <CfPacking L>
-CF_DEVICE GrayRun<SAMPLE_SIZE<L>>
-gray_codes (
-    const CfGrayReader &reader, const CfGrayMix &mix, const RawRun<L> &run)
+template <CfPacking PACKING>
+CF_DEVICE GrayRun<SAMPLE_SIZE<PACKING>>
+gray_codes (const CfGrayReader &reader, const CfGrayMix &mix,
+    const RawRun<PACKING> &run)
 {
-  return make_words<4 * SAMPLE_SIZE<L>> ([&] (int i) {
-    if constexpr (L == CF_PACKING_PLANE8) {
+  return make_words<4 * SAMPLE_SIZE<PACKING>> ([&] (int i) {
+    if constexpr (PACKING == CF_PACKING_PLANE8) {
       return run[i];
-    } else if constexpr (L == CF_PACKING_PACKED_YUV) {
+    } else if constexpr (PACKING == CF_PACKING_PACKED_YUV) {
       return __byte_perm (
           run[2 * i], run[2 * i + 1], reader.luma_offset ? 0x7531 : 0x6420);
-    } else if constexpr (L == CF_PACKING_PLANE16) {
+    } else if constexpr (PACKING == CF_PACKING_PLANE16) {
       return __byte_perm (run[i], 0, reader.big_endian ? 0x2301 : 0x3210) >>
           reader.shift &
           reader.max_code * EACH_FIELD;
-    } else if constexpr (L == CF_PACKING_RGB64) {
-      /* Here the samples are dp2a's 16-bit operands, so weights go in halves.
-       */
+    } else if constexpr (PACKING == CF_PACKING_RGB64) {
+      /* The samples are dp2a's 16-bit operands, so weights go bytewise. */
       auto weigh = [&] (int word, int shift, uint32_t sum) {
         uint32_t bytes = 0;
 
@@ -117,7 +121,7 @@ gray_codes (
 
 #pragma unroll
       for (int k = 0; k < 4; k++) {
-        uint32_t pixel = rgb_pixel<L> (run, 4 * i + k);
+        uint32_t pixel = rgb_pixel<PACKING> (run, 4 * i + k);
 
         sum[k] = __dp2a_hi (back, pixel, __dp2a_lo (front, pixel, mix.bias));
       }
@@ -139,15 +143,15 @@ expand_fields (uint32_t fields)
 }
 
 /* A run's gray, expanded if the reader says so. */
-template <CfPacking L>
-CF_DEVICE GrayRun<SAMPLE_SIZE<L>>
-gray_run (const CfGrayReader &reader, const RawRun<L> &run)
+template <CfPacking PACKING>
+CF_DEVICE GrayRun<SAMPLE_SIZE<PACKING>>
+gray_run (const CfGrayReader &reader, const RawRun<PACKING> &run)
 {
-  auto codes = gray_codes<L> (reader, reader.mix, run);
+  auto codes = gray_codes<PACKING> (reader, reader.mix, run);
 
   if (!reader.expands)
     return codes;
-  if constexpr (SAMPLE_SIZE<L> == 1)
+  if constexpr (SAMPLE_SIZE<PACKING> == 1)
     return make_words<4> ([&] (int i) {
       return join_bytes (expand_fields (even_bytes (codes[i])),
           expand_fields (odd_bytes (codes[i])));

@@ -111,8 +111,7 @@ CfGrayMix cf_gray_mix (const CfFormat *format, CfGrayMethod method);
 void cf_gray_read_row (
     const CfGrayReader *reader, int x, int y, int count, uint8_t *gray);
 
-/* The same samples, in the frame if they lie there as they are, else in
- * @spare. */
+/* The same samples: in the frame if it holds them as such, else in @scratch. */
 const uint8_t *cf_gray_peek_row (
-    const CfGrayReader *reader, int x, int y, int count, uint8_t *spare);
+    const CfGrayReader *reader, int x, int y, int count, uint8_t *scratch);
 #endif

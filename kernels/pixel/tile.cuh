@@ -37,13 +37,15 @@ template <int SIZE> struct Tile {
 };
 
 /* Fills the tile whose first row is @top, which may lie outside the frame. */
-template <CfPacking L, int RADIUS>
+template <CfPacking PACKING, int RADIUS>
 CF_DEVICE void
 load_tile (const CfGrayReader &reader, const CfHalo &halo_x,
-    const CfHalo &halo_y, Tile<SAMPLE_SIZE<L>> &tile, int left, int top)
+    const CfHalo &halo_y, Tile<SAMPLE_SIZE<PACKING>> &tile, int left, int top)
 {
-  constexpr int SIZE = SAMPLE_SIZE<L>;
-  constexpr int BATCH = RUN_VECTORS<L> <= 2 ? 4 : RUN_VECTORS<L> <= 4 ? 2 : 1;
+  constexpr int SIZE = SAMPLE_SIZE<PACKING>;
+  constexpr int BATCH = RUN_VECTORS<PACKING> <= 2 ? 4
+      : RUN_VECTORS<PACKING> <= 4                 ? 2
+                                                  : 1;
   auto frame_row = [&] (int row) {
     return cf_halo_index (&halo_y, top + row, reader.height);
   };
@@ -54,22 +56,22 @@ load_tile (const CfGrayReader &reader, const CfHalo &halo_x,
   int columns = min (reader.width - left, TILE_WIDTH);
   int side_row = thread / (2 * RADIUS), side = thread % (2 * RADIUS) - RADIUS;
   int side_x = side < 0 ? side : columns + side;
-  uint32_t side_code = cf_gray_code_at (&reader, L, &reader.mix,
+  uint32_t side_code = cf_gray_code_at (&reader, PACKING, &reader.mix,
       cf_halo_index (&halo_x, left + side_x, reader.width),
       frame_row (side_row % CF_GRAY_TILE_ROWS));
 
 #pragma unroll 1
   for (int first = threadIdx.y; first < CF_GRAY_TILE_ROWS;
        first += BATCH * CF_GRAY_TILE_BLOCK_HEIGHT) {
-    RawRun<L> runs[BATCH];
+    RawRun<PACKING> runs[BATCH];
 
-    load_runs<L> (reader, runs, [&] (int i) {
+    load_runs<PACKING> (reader, runs, [&] (int i) {
       return make_int2 (left + threadIdx.x * CF_RUN,
           frame_row (first + i * CF_GRAY_TILE_BLOCK_HEIGHT));
     });
 #pragma unroll
     for (int i = 0; i < BATCH; i++) {
-      GrayRun<SIZE> gray = gray_run<L> (reader, runs[i]);
+      GrayRun<SIZE> gray = gray_run<PACKING> (reader, runs[i]);
 
 #pragma unroll
       for (int k = 0; k < SIZE; k++)

@@ -13,8 +13,7 @@
 #define CF_GRAY_TILE_THREAD_ROWS 4
 #define CF_GRAY_TILE_ROWS (CF_GRAY_TILE_BLOCK_HEIGHT * CF_GRAY_TILE_THREAD_ROWS)
 
-/* The rows or columns that stand in for those outside the frame, from the
- * nearest on. */
+/* The rows or columns that stand in beyond the frame, nearest first. */
 typedef struct {
   int before[CF_HALO_MAX_RADIUS], after[CF_HALO_MAX_RADIUS];
 } CfHalo;

@@ -25,7 +25,6 @@ void cf_gray_writer_init (
  * is overwritten. Subsampled chroma is written with the first of its rows. */
 void cf_gray_write_row (const CfGrayWriter *writer, int y, uint8_t *gray);
 
-/* On the CPU, writes the same rows as a copy of the source's, to be drawn on.
- */
+/* On the CPU, copies row @y of the source, and its chroma in the same way. */
 void cf_gray_copy_row (const CfGrayWriter *writer, int y);
 #endif

@@ -138,8 +138,8 @@ CF_DEVICE ColumnSums
 start_window (const Column<SAMPLE_SIZE, ALIGNED> &column,
     const CfBoxPlane &plane, const CfBoxStrips &strips, int y)
 {
-  int origin = plane.top - plane.radius_y,
-      vector = column.offset / VECTOR_BYTES;
+  int origin = plane.top - plane.radius_y;
+  int vector = column.offset / VECTOR_BYTES;
   int from = y - plane.radius_y, to = y + plane.radius_y;
   ColumnSums sums = {};
 

@@ -56,8 +56,7 @@ pixels_end (const CfBoxPlane &plane)
   return plane.spare < 0 ? plane.length : plane.spare;
 }
 
-/* load_vector() with the alignment known, so that loads follow without a gap.
- */
+/* load_vector() with the alignment known, so that no branch separates loads. */
 template <bool ALIGNED>
 CF_DEVICE uint4
 load_row (const uint8_t *row, int offset, int row_bytes)

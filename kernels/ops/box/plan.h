@@ -39,8 +39,7 @@ cf_box_mean (uint32_t sum, CfDivisor divisor)
   return (uint32_t) (product >> 32) >> divisor.shift;
 }
 
-/* The sample that stands in for sample @index, inside a row or beyond its ends.
- */
+/* The sample that stands in for @index, inside a row or beyond its ends. */
 CF_INLINE int
 cf_box_column (const CfBoxPlane *plane, int index)
 {

@@ -130,7 +130,7 @@ blur_sliding (const CfBoxArguments &args)
 
   Column<SAMPLE_SIZE, ALIGNED> column (
       plane, min (max (vector, 0), strips.vectors - 1));
-  /* Each lane works out the rows that enter and leave at one of the band's. */
+  /* Lane i finds the rows that enter and leave the window of row top + i. */
   int own_entering =
       cf_border_index (top + lane + radius, plane.rows, plane.border);
   int own_leaving =

@@ -109,8 +109,8 @@ window_means (
 {
   return pack_samples<SAMPLE_SIZE, 4> ([&] (int k) {
     const CfBoxParity &parity = parities[k % 2];
-    int reach = parity.radius * parity.step,
-        row = k * Totals<SAMPLE_SIZE>::PITCH;
+    int reach = parity.radius * parity.step;
+    int row = k * Totals<SAMPLE_SIZE>::PITCH;
     uint32_t sum =
         totals.from (reach)[row] - totals.from (-reach - parity.step)[row];
 

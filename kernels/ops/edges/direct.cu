@@ -7,7 +7,8 @@
 constexpr int WINDOW_ROWS = CF_DIRECT_THREAD_ROWS + 2;
 
 /* Wide pixels need more registers, to have their loads in flight together. */
-template <CfPacking L> constexpr int RESIDENT_WARPS = IS_RGB<L> ? 16 : 32;
+template <CfPacking PACKING>
+constexpr int RESIDENT_WARPS = IS_RGB<PACKING> ? 16 : 32;
 
 /* The frame's row for row @i of the window of the strip at @top. */
 CF_DEVICE int
@@ -112,7 +113,7 @@ is_usual (const CfEdgesArguments &arguments)
       (reader.width % CF_RUN == 0 || blockIdx.x + 1 < gridDim.x);
 }
 
-template <CfPacking L, bool EXPANDS, CfEdgesNorm NORM>
+template <CfPacking PACKING, bool EXPANDS, CfEdgesNorm NORM>
 CF_DEVICE void
 find_edges (const CfEdgesArguments &arguments)
 {
@@ -127,12 +128,12 @@ find_edges (const CfEdgesArguments &arguments)
     return;
 #pragma unroll
   for (int i = 0; i < WINDOW_ROWS; i++)
-    runs[i] = gray_codes<L> (reader, reader.mix,
-        load_run<L, true> (
+    runs[i] = gray_codes<PACKING> (reader, reader.mix,
+        load_run<PACKING, true> (
             reader, make_int2 (max (x, 0), window_row (plan, top, i))));
 
   /* Wider pixels leave time for the branches, while memory delivers them. */
-  if (L == CF_PACKING_PLANE8 && is_usual (arguments))
+  if (PACKING == CF_PACKING_PLANE8 && is_usual (arguments))
     filter_runs<EXPANDS, NORM, true> (arguments, x, top, runs);
   else
     filter_runs<EXPANDS, NORM, false> (arguments, x, top, runs);

@@ -61,10 +61,11 @@ cf_edges_length (int gx, int gy)
 {
   float x = gx, y = gy;
   int length = cf_edges_round (cf_edges_rough_sqrt (x * x + y * y)) & 0x7fffff;
-  int lack = (int) ((uint32_t) gx * gx + (uint32_t) gy * gy -
+  int remainder = (int) ((uint32_t) gx * gx + (uint32_t) gy * gy -
       (uint32_t) length * length);
 
-  return length + (lack > length) - (lack < 0 && lack <= -length);
+  return length + (remainder > length) -
+      (remainder < 0 && remainder <= -length);
 }
 
 /* The strength is in the low 16 bits. */

@@ -100,12 +100,12 @@ pair_gradients (const CfPairTaps &taps, const Pairs &above, const Pairs &middle,
     const Pairs &below)
 {
   half2 centre = as_halves (taps.centre);
-  auto level = [&] (int i) { return as_halves (middle.column[i]); };
+  auto sample = [&] (int i) { return as_halves (middle.column[i]); };
   auto derived = [&] (int i) {
     return as_halves (below.column[i]) - as_halves (above.column[i]);
   };
   auto smoothed = [&] (int i) {
-    return __hfma2 (level (i), centre,
+    return __hfma2 (sample (i), centre,
         as_halves (below.column[i]) + as_halves (above.column[i]));
   };
   PairGradients g;
@@ -119,7 +119,7 @@ pair_gradients (const CfPairTaps &taps, const Pairs &above, const Pairs &middle,
   } else {
 #pragma unroll
     for (int i = 0; i < HALF_RUN; i++) {
-      g.x[i] = level (i + 2) - level (i);
+      g.x[i] = sample (i + 2) - sample (i);
       g.y[i] = derived (i + 1);
     }
   }

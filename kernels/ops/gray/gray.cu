@@ -3,18 +3,18 @@
 #include "kernels/pixel/reader.cuh"
 #include "kernels/pixel/writer.cuh"
 
-template <CfPacking L>
+template <CfPacking PACKING>
 CF_DEVICE void
 convert (const CfGrayReader &reader, const CfGrayWriter &writer)
 {
   int x = (blockIdx.x * CF_GRAY_BLOCK_RUNS + threadIdx.x) * CF_RUN;
   int y = blockIdx.y * CF_GRAY_BLOCK_ROWS + threadIdx.y;
-  RawRun<L> runs[1];
+  RawRun<PACKING> runs[1];
 
   if (x >= reader.width || y >= reader.height)
     return;
-  load_runs<L> (reader, runs, [&] (int) { return make_int2 (x, y); });
-  write_gray (writer, x, y, gray_run<L> (reader, runs[0]));
+  load_runs<PACKING> (reader, runs, [&] (int) { return make_int2 (x, y); });
+  write_gray (writer, x, y, gray_run<PACKING> (reader, runs[0]));
 }
 
 #define GRAY_KERNEL(PACKING) \

@@ -26,30 +26,30 @@ merge_warp (int which, Total value)
   return sum;
 }
 
-/* The greatest key is the greatest @merit, and the first such run. */
+/* The greatest key is the greatest @score, and the first such run. */
 CF_DEVICE Total
-extreme_key (uint32_t merit, int2 run)
+extreme_key (uint32_t score, int2 run)
 {
-  return (Total) merit << 32 | ~((uint32_t) run.y << 16 | run.x);
+  return (Total) score << 32 | ~((uint32_t) run.y << 16 | run.x);
 }
 
 /* Both halves of a warp look through the run of a key for the first pixel that
  * has @value. */
-template <CfPacking L>
+template <CfPacking PACKING>
 CF_DEVICE int2
 find_pixel (const CfStatsPlan &plan, Total key, uint32_t value)
 {
   int left = ~key & 0xffff, y = ~key >> 16 & 0xffff;
   int x = left + threadIdx.x % CF_RUN;
   bool found = x >= plan.region.x && x < plan.region.x + plan.region.width &&
-      cf_stats_pixel_has (&plan, L, x, y, value);
+      cf_stats_pixel_has (&plan, PACKING, x, y, value);
   uint32_t finders =
       __ballot_sync (WHOLE_WARP, found) >> (threadIdx.x & CF_RUN);
 
   return make_int2 (left + __ffs (finders) - 1, y);
 }
 
-template <CfPacking L>
+template <CfPacking PACKING>
 CF_DEVICE void
 report_totals (const CfStatsArguments &arguments)
 {
@@ -63,7 +63,7 @@ report_totals (const CfStatsArguments &arguments)
   /* The first half of the warp takes the minimum, the second the maximum. */
   int min = UINT16_MAX - (total[CF_TOTAL_MIN] >> 32);
   int max = total[CF_TOTAL_MAX] >> 32;
-  int2 at = find_pixel<L> (plan,
+  int2 at = find_pixel<PACKING> (plan,
       threadIdx.x < CF_RUN ? total[CF_TOTAL_MIN] : total[CF_TOTAL_MAX],
       threadIdx.x < CF_RUN ? min : max);
   int max_x = __shfl_sync (WHOLE_WARP, at.x, CF_RUN);
@@ -117,7 +117,7 @@ merge_block (CfStatsState *state, const CfStatsShared &shared)
     atomicMax (&state->total[threadIdx.x], own);
 }
 
-template <CfPacking L>
+template <CfPacking PACKING>
 CF_DEVICE void
 finish (const CfStatsArguments &arguments, CfStatsShared &shared,
     const Total (&total)[CF_N_TOTALS])
@@ -142,7 +142,7 @@ finish (const CfStatsArguments &arguments, CfStatsShared &shared,
     return;
 
   if (threadIdx.x < WARP)
-    report_totals<L> (arguments);
+    report_totals<PACKING> (arguments);
   else if (plan.clipped)
     report_histograms (arguments);
 }

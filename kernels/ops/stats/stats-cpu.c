@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What a slice leaves for collect(). A spare row follows the histogram. */
+/* What a slice leaves for collect(). A scratch row follows the histogram. */
 typedef struct {
   CfStats stats;
   uint32_t histogram[]; /* empty without clipping */
@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
   CfStatsPlan plan;
   CfStats *stats;
-  uint8_t *spare_row;
+  uint8_t *scratch_row;
   uint8_t *kept; /* the samples of the last frame; moves on with each row */
   uint32_t *histogram;
 } Measurement;
@@ -134,7 +134,7 @@ add_rows (Measurement *measurement, int top, int bottom)
     for (int i = 0; i < plan->n_channels; i++) {
       reader.mix = plan->channel[i];
       const uint8_t *row = cf_gray_peek_row (
-          &reader, region->x, y, region->width, measurement->spare_row);
+          &reader, region->x, y, region->width, measurement->scratch_row);
 
       if (cf_packing_sample_size (reader.packing) == 1)
         add_samples (measurement, row, 1, y);
@@ -188,7 +188,7 @@ measure_slice (const CfTask *task, const CfSlice *slice)
   Measurement measurement = {
     .plan = *plan,
     .stats = stats,
-    .spare_row = (uint8_t *) (result->histogram + count_bins (plan)),
+    .scratch_row = (uint8_t *) (result->histogram + count_bins (plan)),
     .histogram = plan->clipped ? result->histogram : NULL,
   };
 

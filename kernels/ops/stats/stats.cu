@@ -162,12 +162,13 @@ next_run (const CfStatsArguments &arguments, int2 at)
       at.y + arguments.step_y + wraps);
 }
 
-template <CfPacking L>
+template <CfPacking PACKING>
 CF_DEVICE void
 measure (const CfStatsArguments &arguments)
 {
-  constexpr int SIZE = SAMPLE_SIZE<L>;
-  constexpr int BATCH = RUN_VECTORS < L >> 2 ? 1 : 4 / RUN_VECTORS<L>;
+  constexpr int SIZE = SAMPLE_SIZE<PACKING>;
+  constexpr int BATCH =
+      RUN_VECTORS<PACKING> <= 2 ? 4 / RUN_VECTORS<PACKING> : 1;
   extern __shared__ __align__ (16) CfStatsShared shared[];
   const CfStatsPlan &plan = arguments.plan;
   int bottom = plan.region.y + plan.region.height;
@@ -181,7 +182,7 @@ measure (const CfStatsArguments &arguments)
   /* Every thread goes round once, and starts the histogram while it waits for
    * its first loads. */
   for (bool is_first = true; is_first || next.y < bottom; is_first = false) {
-    RawRun<L> runs[BATCH];
+    RawRun<PACKING> runs[BATCH];
     int2 at[BATCH];
 
 #pragma unroll
@@ -189,7 +190,7 @@ measure (const CfStatsArguments &arguments)
       at[i] = next;
       next = next_run (arguments, next);
     }
-    load_runs<L> (plan.reader, runs,
+    load_runs<PACKING> (plan.reader, runs,
         [&] (int i) { return make_int2 (at[i].x, min (at[i].y, bottom - 1)); });
     if (is_first && plan.clipped)
       histogram.start ();
@@ -199,9 +200,10 @@ measure (const CfStatsArguments &arguments)
       if (at[i].y >= bottom)
         break;
 #pragma unroll 1
-      for (int c = 0; c < (IS_RGB<L> ? plan.n_channels : 1); c++)
+      for (int c = 0; c < (IS_RGB<PACKING> ? plan.n_channels : 1); c++)
         add_run (arguments, histogram, tally,
-            gray_codes<L> (plan.reader, plan.channel[c], runs[i]), at[i], c);
+            gray_codes<PACKING> (plan.reader, plan.channel[c], runs[i]), at[i],
+            c);
     }
   }
 
@@ -211,7 +213,7 @@ measure (const CfStatsArguments &arguments)
     return;
 
   bool idle = tally.max < 0;
-  finish<L> (arguments, *shared,
+  finish<PACKING> (arguments, *shared,
       { tally.sum, tally.squares, tally.dark, tally.differences,
           idle ? 0 : extreme_key (UINT16_MAX - tally.min, tally.min_at),
           idle ? 0 : extreme_key (tally.max, tally.max_at) });
