@@ -134,7 +134,7 @@ def check_results(program):
     return 1 if wrong else 0
 
 
-def opencv_job(operation, video_format, frame):
+def opencv_call(operation, video_format, frame):
     """OpenCV's way to do the same work, into arrays that already exist."""
     gray, other = (np.empty(frame.shape[:2], frame.dtype) for _ in range(2))
     x, y = (np.empty(frame.shape[:2], np.int16) for _ in range(2))
@@ -155,11 +155,11 @@ def opencv_job(operation, video_format, frame):
     }[operation]
 
 
-def median_microseconds(job):
+def median_microseconds(call):
     times = []
     for _ in range(TIMED_RUNS):
         start = time.perf_counter()
-        job()
+        call()
         times.append(1e6 * (time.perf_counter() - start))
     return statistics.median(times)
 
@@ -167,7 +167,7 @@ def median_microseconds(job):
 def time_row(program, operation, video_format):
     frame = random_frame(video_format, TIMED_SIZE)
     ours = float(run_ours(program, operation, video_format, frame, str(TIMED_RUNS)))
-    theirs = median_microseconds(opencv_job(operation, video_format, frame))
+    theirs = median_microseconds(opencv_call(operation, video_format, frame))
     return {
         "operation": operation,
         "format": video_format,

@@ -18,7 +18,7 @@
 typedef struct {
   const char *name, *filters;
   GstElement *pipeline, *source, *sink;
-} Branch;
+} Chain;
 
 /* Returns NULL where there is no GPU. */
 static GstContext *
@@ -39,9 +39,9 @@ create_cuda_context (void)
 
 /* Returns FALSE if there was an error on the bus. */
 static gboolean
-drain_bus (const Branch *branch)
+drain_bus (const Chain *chain)
 {
-  g_autoptr (GstBus) bus = gst_element_get_bus (branch->pipeline);
+  g_autoptr (GstBus) bus = gst_element_get_bus (chain->pipeline);
   GstMessage *message;
   gboolean ok = TRUE;
 
@@ -55,46 +55,46 @@ drain_bus (const Branch *branch)
     } else {
       gst_message_parse_warning (message, &error, NULL);
     }
-    g_printerr ("%s: %s\n", branch->name, error->message);
+    g_printerr ("%s: %s\n", chain->name, error->message);
     gst_message_unref (message);
   }
   return ok;
 }
 
 static gboolean
-start (Branch *branch, GstContext *context)
+start (Chain *chain, GstContext *context)
 {
   g_autoptr (GError) error = NULL;
   g_autofree char *description = g_strdup_printf (
       "appsrc name=source format=time "
       "caps=video/x-raw,format=GRAY8,width=%d,height=%d,framerate=30/1 ! "
       "%s ! cudaminmax post-messages=false ! appsink name=sink sync=false",
-      WIDTH, HEIGHT, branch->filters);
+      WIDTH, HEIGHT, chain->filters);
 
-  branch->pipeline = gst_parse_launch_full (
+  chain->pipeline = gst_parse_launch_full (
       description, NULL, GST_PARSE_FLAG_FATAL_ERRORS, &error);
-  if (!branch->pipeline) {
-    g_printerr ("%s: %s\n", branch->name, error->message);
+  if (!chain->pipeline) {
+    g_printerr ("%s: %s\n", chain->name, error->message);
     return FALSE;
   }
-  branch->source = gst_bin_get_by_name (GST_BIN (branch->pipeline), "source");
-  branch->sink = gst_bin_get_by_name (GST_BIN (branch->pipeline), "sink");
+  chain->source = gst_bin_get_by_name (GST_BIN (chain->pipeline), "source");
+  chain->sink = gst_bin_get_by_name (GST_BIN (chain->pipeline), "sink");
 
   /* Before the pipeline starts, or it creates a context of its own. */
   if (context)
-    gst_element_set_context (branch->pipeline, context);
-  gst_element_set_state (branch->pipeline, GST_STATE_PLAYING);
-  return drain_bus (branch);
+    gst_element_set_context (chain->pipeline, context);
+  gst_element_set_state (chain->pipeline, GST_STATE_PLAYING);
+  return drain_bus (chain);
 }
 
 static void
-stop (Branch *branch)
+stop (Chain *chain)
 {
-  if (branch->pipeline)
-    gst_element_set_state (branch->pipeline, GST_STATE_NULL);
-  gst_clear_object (&branch->source);
-  gst_clear_object (&branch->sink);
-  gst_clear_object (&branch->pipeline);
+  if (chain->pipeline)
+    gst_element_set_state (chain->pipeline, GST_STATE_NULL);
+  gst_clear_object (&chain->source);
+  gst_clear_object (&chain->sink);
+  gst_clear_object (&chain->pipeline);
 }
 
 /* Black, with one bright pixel that moves. */
@@ -111,16 +111,16 @@ draw_frame (int number)
 
 /* Reading the meta maps nothing, so the result stays on the device. */
 static gboolean
-process (const Branch *branch, int number)
+process (const Chain *chain, int number)
 {
   g_autoptr (GstSample) sample = NULL;
   int max, x, y;
 
-  gst_app_src_push_buffer (GST_APP_SRC (branch->source), draw_frame (number));
+  gst_app_src_push_buffer (GST_APP_SRC (chain->source), draw_frame (number));
   while (!sample) {
     sample = gst_app_sink_try_pull_sample (
-        GST_APP_SINK (branch->sink), 100 * GST_MSECOND);
-    if (!drain_bus (branch))
+        GST_APP_SINK (chain->sink), 100 * GST_MSECOND);
+    if (!drain_bus (chain))
       return FALSE;
   }
 
@@ -129,17 +129,17 @@ process (const Branch *branch, int number)
   gst_structure_get (gst_custom_meta_get_structure (meta), "max", G_TYPE_INT,
       &max, "max-x", G_TYPE_INT, &x, "max-y", G_TYPE_INT, &y, NULL);
   g_print (
-      "%s, frame %d: max %d at (%d, %d)\n", branch->name, number, max, x, y);
+      "%s, frame %d: max %d at (%d, %d)\n", chain->name, number, max, x, y);
   return TRUE;
 }
 
 /* Asks the elements, as a neighbour would, which context they work in. */
 static gboolean
-uses_context (const Branch *branch, const GstContext *context)
+uses_context (const Chain *chain, const GstContext *context)
 {
   const char *type = gst_context_get_context_type (context);
   g_autoptr (GstQuery) query = gst_query_new_context (type);
-  g_autoptr (GstPad) pad = gst_element_get_static_pad (branch->sink, "sink");
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (chain->sink, "sink");
   GstContext *answer;
 
   if (!gst_pad_peer_query (pad, query))
@@ -152,28 +152,28 @@ uses_context (const Branch *branch, const GstContext *context)
 int
 main (int argc, char **argv)
 {
-  Branch branches[] = {
+  Chain chains[] = {
     { "blur", "cudabox radius=1" },
     { "edges", "cudasobel direction=x" },
   };
-  const int n_branches = G_N_ELEMENTS (branches);
+  const int n_chains = G_N_ELEMENTS (chains);
   gboolean ok = TRUE;
 
   gst_init (&argc, &argv);
   g_autoptr (GstContext) context = create_cuda_context ();
 
-  for (int i = 0; ok && i < n_branches; i++)
-    ok = start (&branches[i], context);
+  for (int i = 0; ok && i < n_chains; i++)
+    ok = start (&chains[i], context);
 
   for (int number = 0; number < FRAMES; number++)
-    for (int i = 0; ok && i < n_branches; i++)
-      ok = process (&branches[i], number);
+    for (int i = 0; ok && i < n_chains; i++)
+      ok = process (&chains[i], number);
 
-  for (int i = 0; i < n_branches; i++) {
+  for (int i = 0; i < n_chains; i++) {
     if (ok)
-      g_print ("%s ran %s the application's CUDA context\n", branches[i].name,
-          context && uses_context (&branches[i], context) ? "in" : "without");
-    stop (&branches[i]);
+      g_print ("%s ran %s the application's CUDA context\n", chains[i].name,
+          context && uses_context (&chains[i], context) ? "in" : "without");
+    stop (&chains[i]);
   }
   return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

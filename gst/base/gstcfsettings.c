@@ -16,10 +16,11 @@ gst_cf_border_param_spec (void)
       gst_cf_border_get_type (), CF_BORDER_REFLECT101, GST_CF_CONTROLLABLE);
 }
 
-static G_DEFINE_QUARK (gst_cf_setting_offset, offset)
+G_DEFINE_QUARK (gst_cf_setting_offset, gst_cf_offset)
 
-    static void set_setting (
-        GObject *object, guint offset, const GValue *value, GParamSpec *pspec)
+static void
+set_setting (
+    GObject *object, guint offset, const GValue *value, GParamSpec *pspec)
 {
   gpointer field = G_STRUCT_MEMBER_P (object, offset);
 
@@ -97,8 +98,8 @@ gst_cf_settings_init (GObject *object)
 
   for (guint i = 0; i < n_properties; i++) {
     GParamSpec *pspec = properties[i];
-    guint offset =
-        GPOINTER_TO_UINT (g_param_spec_get_qdata (pspec, offset_quark ()));
+    guint offset = GPOINTER_TO_UINT (
+        g_param_spec_get_qdata (pspec, gst_cf_offset_quark ()));
 
     if (offset)
       set_setting (
@@ -113,6 +114,7 @@ gst_cf_install_setting (gpointer klass, guint offset, GParamSpec *pspec)
 
   object_class->set_property = set_setting;
   object_class->get_property = get_setting;
-  g_param_spec_set_qdata (pspec, offset_quark (), GUINT_TO_POINTER (offset));
+  g_param_spec_set_qdata (
+      pspec, gst_cf_offset_quark (), GUINT_TO_POINTER (offset));
   g_object_class_install_property (object_class, offset, pspec);
 }

@@ -2,10 +2,11 @@
 #include "gst/cuda/gstcfbranch.h"
 
 struct GstCfSiblings {
-  guint64 members, reliable; /* a bit for each branch */
+  /* A bit for each branch; a reliable one takes the uploads kept for it. */
+  guint64 members, reliable;
 };
 
-/* Rides on a buffer until the siblings have taken it, or the buffer is freed.
+/* A buffer's qdata until the siblings have taken it, or the buffer is freed.
  * It holds the buffer's memory and not the buffer, so a writer gets a copy, and
  * a pool replaces the buffer rather than wait for a branch that dropped it. */
 typedef struct {
@@ -17,10 +18,11 @@ typedef struct {
 /* Guards all siblings and uploads. Nothing waits while it is held. */
 static GMutex lock;
 
-static G_DEFINE_QUARK (gst_cf_siblings, siblings) static G_DEFINE_QUARK (
-    gst_cf_upload, upload)
+G_DEFINE_QUARK (gst_cf_siblings, gst_cf_siblings)
+G_DEFINE_QUARK (gst_cf_upload, gst_cf_upload)
 
-    void gst_cf_siblings_unref (GstCfSiblings *siblings)
+void
+gst_cf_siblings_unref (GstCfSiblings *siblings)
 {
   g_atomic_rc_box_release (siblings);
 }
@@ -31,11 +33,11 @@ gst_cf_siblings_get (GstEvent *caps_event)
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&lock);
   GstMiniObject *event = GST_MINI_OBJECT (caps_event);
   GstCfSiblings *siblings =
-      gst_mini_object_get_qdata (event, siblings_quark ());
+      gst_mini_object_get_qdata (event, gst_cf_siblings_quark ());
 
   if (!siblings) {
     siblings = g_atomic_rc_box_new0 (GstCfSiblings);
-    gst_mini_object_set_qdata (event, siblings_quark (), siblings,
+    gst_mini_object_set_qdata (event, gst_cf_siblings_quark (), siblings,
         (GDestroyNotify) gst_cf_siblings_unref);
   }
   return g_atomic_rc_box_acquire (siblings);
@@ -144,7 +146,7 @@ upload_new (GstCfSiblings *siblings, GstBuffer *buffer, GstAllocator *allocator)
 
 /* Whether the branch should start an upload for the others too. */
 static gboolean
-has_company (GstCfBranch *branch)
+should_share (GstCfBranch *branch)
 {
   guint64 *reliable = &branch->siblings->reliable;
 
@@ -170,10 +172,11 @@ gst_cf_branch_wrap (GstCfBranch *branch, GstBuffer *buffer,
     return gst_cf_allocator_new_memory (allocator, buffer);
 
   g_mutex_lock (&lock);
-  Upload *upload = gst_mini_object_get_qdata (object, upload_quark ());
-  if (has_company (branch) && !upload && !gst_buffer_is_writable (buffer)) {
+  Upload *upload = gst_mini_object_get_qdata (object, gst_cf_upload_quark ());
+  if (should_share (branch) && !upload && !gst_buffer_is_writable (buffer)) {
     upload = upload_new (siblings, buffer, allocator);
-    gst_mini_object_set_qdata (object, upload_quark (), upload, upload_free);
+    gst_mini_object_set_qdata (
+        object, gst_cf_upload_quark (), upload, upload_free);
   }
 
   if (upload && upload->siblings == siblings) {
@@ -183,7 +186,7 @@ gst_cf_branch_wrap (GstCfBranch *branch, GstBuffer *buffer,
       upload->awaited &= ~branch->bit;
     }
     if (!memory || !upload->awaited)
-      finished = gst_mini_object_steal_qdata (object, upload_quark ());
+      finished = gst_mini_object_steal_qdata (object, gst_cf_upload_quark ());
   }
   g_mutex_unlock (&lock);
 

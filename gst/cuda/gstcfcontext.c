@@ -90,8 +90,7 @@ gst_cf_mapping_open_cuda (GstCfMapping *mapping, GstBuffer *buffer,
   const GstVideoInfo *own = &GST_CUDA_MEMORY_CAST (memory)->info;
   const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
 
-  /* One map for all planes, as a frame's host time is only a few microseconds.
-   */
+  /* One map for all planes: a frame takes the host only microseconds. */
   if (!gst_memory_map (memory, &mapping->whole, flags | GST_MAP_CUDA)) {
     mapping->whole.memory = NULL;
     g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,

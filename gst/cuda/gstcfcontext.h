@@ -16,7 +16,7 @@
 typedef struct {
   GstCudaContext *cuda;
   CfDevice *device;
-  CfStream *downloads; /* for those that a map asks for, on any thread */
+  CfStream *downloads; /* for the downloads that maps start, on any thread */
 } GstCfContext;
 
 /* Returns a new reference. */

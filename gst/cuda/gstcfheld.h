@@ -32,6 +32,6 @@ gboolean gst_cf_held_add (
 gboolean gst_cf_held_release (
     GstCfHeld *held, CfStream *stream, GError **error);
 
-/* These are for when the stream has finished. The second frees all. */
+/* For when the stream has finished. Clearing also frees the events. */
 void gst_cf_held_let_go (GstCfHeld *held);
 void gst_cf_held_clear (GstCfHeld *held);

@@ -15,7 +15,7 @@ static gboolean
 order_if_busy (CUevent *link, CUstream theirs, CfStream *stream, gboolean *busy,
     GError **error)
 {
-  /* Or a failure to create it could come at any frame. */
+  /* Created even if unused, so that a failure shows on the first frame. */
   if (!cf_event_ensure (link, error))
     return FALSE;
 

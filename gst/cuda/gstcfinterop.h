@@ -5,10 +5,9 @@
 
 #include "gst/cuda/gstcfcontext.h"
 
-/* @link, created on first use, carries order from one stream to another. */
+/* @link is the event, created on first use, that one stream waits on. */
 
-/* Makes @stream wait until @memory may be read, or with GST_MAP_WRITE, written.
- */
+/* Makes @stream wait until @memory may be used as @flags say. */
 gboolean gst_cf_interop_acquire (CUevent *link, GstCudaMemory *memory,
     GstMapFlags flags, CfStream *stream, GError **error);
 

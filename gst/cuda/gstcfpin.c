@@ -49,7 +49,7 @@ try_to_pin (Pin *pin, GstCfContext *context, GstMemory *memory)
       memory->maxsize, error ? error->message : "pinned them");
 }
 
-/* Uploads by different elements are only one frame on several branches. */
+/* Counts by uploader, as each branch of a tee may upload the same frame. */
 static gboolean
 keeps_coming_back (Pin *pin, guint uploader)
 {

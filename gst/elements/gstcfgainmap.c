@@ -19,8 +19,9 @@ typedef struct {
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FILE, fclose)
 
-static gboolean G_GNUC_PRINTF (2, 3)
-    refuse (GError **error, const char *format, ...)
+G_GNUC_PRINTF (2, 3)
+static gboolean
+refuse (GError **error, const char *format, ...)
 {
   va_list arguments;
 
@@ -156,17 +157,14 @@ read_map (const char *location, CfGainMap *map, GError **error)
   gsize start = find_samples (text, length, header.length);
   gsize present = MAX ((gsize) status.st_size, length) - start;
   if (present < size)
-    return refuse (error,
-        "it is truncated: it has %" G_GSIZE_FORMAT " of %" G_GSIZE_FORMAT
-        " bytes of samples",
+    return refuse (error, "it is truncated: it has %zu of %zu bytes of samples",
         present, size);
 
   /* NumPy's default of 64-bit floats would be misread in silence. */
   if (present - size > MAX_TRAILER)
     return refuse (error,
-        "it has %" G_GSIZE_FORMAT " bytes of samples, and 32-bit floats take "
-        "%" G_GSIZE_FORMAT,
-        present, size);
+        "it has %zu bytes of samples, and 32-bit floats take %zu", present,
+        size);
 
   if (present > size && !ends_in_line_end (file, present - size))
     return refuse (error, "it has stray bytes before or after its samples");
