@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The commonest case, from registers alone: a small operator, from an aligned
  * 8-bit frame to the strength in GRAY8. A warp takes a strip of a few rows. */
-#include "kernels/ops/edges/launch.h"
+#include "kernels/device/kernel.cuh"
 #include "kernels/ops/edges/strength.cuh"
 
+constexpr int BLOCK_THREADS = WARP * CF_DIRECT_BLOCK_HEIGHT;
 constexpr int WINDOW_ROWS = CF_DIRECT_THREAD_ROWS + 2;
 
 /* Wide pixels need more registers, to have their loads in flight together. */
@@ -140,13 +141,10 @@ find_edges (const CfEdgesArguments &arguments)
 }
 
 #define DIRECT_KERNEL(PACKING, EXPANDS, NORM) \
-  extern "C" __global__ void __launch_bounds__ (WARP *CF_DIRECT_BLOCK_HEIGHT, \
-      RESIDENT_WARPS<CF_PACKING_##PACKING> / CF_DIRECT_BLOCK_HEIGHT) \
-      cf_edges_##PACKING##_##EXPANDS##_##NORM ( \
-          const __grid_constant__ CfEdgesArguments arguments) \
-  { \
-    find_edges<CF_PACKING_##PACKING, EXPANDS, CF_EDGES_##NORM> (arguments); \
-  }
+  CF_KERNEL (cf_edges_##PACKING##_##EXPANDS##_##NORM, CfEdgesArguments, \
+      (BLOCK_THREADS, \
+          RESIDENT_WARPS<CF_PACKING_##PACKING> / CF_DIRECT_BLOCK_HEIGHT), \
+      find_edges<CF_PACKING_##PACKING, EXPANDS, CF_EDGES_##NORM>)
 #define DIRECT_KERNELS(PACKING, EXPANDS) \
   DIRECT_KERNEL (PACKING, EXPANDS, L1) DIRECT_KERNEL (PACKING, EXPANDS, L2)
 

@@ -17,7 +17,6 @@ configure (CfTask *task, GError **error)
   const CfEdgesParams *params = task->call.params;
   const CfEdgesTaps *taps = &operators[params->op];
   uint32_t max_strength = in->format.sample_size == 1 ? UINT8_MAX : UINT16_MAX;
-  int color[3];
 
   *plan = (CfEdgesPlan){
     .radius = taps->derivative[2] ? 2 : 1,
@@ -40,9 +39,7 @@ configure (CfTask *task, GError **error)
     plan->along_rows.smoothing[i] *= params->direction != CF_EDGES_X;
   }
 
-  cf_image_color_codes (out, params->color, color);
-  for (int i = 0; i < 3; i++)
-    plan->color[i] = color[i];
+  cf_image_color_codes (out, params->color, plan->color);
   return TRUE;
 }
 

@@ -26,7 +26,8 @@ typedef struct {
   float gain;
   CfEdgesOutput output;
   uint32_t threshold; /* the least strength of an edge */
-  uint32_t alpha, color[3]; /* of an overlay; the latter in codes */
+  uint32_t alpha; /* of an overlay */
+  int color[3]; /* of an overlay, in codes */
 } CfEdgesPlan;
 
 /* Rounds to the nearest integer, which is left in the low bits; see "Rounding

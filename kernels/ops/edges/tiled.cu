@@ -2,6 +2,7 @@
 /* Every format, operator and output. A block converts a tile of the frame to
  * gray in shared memory, then filters that. As only gray passes between the two
  * steps, formats and operators add to the code and do not multiply it. */
+#include "kernels/device/kernel.cuh"
 #include "kernels/ops/edges/output.cuh"
 #include "kernels/ops/edges/strength.cuh"
 
@@ -51,12 +52,8 @@ find_edges (const CfEdgesArguments &arguments)
 }
 
 #define TILED_KERNEL(name, SIZE, RADIUS, IN_PAIRS) \
-  extern "C" __global__ void __launch_bounds__ ( \
-      TILE_THREADS, SIZE == 1 ? 6 : 5) \
-      name (const __grid_constant__ CfEdgesArguments arguments) \
-  { \
-    find_edges<SIZE, RADIUS, IN_PAIRS> (arguments); \
-  }
+  CF_KERNEL (name, CfEdgesArguments, (TILE_THREADS, SIZE == 1 ? 6 : 5), \
+      find_edges<SIZE, RADIUS, IN_PAIRS>)
 
 TILED_KERNEL (cf_edges_pairs, 1, 1, true)
 TILED_KERNEL (cf_edges_8bit_5x5, 1, 2, false)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* As many blocks as fit the card stride over the region's runs. Extremes are
  * tracked to a run; only the winners are searched for their pixel. */
+#include "kernels/device/kernel.cuh"
 #include "kernels/pixel/reader.cuh"
 #include "kernels/ops/stats/histogram.cuh"
 
@@ -220,11 +221,8 @@ measure (const CfStatsArguments &arguments)
 }
 
 #define STATS_KERNEL(PACKING) \
-  extern "C" __global__ void __launch_bounds__ ( \
-      CF_STATS_THREADS, CF_STATS_BLOCKS_PER_MULTIPROCESSOR) \
-      cf_stats_##PACKING (const __grid_constant__ CfStatsArguments arguments) \
-  { \
-    measure<CF_PACKING_##PACKING> (arguments); \
-  }
+  CF_KERNEL (cf_stats_##PACKING, CfStatsArguments, \
+      (CF_STATS_THREADS, CF_STATS_BLOCKS_PER_MULTIPROCESSOR), \
+      measure<CF_PACKING_##PACKING>)
 
 CF_FOR_EACH_PACKING (STATS_KERNEL)
