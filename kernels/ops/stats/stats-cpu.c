@@ -18,14 +18,29 @@ typedef struct {
   uint32_t *histogram;
 } Measurement;
 
-typedef struct {
-  int min, max;
-  uint64_t sum, sum_of_squares;
-} RowTotals;
+/* @lower lies below all that @stats covers, so it loses a tie. */
+CF_INLINE void
+merge_stats (CfStats *stats, const CfStats *lower)
+{
+  if (lower->min < stats->min) {
+    stats->min = lower->min;
+    stats->min_x = lower->min_x;
+    stats->min_y = lower->min_y;
+  }
+  if (lower->max > stats->max) {
+    stats->max = lower->max;
+    stats->max_x = lower->max_x;
+    stats->max_y = lower->max_y;
+  }
+  stats->sum += lower->sum;
+  stats->sum_of_squares += lower->sum_of_squares;
+  stats->dark_count += lower->dark_count;
+  stats->sum_of_differences += lower->sum_of_differences;
+}
 
 /* Written so that the compiler finds its instructions for a sum of distances,
  * here from white, and for a dot product of signed 16-bit values. */
-CF_INLINE RowTotals
+CF_INLINE CfStats
 total_row8 (const uint8_t *row, int count)
 {
   uint8_t min = UINT8_MAX, max = 0;
@@ -41,10 +56,11 @@ total_row8 (const uint8_t *row, int count)
   }
 
   int64_t sum = UINT8_MAX * count - distances;
-  return (RowTotals){ min, max, sum, products + 256 * sum - 128 * 128 * count };
+  return (CfStats){ min, max, .sum = sum,
+    .sum_of_squares = products + 256 * sum - 128 * 128 * count };
 }
 
-CF_INLINE RowTotals
+CF_INLINE CfStats
 total_row16 (const CfSample16 *row, int count)
 {
   uint16_t min = UINT16_MAX, max = 0;
@@ -59,7 +75,7 @@ total_row16 (const CfSample16 *row, int count)
     sum += sample;
     squares += (uint32_t) sample * sample;
   }
-  return (RowTotals){ min, max, sum, squares };
+  return (CfStats){ min, max, .sum = sum, .sum_of_squares = squares };
 }
 
 CF_INLINE uint32_t
@@ -87,28 +103,18 @@ CF_INLINE void
 add_samples (Measurement *measurement, const uint8_t *row, int size, int y)
 {
   const CfStatsPlan *plan = &measurement->plan;
-  CfStats *stats = measurement->stats;
   uint32_t *histogram = measurement->histogram;
   int count = plan->region.width;
-  RowTotals totals = size == 1 ? total_row8 (row, count)
-                               : total_row16 ((const CfSample16 *) row, count);
+  CfStats totals = size == 1 ? total_row8 (row, count)
+                             : total_row16 ((const CfSample16 *) row, count);
 
-  if (totals.min < stats->min) {
-    stats->min = totals.min;
-    stats->min_y = y;
-  }
-  if (totals.max > stats->max) {
-    stats->max = totals.max;
-    stats->max_y = y;
-  }
-  stats->sum += totals.sum;
-  stats->sum_of_squares += totals.sum_of_squares;
-
+  totals.min_y = totals.max_y = y;
   if (plan->dark_threshold >= 0)
-    stats->dark_count += count_dark (row, count, size, plan->dark_threshold);
+    totals.dark_count = count_dark (row, count, size, plan->dark_threshold);
   if (plan->difference == CF_DIFFERENCE_COMPARE)
-    stats->sum_of_differences +=
+    totals.sum_of_differences =
         sum_differences (row, measurement->kept, count, size);
+  merge_stats (measurement->stats, &totals);
   if (measurement->kept) {
     memcpy (measurement->kept, row, count * size);
     measurement->kept += count * size;
@@ -204,26 +210,6 @@ measure_slice (const CfTask *task, const CfSlice *slice)
   add_rows (&measurement, top, bottom);
   stats->min_x = find_in_row (plan, stats->min_y, stats->min);
   stats->max_x = find_in_row (plan, stats->max_y, stats->max);
-}
-
-/* @lower lies below all that @stats covers, so it loses a tie. */
-static void
-merge_stats (CfStats *stats, const CfStats *lower)
-{
-  if (lower->min < stats->min) {
-    stats->min = lower->min;
-    stats->min_x = lower->min_x;
-    stats->min_y = lower->min_y;
-  }
-  if (lower->max > stats->max) {
-    stats->max = lower->max;
-    stats->max_x = lower->max_x;
-    stats->max_y = lower->max_y;
-  }
-  stats->sum += lower->sum;
-  stats->sum_of_squares += lower->sum_of_squares;
-  stats->dark_count += lower->dark_count;
-  stats->sum_of_differences += lower->sum_of_differences;
 }
 
 static gconstpointer
