@@ -52,23 +52,18 @@ load_once (gpointer unused)
   return NULL;
 }
 
-gboolean
-cf_driver_load (GError **error)
-{
-  static GOnce once = G_ONCE_INIT;
-  const char *failure = g_once (&once, load_once, NULL);
-
-  if (failure)
-    g_set_error_literal (error, CF_CUDA_ERROR, CUDA_ERROR_NO_DEVICE, failure);
-  return !failure;
-}
-
 int
 cf_driver_count_devices (GError **error)
 {
+  static GOnce once = G_ONCE_INIT;
+  const char *failure = g_once (&once, load_once, NULL);
   int version = 0, count = 0;
 
-  if (!cf_driver_load (error) || !CF_CUDA (error, cuInit, 0) ||
+  if (failure) {
+    g_set_error_literal (error, CF_CUDA_ERROR, CUDA_ERROR_NO_DEVICE, failure);
+    return 0;
+  }
+  if (!CF_CUDA (error, cuInit, 0) ||
       !CF_CUDA (error, cuDriverGetVersion, &version) ||
       !CF_CUDA (error, cuDeviceGetCount, &count))
     return 0;

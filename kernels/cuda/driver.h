@@ -62,11 +62,8 @@ GQuark cf_cuda_error_quark (void);
 
 gboolean cf_driver_check (CUresult result, const char *call, GError **error);
 
-/* Fills cf_driver, once. */
-gboolean cf_driver_load (GError **error);
-
-/* Loads and initialises the driver. Returns 0 and the reason if there is no
- * device that it can use. */
+/* Fills cf_driver, once, and initialises the driver. Returns 0 and the reason
+ * if there is no device that it can use. */
 int cf_driver_count_devices (GError **error);
 
 /* Frees device or pinned memory of the current context. */
