@@ -17,54 +17,64 @@ GST_CF_DEFINE_ENUM (GstCfBackend, gst_cf_backend,
     { GST_CF_BACKEND_CUDA, "An NVIDIA GPU", "cuda" },
     { GST_CF_BACKEND_CPU, "The CPU", "cpu" })
 
-#ifdef HAVE_CUDA
-
 void
 gst_cf_backend_announce_context (
     GstCfBackendChoice *choice, GstElement *element)
 {
+#ifdef HAVE_CUDA
   g_autoptr (GstContext) known =
       gst_element_get_context (element, GST_CUDA_CONTEXT_TYPE);
 
   if (choice->made_context && !known)
     gst_cf_announce_cuda_context (element, choice->context);
+#endif
 }
 
 gboolean
 gst_cf_backend_answer_context (
     GstCfBackendChoice *choice, GstElement *element, GstQuery *query)
 {
+#ifdef HAVE_CUDA
   GST_OBJECT_LOCK (element);
-  GstCudaContext *context =
+  g_autoptr (GstObject) context =
       choice->context ? gst_object_ref (choice->context) : NULL;
   GST_OBJECT_UNLOCK (element);
 
-  gboolean answered = gst_cuda_handle_context_query (element, query, context);
-  gst_clear_object (&context);
-  return answered;
+  return gst_cuda_handle_context_query (
+      element, query, (GstCudaContext *) context);
+#else
+  return FALSE;
+#endif
 }
 
 static int
 count_devices (GError **error)
 {
+#ifdef HAVE_CUDA
   guint major, minor, micro, nano;
 
   /* gstreamer-cuda changes its ABI between minor versions under one soname. */
   gst_version (&major, &minor, &micro, &nano);
   if (minor != GST_VERSION_MINOR) {
     g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_INIT,
-        "the plugin was built for GStreamer %d.%d and runs in %u.%u; rebuild "
-        "it",
+        "the plugin was built for GStreamer %d.%d and runs in %u.%u; "
+        "rebuild it",
         GST_VERSION_MAJOR, GST_VERSION_MINOR, major, minor);
     return 0;
   }
   return cf_driver_count_devices (error);
+#else
+  g_set_error_literal (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_INIT,
+      "the plugin was built without CUDA");
+  return 0;
+#endif
 }
 
 static GstCfEngine *
 new_cuda_engine (GstCfBackendChoice *choice, GstElement *element,
     gint device_id, const GstCfLinks *links, GstCfFailFunc fail, GError **error)
 {
+#ifdef HAVE_CUDA
   GstCudaContext *context = gst_cf_find_cuda_context (element, device_id);
   gboolean is_new = !context;
 
@@ -91,39 +101,10 @@ new_cuda_engine (GstCfBackendChoice *choice, GstElement *element,
   if (is_new)
     gst_cf_announce_cuda_context (element, context);
   return engine;
-}
-
 #else
-
-void
-gst_cf_backend_announce_context (
-    GstCfBackendChoice *choice, GstElement *element)
-{
-}
-
-gboolean
-gst_cf_backend_answer_context (
-    GstCfBackendChoice *choice, GstElement *element, GstQuery *query)
-{
-  return FALSE;
-}
-
-static int
-count_devices (GError **error)
-{
-  g_set_error_literal (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_INIT,
-      "the plugin was built without CUDA");
-  return 0;
-}
-
-static GstCfEngine *
-new_cuda_engine (GstCfBackendChoice *choice, GstElement *element,
-    gint device_id, const GstCfLinks *links, GstCfFailFunc fail, GError **error)
-{
   g_assert_not_reached ();
-}
-
 #endif
+}
 
 /* Counting comes first, as gstreamer-cuda aborts or hangs without a device. */
 static GstCfEngine *
@@ -223,11 +204,9 @@ void
 gst_cf_backend_close (GstCfBackendChoice *choice, GstElement *element)
 {
   GST_OBJECT_LOCK (element);
-  gpointer context = g_steal_pointer (&choice->context);
+  GstObject *context = (GstObject *) g_steal_pointer (&choice->context);
   choice->made_context = FALSE;
   choice->active = GST_CF_BACKEND_AUTO;
   GST_OBJECT_UNLOCK (element);
-
-  if (context)
-    gst_object_unref (context);
+  gst_clear_object (&context);
 }
