@@ -4,7 +4,7 @@
 #include "gst/engine/gstcfdebug.h"
 
 struct GstCfOwner {
-  GWeakRef element;
+  GWeakRef element; /* first, so that the owner is cleared as one */
   GstCfFailFunc fail;
 };
 
@@ -24,18 +24,10 @@ gst_cf_owner_ref (GstCfOwner *owner)
   return g_atomic_rc_box_acquire (owner);
 }
 
-static void
-owner_clear (gpointer data)
-{
-  GstCfOwner *owner = data;
-
-  g_weak_ref_clear (&owner->element);
-}
-
 void
 gst_cf_owner_unref (GstCfOwner *owner)
 {
-  g_atomic_rc_box_release_full (owner, owner_clear);
+  g_atomic_rc_box_release_full (owner, (GDestroyNotify) g_weak_ref_clear);
 }
 
 void
