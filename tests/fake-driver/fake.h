@@ -62,14 +62,14 @@ typedef struct {
   guint32 tick;
 } FakeStamp;
 
-/* The NULL stream of a context. */
-FakeStream *fake_stream_new_legacy (CUcontext context);
+/* A blocking stream is given the NULL stream of its context as @legacy. */
+FakeStream *fake_stream_new (FakeStream *legacy);
 void fake_stream_retire (FakeStream *stream);
 
 /* Queues one more piece of work. */
 FakeStream *fake_begin_work (CUstream handle);
 FakeStamp fake_stream_stamp (const FakeStream *stream);
-/* Whether work on @stream from now on, or with NULL the host, follows it. */
+/* Whether later work on @stream, or with NULL the host, follows @stamp. */
 gboolean fake_follows (const FakeStream *stream, FakeStamp stamp);
 void fake_host_waits_for (const FakeStream *stream);
 

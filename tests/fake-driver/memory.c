@@ -83,7 +83,7 @@ follows_reads (const FakeStream *stream, const Block *block)
   return TRUE;
 }
 
-/* Makes the host fault on what it has not awaited. Returns whether any is. */
+/* Makes the host fault on work it has not awaited; TRUE if there is any. */
 static gboolean
 guard (const Block *block)
 {
@@ -156,15 +156,14 @@ static void
 add_block (FakeKind kind, guintptr start, gsize size)
 {
   static gboolean handles_faults;
+  struct sigaction action = { .sa_sigaction = on_segfault,
+    .sa_flags = SA_SIGINFO };
   Block block = { start, size, kind,
     .reads = g_array_new (FALSE, FALSE, sizeof (FakeStamp)) };
   Block *kept = g_memdup2 (&block, sizeof block);
 
   if (!handles_faults)
-    handles_faults = sigaction (SIGSEGV,
-                         &(struct sigaction){ .sa_sigaction = on_segfault,
-                             .sa_flags = SA_SIGINFO },
-                         &usual_action) == 0;
+    handles_faults = sigaction (SIGSEGV, &action, &usual_action) == 0;
   if (find_overlap (start, size))
     fake_refuse ("memory was freed while it was registered");
   fake_adopt (kind, (gpointer) start, kept);
@@ -188,7 +187,7 @@ remove_block (FakeKind kind, guintptr start)
 }
 
 static CUresult
-allocate (FakeKind kind, gsize size, guintptr *address)
+allocate (FakeKind kind, gsize size, gpointer *address)
 {
   gboolean on_device = kind == FAKE_DEVICE_MEMORY;
   gsize alignment = on_device ? ALIGNMENT : getpagesize ();
@@ -203,8 +202,8 @@ allocate (FakeKind kind, gsize size, guintptr *address)
     return CUDA_ERROR_OUT_OF_MEMORY;
 
   memset (data, POISON, MIN (size, MAX_POISONED));
-  *address = (guintptr) data | (on_device ? DEVICE_BIT : 0);
-  add_block (kind, *address, size);
+  *address = (gpointer) ((guintptr) data | (on_device ? DEVICE_BIT : 0));
+  add_block (kind, (guintptr) *address, size);
   device_bytes += on_device ? size : 0;
   return CUDA_SUCCESS;
 }
@@ -246,10 +245,10 @@ CUresult
 cuMemAlloc (CUdeviceptr *dptr, size_t bytesize)
 {
   FAKE_LOCK ();
-  guintptr address = 0;
+  gpointer address = NULL;
   CUresult result = allocate (FAKE_DEVICE_MEMORY, bytesize, &address);
 
-  *dptr = address;
+  *dptr = (CUdeviceptr) address;
   return result;
 }
 
@@ -274,11 +273,7 @@ CUresult
 cuMemHostAlloc (void **pp, size_t bytesize, unsigned Flags)
 {
   FAKE_LOCK ();
-  guintptr address = 0;
-  CUresult result = allocate (FAKE_PINNED_MEMORY, bytesize, &address);
-
-  *pp = (gpointer) address;
-  return result;
+  return allocate (FAKE_PINNED_MEMORY, bytesize, pp);
 }
 
 CUresult

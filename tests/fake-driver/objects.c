@@ -105,18 +105,11 @@ fake_release (FakeKind kind, gconstpointer handle)
 }
 
 /* Handles are never used twice, so a stale one is always noticed. */
-static gpointer
-new_handle (void)
-{
-  static gsize last_handle = 0x100;
-
-  return GSIZE_TO_POINTER (++last_handle);
-}
-
 gpointer
 fake_create (FakeKind kind, gpointer data)
 {
-  gpointer handle = new_handle ();
+  static gsize last_handle = 0x100;
+  gpointer handle = GSIZE_TO_POINTER (++last_handle);
 
   fake_adopt (kind, handle, data);
   return handle;
@@ -162,8 +155,7 @@ CUresult
 cuCtxCreate_v2 (CUcontext *pctx, unsigned flags, CUdevice dev)
 {
   FAKE_LOCK ();
-  *pctx = new_handle ();
-  fake_adopt (FAKE_CONTEXT, *pctx, fake_stream_new_legacy (*pctx));
+  *pctx = fake_create (FAKE_CONTEXT, fake_stream_new (NULL));
   push (*pctx);
   return CUDA_SUCCESS;
 }

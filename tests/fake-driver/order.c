@@ -14,8 +14,7 @@ typedef struct {
 struct FakeStream {
   Clock clock;
   int slot;
-  CUcontext context;
-  gboolean is_legacy, is_blocking;
+  FakeStream *legacy; /* of its context, if it is a blocking stream */
 };
 
 static FakeStream *streams[MAX_STREAMS];
@@ -30,8 +29,8 @@ follow (Clock *clock, const Clock *earlier)
     clock->tick[i] = MAX (clock->tick[i], earlier->tick[i]);
 }
 
-static FakeStream *
-stream_new (CUcontext context, gboolean is_blocking)
+FakeStream *
+fake_stream_new (FakeStream *legacy)
 {
   FakeStream *stream = g_new0 (FakeStream, 1);
 
@@ -39,19 +38,9 @@ stream_new (CUcontext context, gboolean is_blocking)
     if (++stream->slot == MAX_STREAMS)
       fake_refuse ("there are too many streams");
   }
-  stream->context = context;
-  stream->is_blocking = is_blocking;
+  stream->legacy = legacy;
   n_slots = MAX (n_slots, stream->slot + 1);
   return streams[stream->slot] = stream;
-}
-
-FakeStream *
-fake_stream_new_legacy (CUcontext context)
-{
-  FakeStream *stream = stream_new (context, FALSE);
-
-  stream->is_legacy = TRUE;
-  return stream;
 }
 
 void
@@ -64,14 +53,14 @@ fake_stream_retire (FakeStream *stream)
 static FakeStream *
 find_stream (CUstream handle)
 {
-  FakeStream *legacy = fake_find_alive (FAKE_CONTEXT, fake_current_context ());
-  FakeStream *stream = handle ? fake_find_owned (FAKE_STREAM, handle) : legacy;
+  FakeStream *stream = handle
+      ? fake_find_owned (FAKE_STREAM, handle)
+      : fake_find_alive (FAKE_CONTEXT, fake_current_context ());
 
-  if (stream->is_blocking)
-    follow (&stream->clock, &legacy->clock);
-  for (int i = 0; stream->is_legacy && i < n_slots; i++) {
-    if (streams[i] && streams[i]->is_blocking &&
-        streams[i]->context == stream->context)
+  if (stream->legacy)
+    follow (&stream->clock, &stream->legacy->clock);
+  for (int i = 0; !handle && i < n_slots; i++) {
+    if (streams[i] && streams[i]->legacy == stream)
       follow (&stream->clock, &streams[i]->clock);
   }
   return stream;
@@ -130,8 +119,10 @@ CUresult
 cuStreamCreate (CUstream *phStream, unsigned Flags)
 {
   FAKE_LOCK ();
+  FakeStream *legacy = fake_find_alive (FAKE_CONTEXT, fake_current_context ());
+
   *phStream = fake_create (FAKE_STREAM,
-      stream_new (fake_current_context (), !(Flags & CU_STREAM_NON_BLOCKING)));
+      fake_stream_new (Flags & CU_STREAM_NON_BLOCKING ? NULL : legacy));
   return CUDA_SUCCESS;
 }
 
@@ -173,15 +164,6 @@ cuStreamWaitEvent (CUstream hStream, CUevent hEvent, unsigned Flags)
   FAKE_LOCK ();
   follow (&find_stream (hStream)->clock, fake_find_alive (FAKE_EVENT, hEvent));
   return CUDA_SUCCESS;
-}
-
-CUresult
-cuLaunchHostFunc (CUstream hStream, CUhostFn fn, void *userData)
-{
-  CUresult result = cuStreamSynchronize (hStream);
-
-  fn (userData);
-  return result;
 }
 
 CUresult
