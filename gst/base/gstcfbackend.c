@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "config.h"
-
 #include "gst/base/gstcfbackend.h"
+
+#include "config.h"
+#include "gst/base/gstcfsettings.h"
 #include "gst/cpu/gstcfcpuengine.h"
 #include "gst/engine/gstcfdebug.h"
-#include "gst/base/gstcfsettings.h"
 #ifdef HAVE_CUDA
 #include "gst/cuda/gstcfcudaengine.h"
 #include "gst/cuda/gstcfdiscovery.h"

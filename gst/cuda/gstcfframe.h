@@ -6,8 +6,8 @@
  * All functions are thread-safe, and need the context to be current. */
 #pragma once
 
-#include "gst/engine/gstcfbuffer.h"
 #include "gst/cuda/gstcfcontext.h"
+#include "gst/engine/gstcfbuffer.h"
 
 typedef struct {
   GstCfContext *context;

@@ -3,8 +3,8 @@
  * every call. */
 #pragma once
 
-#include "kernels/cuda/device.h"
 #include "kernels/core/image.h"
+#include "kernels/cuda/device.h"
 
 typedef struct {
   CfBackend backend;

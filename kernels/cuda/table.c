@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/cuda/table.h"
+
 #include "kernels/cuda/stream.h"
 
 gpointer

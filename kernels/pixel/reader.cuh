@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/pixel/reader.h"
+
 #include "kernels/device/packed.cuh"
 
 template <CfPacking PACKING>

@@ -2,8 +2,9 @@
 /* Loading a tile of gray, from a frame of any format. */
 #pragma once
 
-#include "kernels/pixel/reader.cuh"
 #include "kernels/pixel/tile.h"
+
+#include "kernels/pixel/reader.cuh"
 
 /* A run of gray, with the word before it and the word after it. */
 template <int SIZE> struct WideRun {

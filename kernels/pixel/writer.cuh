@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/pixel/writer.h"
+
 #include "kernels/device/packed.cuh"
 
 template <int N>

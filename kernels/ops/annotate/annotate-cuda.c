@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/annotate/plan.h"
-#include "kernels/device/bands.h"
 #include "kernels/cuda/stream.h"
+#include "kernels/device/bands.h"
 #include "kernels/device/units.h"
+#include "kernels/ops/annotate/plan.h"
 
 #define BLOCK_WIDTH 32
 #define BLOCK_HEIGHT 8

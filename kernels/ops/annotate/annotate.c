@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/ops/annotate/plan.h"
 
-#include <glib.h>
 #include <string.h>
 
 /* A dot grows by a pixel for each step of the frame's shorter side. */

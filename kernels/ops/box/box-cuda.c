@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/box/launch.h"
 #include "kernels/cuda/stream.h"
 #include "kernels/device/units.h"
+#include "kernels/ops/box/launch.h"
 
 #include <string.h>
 

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/ops/box/plan.h"
 
-#include <glib.h>
-
 /* Exact for all 32-bit sums: the reciprocal is rounded to nearest, and where
  * that is downwards the sum is raised by one to make up for it. */
 static CfDivisor

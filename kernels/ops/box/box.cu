@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "kernels/device/kernel.cuh"
 #include "kernels/ops/box/regions.cuh"
 #include "kernels/ops/box/sliding.cuh"
 #include "kernels/ops/box/small.cuh"
-#include "kernels/device/kernel.cuh"
 
 #define BOX_KERNELS(name, bounds, function) \
   CF_KERNEL (name##_8, CfBoxArguments, bounds, function<1, true>) \

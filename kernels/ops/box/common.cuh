@@ -2,8 +2,8 @@
 /* What the box kernels share. */
 #pragma once
 
-#include "kernels/ops/box/launch.h"
 #include "kernels/device/packed.cuh"
+#include "kernels/ops/box/launch.h"
 
 /* The steps of a plane's even and odd samples, as constants. */
 template <int EVEN, int ODD> struct Steps {

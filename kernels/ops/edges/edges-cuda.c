@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/edges/launch.h"
-#include "kernels/device/bands.h"
 #include "kernels/cuda/stream.h"
+#include "kernels/device/bands.h"
+#include "kernels/ops/edges/launch.h"
 
 extern const unsigned long long cf_edges_direct_fatbin[];
 extern const unsigned long long cf_edges_tiled_fatbin[];

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/gray/plan.h"
-#include "kernels/device/bands.h"
 #include "kernels/cuda/stream.h"
+#include "kernels/device/bands.h"
+#include "kernels/ops/gray/plan.h"
 
 extern const unsigned long long cf_gray_fatbin[];
 

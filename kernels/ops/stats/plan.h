@@ -2,8 +2,8 @@
 /* What a measurement reads, as numbers that both back ends work from. */
 #pragma once
 
-#include "kernels/pixel/reader.h"
 #include "kernels/ops/stats/stats.h"
+#include "kernels/pixel/reader.h"
 
 #define CF_STATS_MAX_CHANNELS 3
 

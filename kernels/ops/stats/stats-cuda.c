@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/stats/launch.h"
-#include "kernels/device/bands.h"
 #include "kernels/cuda/stream.h"
+#include "kernels/device/bands.h"
+#include "kernels/ops/stats/launch.h"
 
 extern const unsigned long long cf_stats_fatbin[];
 

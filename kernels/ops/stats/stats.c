@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/ops/stats/plan.h"
 
-#include <glib.h>
-
 static gboolean
 configure (CfTask *task, GError **error)
 {

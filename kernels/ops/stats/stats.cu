@@ -2,8 +2,8 @@
 /* As many blocks as fit the card stride over the region's runs. Extremes are
  * tracked to a run; only the winners are searched for their pixel. */
 #include "kernels/device/kernel.cuh"
-#include "kernels/pixel/reader.cuh"
 #include "kernels/ops/stats/histogram.cuh"
+#include "kernels/pixel/reader.cuh"
 
 /* What one thread has seen. */
 template <int SIZE> struct Tally {
