@@ -83,6 +83,13 @@ main (int argc, char **argv)
   g_option_context_parse (parser, &argc, &argv, &error);
   exit_on_error (error);
 
+  /* A scan in this process would load the plugin a second time. */
+  g_autofree char *registry =
+      g_strconcat (g_getenv ("GST_REGISTRY"), ".stress", NULL);
+  g_unsetenv ("GST_PLUGIN_PATH");
+  if (registry)
+    g_setenv ("GST_REGISTRY", registry, TRUE);
+
   g_autofree char *name = g_strconcat ("test_", argc == 3 ? argv[2] : "", NULL);
   g_setenv ("GST_CHECKS", g_strdelimit (name, "-", '_'), TRUE);
   int status = check_main (argc, argv);

@@ -4,8 +4,13 @@ foreach element : elements
   support_sources += files('../models' / element + '.c')
 endforeach
 
+sanitizer_sources = []
+foreach sanitizer, source : {'address': 'glib-leaks.c', 'thread': 'glib-locks.c'}
+  sanitizer_sources += get_option('b_sanitize').contains(sanitizer) ? files(source) : []
+endforeach
+
 support_deps = [format_dep, gmodule_dep, gst_app_dep, gst_check_dep, reference_dep]
 support_deps += have_cuda ? [gst_cuda_dep] : []
 support_dep = declare_dependency(dependencies: support_deps,
-  sources: get_option('b_sanitize').contains('thread') ? files('glib-locks.c') : [],
+  sources: sanitizer_sources,
   link_with: static_library('support', support_sources, dependencies: support_deps))
