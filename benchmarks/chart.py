@@ -5,8 +5,12 @@
 import argparse
 import json
 import sys
+from collections.abc import Iterator
 from html import escape
 from pathlib import Path
+from typing import Any
+
+Fields = dict[str, Any]
 
 HEADLINES = {
     ("gray", "RGBA"): "Gray",
@@ -33,17 +37,24 @@ FULL_BAR_WIDTH, FULL_BAR_MICROSECONDS = 480, 120
 INK, FAINT_INK = "#1f2328", "#59636e"
 
 
-def text(x, y, words, size=12, fill=INK, anchor="start"):
+def text(
+    x: float,
+    y: float,
+    words: str,
+    size: int = 12,
+    fill: str = INK,
+    anchor: str = "start",
+) -> str:
     style = f'font-size="{size}" fill="{fill}" text-anchor="{anchor}"'
     return f'<text x="{x:.0f}" y="{y:.0f}" {style}>{escape(words)}</text>'
 
 
-def rectangle(x, y, width, height, fill):
+def rectangle(x: float, y: float, width: float, height: int, fill: str) -> str:
     size = f'width="{width:.1f}" height="{height}"'
     return f'<rect x="{x:.0f}" y="{y:.0f}" {size} fill="{fill}"/>'
 
 
-def draw_bar(y, microseconds, color, remark):
+def draw_bar(y: int, microseconds: float, color: str, remark: str) -> Iterator[str]:
     width = FULL_BAR_WIDTH * min(microseconds / FULL_BAR_MICROSECONDS, 1)
     yield rectangle(LEFT, y, width, BAR_HEIGHT - 1, color)
     if microseconds > FULL_BAR_MICROSECONDS:
@@ -52,7 +63,7 @@ def draw_bar(y, microseconds, color, remark):
     yield text(LEFT + width + 6, y + 10, f"{microseconds:.1f}{remark}", 11)
 
 
-def draw_row(y, label, row):
+def draw_row(y: int, label: str, row: Fields) -> Iterator[str]:
     yield text(LEFT - 12, y + 15, label, 14, anchor="end")
     yield text(LEFT - 12, y + 30, row["format"], 11, FAINT_INK, "end")
     for key, _, color in SERIES:
@@ -62,7 +73,7 @@ def draw_row(y, label, row):
             y += BAR_HEIGHT
 
 
-def draw_chart(report, rows):
+def draw_chart(report: Fields, rows: list[tuple[str, Fields]]) -> Iterator[str]:
     height = TOP + ROW_HEIGHT * len(rows)
     versions = report["driver"] + (f", NPP {report['npp']}" if "npp" in report else "")
     yield (
@@ -83,7 +94,7 @@ def draw_chart(report, rows):
     yield "</svg>"
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("json", type=Path, help="written by bench-kernels --json")
     parser.add_argument("svg", type=Path)
