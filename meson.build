@@ -10,6 +10,7 @@ project('gst-cudafilters', 'c',
 operations = {
   'annotate': [],
   'box': ['box'],
+  'convert': [],
   'edges': ['sobel'],
   'gray': ['gray'],
   'scale': ['rescale'],
@@ -26,6 +27,7 @@ gmodule_dep = dependency('gmodule-no-export-2.0')
 gst_dep = dependency('gstreamer-1.0', version: gst_version)
 gst_base_dep = dependency('gstreamer-base-1.0', version: gst_version)
 gst_video_dep = dependency('gstreamer-video-1.0', version: gst_version)
+gst_analytics_dep = dependency('gstreamer-analytics-1.0', required: false)
 libm_dep = cc.find_library('m')
 
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
@@ -47,6 +49,7 @@ config.set('CF_FOR_EACH_OPERATION(X)', 'X (@0@)'.format(') X ('.join(operations.
 config.set('CF_FOR_EACH_ELEMENT(X)', 'X (@0@)'.format(') X ('.join(elements)))
 config.set_quoted('PACKAGE', meson.project_name())
 config.set_quoted('VERSION', meson.project_version())
+config.set('HAVE_ANALYTICS', gst_analytics_dep.found())
 config.set('HAVE_CUDA', have_cuda)
 config.set('REGISTER_CUDASCALE', get_option('cudascale'))
 configure_file(output: 'config.h', configuration: config)

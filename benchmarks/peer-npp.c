@@ -157,6 +157,51 @@ extremes (const Call *call, const void *in, void *out)
       min_at, max_at, scratch, call->context);
 }
 
+static NppStatus
+nv12_to_rgb (const Call *call, const void *in, void *out)
+{
+  const Npp8u *planes[] = { in,
+    (const Npp8u *) in + call->workload->in.offset[1] };
+
+  return nppiNV12ToRGB_8u_P2C3R_Ctx (
+      planes, call->in_step, out, call->out_step, call->size, call->context);
+}
+
+static NppStatus
+rgb_to_i420 (const Call *call, const void *in, void *out)
+{
+  GstVideoInfo info = call->workload->out;
+  Npp8u *planes[] = { out, (Npp8u *) out + info.offset[1],
+    (Npp8u *) out + info.offset[2] };
+
+  return nppiRGBToYCbCr420_8u_C3P3R_Ctx (
+      in, call->in_step, planes, info.stride, call->size, call->context);
+}
+
+static NppStatus
+demosaic (const Call *call, const void *in, void *out)
+{
+  return nppiCFAToRGB_8u_C1C3R_Ctx (in, call->in_step, call->size,
+      (NppiRect){ 0, 0, call->size.width, call->size.height }, out,
+      call->out_step, NPPI_BAYER_RGGB, NPPI_INTER_UNDEFINED, call->context);
+}
+
+/* The same traffic as a quarter turn. */
+static NppStatus
+transpose (const Call *call, const void *in, void *out)
+{
+  return BY_FORMAT (call, nppiTranspose, in, call->in_step, out, call->out_step,
+      call->size, call->context);
+}
+
+/* Any bytes will do as the colours. */
+static NppStatus
+palette (const Call *call, const void *in, void *out)
+{
+  return nppiLUTPalette_8u32u_C1R_Ctx (
+      in, call->in_step, out, call->out_step, call->size, in, 8, call->context);
+}
+
 static CallFunc *
 find_function (const Workload *workload)
 {
@@ -170,6 +215,11 @@ find_function (const Workload *workload)
     { "^gain (GRAY.*|RGBA?)$", gain },
     { "^(linear|nearest|area|cubic|lanczos|upscale) (GRAY.*|RGBA?)$", resize },
     { "^minmax (GRAY.*|NV12)$", extremes },
+    { "^to-rgb NV12$", nv12_to_rgb },
+    { "^to-i420 RGB$", rgb_to_i420 },
+    { "^to-rgb rggb$", demosaic },
+    { "^turn (GRAY8|RGBA?)$", transpose },
+    { "^inferno GRAY8$", palette },
   };
   g_autofree char *name = g_strjoin (
       " ", workload->name, GST_VIDEO_INFO_NAME (&workload->in), NULL);
@@ -186,8 +236,9 @@ call_once (Bench *bench, const Call *call)
 {
   return call->function (call,
       arena_next (&bench->noise, call->workload->in.size),
-      arena_next (
-          &bench->output, (gsize) call->out_step * call->workload->out.height));
+      arena_next (&bench->output,
+          MAX (call->workload->out.size,
+              (gsize) call->out_step * call->workload->out.height)));
 }
 
 static void

@@ -85,9 +85,8 @@ add_rows (GPtrArray *rows, const char *operation, const char *format,
 
     Row *row = g_new0 (Row, 1);
     row->size = frame_sizes[i].name;
-    row->workload =
-        workload_new (operation, gst_video_format_from_string (format),
-            frame_sizes[i].width, frame_sizes[i].height);
+    row->workload = workload_new (operation, gst_cf_format_from_name (format),
+        frame_sizes[i].width, frame_sizes[i].height);
     use_device_layout (&row->workload->in);
     use_device_layout (&row->workload->out);
     set_target (row);

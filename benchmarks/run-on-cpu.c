@@ -4,6 +4,7 @@
  * statistics as JSON; or, given a number of runs, their median microseconds. */
 #include "benchmarks/report.h"
 #include "benchmarks/workload.h"
+#include "gst/engine/gstcfformat.h"
 #include "tests/reference/stats.h"
 #include "tests/support/card.h"
 
@@ -24,9 +25,9 @@ count_argument (const char *text)
 int
 main (int argc, char **argv)
 {
-  GstVideoFormat format = argc >= 5 ? gst_video_format_from_string (argv[2])
-                                    : GST_VIDEO_FORMAT_UNKNOWN;
-  g_autoptr (Workload) workload = format == GST_VIDEO_FORMAT_UNKNOWN
+  const GstVideoFormatInfo *format =
+      argc >= 5 ? gst_cf_format_from_name (argv[2]) : NULL;
+  g_autoptr (Workload) workload = !format
       ? NULL
       : workload_new (argv[1], format, count_argument (argv[3]),
             count_argument (argv[4]));

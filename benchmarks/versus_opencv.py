@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Compare the CPU back end with OpenCV: its results, or its speed on one thread."""
 
+# mypy: disable-error-code=import
 import argparse
 import json
 import math
@@ -9,7 +10,9 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 try:
     import cv2
@@ -18,7 +21,11 @@ except ImportError as error:
     print(f"skipped: {error}")
     sys.exit(77)
 
-FORMATS = {
+# Debian 12's OpenCV has no types for its arrays.
+Frame = Any
+Size = tuple[int, int]
+
+FORMATS: dict[str, tuple[type[np.uint8 | np.uint16], tuple[int, ...]]] = {
     "GRAY8": (np.uint8, ()),
     "GRAY16_LE": (np.uint16, ()),
     "RGB": (np.uint8, (3,)),
@@ -34,14 +41,16 @@ TIMED_RUNS = 51
 MAX_SLOWDOWN = 2
 
 
-def random_frame(video_format, size, bits=16):
+def random_frame(video_format: str, size: Size, bits: int = 16) -> Frame:
     dtype, channels = FORMATS[video_format]
     largest = min(np.iinfo(dtype).max, 2**bits - 1)
     shape = (size[1], size[0], *channels)
     return np.random.default_rng(1).integers(0, largest, shape, dtype, endpoint=True)
 
 
-def run_ours(program, operation, video_format, frame, *more):
+def run_ours(
+    program: str, operation: str, video_format: str, frame: Frame, *more: str
+) -> bytes:
     height, width = frame.shape[:2]
     rows = frame.reshape(height, -1).view(np.uint8)
     padded = np.pad(rows, ((0, 0), (0, -rows.shape[1] % 4)))
@@ -49,33 +58,39 @@ def run_ours(program, operation, video_format, frame, *more):
     return subprocess.check_output(command, input=padded.tobytes())
 
 
-def saturate(values, dtype):
+def saturate(values: Frame, dtype: np.dtype) -> Frame:
     return np.clip(np.rint(values), 0, np.iinfo(dtype).max).astype(dtype)
 
 
-def gray_code(video_format):
-    return getattr(cv2, f"COLOR_{video_format.removesuffix('64_LE')}2GRAY")
+def gray_code(video_format: str) -> int:
+    return int(getattr(cv2, f"COLOR_{video_format.removesuffix('64_LE')}2GRAY"))
 
 
-def zoomed(frame, zoom):
+def zoomed(frame: Frame, zoom: float) -> Size:
     return round(frame.shape[1] * zoom), round(frame.shape[0] * zoom)
 
 
-def edges(frame, size, norm=lambda x, y: abs(x) + abs(y)):
+def edges(
+    frame: Frame,
+    size: int,
+    norm: Callable[[Frame, Frame], Frame] = lambda x, y: abs(x) + abs(y),
+) -> Frame:
     x, y = (cv2.Sobel(frame, cv2.CV_64F, *d, ksize=size) for d in ((1, 0), (0, 1)))
     return saturate(norm(x, y), frame.dtype)
 
 
-def box(frame, radius):
+def box(frame: Frame, radius: int) -> Frame:
     """In floating point, because OpenCV's integer division is approximate."""
     return saturate(cv2.blur(frame * 1.0, (2 * radius + 1,) * 2), frame.dtype)
 
 
-def resize(frame, zoom, method):
+def resize(frame: Frame, zoom: float, method: int) -> Frame:
     return cv2.resize(frame, zoomed(frame, zoom), interpolation=method)
 
 
-def expectations(video_format, size):
+def expectations(
+    video_format: str, size: Size
+) -> Iterator[tuple[str, Frame, Frame, int]]:
     """Yield an operation, its input, OpenCV's result and the tolerance."""
     frame = random_frame(video_format, size)
     if video_format in GRAYS:
@@ -92,6 +107,13 @@ def expectations(video_format, size):
     else:
         yield "gray", frame, cv2.cvtColor(frame, gray_code(video_format)), 0
 
+    if video_format == "GRAY8":
+        for name in "inferno", "turbo", "viridis":
+            colors = cv2.applyColorMap(frame, getattr(cv2, f"COLORMAP_{name.upper()}"))
+            yield name, frame, cv2.cvtColor(colors, cv2.COLOR_BGR2RGBA), 1
+    yield "turn", frame, cv2.rotate(frame, cv2.ROTATE_90_CLOCKWISE), 0
+    yield "mirror", frame, cv2.flip(frame, 1), 0
+
     for radius in 1, 3, 127:
         yield f"box-{radius}", frame, box(frame, radius), 0
 
@@ -102,19 +124,19 @@ def expectations(video_format, size):
         yield "area", frame, resize(frame, 2 / 3, cv2.INTER_AREA), 1
 
 
-def largest_error(output, expected):
+def largest_error(output: bytes, expected: Frame) -> int:
     rows = expected.reshape(len(expected), -1)
     ours = np.frombuffer(output, expected.dtype).reshape(len(rows), -1)
-    return abs(ours[:, : rows.shape[1]].astype(int) - rows).max()
+    return int(abs(ours[:, : rows.shape[1]].astype(int) - rows).max())
 
 
-def statistics_agree(output, frame):
+def statistics_agree(output: bytes, frame: Frame) -> bool:
     low, high, low_at, high_at = cv2.minMaxLoc(frame)
     theirs = [low, high, *low_at, *high_at, *(v.item() for v in cv2.meanStdDev(frame))]
     return all(map(math.isclose, json.loads(output), theirs))
 
 
-def check_results(program):
+def check_results(program: str) -> int:
     verdicts = {}
     for size in CHECKED_SIZES:
         for name in FORMATS:
@@ -134,14 +156,16 @@ def check_results(program):
     return 1 if wrong else 0
 
 
-def opencv_call(operation, video_format, frame):
+def opencv_call(
+    operation: str, video_format: str, frame: Frame
+) -> Callable[[], object]:
     """OpenCV's way to do the same work, into arrays that already exist."""
     gray, other = (np.empty(frame.shape[:2], frame.dtype) for _ in range(2))
     x, y = (np.empty(frame.shape[:2], np.int16) for _ in range(2))
     same = np.empty_like(frame)
     small = cv2.resize(frame, zoomed(frame, 2 / 3))
 
-    def sobel():
+    def sobel() -> None:
         cv2.spatialGradient(frame, x, y)
         cv2.add(cv2.convertScaleAbs(x, gray), cv2.convertScaleAbs(y, other), same)
 
@@ -155,7 +179,7 @@ def opencv_call(operation, video_format, frame):
     }[operation]
 
 
-def median_microseconds(call):
+def median_microseconds(call: Callable[[], object]) -> float:
     times = []
     for _ in range(TIMED_RUNS):
         start = time.perf_counter()
@@ -164,7 +188,7 @@ def median_microseconds(call):
     return statistics.median(times)
 
 
-def time_row(program, operation, video_format):
+def time_row(program: str, operation: str, video_format: str) -> dict[str, object]:
     frame = random_frame(video_format, TIMED_SIZE)
     ours = float(run_ours(program, operation, video_format, frame, str(TIMED_RUNS)))
     theirs = median_microseconds(opencv_call(operation, video_format, frame))
@@ -178,7 +202,7 @@ def time_row(program, operation, video_format):
     }
 
 
-def compare_speed(program, json_path):
+def compare_speed(program: str, json_path: Path | None) -> int:
     cv2.setNumThreads(1)
     packed = ["GRAY8", "RGB", "RGBA"]
     formats = {
@@ -192,15 +216,15 @@ def compare_speed(program, json_path):
     rows = [time_row(program, op, name) for op in formats for name in formats[op]]
 
     print(f"1080p, one thread, OpenCV {cv2.__version__}; at most {MAX_SLOWDOWN} x")
-    for cells in rows[0].keys(), *(row.values() for row in rows):
-        print("{:10}{:10}{:>8}{:>11}{:>10} {}".format(*cells))
+    for cells in dict(zip(rows[0], rows[0], strict=True)), *rows:
+        print("{:10}{:10}{:>8}{:>11}{:>10} {}".format(*cells.values()))
     report = {"opencv": cv2.__version__, "size": "1080p", "rows": rows}
     if json_path:
         json_path.write_text(json.dumps(report, indent=2) + "\n")
     return 0
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["results", "speed"])
     parser.add_argument("program", help="the path of run-on-cpu")

@@ -31,6 +31,10 @@ workload_set_output (Workload *workload, GstVideoFormat format, double zoom)
 {
   gst_video_info_set_format (&workload->out, format,
       lrint (workload->in.width * zoom), lrint (workload->in.height * zoom));
+  /* As an element negotiates it. */
+  workload->out.chroma_site = workload->in.finfo->w_sub[1] > 0
+      ? workload->in.chroma_site
+      : GST_VIDEO_CHROMA_SITE_JPEG;
   workload->bytes_written = frame_bytes (&workload->out, FALSE);
 }
 
@@ -49,7 +53,8 @@ workload_make_gray (Workload *workload)
 }
 
 Workload *
-workload_new (const char *name, GstVideoFormat format, int width, int height)
+workload_new (
+    const char *name, const GstVideoFormatInfo *format, int width, int height)
 {
   for (const Benchmark *const *each = all_benchmarks; *each; each++) {
     for (const Recipe *recipe = (*each)->recipes; recipe->name; recipe++) {
@@ -58,9 +63,9 @@ workload_new (const char *name, GstVideoFormat format, int width, int height)
 
       Workload workload = { recipe->name, *each,
         g_memdup2 (recipe->params, (*each)->params_size) };
-      gst_video_info_set_format (&workload.in, format, width, height);
+      gst_cf_video_info_set_format (&workload.in, format, width, height);
       workload.bytes_read = frame_bytes (&workload.in, FALSE);
-      workload_set_output (&workload, format, 1);
+      workload_set_output (&workload, format->format, 1);
       if (recipe->fit)
         recipe->fit (&workload);
       return g_memdup2 (&workload, sizeof workload);

@@ -63,7 +63,7 @@ struct Workload {
 
 /* NULL if there is no recipe called @name. */
 Workload *workload_new (
-    const char *name, GstVideoFormat format, int width, int height);
+    const char *name, const GstVideoFormatInfo *format, int width, int height);
 void workload_free (Workload *workload);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Workload, workload_free)
 

@@ -15,13 +15,13 @@
   "video/x-raw,format=I420,width=1280,height=720"
 #define DECODER \
   "uridecodebin name=source caps=video/x-raw(ANY) expose-all-streams=false"
-/* The converter passes the usual formats through untouched. It is there for
- * the others, and for gray, which could not show the edges in colour. */
+/* cudarescale passes the usual formats through untouched. It is there for gray,
+ * which could not show the edges in colour, and for Bayer. */
 #define FILTERS \
-  "videoconvert name=input ! " \
+  "cudarescale name=input ! " \
   "video/x-raw,format={NV12,I420,YUY2,UYVY,P010_10LE,BGRx} ! " \
   "cudasobel name=edges output=overlay ! " \
-  "cudaminmax overlay=true ! queue max-size-buffers=2 ! videoconvert"
+  "cudaminmax overlay=true ! queue max-size-buffers=2"
 #define WINDOW "autovideosink name=sink"
 #define RECORDER \
   "vp8enc deadline=1 cpu-used=8 target-bitrate=4000000 ! webmmux ! " \

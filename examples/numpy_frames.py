@@ -24,7 +24,7 @@ except (ImportError, ValueError) as missing:
 
 PIPELINE = """
     uridecodebin name=source caps=video/x-raw(ANY) expose-all-streams=false
-    ! cudagray ! cudarescale ! video/x-raw,format=GRAY8
+    ! cudagray ! video/x-raw,format=GRAY8
     ! cudaminmax post-messages=false
     ! appsink name=sink sync=false max-buffers=2
 """

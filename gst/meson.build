@@ -10,19 +10,23 @@ plugin_sources = files(
   'base/gstcffilter-allocation.c',
   'base/gstcffilter-caps.c',
   'base/gstcffilter-frames.c',
+  'base/gstcffilter-negotiation.c',
+  'base/gstcffilter-process.c',
   'base/gstcffilter.c',
   'base/gstcfrange.c',
   'base/gstcfsettings.c',
   'cpu/gstcfcpuengine.c',
   'elements/gstcfgainmap.c',
   'elements/gstcfgeometry.c',
+  'elements/gstcfmovemeta.c',
   'engine/gstcfbuffer.c',
+  'engine/gstcfnearest.c',
   'gstcfplugin.c',
 )
 foreach element : elements
   plugin_sources += files('elements/gstcf@0@.c'.format(element))
 endforeach
-plugin_deps = [format_dep, gst_base_dep]
+plugin_deps = [format_dep, gst_base_dep, gst_analytics_dep]
 
 if have_cuda
   plugin_sources += files(

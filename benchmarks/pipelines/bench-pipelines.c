@@ -8,6 +8,7 @@
 
 #define COPY_ROUNDS 50
 #define CAMERA_PERIOD (GST_SECOND / 30)
+#define WEBCAM "cudasobel output=overlay ! cudaminmax overlay=true"
 #define CHAIN "cudagray ! cudabox ! cudasobel ! cudaminmax"
 
 static const ReportColumn columns[] = {
@@ -73,8 +74,9 @@ measure_copies (const char *job, const Race *race, gsize out_size)
   gsize size = race->info.size;
   double times[COPY_ROUNDS];
   GError *error = NULL;
-  gpointer device = backend_allocate (backend, size);
-  gpointer host = cf_stream_allocate (stream, CF_MEMORY_PINNED, size, &error);
+  gpointer device = backend_allocate (backend, MAX (size, out_size));
+  gpointer host = cf_stream_allocate (
+      stream, CF_MEMORY_PINNED, MAX (size, out_size), &error);
 
   exit_on_error (error);
   for (int i = 0; i < COPY_ROUNDS; i++) {
@@ -120,6 +122,24 @@ measure_resize (const char *job, Race race)
 }
 
 static void
+measure_conversion (Race race)
+{
+  gboolean on_device = race.source == CAMERA_CUDA;
+  g_autofree char *caps = g_strdup_printf ("video/x-raw%s,format=%s",
+      on_device ? "(memory:CUDAMemory)" : "",
+      GST_VIDEO_INFO_IS_YUV (&race.info) ? "BGRx" : "NV12");
+  g_autofree char *ours = g_strconcat ("cudarescale ! ", caps, NULL);
+  g_autofree char *nvcodec = g_strconcat (on_device
+          ? "cudaconvertscale ! "
+          : "cudaupload ! cudaconvertscale ! cudadownload ! ",
+      caps, NULL);
+
+  measure ("convert", race, "cudafilters", ours);
+  if (have_nvcodec)
+    measure ("convert", race, "nvcodec", nvcodec);
+}
+
+static void
 measure_one_stream (const GstVideoInfo *info)
 {
   Race race = { CAMERA_POOL, *info, .streams = 1 };
@@ -128,10 +148,25 @@ measure_one_stream (const GstVideoInfo *info)
   for (race.source = CAMERA_POOL; race.source <= CAMERA_CUDA; race.source++)
     measure_resize ("resize", race);
 
+  race.source = CAMERA_CUDA;
+  measure_conversion (race);
   race.source = CAMERA_POOL;
+  measure_conversion (race);
   measure_copies ("chain", &race, (gsize) info->width * info->height);
   for (; race.source <= CAMERA_WRAPPED; race.source++)
     measure ("chain", race, "cudafilters", CHAIN);
+}
+
+static void
+measure_webcam (void)
+{
+  Race race = { CAMERA_POOL, .streams = 1 };
+
+  gst_video_info_set_format (&race.info, GST_VIDEO_FORMAT_YUY2, 1920, 1080);
+  measure_copies ("webcam", &race, 2 * race.info.size);
+  measure ("webcam", race, "cudafilters", WEBCAM " ! video/x-raw,format=BGRx");
+  measure ("webcam", race, "videoconvert",
+      WEBCAM " ! videoconvert ! video/x-raw,format=BGRx");
 }
 
 /* In a context that has loaded no kernel yet. */
@@ -200,6 +235,7 @@ main (int argc, char **argv)
   measure_first_frame (&full_hd);
   measure_one_stream (&full_hd);
   measure_one_stream (&ultra_hd);
+  measure_webcam ();
   for (int streams = 8; streams <= 32; streams *= 4)
     measure_resize ("streams", (Race){ CAMERA_POOL, full_hd, NULL, streams });
   measure ("cameras", (Race){ CAMERA_CUDA, full_hd, NULL, 32, CAMERA_PERIOD },

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The base class's buffer pool negotiation. */
 #include "gst/engine/gstcfbuffer.h"
+#include "gst/engine/gstcfformat.h"
 #include "gst/base/gstcffilter-private.h"
 
 /* Upstream fills one buffer while the device still reads the other. */
@@ -47,8 +48,14 @@ gst_cf_filter_propose_allocation (
   guint min = INPUT_BUFFERS;
 
   gst_query_parse_allocation (query, &caps, &need_pool);
-  if (!caps || !gst_video_info_from_caps (&info, caps))
+  if (!caps || !gst_cf_video_info_from_caps (&info, caps))
     return FALSE;
+
+  /* GStreamer's pools and metas cannot describe Bayer. */
+  if (gst_cf_format_is_bayer (info.finfo)) {
+    gst_query_add_allocation_pool (query, NULL, info.size, min, 0);
+    return TRUE;
+  }
 
   /* Downstream holds our input only if we forward it. */
   if (priv->links.same_frames && gst_cf_filter_is_neutral (trans))
@@ -64,6 +71,8 @@ gst_cf_filter_propose_allocation (
     gst_query_add_allocation_pool (query, pool, size, min, 0);
 
   gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  if (GST_CF_FILTER_GET_CLASS (trans)->fixate_size)
+    gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
   return TRUE;
 }
 

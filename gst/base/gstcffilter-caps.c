@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The base class's caps negotiation. */
+/* The base class's pads, and its answers to caps queries. */
 #include "config.h"
 
 #include "gst/engine/gstcfbuffer.h"
@@ -10,50 +10,82 @@
  * filter of a caps query, which a tee intersects over all its branches. */
 #define OWN_MEMORY_FEATURE "memory:CudaFiltersMemory"
 
-/* Sizes are not limited here, so that set_caps can state the limit. */
-#define SYSTEM_CAPS GST_VIDEO_CAPS_MAKE ("{ " GST_CF_FORMATS "%s%s }")
-#ifdef HAVE_CUDA
-#define CUDA_CAPS \
-  GST_VIDEO_CAPS_MAKE_WITH_FEATURES ( \
-      GST_CF_CUDA_MEMORY_FEATURE, "{ " GST_CF_CUDA_MEMORY_FORMATS " }")
-#else
-#define CUDA_CAPS ""
-#endif
+#define ANY_SIZE \
+  ", width = (int) [ 1, " G_STRINGIFY ( \
+      CF_MAX_SIDE) " ], height = (int) [ " \
+                   "1, " G_STRINGIFY (CF_MAX_SIDE) " ], " \
+                                                   "framera" \
+                                                   "te " \
+                                                   "=" \
+                                                   " " GST_VIDEO_FPS_RANGE
+#define RAW_CAPS(feature, formats) \
+  "video/x-raw(" feature "), format = (string) { " formats "%s }" ANY_SIZE
 
-void
-gst_cf_filter_class_add_pads (GstCfFilterClass *klass, const char *extra_format)
+static GstBaseTransformClass *parent_class;
+
+/* The caps live as long as the class. */
+static GstCaps *
+parse_class_caps (const char *text)
 {
-  g_autofree char *text = g_strdup_printf (SYSTEM_CAPS "; " CUDA_CAPS,
-      extra_format ? ", " : "", extra_format ? extra_format : "");
-  g_autoptr (GstCaps) caps = gst_caps_from_string (text);
-  const GValue *names =
-      gst_structure_get_value (gst_caps_get_structure (caps, 0), "format");
-
-  klass->n_formats = gst_value_list_get_size (names);
-  g_assert (klass->n_formats <= GST_CF_MAX_FORMATS);
-  for (guint i = 0; i < klass->n_formats; i++)
-    klass->formats[i] =
-        gst_video_format_get_info (gst_video_format_from_string (
-            g_value_get_string (gst_value_list_get_value (names, i))));
+  GstCaps *caps = gst_caps_from_string (text);
 
   GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-  gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
-      gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
-  gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
-      gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+  return caps;
 }
 
-static GstCfBackend
-active_backend (GstBaseTransform *trans)
+static void
+add_pad (GstCfFilterClass *klass, GstPadDirection direction, GstCfPads pads)
 {
-  GST_OBJECT_LOCK (trans);
-  GstCfBackend backend = gst_cf_filter_get_private (trans)->choice.active;
-  GST_OBJECT_UNLOCK (trans);
-  return backend;
+  const char *extra = pads & GST_CF_PADS_RGB10 ? ", " GST_CF_RGB10_FORMATS : "";
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  g_string_append_printf (text,
+      RAW_CAPS (GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY, GST_CF_FORMATS), extra);
+#ifdef HAVE_CUDA
+  g_string_append_printf (text,
+      "; " RAW_CAPS (GST_CF_CUDA_MEMORY_FEATURE, GST_CF_CUDA_MEMORY_FORMATS),
+      extra);
+#endif
+  g_string_append_printf (text,
+      "; " RAW_CAPS (GST_CAPS_FEATURE_FORMAT_INTERLACED,
+          GST_CF_FORMATS) ", interlace-mode = (string) alternate",
+      extra);
+  if (direction == GST_PAD_SINK && pads & GST_CF_PADS_BAYER_IN)
+    g_string_append (text,
+        "; video/x-bayer, format = (string) { " GST_CF_BAYER_FORMATS
+        " }" ANY_SIZE);
+
+  g_autoptr (GstCaps) caps = parse_class_caps (text->str);
+  gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
+      gst_pad_template_new (direction == GST_PAD_SINK ? "sink" : "src",
+          direction, GST_PAD_ALWAYS, caps));
 }
 
-static gboolean
-peer_takes (GstBaseTransform *trans, GstCaps *caps)
+void
+gst_cf_filter_class_add_pads (GstCfFilterClass *klass, GstCfPads pads)
+{
+  g_auto (GStrv) names = g_strsplit (pads & GST_CF_PADS_RGB10 ? GST_CF_FORMATS
+          ", " GST_CF_RGB10_FORMATS
+                                                              : GST_CF_FORMATS,
+      ", ", -1);
+  g_autofree char *common = g_strdup_printf (
+      "video/x-raw, format = (string) { " GST_CF_COMMON_FORMATS "%s }; "
+      "video/x-raw(" GST_CF_CUDA_MEMORY_FEATURE "), "
+      "format = (string) { " GST_CF_COMMON_CUDA_FORMATS " }",
+      pads & GST_CF_PADS_COMMON_BIG_ENDIAN ? ", GRAY16_BE" : "");
+
+  klass->n_formats = g_strv_length (names);
+  g_assert (klass->n_formats <= GST_CF_MAX_FORMATS);
+  for (guint i = 0; i < klass->n_formats; i++)
+    klass->formats[i] = gst_cf_format_from_name (names[i]);
+  klass->common_caps = parse_class_caps (common);
+
+  add_pad (klass, GST_PAD_SINK, pads);
+  add_pad (klass, GST_PAD_SRC, pads);
+}
+
+gboolean
+gst_cf_filter_peer_takes (GstBaseTransform *trans, GstCaps *caps)
 {
   g_autoptr (GstCaps) taken = gst_pad_peer_query_caps (trans->srcpad, caps);
 
@@ -63,13 +95,13 @@ peer_takes (GstBaseTransform *trans, GstCaps *caps)
 /* Our elements name CUDAMemory, but among themselves our own memory is better:
  * it holds gray, and needs no wait. So CUDAMemory is for peers that name it and
  * do not all take ours. */
-static gboolean
-peer_wants_cuda_memory (GstBaseTransform *trans)
+gboolean
+gst_cf_filter_peer_wants_cuda_memory (GstBaseTransform *trans)
 {
   g_autoptr (GstCaps) own =
       gst_caps_from_string ("video/x-raw(" OWN_MEMORY_FEATURE ")");
 
-  if (peer_takes (trans, own))
+  if (gst_cf_filter_peer_takes (trans, own))
     return FALSE;
 
   g_autoptr (GstCaps) all = gst_pad_peer_query_caps (trans->srcpad, NULL);
@@ -88,25 +120,15 @@ gst_cf_filter_answer_memory_query (GstBaseTransform *trans, GstQuery *query)
     return FALSE;
 
   /* An element that only forwards wants what its peer wants. */
-  gboolean forwards = !klass->converts && !klass->makes_gray &&
+  gboolean forwards = !klass->fixate_size &&
+      gst_cf_filter_get_picture (trans) == GST_CF_PICTURE_LIKE_INPUT &&
       gst_cf_filter_is_neutral (trans);
   gboolean wants_cuda_memory = forwards &&
-      active_backend (trans) == GST_CF_BACKEND_CUDA &&
-      peer_wants_cuda_memory (trans);
+      gst_cf_filter_active_backend (trans) == GST_CF_BACKEND_CUDA &&
+      gst_cf_filter_peer_wants_cuda_memory (trans);
 
   gst_query_set_caps_result (query, wants_cuda_memory ? GST_CAPS_NONE : filter);
   return TRUE;
-}
-
-static gboolean
-makes_gray (GstCfFilter *filter)
-{
-  GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (filter);
-
-  GST_OBJECT_LOCK (filter);
-  gboolean gray = klass->makes_gray && klass->makes_gray (filter);
-  GST_OBJECT_UNLOCK (filter);
-  return gray;
 }
 
 static gboolean
@@ -138,20 +160,20 @@ names_format (const GValue *value, const GstVideoFormatInfo *format)
   return FALSE;
 }
 
-/* @structure with the formats that a conversion leads to, seen from the pad of
- * @direction, or NULL if there are none. */
+/* @structure with the other natural formats, seen from the pad of @direction,
+ * or NULL if there are none. */
 static GstStructure *
-convert_formats (GstCfFilter *filter, GstPadDirection direction,
+related_formats (GstCfFilter *filter, GstPadDirection direction,
     const GstStructure *structure, gboolean to_gray)
 {
   GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (filter);
-  GstCfConverts converts = to_gray ? is_gray_of : klass->converts;
+  GstCfFormatRelation relates = to_gray ? is_gray_of : klass->is_akin;
   const GValue *given = gst_structure_get_value (structure, "format");
   const GstVideoFormatInfo *near[GST_CF_MAX_FORMATS];
   g_auto (GValue) far = G_VALUE_INIT;
   guint n_near = 0;
 
-  if (!converts)
+  if (!relates)
     return NULL;
 
   for (guint i = 0; i < klass->n_formats; i++) {
@@ -166,8 +188,8 @@ convert_formats (GstCfFilter *filter, GstPadDirection direction,
     gboolean reached = FALSE;
 
     for (guint j = 0; j < n_near && !reached; j++)
-      reached = direction == GST_PAD_SINK ? converts (near[j], format)
-                                          : converts (format, near[j]);
+      reached = direction == GST_PAD_SINK ? relates (near[j], format)
+                                          : relates (format, near[j]);
     if (reached) {
       g_value_set_static_string (
           g_value_init (&name, G_TYPE_STRING), format->name);
@@ -177,74 +199,157 @@ convert_formats (GstCfFilter *filter, GstPadDirection direction,
   if (gst_value_list_get_size (&far) == 0)
     return NULL;
 
-  GstStructure *converted = gst_structure_copy (structure);
-  gst_structure_set_value (converted, "format", &far);
+  GstStructure *related = gst_structure_copy (structure);
+  gst_structure_set_value (related, "format", &far);
   if (to_gray)
-    gst_structure_remove_fields (converted, "colorimetry", "chroma-site", NULL);
-  return converted;
+    gst_structure_remove_fields (related, "colorimetry", "chroma-site", NULL);
+  return related;
 }
 
 static void
 free_size (GstStructure *structure)
 {
-  gst_structure_set (structure, "width", GST_TYPE_INT_RANGE, 1, G_MAXINT,
-      "height", GST_TYPE_INT_RANGE, 1, G_MAXINT, NULL);
+  gst_structure_set (structure, "width", GST_TYPE_INT_RANGE, 1, CF_MAX_SIDE,
+      "height", GST_TYPE_INT_RANGE, 1, CF_MAX_SIDE, NULL);
   if (gst_structure_has_field (structure, "pixel-aspect-ratio"))
     gst_structure_set (structure, "pixel-aspect-ratio", GST_TYPE_FRACTION_RANGE,
         1, G_MAXINT, G_MAXINT, 1, NULL);
 }
 
-static GstCaps *
-merge (GstCaps *caps, GstStructure *structure)
+static void
+append (GstCaps *caps, GstStructure *structure)
 {
-  return structure ? gst_caps_merge_structure (caps, structure) : caps;
+  if (structure)
+    gst_caps_append_structure (caps, structure);
 }
 
-/* The other pad's formats and sizes, the best first, without features. */
+/* The other pad's formats and sizes for one structure, which it takes. */
 static GstCaps *
-other_frames (GstCfFilter *filter, GstPadDirection direction, GstCaps *caps)
+other_frames (GstBaseTransform *trans, GstPadDirection direction,
+    GstStructure *same, GstCfReach reach)
 {
-  GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (filter);
-  GstCaps *result = gst_caps_new_empty ();
-  gboolean to_gray = makes_gray (filter);
+  GstCfFilter *filter = GST_CF_FILTER (trans);
+  GstCfPicture picture = gst_cf_filter_get_picture (trans);
+  gboolean to_gray = picture == GST_CF_PICTURE_GRAY;
+  GstCaps *frames = gst_caps_new_empty ();
+
+  if (GST_CF_FILTER_GET_CLASS (filter)->fixate_size)
+    free_size (same);
+
+  if (reach == GST_CF_REACH_ANY) {
+    gst_structure_remove_fields (
+        same, "format", "colorimetry", "chroma-site", NULL);
+    gst_structure_set_name (same, "video/x-raw");
+    append (frames, gst_structure_copy (same));
+    gst_structure_set_name (same, "video/x-bayer");
+    append (frames, same);
+  } else if (picture == GST_CF_PICTURE_RGB ||
+      gst_structure_has_name (same, "video/x-bayer")) {
+    gst_structure_free (same);
+  } else {
+    GstStructure *related = related_formats (filter, direction, same, to_gray);
+    gboolean related_first = to_gray && direction == GST_PAD_SINK;
+
+    append (frames, related_first ? related : same);
+    append (frames, related_first ? same : related);
+  }
+  return frames;
+}
+
+static GstCaps *
+merge (GstCaps *caps, const GstStructure *structure, const char *feature)
+{
+  return gst_caps_merge_structure_full (caps, gst_structure_copy (structure),
+      gst_caps_features_new (feature, NULL));
+}
+
+/* The format counts before the memory. */
+GstCaps *
+gst_cf_filter_other_caps (GstBaseTransform *trans, GstPadDirection direction,
+    GstCaps *caps, GstCfReach reach, gboolean cuda_memory_first)
+{
+  g_autoptr (GstCaps) result = gst_caps_new_empty ();
+  g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (
+      direction == GST_PAD_SINK ? trans->srcpad : trans->sinkpad);
+  /* The CPU can map CUDAMemory, but has none to give. */
+  gboolean has_cuda_memory = direction == GST_PAD_SRC ||
+      gst_cf_filter_active_backend (trans) != GST_CF_BACKEND_CPU;
 
   for (guint i = 0; i < gst_caps_get_size (caps); i++) {
-    GstStructure *same = gst_structure_copy (gst_caps_get_structure (caps, i));
+    gboolean alternates = gst_caps_features_contains (
+        gst_caps_get_features (caps, i), GST_CAPS_FEATURE_FORMAT_INTERLACED);
+    g_autoptr (GstCaps) frames = other_frames (trans, direction,
+        gst_structure_copy (gst_caps_get_structure (caps, i)), reach);
 
-    if (klass->fixate_size)
-      free_size (same);
+    for (guint j = 0; j < gst_caps_get_size (frames); j++) {
+      const GstStructure *frame = gst_caps_get_structure (frames, j);
 
-    GstStructure *converted =
-        convert_formats (filter, direction, same, to_gray);
-    if (to_gray && direction == GST_PAD_SINK)
-      result = merge (merge (result, converted), same);
-    else
-      result = merge (merge (result, same), converted);
+      if (alternates) {
+        result = merge (result, frame, GST_CAPS_FEATURE_FORMAT_INTERLACED);
+        continue;
+      }
+      if (has_cuda_memory && cuda_memory_first)
+        result = merge (result, frame, GST_CF_CUDA_MEMORY_FEATURE);
+      result = merge (result, frame, GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY);
+      if (has_cuda_memory && !cuda_memory_first)
+        result = merge (result, frame, GST_CF_CUDA_MEMORY_FEATURE);
+    }
   }
-  return result;
+  return gst_caps_intersect_full (result, template, GST_CAPS_INTERSECT_FIRST);
 }
 
-/* The same in each memory. The format counts before the memory. */
+/* Takes @caps. */
 static GstCaps *
-other_caps (GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps,
-    gboolean cuda_memory_first)
+filtered (GstCaps *caps, GstCaps *filter)
 {
-  g_autoptr (GstCaps) frames =
-      other_frames (GST_CF_FILTER (trans), direction, caps);
+  if (filter)
+    gst_caps_take (&caps,
+        gst_caps_intersect_full (filter, caps, GST_CAPS_INTERSECT_FIRST));
+  return caps;
+}
 
-  /* The CPU can map CUDAMemory, but has none to give. */
-  if (direction == GST_PAD_SINK && active_backend (trans) == GST_CF_BACKEND_CPU)
-    return g_steal_pointer (&frames);
+/* A decoder asks about sizes with a filter that names no format, and then drops
+ * from the answer all that it cannot make. */
+static gboolean
+chooses_format (const GstCaps *filter)
+{
+  return filter && gst_caps_get_size (filter) > 0 &&
+      gst_structure_has_field (gst_caps_get_structure (filter, 0), "format");
+}
 
-  GstCaps *result = gst_caps_new_empty ();
-  for (guint i = 0; i < 2 * gst_caps_get_size (frames); i++) {
-    gboolean cuda_memory = (i % 2 == 0) == cuda_memory_first;
+static gboolean
+peer_takes_nothing (GstBaseTransform *trans)
+{
+  g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (trans->srcpad);
 
-    gst_caps_append_structure_full (result,
-        gst_structure_copy (gst_caps_get_structure (frames, i / 2)),
-        cuda_memory ? gst_caps_features_new (GST_CF_CUDA_MEMORY_FEATURE, NULL)
-                    : NULL);
-  }
+  return !gst_cf_filter_peer_takes (trans, template);
+}
+
+/* The inputs for an output of @caps: common formats that need no conversion,
+ * other such formats, then the rest. A converter upstream would pass on
+ * whatever it is offered, so one that is choosing hears only of the first set
+ * that suits it. */
+static GstCaps *
+input_caps (GstBaseTransform *trans, GstCaps *caps, GstCaps *filter)
+{
+  /* The caps then reach us, and the error can name both sides. */
+  if (gst_caps_is_empty (caps) && peer_takes_nothing (trans))
+    return filtered (gst_pad_get_pad_template_caps (trans->sinkpad), filter);
+
+  GstCaps *natural = filtered (gst_cf_filter_other_caps (trans, GST_PAD_SRC,
+                                   caps, GST_CF_REACH_NATURAL, FALSE),
+      filter);
+  GstCaps *result = gst_caps_intersect_full (natural,
+      GST_CF_FILTER_GET_CLASS (trans)->common_caps, GST_CAPS_INTERSECT_FIRST);
+
+  if (gst_caps_is_empty (result) || !chooses_format (filter))
+    result = gst_caps_merge (result, gst_caps_ref (natural));
+  if (gst_caps_is_empty (result) || !chooses_format (filter))
+    result = gst_caps_merge (result,
+        filtered (gst_cf_filter_other_caps (
+                      trans, GST_PAD_SRC, caps, GST_CF_REACH_ANY, FALSE),
+            filter));
+  gst_caps_unref (natural);
   return result;
 }
 
@@ -252,158 +357,35 @@ static GstCaps *
 gst_cf_filter_transform_caps (GstBaseTransform *trans,
     GstPadDirection direction, GstCaps *caps, GstCaps *filter)
 {
-  g_autoptr (GstCaps) result = other_caps (trans, direction, caps, FALSE);
+  if (direction == GST_PAD_SRC)
+    return input_caps (trans, caps, filter);
 
-  if (filter)
-    return gst_caps_intersect_full (filter, result, GST_CAPS_INTERSECT_FIRST);
-  return g_steal_pointer (&result);
+  GstCaps *natural = gst_cf_filter_other_caps (
+      trans, direction, caps, GST_CF_REACH_NATURAL, FALSE);
+  GstCaps *any = gst_cf_filter_other_caps (
+      trans, direction, caps, GST_CF_REACH_ANY, FALSE);
+  return filtered (gst_caps_merge (natural, any), filter);
 }
 
-/* Sets a field of @caps to @value, which it takes, unless the peer objects. */
-static void
-prefer (GstBaseTransform *trans, GstCaps *caps, const char *field, char *value)
-{
-  g_autoptr (GstCaps) wanted = gst_caps_copy (caps);
-
-  if (!value)
-    return;
-  gst_caps_set_simple (wanted, field, G_TYPE_STRING, value, NULL);
-  if (peer_takes (trans, wanted))
-    gst_caps_set_simple (caps, field, G_TYPE_STRING, value, NULL);
-  g_free (value);
-}
-
-/* What GStreamer assumes of an untagged frame depends on its size and format,
- * so the output states what held for the input. */
-static void
-state_color (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
-{
-  GstStructure *structure = gst_caps_get_structure (out, 0);
-  GstVideoInfo info;
-
-  gst_structure_fixate_field (structure, "format");
-  const GstVideoFormatInfo *format =
-      gst_video_format_get_info (gst_video_format_from_string (
-          gst_structure_get_string (structure, "format")));
-  if (!gst_video_info_from_caps (&info, in))
-    return;
-
-  /* Gray has no use for a matrix, but GStreamer's converter needs this one. */
-  if (GST_VIDEO_FORMAT_INFO_IS_GRAY (format) &&
-      makes_gray (GST_CF_FILTER (trans))) {
-    info.colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
-    info.colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT601;
-  }
-  prefer (trans, out, "colorimetry",
-      gst_video_colorimetry_to_string (&info.colorimetry));
-
-  if (format->w_sub[1] > 0 &&
-      !gst_structure_has_field (gst_caps_get_structure (in, 0), "chroma-site"))
-    prefer (trans, out, "chroma-site",
-        gst_video_chroma_site_to_string (info.chroma_site));
-}
-
-static GstCaps *
-gst_cf_filter_fixate_caps (GstBaseTransform *trans, GstPadDirection direction,
-    GstCaps *caps, GstCaps *allowed)
-{
-  GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (trans);
-  g_autoptr (GstCaps) preferred =
-      other_caps (trans, direction, caps, peer_wants_cuda_memory (trans));
-  GstCaps *result =
-      gst_caps_intersect_full (preferred, allowed, GST_CAPS_INTERSECT_FIRST);
-
-  gst_caps_unref (allowed);
-  if (gst_caps_is_empty (result))
-    return result;
-
-  result = gst_caps_make_writable (gst_caps_truncate (result));
-  if (klass->fixate_size)
-    klass->fixate_size (
-        gst_caps_get_structure (caps, 0), gst_caps_get_structure (result, 0));
-  state_color (trans, caps, result);
-  return gst_caps_fixate (result);
-}
-
+/* A frame that is too large is let in, so that the error can state the limit.
+ */
 static gboolean
-parse_caps (GstCaps *caps, GstVideoInfo *info, GError **error)
+gst_cf_filter_accept_caps (
+    GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps)
 {
-  gint width = 0, height = 0;
+  g_autoptr (GstCaps) small = gst_caps_copy (caps);
 
-  gst_structure_get (gst_caps_get_structure (caps, 0), "width", G_TYPE_INT,
-      &width, "height", G_TYPE_INT, &height, NULL);
-  if (width > CF_MAX_SIDE || height > CF_MAX_SIDE ||
-      width * height > CF_MAX_PIXELS) {
-    g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-        "A frame of %dx%d is too large: the limit is %d pixels a side, and %d "
-        "(2^28) in all",
-        width, height, CF_MAX_SIDE, CF_MAX_PIXELS);
-    return FALSE;
-  }
-
-  if (!gst_video_info_from_caps (info, caps)) {
-    g_autofree char *text = gst_caps_to_string (caps);
-
-    g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-        "These caps do not describe a video frame: %s", text);
-    return FALSE;
-  }
-  return TRUE;
-}
-
-static void
-compare_frames (GstCfFilter *filter, GstCfLinks *links)
-{
-  GstVideoInfo *in = &links->in_info, *out = &links->out_info;
-
-  /* Only gray is made anew. Otherwise the two differ only if the input is
-   * untagged and the peer insists on a tag, which then describes both. */
-  if (!(GST_VIDEO_INFO_IS_GRAY (out) && makes_gray (filter)))
-    in->colorimetry = out->colorimetry;
-
-  links->same_frames = in->finfo == out->finfo && in->width == out->width &&
-      in->height == out->height &&
-      in->colorimetry.range == out->colorimetry.range;
-}
-
-static gboolean
-gst_cf_filter_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
-{
-  GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (trans);
-  GstCfFilterPrivate *priv = gst_cf_filter_get_private (trans);
-  GstCfLinks links = {
-    .cuda_memory_in = gst_cf_caps_have_cuda_memory (in),
-    .cuda_memory_out = gst_cf_caps_have_cuda_memory (out),
-  };
-  GError *error = NULL;
-
-  gboolean valid = parse_caps (in, &links.in_info, &error) &&
-      parse_caps (out, &links.out_info, &error);
-  if (valid) {
-    compare_frames (GST_CF_FILTER (trans), &links);
-    priv->links = links;
-  }
-  if (!valid || !priv->engine->funcs->configure (priv->engine, &error)) {
-    gst_cf_filter_fail (GST_ELEMENT (trans), error);
-    return FALSE;
-  }
-
-  GST_INFO_OBJECT (trans, "%dx%d %s to %dx%d %s; the output is %s",
-      links.in_info.width, links.in_info.height, links.in_info.finfo->name,
-      links.out_info.width, links.out_info.height, links.out_info.finfo->name,
-      links.cuda_memory_out ? "CUDAMemory, as the peer names it"
-          : active_backend (trans) == GST_CF_BACKEND_CUDA
-          ? "kept on the device until somebody maps it"
-          : "system memory");
-  if (klass->reset)
-    klass->reset (GST_CF_FILTER (trans));
-  return TRUE;
+  if (direction == GST_PAD_SINK && !gst_caps_is_any (small))
+    gst_caps_set_simple (
+        small, "width", G_TYPE_INT, 1, "height", G_TYPE_INT, 1, NULL);
+  return parent_class->accept_caps (trans, direction, small);
 }
 
 void
 gst_cf_filter_class_init_caps (GstBaseTransformClass *klass)
 {
+  parent_class = g_type_class_peek_parent (klass);
+
   klass->transform_caps = gst_cf_filter_transform_caps;
-  klass->fixate_caps = gst_cf_filter_fixate_caps;
-  klass->set_caps = gst_cf_filter_set_caps;
+  klass->accept_caps = gst_cf_filter_accept_caps;
 }

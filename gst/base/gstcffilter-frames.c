@@ -2,7 +2,6 @@
 /* The path of a frame through the base class. */
 #include "gst/engine/gstcfbuffer.h"
 #include "gst/base/gstcffilter-private.h"
-#include "kernels/core/operation.h"
 
 static GstBaseTransformClass *parent_class;
 
@@ -13,48 +12,6 @@ fail_frame (GstBaseTransform *trans, GError *error)
   return GST_FLOW_ERROR;
 }
 
-gboolean
-gst_cf_filter_run (GstCfFilter *filter, CfCall call, GError **error)
-{
-  CfBackend *backend = gst_cf_filter_get_private (filter)->engine->backend;
-  const CfTask *task = cf_backend_get_task (backend, call.operation);
-  const CfPath *last_path = task->path;
-
-  if (!cf_backend_run (backend, &call, error))
-    return FALSE;
-  if (task->path != last_path)
-    GST_INFO_OBJECT (
-        filter, "%s takes its %s path", call.operation->name, task->path->name);
-  return TRUE;
-}
-
-gconstpointer
-gst_cf_filter_measure (GstCfFilter *filter, CfCall call, GError **error)
-{
-  if (!gst_cf_filter_run (filter, call, error))
-    return NULL;
-  return cf_backend_collect (
-      gst_cf_filter_get_private (filter)->engine->backend, call.operation,
-      error);
-}
-
-static gboolean
-process_frame (
-    GstElement *element, const CfImage *in, const CfImage *out, GError **error)
-{
-  GstCfFilter *filter = GST_CF_FILTER (element);
-  GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (filter);
-  GstCfFilterPrivate *priv = gst_cf_filter_get_private (filter);
-
-  if (priv->action == GST_CF_ACTION_TRANSFORM)
-    return klass->process (filter, in, out, error);
-
-  if (out && !cf_backend_copy_image (priv->engine->backend, in, out, error))
-    return FALSE;
-  return priv->action == GST_CF_ACTION_FORWARD ||
-      klass->process (filter, in, NULL, error);
-}
-
 static GstFlowReturn
 gst_cf_filter_transform (
     GstBaseTransform *trans, GstBuffer *inbuf, GstBuffer *outbuf)
@@ -62,7 +19,8 @@ gst_cf_filter_transform (
   GstCfEngine *engine = gst_cf_filter_get_private (trans)->engine;
   GError *error = NULL;
 
-  if (!engine->funcs->run (engine, inbuf, outbuf, process_frame, &error))
+  if (!engine->funcs->run (
+          engine, inbuf, outbuf, gst_cf_filter_process, &error))
     return fail_frame (trans, error);
   return GST_FLOW_OK;
 }
@@ -88,30 +46,49 @@ forward (GstBaseTransform *trans, GstBuffer **outbuf)
 }
 
 static GstFlowReturn
+renegotiate (GstBaseTransform *trans)
+{
+  gst_base_transform_reconfigure_src (trans);
+  if (gst_base_transform_reconfigure (trans))
+    return GST_FLOW_OK;
+  return GST_PAD_IS_FLUSHING (trans->srcpad) ? GST_FLOW_FLUSHING
+                                             : GST_FLOW_NOT_NEGOTIATED;
+}
+
+static gboolean
+interleaves_fields (GstBuffer *buffer, const GstVideoInfo *info)
+{
+  return info->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
+      (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
+          GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
+}
+
+static GstFlowReturn
 choose_action (GstBaseTransform *trans, GstBuffer *inbuf)
 {
   GstCfFilter *filter = GST_CF_FILTER (trans);
   GstCfFilterPrivate *priv = gst_cf_filter_get_private (filter);
+  GstFlowReturn flow = GST_FLOW_OK;
   GError *error = NULL;
 
   if (g_atomic_int_get (&priv->device_failed))
     return GST_FLOW_ERROR;
-  if (!gst_cf_buffer_check (inbuf, &priv->links.in_info, &error))
-    return fail_frame (trans, error);
 
-  while ((priv->action = GST_CF_FILTER_GET_CLASS (filter)->prepare (
-              filter, inbuf, &error)) == GST_CF_ACTION_RENEGOTIATE) {
-    gst_base_transform_reconfigure_src (trans);
-    if (gst_base_transform_reconfigure (trans))
-      continue;
-    if (GST_PAD_IS_FLUSHING (trans->srcpad))
-      return GST_FLOW_FLUSHING;
-    gst_cf_filter_fail (GST_ELEMENT (trans),
-        g_error_new_literal (GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION,
-            "Downstream does not take the format that the new settings need"));
-    return GST_FLOW_NOT_NEGOTIATED;
+  gst_cf_filter_take_settings (trans);
+  if (priv->picture != priv->negotiated_picture)
+    flow = renegotiate (trans);
+  priv->has_fields = interleaves_fields (inbuf, &priv->links.in_info);
+
+  for (; flow == GST_FLOW_OK; flow = renegotiate (trans)) {
+    if (!gst_cf_filter_follow_surface (trans, inbuf, &error) ||
+        !gst_cf_buffer_check (inbuf, &priv->links.in_info, &error))
+      break;
+    priv->action =
+        GST_CF_FILTER_GET_CLASS (filter)->prepare (filter, inbuf, &error);
+    if (priv->action != GST_CF_ACTION_RENEGOTIATE)
+      break;
   }
-  return error ? fail_frame (trans, error) : GST_FLOW_OK;
+  return error ? fail_frame (trans, error) : flow;
 }
 
 /* Settings can turn neutral on any frame, and a forwarded frame may need
@@ -135,9 +112,8 @@ gst_cf_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
 
   GstFlowReturn flow = choose_action (trans, trans->queued_buf);
   if (flow == GST_FLOW_OK) {
-    /* Upstream could run out of buffers if downstream held more than it knows.
-     */
-    if (priv->action != GST_CF_ACTION_TRANSFORM &&
+    /* Upstream could run dry if downstream held more buffers than it knows. */
+    if (priv->action != GST_CF_ACTION_TRANSFORM && priv->links.same_frames &&
         priv->held_downstream <= priv->asked_of_upstream &&
         engine->funcs->can_forward (engine, trans->queued_buf))
       flow = forward (trans, outbuf);
@@ -164,6 +140,12 @@ gst_cf_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   GstFlowReturn flow = priv->parent_chain (pad, parent, buffer);
   GError *error = NULL;
 
+  if (flow == GST_FLOW_NOT_NEGOTIATED) {
+    g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+
+    if (caps)
+      gst_cf_filter_explain_refusal (GST_BASE_TRANSFORM (parent), caps);
+  }
   if (engine->funcs->pushed && !engine->funcs->pushed (engine, &error))
     gst_cf_filter_fail (GST_ELEMENT (parent), error);
   return g_atomic_int_get (&priv->device_failed) ? GST_FLOW_ERROR : flow;

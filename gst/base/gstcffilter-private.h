@@ -10,7 +10,17 @@ typedef struct {
   GstCfEngine *engine; /* from READY up */
   GstCfLinks links;
   GstPadChainFunction parent_chain;
-  GstCfAction action; /* for the frame in hand */
+
+  /* Of the settings last taken. While streaming, only that thread takes them.
+   * Guarded by the object lock. */
+  GstCfPicture picture;
+  gboolean streaming;
+  GstCfPicture negotiated_picture;
+  int caps_width, caps_height; /* of the input */
+
+  /* For the frame in hand. */
+  GstCfAction action;
+  gboolean has_fields;
 
   /* How many buffers downstream holds, and upstream has been told to expect.
    * A source that never asks is taken to have any number. */
@@ -33,9 +43,42 @@ GstFlowReturn gst_cf_filter_chain (
 
 void gst_cf_filter_class_init_frames (GstBaseTransformClass *klass);
 void gst_cf_filter_class_init_caps (GstBaseTransformClass *klass);
+void gst_cf_filter_class_init_negotiation (GstBaseTransformClass *klass);
 void gst_cf_filter_class_init_allocation (GstBaseTransformClass *klass);
 
 gboolean gst_cf_filter_is_neutral (GstBaseTransform *trans);
+GstCfBackend gst_cf_filter_active_backend (GstBaseTransform *trans);
+
+/* For the streaming thread. */
+void gst_cf_filter_take_settings (GstBaseTransform *trans);
+/* For any thread. */
+GstCfPicture gst_cf_filter_get_picture (GstBaseTransform *trans);
+
+/* Does the frame's action, with a conversion before and after it as needed. */
+gboolean gst_cf_filter_process (
+    GstElement *element, const CfImage *in, const CfImage *out, GError **error);
+
+/* How far the formats on one pad may be from those on the other. */
+typedef enum {
+  GST_CF_REACH_NATURAL,
+  GST_CF_REACH_ANY,
+} GstCfReach;
+
+/* What the other pad can have if the pad of @direction has @caps, the best
+ * first. */
+GstCaps *gst_cf_filter_other_caps (GstBaseTransform *trans,
+    GstPadDirection direction, GstCaps *caps, GstCfReach reach,
+    gboolean cuda_memory_first);
+
+gboolean gst_cf_filter_peer_takes (GstBaseTransform *trans, GstCaps *caps);
+gboolean gst_cf_filter_peer_wants_cuda_memory (GstBaseTransform *trans);
+
+/* Posts an error if the input's @caps are why negotiation has failed. */
+void gst_cf_filter_explain_refusal (GstBaseTransform *trans, GstCaps *caps);
+
+/* Follows the size of the surface that a crop meta of @buffer lies in. */
+gboolean gst_cf_filter_follow_surface (
+    GstBaseTransform *trans, GstBuffer *buffer, GError **error);
 
 /* Answers a caps query that asks whether we take our own memory. */
 gboolean gst_cf_filter_answer_memory_query (

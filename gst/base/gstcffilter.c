@@ -37,6 +37,40 @@ gst_cf_filter_is_neutral (GstBaseTransform *trans)
   return neutral;
 }
 
+GstCfBackend
+gst_cf_filter_active_backend (GstBaseTransform *trans)
+{
+  GST_OBJECT_LOCK (trans);
+  GstCfBackend backend = gst_cf_filter_get_private (trans)->choice.active;
+  GST_OBJECT_UNLOCK (trans);
+  return backend;
+}
+
+void
+gst_cf_filter_take_settings (GstBaseTransform *trans)
+{
+  GstCfFilterPrivate *priv = gst_cf_filter_get_private (trans);
+
+  GST_OBJECT_LOCK (trans);
+  priv->picture =
+      GST_CF_FILTER_GET_CLASS (trans)->take_settings (GST_CF_FILTER (trans));
+  priv->streaming = TRUE;
+  GST_OBJECT_UNLOCK (trans);
+}
+
+GstCfPicture
+gst_cf_filter_get_picture (GstBaseTransform *trans)
+{
+  GstCfFilterPrivate *priv = gst_cf_filter_get_private (trans);
+
+  GST_OBJECT_LOCK (trans);
+  GstCfPicture picture = priv->streaming
+      ? priv->picture
+      : GST_CF_FILTER_GET_CLASS (trans)->take_settings (GST_CF_FILTER (trans));
+  GST_OBJECT_UNLOCK (trans);
+  return picture;
+}
+
 void
 gst_cf_filter_fail (GstElement *element, GError *error)
 {
@@ -72,16 +106,32 @@ drain (GstBaseTransform *trans)
 }
 
 static gboolean
+handle_caps_event (GstBaseTransform *trans, GstEvent *event)
+{
+  GstCfEngine *engine = gst_cf_filter_get_private (trans)->engine;
+  GstCaps *caps;
+
+  gst_cf_filter_take_settings (trans);
+  if (engine->funcs->note_caps_event)
+    engine->funcs->note_caps_event (engine, event);
+
+  gboolean handled = GST_BASE_TRANSFORM_CLASS (parent_class)
+                         ->sink_event (trans, gst_event_ref (event));
+  gst_event_parse_caps (event, &caps);
+  if (!handled)
+    gst_cf_filter_explain_refusal (trans, caps);
+  gst_event_unref (event);
+  return handled;
+}
+
+static gboolean
 gst_cf_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
 {
   GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (trans);
-  GstCfEngine *engine = gst_cf_filter_get_private (trans)->engine;
 
   switch (GST_EVENT_TYPE (event)) {
     case GST_EVENT_CAPS:
-      if (engine->funcs->note_caps_event)
-        engine->funcs->note_caps_event (engine, event);
-      break;
+      return handle_caps_event (trans, event);
     case GST_EVENT_EOS:
       /* A kernel's failure shows only when somebody waits for it. */
       if (!drain (trans)) {
@@ -138,6 +188,9 @@ static gboolean
 gst_cf_filter_stop (GstBaseTransform *trans)
 {
   drain (trans);
+  GST_OBJECT_LOCK (trans);
+  gst_cf_filter_get_private (trans)->streaming = FALSE;
+  GST_OBJECT_UNLOCK (trans);
   return TRUE;
 }
 
@@ -300,6 +353,7 @@ gst_cf_filter_class_init (GstCfFilterClass *klass)
   trans_class->sink_event = gst_cf_filter_sink_event;
   gst_cf_filter_class_init_frames (trans_class);
   gst_cf_filter_class_init_caps (trans_class);
+  gst_cf_filter_class_init_negotiation (trans_class);
   gst_cf_filter_class_init_allocation (trans_class);
 
   gst_type_mark_as_plugin_api (GST_TYPE_CF_FILTER, 0);

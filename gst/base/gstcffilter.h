@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The base class of all elements. It owns the back end, negotiation and memory;
- * a subclass declares its settings and calls an operation. */
+/* The base class of all elements. It owns the back end, negotiation, memory and
+ * conversion to what downstream takes; a subclass declares its settings and
+ * calls operations. */
 #pragma once
 
 #include "gst/engine/gstcfdebug.h"
 #include "gst/engine/gstcfengine.h"
+#include "kernels/ops/convert/convert.h"
 
 #include <gst/base/gstbasetransform.h>
 
@@ -22,22 +24,39 @@ typedef enum {
   GST_CF_ACTION_RENEGOTIATE, /* the settings need other caps; ask again */
 } GstCfAction;
 
-typedef gboolean (*GstCfConverts) (
+/* What an element makes of a frame, which decides its natural output format. */
+typedef enum {
+  GST_CF_PICTURE_LIKE_INPUT,
+  GST_CF_PICTURE_GRAY, /* GRAY8 or GRAY16_LE, or else the input's format */
+  GST_CF_PICTURE_RGB, /* of 8 bits */
+} GstCfPicture;
+
+/* What an element's pads take besides the formats of all. */
+typedef enum {
+  GST_CF_PADS_PLAIN = 0,
+  GST_CF_PADS_BAYER_IN = 1 << 0,
+  GST_CF_PADS_RGB10 = 1 << 1,
+  GST_CF_PADS_COMMON_BIG_ENDIAN = 1 << 2, /* GRAY16_BE counts as common */
+} GstCfPads;
+
+typedef gboolean (*GstCfFormatRelation) (
     const GstVideoFormatInfo *in, const GstVideoFormatInfo *out);
 
 struct _GstCfFilterClass {
   GstBaseTransformClass parent_class;
 
-  /* Optional. Whether the element can turn @in into another format, @out. */
-  GstCfConverts converts;
-
-  /* Optional, and called with the object lock. Whether the present settings
-   * make a gray picture, which goes out in a gray format if the peer takes one.
+  /* Called with the object lock, before each frame and negotiation. Copies the
+   * settings for the other functions, so that a change applies to whole frames.
    */
-  gboolean (*makes_gray) (GstCfFilter *filter);
+  GstCfPicture (*take_settings) (GstCfFilter *filter);
 
-  /* Optional. Makes the output size negotiable, and fixates it in @out. */
-  void (*fixate_size) (const GstStructure *in, GstStructure *out);
+  /* Optional. Whether @out is as natural for @in as its own format is. */
+  GstCfFormatRelation is_akin;
+
+  /* Optional, for an element that resizes. Fixates the size in @out. Such an
+   * element also applies crop metas, and converts for itself. */
+  void (*fixate_size) (
+      GstCfFilter *filter, const GstStructure *in, GstStructure *out);
 
   /* Optional, and called with the object lock. Whether the present settings
    * leave every frame as it is, unless the caps ask for another format or size.
@@ -47,11 +66,12 @@ struct _GstCfFilterClass {
   /* Optional. Earlier frames no longer count: a flush, new caps, or a start. */
   void (*reset) (GstCfFilter *filter);
 
-  /* Takes the settings for this frame, and says what to do with it. */
+  /* Says what to do with this frame. */
   GstCfAction (*prepare) (
       GstCfFilter *filter, GstBuffer *inbuf, GError **error);
 
-  /* Runs operations on frames that the back end can reach. */
+  /* Runs operations on frames that the back end can reach. Unless the element
+   * resizes, @in has a packing and @out a natural format. */
   gboolean (*process) (GstCfFilter *filter, const CfImage *in,
       const CfImage *out, GError **error);
 
@@ -61,6 +81,7 @@ struct _GstCfFilterClass {
   /*< private >*/
   const GstVideoFormatInfo *formats[GST_CF_MAX_FORMATS];
   guint n_formats;
+  GstCaps *common_caps;
   gint n_named;
 };
 
@@ -74,6 +95,8 @@ gboolean gst_cf_filter_run (GstCfFilter *filter, CfCall call, GError **error);
 gconstpointer gst_cf_filter_measure (
     GstCfFilter *filter, CfCall call, GError **error);
 
-/* Both pads take every format; @extra_format, if not NULL, is one more. */
-void gst_cf_filter_class_add_pads (
-    GstCfFilterClass *klass, const char *extra_format);
+/* The same for a conversion, which takes interlaced fields apart. */
+gboolean gst_cf_filter_convert (GstCfFilter *filter, const CfImage *in,
+    const CfImage *out, const CfConvertParams *params, GError **error);
+
+void gst_cf_filter_class_add_pads (GstCfFilterClass *klass, GstCfPads pads);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/base/gstcfrange.h"
-#include "gst/engine/gstcfformat.h"
+#include "kernels/pixel/color.h"
 
 #define CODES_META "GstCfMeasuredCodesMeta"
 
@@ -34,13 +34,10 @@ empty_fields (GstBuffer *buffer, const char *name)
 }
 
 GstStructure *
-gst_cf_range_attach (GstBuffer *buffer, const GstVideoInfo *info)
+gst_cf_range_attach (GstBuffer *buffer, const CfImage *image)
 {
-  CfImage image;
-
-  gst_cf_image_init (&image, info, NULL);
   gst_structure_set (empty_fields (buffer, CODES_META), "black", G_TYPE_INT,
-      cf_image_black (&image), "white", G_TYPE_INT, cf_image_white (&image),
+      cf_image_black (image), "white", G_TYPE_INT, cf_image_white (image),
       NULL);
   return empty_fields (buffer, GST_CF_MINMAX_META);
 }
@@ -58,8 +55,7 @@ gst_cf_range_outdate (GstBuffer *buffer, GstElement *element)
 }
 
 gboolean
-gst_cf_range_read (
-    GstBuffer *buffer, const GstVideoInfo *info, GstCfRange *range)
+gst_cf_range_read (GstBuffer *buffer, const CfImage *frame, GstCfRange *range)
 {
   const GstStructure *results = find_fields (buffer, GST_CF_MINMAX_META);
   const GstStructure *codes = find_fields (buffer, CODES_META);
@@ -74,9 +70,8 @@ gst_cf_range_read (
   if (!codes ||
       !gst_structure_get (codes, "black", G_TYPE_INT, &black, "white",
           G_TYPE_INT, &white, NULL)) {
-    CfImage image;
+    CfImage image = *frame;
 
-    gst_cf_image_init (&image, info, NULL);
     image.format.depth = CLAMP (depth, image.limited_range ? 8 : 1, 16);
     black = cf_image_black (&image);
     white = cf_image_white (&image);

@@ -4,6 +4,8 @@
  * which codes were black and white, and who has changed the values since. */
 #pragma once
 
+#include "kernels/core/image.h"
+
 #include <gst/video/video.h>
 
 /* The custom meta with cudaminmax's results. */
@@ -17,12 +19,12 @@ typedef struct {
 
 void gst_cf_range_register_metas (void);
 
-/* Returns the emptied fields of @buffer's results, for a frame of @info. */
-GstStructure *gst_cf_range_attach (GstBuffer *buffer, const GstVideoInfo *info);
+/* Returns the emptied fields of @buffer's results, as measured in @image. */
+GstStructure *gst_cf_range_attach (GstBuffer *buffer, const CfImage *image);
 
 /* Notes that @element has made other values of those that were measured. */
 void gst_cf_range_outdate (GstBuffer *buffer, GstElement *element);
 
-/* Returns whether @buffer, a frame of @info, has been measured. */
+/* Returns whether @buffer, which holds @frame, has been measured. */
 gboolean gst_cf_range_read (
-    GstBuffer *buffer, const GstVideoInfo *info, GstCfRange *range);
+    GstBuffer *buffer, const CfImage *frame, GstCfRange *range);

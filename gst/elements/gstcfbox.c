@@ -6,7 +6,7 @@
  * regions of interest.
  *
  * |[
- * gst-launch-1.0 videotestsrc ! cudabox radius=8 ! videoconvert ! autovideosink
+ * gst-launch-1.0 videotestsrc ! cudabox radius=8 ! autovideosink
  * ]|
  */
 #include "gst/elements/gstcfelements.h"
@@ -30,7 +30,7 @@ G_DECLARE_FINAL_TYPE (GstCfBox, gst_cf_box, GST, CF_BOX, GstCfFilter)
 
 struct _GstCfBox {
   GstCfFilter parent;
-  Settings settings;
+  Settings settings, active;
   CfBoxParams params;
   GArray *regions; /* of CfRect */
 };
@@ -45,21 +45,26 @@ GST_CF_DEFINE_ENUM (GstCfBoxRegions, gst_cf_box_regions,
         "roi-meta" })
 
 static void
-collect_regions (GArray *regions, GstBuffer *buffer, const GstVideoInfo *info)
+collect_regions (GArray *regions, GstBuffer *buffer, const CfImage *image)
 {
   gpointer state = NULL;
   GstMeta *meta;
-  CfImage image;
 
-  gst_cf_image_init (&image, info, NULL);
   while ((meta = gst_buffer_iterate_meta_filtered (
               buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
     CfRect rect =
         gst_cf_region_meta_rect ((GstVideoRegionOfInterestMeta *) meta);
 
-    if (cf_image_clip_rect (&image, &rect))
+    if (cf_image_clip_rect (image, &rect))
       g_array_append_val (regions, rect);
   }
+}
+
+static GstCfPicture
+gst_cf_box_take_settings (GstCfFilter *filter)
+{
+  GST_CF_BOX (filter)->active = GST_CF_BOX (filter)->settings;
+  return GST_CF_PICTURE_LIKE_INPUT;
 }
 
 static gboolean
@@ -74,10 +79,7 @@ static GstCfAction
 gst_cf_box_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 {
   GstCfBox *self = GST_CF_BOX (filter);
-
-  GST_OBJECT_LOCK (self);
-  Settings settings = self->settings;
-  GST_OBJECT_UNLOCK (self);
+  Settings settings = self->active;
 
   self->params = (CfBoxParams){
     .radius_x = settings.radius,
@@ -90,7 +92,7 @@ gst_cf_box_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
   if (settings.regions == REGIONS_ROI_META) {
     g_array_set_size (self->regions, 0);
     collect_regions (
-        self->regions, inbuf, &gst_cf_filter_get_links (filter)->in_info);
+        self->regions, inbuf, &gst_cf_filter_get_links (filter)->in);
     if (self->regions->len == 0)
       return GST_CF_ACTION_FORWARD;
     self->params.regions = &g_array_index (self->regions, CfRect, 0);
@@ -129,7 +131,7 @@ gst_cf_box_class_init (GstCfBoxClass *klass)
       "CUDA box blur", "Filter/Effect/Video/Hardware",
       "Blurs the frame, or its regions of interest, with the mean of a window",
       GST_CF_AUTHOR);
-  gst_cf_filter_class_add_pads (filter_class, NULL);
+  gst_cf_filter_class_add_pads (filter_class, GST_CF_PADS_PLAIN);
 
   gst_cf_install_setting (klass, SETTING (radius),
       g_param_spec_int ("radius", "Radius",
@@ -145,6 +147,7 @@ gst_cf_box_class_init (GstCfBoxClass *klass)
           gst_cf_box_regions_get_type (), REGIONS_FRAME, GST_CF_CONTROLLABLE));
 
   G_OBJECT_CLASS (klass)->finalize = gst_cf_box_finalize;
+  filter_class->take_settings = gst_cf_box_take_settings;
   filter_class->is_neutral = gst_cf_box_is_neutral;
   filter_class->prepare = gst_cf_box_prepare;
   filter_class->process = gst_cf_box_process;

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/elements/gstcfgeometry.h"
-#include "gst/engine/gstcfformat.h"
 
 #define PAR "pixel-aspect-ratio"
 
@@ -97,16 +96,58 @@ fit_size (const Shape *in, Shape *out, const GstStructure *allowed)
     out->height = height;
 }
 
+static Shape
+turn_shape (Shape shape, CfOrientation orientation)
+{
+  if (orientation.transposes)
+    return (Shape){ shape.height, shape.width, shape.par_d, shape.par_n };
+  return shape;
+}
+
+static gint64
+fixed_margins (gint before, gint after)
+{
+  return (gint64) MAX (before, 0) + MAX (after, 0);
+}
+
+gboolean
+gst_cf_framing_same_size (const GstCfFraming *a, const GstCfFraming *b)
+{
+  return fixed_margins (a->left, a->right) ==
+      fixed_margins (b->left, b->right) &&
+      fixed_margins (a->top, a->bottom) == fixed_margins (b->top, b->bottom) &&
+      a->orientation.transposes == b->orientation.transposes;
+}
+
+/* Margins that leave nothing are an error of the first frame. */
+static gint
+cropped_side (gint side, gint before, gint after, const GstStructure *allowed,
+    const char *field)
+{
+  gint rest = MAX (side - fixed_margins (before, after), 1);
+
+  if (before == GST_CF_CROP_AUTO || after == GST_CF_CROP_AUTO)
+    return MIN (rest, nearest_side (allowed, field, rest));
+  return rest;
+}
+
 void
-gst_cf_geometry_fixate (const GstStructure *in_structure, GstStructure *allowed)
+gst_cf_geometry_fixate (const GstStructure *in_structure,
+    const GstCfFraming *framing, GstStructure *allowed)
 {
   Shape in = { .par_n = 1, .par_d = 1 };
+  gboolean transposes = framing->orientation.transposes;
 
   gst_structure_get_int (in_structure, "width", &in.width);
   gst_structure_get_int (in_structure, "height", &in.height);
   gst_structure_get_fraction (in_structure, PAR, &in.par_n, &in.par_d);
   if (in.par_n <= 0)
     in.par_n = in.par_d = 1;
+  in.width = cropped_side (in.width, framing->left, framing->right, allowed,
+      transposes ? "height" : "width");
+  in.height = cropped_side (in.height, framing->top, framing->bottom, allowed,
+      transposes ? "width" : "height");
+  in = turn_shape (in, framing->orientation);
 
   Shape out = {
     .width = nearest_side (allowed, "width", in.width),
@@ -134,118 +175,151 @@ centre (guint64 length, int total, int shift, int *start, int *size)
 }
 
 static Shape
-shape_of (const GstVideoInfo *info)
+shape_of (const GstVideoInfo *info, int width, int height)
 {
-  return (
-      Shape){ info->width, info->height, MAX (info->par_n, 1), info->par_d };
+  return (Shape){ width, height, MAX (info->par_n, 1), info->par_d };
 }
 
-GstCfGeometry
-gst_cf_geometry_new (
-    const GstVideoInfo *in, const GstVideoInfo *out, gboolean add_borders)
+static CfRect
+fit_picture (const Shape *from, const GstVideoInfo *out)
 {
   CfRect picture = { 0, 0, out->width, out->height };
-  Shape from = shape_of (in), to = shape_of (out);
+  Shape to = shape_of (out, out->width, out->height);
+  /* Each field has chroma rows of its own. */
+  int y_shift = out->finfo->h_sub[1] + GST_VIDEO_INFO_IS_INTERLACED (out);
   gint n, d;
 
-  matching_ratio (&from, &to, &n, &d);
+  matching_ratio (from, &to, &n, &d);
 
   /* A side that is off by less than a pixel has only been rounded. */
-  gint64 mismatch = ABS ((gint64) out->width * d - (gint64) out->height * n);
-  if (add_borders && mismatch >= MAX (n, d)) {
-    guint64 height = gst_util_uint64_scale_int (out->width, d, n);
+  if (ABS ((gint64) out->width * d - (gint64) out->height * n) < MAX (n, d))
+    return picture;
 
-    if (height <= (guint) out->height)
-      centre (height, out->height, out->finfo->h_sub[1], &picture.y,
-          &picture.height);
-    else
-      centre (gst_util_uint64_scale_int (out->height, n, d), out->width,
-          out->finfo->w_sub[1], &picture.x, &picture.width);
+  guint64 height = gst_util_uint64_scale_int (out->width, d, n);
+  if (height <= (guint) out->height)
+    centre (height, out->height, y_shift, &picture.y, &picture.height);
+  else
+    centre (gst_util_uint64_scale_int (out->height, n, d), out->width,
+        out->finfo->w_sub[1], &picture.x, &picture.width);
+  return picture;
+}
+
+/* Automatic margins share what is more than @wanted. */
+static gboolean
+crop_span (int *start, int *length, gint before, gint after, gint wanted)
+{
+  gint64 rest = *length - fixed_margins (before, after);
+
+  if (rest < 1)
+    return FALSE;
+
+  int spare = MAX (rest - wanted, 0);
+  if (before == GST_CF_CROP_AUTO)
+    *start += after == GST_CF_CROP_AUTO ? spare / 2 : spare;
+  else
+    *start += before;
+  *length = before == GST_CF_CROP_AUTO || after == GST_CF_CROP_AUTO
+      ? rest - spare
+      : rest;
+  return TRUE;
+}
+
+gboolean
+gst_cf_geometry_init (GstCfGeometry *geometry, const GstVideoInfo *in,
+    CfRect visible, const GstCfFraming *framing, const GstVideoInfo *out,
+    gboolean add_borders, GError **error)
+{
+  Shape wanted = turn_shape (
+      shape_of (out, out->width, out->height), framing->orientation);
+  CfRect crop = visible;
+
+  if (!crop_span (
+          &crop.x, &crop.width, framing->left, framing->right, wanted.width) ||
+      !crop_span (&crop.y, &crop.height, framing->top, framing->bottom,
+          wanted.height)) {
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
+        "Nothing is left of the %dx%d picture after crop-left=%d crop-right=%d "
+        "crop-top=%d crop-bottom=%d",
+        visible.width, visible.height, framing->left, framing->right,
+        framing->top, framing->bottom);
+    return FALSE;
   }
-  return (GstCfGeometry){ in->width, in->height, picture };
+
+  Shape from =
+      turn_shape (shape_of (in, crop.width, crop.height), framing->orientation);
+  *geometry = (GstCfGeometry){ crop, framing->orientation,
+    add_borders ? fit_picture (&from, out)
+                : (CfRect){ 0, 0, out->width, out->height } };
+  return TRUE;
 }
 
-/* Rounds outwards, so that a privacy mask still covers its subject. */
-static void
-move_span (int start, int length, int from, int origin, int to,
-    guint *new_start, guint *new_length)
+static gboolean
+is_whole (const CfRect *rect, const GstVideoInfo *info)
 {
-  gint64 first = CLAMP (start, 0, from);
-  gint64 end = CLAMP ((gint64) start + length, 0, from);
-
-  *new_start = origin + first * to / from;
-  *new_length =
-      end > first ? (end * to + from - 1) / from - first * to / from : 0;
+  return rect->width == info->width && rect->height == info->height;
 }
 
-static void
-move_region (const GstCfGeometry *geometry,
-    const GstVideoRegionOfInterestMeta *region, GstBuffer *outbuf)
+gboolean
+gst_cf_geometry_is_identity (const GstCfGeometry *geometry,
+    const GstVideoInfo *in, const GstVideoInfo *out)
 {
-  const CfRect *picture = &geometry->picture;
-  CfRect rect = gst_cf_region_meta_rect (region);
-  GstVideoRegionOfInterestMeta *moved =
-      gst_buffer_add_video_region_of_interest_meta_id (
-          outbuf, region->roi_type, 0, 0, 0, 0);
+  return is_whole (&geometry->crop, in) && is_whole (&geometry->crop, out) &&
+      is_whole (&geometry->picture, out) &&
+      cf_orientation_is_upright (geometry->orientation);
+}
 
-  move_span (rect.x, rect.width, geometry->in_width, picture->x, picture->width,
-      &moved->x, &moved->w);
-  move_span (rect.y, rect.height, geometry->in_height, picture->y,
-      picture->height, &moved->y, &moved->h);
-  moved->id = region->id;
-  moved->parent_id = region->parent_id;
-  for (const GList *param = region->params; param; param = param->next)
-    gst_video_region_of_interest_meta_add_param (
-        moved, gst_structure_copy (param->data));
+typedef struct {
+  gint64 start, length;
+} Span;
+
+/* From its place beside @crop to that in @picture. */
+static Span
+move_span (Span span, Span crop, gboolean mirrored, Span picture)
+{
+  gint64 first = CLAMP (span.start - crop.start, 0, crop.length);
+  gint64 end = CLAMP (span.start + span.length - crop.start, 0, crop.length);
+  gint64 length = end - first;
+
+  if (length <= 0)
+    return (Span){ picture.start, 0 };
+  if (mirrored)
+    first = crop.length - end;
+
+  end = ((first + length) * picture.length + crop.length - 1) / crop.length;
+  first = first * picture.length / crop.length;
+  return (Span){ picture.start + first, end - first };
+}
+
+gboolean
+gst_cf_geometry_move_rect (const GstCfGeometry *geometry, CfRect *rect)
+{
+  const CfRect *crop = &geometry->crop, *picture = &geometry->picture;
+  const CfOrientation *orientation = &geometry->orientation;
+  Span spans[] = { { picture->x, picture->width },
+    { picture->y, picture->height } };
+  Span *of_x = &spans[orientation->transposes];
+  Span *of_y = &spans[!orientation->transposes];
+
+  *of_x = move_span ((Span){ rect->x, rect->width },
+      (Span){ crop->x, crop->width }, orientation->mirrors_x, *of_x);
+  *of_y = move_span ((Span){ rect->y, rect->height },
+      (Span){ crop->y, crop->height }, orientation->mirrors_y, *of_y);
+  *rect = (CfRect){ spans[0].start, spans[1].start, spans[0].length,
+    spans[1].length };
+  return rect->width > 0 && rect->height > 0;
 }
 
 void
-gst_cf_geometry_move_meta (const GstCfGeometry *geometry,
-    const GstVideoInfo *in, const GstVideoInfo *out, GstMeta *meta,
-    GstBuffer *inbuf, GstBuffer *outbuf)
+gst_cf_geometry_trace_point (
+    const GstCfGeometry *geometry, gdouble *x, gdouble *y)
 {
-  GstMetaTransformFunction transform = meta->info->transform_func;
+  const CfRect *crop = &geometry->crop, *picture = &geometry->picture;
+  const CfOrientation *orientation = &geometry->orientation;
+  const gdouble shares[] = { (*x - picture->x) / picture->width,
+    (*y - picture->y) / picture->height };
+  gdouble across = shares[orientation->transposes];
+  gdouble down = shares[!orientation->transposes];
 
-  /* GStreamer's own scaling of a region drops its parameters, and before 1.28
-   * it cannot be told of borders. */
-  if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
-    move_region (geometry, (GstVideoRegionOfInterestMeta *) meta, outbuf);
-    return;
-  }
-  if (!transform)
-    return;
-
-#if GST_CHECK_VERSION(1, 28, 0)
-  const CfRect *picture = &geometry->picture;
-  GstVideoRectangle from = { 0, 0, in->width, in->height };
-  GstVideoRectangle to = { picture->x, picture->y, picture->width,
-    picture->height };
-  GstVideoMetaTransformMatrix matrix;
-
-  gst_video_meta_transform_matrix_init (&matrix, in, &from, out, &to);
-  if (transform (outbuf, meta, inbuf,
-          gst_video_meta_transform_matrix_get_quark (), &matrix))
-    return;
-#endif
-
-  GstVideoMetaTransform scale = { (GstVideoInfo *) in, (GstVideoInfo *) out };
-  transform (
-      outbuf, meta, inbuf, gst_video_meta_transform_scale_get_quark (), &scale);
-}
-
-GstEvent *
-gst_cf_geometry_move_event (const GstCfGeometry *geometry, GstEvent *event)
-{
-  const CfRect *picture = &geometry->picture;
-  gdouble x, y;
-
-  if (geometry->in_width == 0 ||
-      !gst_navigation_event_get_coordinates (event, &x, &y))
-    return event;
-
-  event = gst_event_make_writable (event);
-  gst_navigation_event_set_coordinates (event,
-      (x - picture->x) * geometry->in_width / picture->width,
-      (y - picture->y) * geometry->in_height / picture->height);
-  return event;
+  *x = crop->x + crop->width * (orientation->mirrors_x ? 1 - across : across);
+  *y = crop->y + crop->height * (orientation->mirrors_y ? 1 - down : down);
 }

@@ -3,10 +3,10 @@
  * SECTION:element-cudagray
  *
  * Turns video into full-range gray: GRAY8, or GRAY16_LE for deeper input. If
- * downstream wants the input's format, it gets a gray picture in that.
+ * downstream wants another format, it gets a gray picture in that.
  *
  * |[
- * gst-launch-1.0 videotestsrc ! cudagray ! videoconvert ! autovideosink
+ * gst-launch-1.0 videotestsrc ! cudagray ! autovideosink
  * ]|
  */
 #include "gst/elements/gstcfelements.h"
@@ -32,10 +32,11 @@ GST_CF_DEFINE_ENUM (GstCfGrayMethod, gst_cf_gray_method,
     { CF_GRAY_BLUE, "The blue channel", "blue" },
     { CF_GRAY_ALPHA, "The alpha channel, or white without one", "alpha" })
 
-static gboolean
-gst_cf_gray_makes_gray (GstCfFilter *filter)
+static GstCfPicture
+gst_cf_gray_take_settings (GstCfFilter *filter)
 {
-  return TRUE;
+  GST_CF_GRAY (filter)->active = GST_CF_GRAY (filter)->settings;
+  return GST_CF_PICTURE_GRAY;
 }
 
 static gboolean
@@ -47,14 +48,10 @@ gst_cf_gray_is_neutral (GstCfFilter *filter)
 static GstCfAction
 gst_cf_gray_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 {
-  GstCfGray *self = GST_CF_GRAY (filter);
   const GstCfLinks *links = gst_cf_filter_get_links (filter);
 
-  GST_OBJECT_LOCK (self);
-  self->active = self->settings;
-  GST_OBJECT_UNLOCK (self);
-
-  if (GST_VIDEO_INFO_IS_GRAY (&links->in_info) && links->same_frames)
+  if (links->in.format.family == CF_FAMILY_GRAY &&
+      links->in.limited_range == links->out.limited_range)
     return GST_CF_ACTION_FORWARD;
   return GST_CF_ACTION_TRANSFORM;
 }
@@ -91,14 +88,15 @@ gst_cf_gray_class_init (GstCfGrayClass *klass)
       "CUDA gray converter", "Filter/Converter/Video/Hardware",
       "Converts video to full-range gray, or splits off one RGB channel",
       GST_CF_AUTHOR);
-  gst_cf_filter_class_add_pads (filter_class, "GRAY16_BE");
+  gst_cf_filter_class_add_pads (
+      filter_class, GST_CF_PADS_BAYER_IN | GST_CF_PADS_COMMON_BIG_ENDIAN);
 
   gst_cf_install_setting (klass, offsetof (GstCfGray, settings.method),
       g_param_spec_enum ("method", "Method",
           "How RGB becomes gray; YUV always gives its luma",
           gst_cf_gray_method_get_type (), CF_GRAY_BT601, GST_CF_CONTROLLABLE));
 
-  filter_class->makes_gray = gst_cf_gray_makes_gray;
+  filter_class->take_settings = gst_cf_gray_take_settings;
   filter_class->is_neutral = gst_cf_gray_is_neutral;
   filter_class->finish = gst_cf_gray_finish;
   filter_class->prepare = gst_cf_gray_prepare;

@@ -12,7 +12,6 @@
  */
 #include "gst/engine/gstcfbuffer.h"
 #include "gst/elements/gstcfelements.h"
-#include "gst/engine/gstcfformat.h"
 #include "gst/base/gstcfrange.h"
 #include "kernels/ops/annotate/annotate.h"
 #include "kernels/ops/stats/stats.h"
@@ -96,20 +95,18 @@ is_due (GstCfMinMax *self, GstClockTime now)
 static gboolean
 find_region (GstCfMinMax *self, CfRect *region)
 {
-  const GstCfLinks *links = gst_cf_filter_get_links (GST_CF_FILTER (self));
+  const CfImage *image = &gst_cf_filter_get_links (GST_CF_FILTER (self))->in;
   const CfRect *roi = &self->active.roi;
-  CfImage image;
 
-  gst_cf_image_init (&image, &links->in_info, NULL);
-  *region = (CfRect){ roi->x, roi->y, roi->width ? roi->width : image.width,
-    roi->height ? roi->height : image.height };
+  *region = (CfRect){ roi->x, roi->y, roi->width ? roi->width : image->width,
+    roi->height ? roi->height : image->height };
 
-  gboolean found = cf_image_clip_rect (&image, region);
+  gboolean found = cf_image_clip_rect (image, region);
   if (!found && !self->warned)
     GST_ELEMENT_WARNING (self, STREAM, FAILED,
         ("The region at (%d, %d) lies outside the %dx%d frame, so there are no "
          "statistics",
-            roi->x, roi->y, image.width, image.height),
+            roi->x, roi->y, image->width, image->height),
         (NULL));
   self->warned = !found;
   return found;
@@ -129,6 +126,13 @@ choose_difference (GstCfMinMax *self, const CfRect *region)
   return CF_DIFFERENCE_KEEP;
 }
 
+static GstCfPicture
+gst_cf_min_max_take_settings (GstCfFilter *filter)
+{
+  GST_CF_MIN_MAX (filter)->active = GST_CF_MIN_MAX (filter)->settings;
+  return GST_CF_PICTURE_LIKE_INPUT;
+}
+
 static gboolean
 gst_cf_min_max_is_neutral (GstCfFilter *filter)
 {
@@ -142,10 +146,6 @@ gst_cf_min_max_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
   const Settings *active = &self->active;
   GstClockTime now = running_time (self, inbuf);
   CfRect region;
-
-  GST_OBJECT_LOCK (self);
-  self->active = self->settings;
-  GST_OBJECT_UNLOCK (self);
 
   self->measuring = FALSE;
   if (!(active->post_messages || active->attach_meta || active->overlay) ||
@@ -206,8 +206,7 @@ standard_deviation (const CfStats *stats)
 static void
 write_results (GstCfMinMax *self, GstBuffer *buffer, GstStructure *results)
 {
-  const GstVideoInfo *info =
-      &gst_cf_filter_get_links (GST_CF_FILTER (self))->in_info;
+  const CfImage *image = &gst_cf_filter_get_links (GST_CF_FILTER (self))->in;
   const CfStats *stats = &self->stats;
   gdouble count = stats->count;
 
@@ -217,9 +216,9 @@ write_results (GstCfMinMax *self, GstBuffer *buffer, GstStructure *results)
       "stream-time", G_TYPE_UINT64, stream_time (self, buffer),
       "running-time", G_TYPE_UINT64, self->measured_at,
       "duration", G_TYPE_UINT64, GST_BUFFER_DURATION (buffer),
-      "width", G_TYPE_INT, info->width,
-      "height", G_TYPE_INT, info->height,
-      "depth", G_TYPE_INT, info->finfo->depth[0],
+      "width", G_TYPE_INT, image->width,
+      "height", G_TYPE_INT, image->height,
+      "depth", G_TYPE_INT, image->format.depth,
       "min", G_TYPE_INT, stats->min,
       "max", G_TYPE_INT, stats->max,
       "min-x", G_TYPE_INT, stats->min_x,
@@ -249,8 +248,7 @@ gst_cf_min_max_finish (GstCfFilter *filter, GstBuffer *buffer)
   if (self->measuring && self->active.attach_meta) {
     buffer = gst_cf_buffer_make_writable (buffer);
     write_results (self, buffer,
-        gst_cf_range_attach (
-            buffer, &gst_cf_filter_get_links (filter)->in_info));
+        gst_cf_range_attach (buffer, &gst_cf_filter_get_links (filter)->in));
   }
 
   if (self->measuring && self->active.post_messages) {
@@ -285,7 +283,7 @@ gst_cf_min_max_class_init (GstCfMinMaxClass *klass)
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
       "CUDA frame statistics", "Filter/Analyzer/Video/Hardware",
       "Measures the extremes, mean and deviation of frames", GST_CF_AUTHOR);
-  gst_cf_filter_class_add_pads (filter_class, NULL);
+  gst_cf_filter_class_add_pads (filter_class, GST_CF_PADS_PLAIN);
 
   gst_cf_install_setting (klass, SETTING (post_messages),
       g_param_spec_boolean ("post-messages", "Post messages",
@@ -333,6 +331,7 @@ gst_cf_min_max_class_init (GstCfMinMaxClass *klass)
           "Draw markers on the extremes and a readout of min, max and mean",
           FALSE, GST_CF_CONTROLLABLE));
 
+  filter_class->take_settings = gst_cf_min_max_take_settings;
   filter_class->is_neutral = gst_cf_min_max_is_neutral;
   filter_class->reset = gst_cf_min_max_reset;
   filter_class->prepare = gst_cf_min_max_prepare;

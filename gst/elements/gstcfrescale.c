@@ -2,31 +2,35 @@
 /**
  * SECTION:element-cudarescale
  *
- * Scales the picture to the size that the caps ask for, and its values by a
- * gain, a gain map or the range that cudaminmax measured. It is also registered
- * as cudascale, a name that nvcodec may take.
+ * In one pass: crops and turns the picture, scales it to the size that the caps
+ * ask for, scales its values by a gain, a gain map or the range that cudaminmax
+ * measured, colours it by a palette, and converts it. It is also registered as
+ * cudascale, a name that nvcodec may take.
  *
  * |[
- * gst-launch-1.0 videotestsrc ! cudarescale gain=1.5 ! \
- *     video/x-raw,width=640,height=480 ! videoconvert ! autovideosink
+ * gst-launch-1.0 videotestsrc ! cudarescale video-direction=90r gain=1.5 ! \
+ *     video/x-raw,width=480,height=640 ! autovideosink
  * ]|
  */
-#include "gst/elements/gstcfelements.h"
-#include "gst/engine/gstcfformat.h"
-#include "gst/elements/gstcfgainmap.h"
-#include "gst/elements/gstcfgeometry.h"
 #include "gst/base/gstcfrange.h"
-#include "kernels/ops/scale/scale.h"
+#include "gst/elements/gstcfelements.h"
+#include "gst/elements/gstcfgainmap.h"
+#include "gst/elements/gstcfmovemeta.h"
+#include "gst/engine/gstcfformat.h"
 
 #define SETTING(field) offsetof (GstCfRescale, settings.field)
 
 typedef struct {
+  GstCfFraming framing; /* whose orientation follows from the direction */
+  GstVideoOrientationMethod direction;
   CfScaleMethod method;
   gboolean add_borders;
+  guint border_color;
   gdouble gain, offset;
   gboolean auto_range;
   gdouble smoothing;
   gint min_span;
+  CfPalette palette;
 } Settings;
 
 G_DECLARE_FINAL_TYPE (
@@ -36,12 +40,19 @@ struct _GstCfRescale {
   GstCfFilter parent;
 
   /* Guarded by the object lock. */
-  Settings settings;
+  Settings settings, active;
   gchar *gain_map_location;
   gboolean gain_map_is_current; /* since the location was last set */
-  GstCfGeometry geometry;
+  GstVideoOrientationMethod tagged_direction;
+  GstCfGeometry upstream_geometry; /* in the coordinates of upstream's caps */
 
-  CfScaleParams params;
+  /* What the output's size was chosen for, unless downstream fixed it. */
+  GstCfFraming negotiated_framing;
+  gboolean size_is_free;
+  gint caps_width, caps_height;
+
+  GstCfGeometry geometry;
+  CfConvertParams params;
   CfGainMap *gain_map;
 
   GstCfRange range;
@@ -49,7 +60,8 @@ struct _GstCfRescale {
 };
 
 #define gst_cf_rescale_parent_class parent_class
-G_DEFINE_TYPE (GstCfRescale, gst_cf_rescale, GST_TYPE_CF_FILTER)
+G_DEFINE_TYPE_WITH_CODE (GstCfRescale, gst_cf_rescale, GST_TYPE_CF_FILTER,
+    G_IMPLEMENT_INTERFACE (GST_TYPE_VIDEO_DIRECTION, NULL))
 GST_ELEMENT_REGISTER_DEFINE (
     cudarescale, "cudarescale", GST_RANK_NONE, gst_cf_rescale_get_type ());
 
@@ -60,8 +72,39 @@ GST_CF_DEFINE_ENUM (GstCfRescaleMethod, gst_cf_rescale_method,
     { CF_SCALE_CUBIC, "Catmull-Rom; antialiases", "cubic" },
     { CF_SCALE_LANCZOS, "Lanczos with three lobes; antialiases", "lanczos" })
 
+GST_CF_DEFINE_ENUM (GstCfPalette, gst_cf_palette,
+    { CF_PALETTE_NONE, "The picture's own colours", "none" },
+    { CF_PALETTE_INFERNO, "Black, purple, orange, yellow", "inferno" },
+    { CF_PALETTE_TURBO, "A rainbow from blue to red", "turbo" },
+    { CF_PALETTE_VIRIDIS, "Purple, green, yellow", "viridis" },
+    { CF_PALETTE_BLACK_HOT, "White to black", "black-hot" })
+
+static const CfOrientation orientations[GST_VIDEO_ORIENTATION_CUSTOM + 1] = {
+  [GST_VIDEO_ORIENTATION_90R] = { .mirrors_y = true, .transposes = true },
+  [GST_VIDEO_ORIENTATION_180] = { .mirrors_x = true, .mirrors_y = true },
+  [GST_VIDEO_ORIENTATION_90L] = { .mirrors_x = true, .transposes = true },
+  [GST_VIDEO_ORIENTATION_HORIZ] = { .mirrors_x = true },
+  [GST_VIDEO_ORIENTATION_VERT] = { .mirrors_y = true },
+  [GST_VIDEO_ORIENTATION_UL_LR] = { .transposes = true },
+  [GST_VIDEO_ORIENTATION_UR_LL] = { true, true, true },
+};
+
+static GstCfPicture
+gst_cf_rescale_take_settings (GstCfFilter *filter)
+{
+  GstCfRescale *self = GST_CF_RESCALE (filter);
+  Settings *active = &self->active;
+
+  *active = self->settings;
+  active->framing.orientation =
+      orientations[active->direction == GST_VIDEO_ORIENTATION_AUTO
+              ? self->tagged_direction
+              : active->direction];
+  return active->palette ? GST_CF_PICTURE_RGB : GST_CF_PICTURE_LIKE_INPUT;
+}
+
 static gboolean
-gst_cf_rescale_converts (
+gst_cf_rescale_is_akin (
     const GstVideoFormatInfo *in, const GstVideoFormatInfo *out)
 {
   if (GST_VIDEO_FORMAT_INFO_IS_GRAY (in))
@@ -70,26 +113,53 @@ gst_cf_rescale_converts (
       GST_VIDEO_FORMAT_INFO_IS_RGB (out) && out->depth[0] == 8;
 }
 
-/* Returns the settings that it was made from. */
-static Settings
-update_geometry (GstCfRescale *self)
+static void
+gst_cf_rescale_fixate_size (
+    GstCfFilter *filter, const GstStructure *in, GstStructure *out)
 {
-  const GstCfLinks *links = gst_cf_filter_get_links (GST_CF_FILTER (self));
+  GstCfRescale *self = GST_CF_RESCALE (filter);
 
-  GST_OBJECT_LOCK (self);
-  Settings settings = self->settings;
-  self->geometry = gst_cf_geometry_new (
-      &links->in_info, &links->out_info, settings.add_borders);
-  GST_OBJECT_UNLOCK (self);
-  return settings;
+  gst_structure_get (in, "width", G_TYPE_INT, &self->caps_width, "height",
+      G_TYPE_INT, &self->caps_height, NULL);
+  self->size_is_free =
+      !gst_structure_has_field_typed (out, "width", G_TYPE_INT) ||
+      !gst_structure_has_field_typed (out, "height", G_TYPE_INT);
+  self->negotiated_framing = self->active.framing;
+  gst_cf_geometry_fixate (in, &self->active.framing, out);
 }
 
 static gboolean
-gst_cf_rescale_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
+update_geometry (GstCfRescale *self, GstBuffer *buffer, GError **error)
 {
-  if (!GST_BASE_TRANSFORM_CLASS (parent_class)->set_caps (trans, in, out))
+  const GstCfLinks *links = gst_cf_filter_get_links (GST_CF_FILTER (self));
+  const GstVideoInfo *in = &links->in_info;
+  const GstVideoCropMeta *meta = gst_buffer_get_video_crop_meta (buffer);
+  CfRect visible = { 0, 0, in->width, in->height };
+
+  if (meta) {
+    visible = (CfRect){ MIN (meta->x, G_MAXINT), MIN (meta->y, G_MAXINT),
+      MIN (meta->width, G_MAXINT), MIN (meta->height, G_MAXINT) };
+    if (!cf_image_clip_rect (
+            &(CfImage){ .width = in->width, .height = in->height }, &visible)) {
+      g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+          "The buffer's crop meta, %ux%u at (%u, %u), holds nothing of the "
+          "%dx%d frame",
+          meta->width, meta->height, meta->x, meta->y, in->width, in->height);
+      return FALSE;
+    }
+  }
+  if (!gst_cf_geometry_init (&self->geometry, in, visible,
+          &self->active.framing, &links->out_info, self->active.add_borders,
+          error))
     return FALSE;
-  update_geometry (GST_CF_RESCALE (trans));
+
+  GST_OBJECT_LOCK (self);
+  self->upstream_geometry = self->geometry;
+  if (in->width != self->caps_width || in->height != self->caps_height) {
+    self->upstream_geometry.crop.x -= visible.x;
+    self->upstream_geometry.crop.y -= visible.y;
+  }
+  GST_OBJECT_UNLOCK (self);
   return TRUE;
 }
 
@@ -105,7 +175,7 @@ gst_cf_rescale_notify (GObject *object, GParamSpec *pspec)
 }
 
 static gboolean
-update_gain_map (GstCfRescale *self, const GstVideoInfo *out, GError **error)
+update_gain_map (GstCfRescale *self, const CfImage *out, GError **error)
 {
   const CfGainMap *map = self->gain_map;
   g_autofree char *location = NULL;
@@ -127,8 +197,8 @@ update_gain_map (GstCfRescale *self, const GstVideoInfo *out, GError **error)
 }
 
 static void
-update_range (GstCfRescale *self, GstBuffer *buffer, const GstVideoInfo *in,
-    gdouble smoothing)
+update_range (
+    GstCfRescale *self, GstBuffer *buffer, const CfImage *in, gdouble smoothing)
 {
   GstCfRange *range = &self->range, measured;
 
@@ -158,26 +228,25 @@ update_range (GstCfRescale *self, GstBuffer *buffer, const GstVideoInfo *in,
 }
 
 static void
-use_range (GstCfRescale *self, const GstVideoInfo *in, gint min_span)
+use_range (GstCfRescale *self, const CfImage *in, gint min_span)
 {
   const GstCfRange *range = &self->range;
-  CfImage image;
-
-  gst_cf_image_init (&image, in, NULL);
-  gint black = cf_image_black (&image), codes = cf_image_white (&image) - black;
+  gint black = cf_image_black (in), codes = cf_image_white (in) - black;
   gdouble middle = black + codes * (range->low + range->high) / 2;
   gdouble span = MAX (codes * (range->high - range->low), min_span);
 
-  self->params.stretch = true;
-  self->params.low = middle - span / 2;
-  self->params.high = middle + span / 2;
+  self->params.scale.stretch = true;
+  self->params.scale.low = middle - span / 2;
+  self->params.scale.high = middle + span / 2;
 }
 
 static gboolean
-changes_values (const CfScaleParams *params)
+changes_values (const CfConvertParams *params)
 {
-  return params->gain != 1 || params->offset != 0 || params->stretch ||
-      params->gain_map;
+  const CfScaleParams *scale = &params->scale;
+
+  return scale->gain != 1 || scale->offset != 0 || scale->stretch ||
+      scale->gain_map || params->palette;
 }
 
 static gboolean
@@ -185,18 +254,23 @@ gst_cf_rescale_is_neutral (GstCfFilter *filter)
 {
   GstCfRescale *self = GST_CF_RESCALE (filter);
   const Settings *settings = &self->settings;
+  const GstCfFraming *framing = &settings->framing;
 
   return settings->gain == 1 && settings->offset == 0 &&
-      !settings->auto_range && !self->gain_map_location;
+      !settings->auto_range && !self->gain_map_location && !settings->palette &&
+      settings->direction == GST_VIDEO_ORIENTATION_IDENTITY &&
+      !(framing->left | framing->right | framing->top | framing->bottom);
 }
 
-static gboolean
-keeps_size (const GstCfGeometry *geometry, const GstVideoInfo *out)
+/* Where fields come one by one, an image has half of the frame's rows. */
+static CfRect
+rect_in_image (CfRect rect, const GstVideoInfo *info)
 {
-  return geometry->in_width == out->width &&
-      geometry->in_height == out->height &&
-      geometry->picture.width == out->width &&
-      geometry->picture.height == out->height;
+  if (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
+    rect.height = (rect.y + rect.height + 1) / 2 - rect.y / 2;
+    rect.y /= 2;
+  }
+  return rect;
 }
 
 static GstCfAction
@@ -204,29 +278,39 @@ gst_cf_rescale_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 {
   GstCfRescale *self = GST_CF_RESCALE (filter);
   const GstCfLinks *links = gst_cf_filter_get_links (filter);
-  Settings settings = update_geometry (self);
-  CfScaleParams *params = &self->params;
+  const Settings *active = &self->active;
 
-  if (!update_gain_map (self, &links->out_info, error))
+  if (self->size_is_free &&
+      !gst_cf_framing_same_size (&active->framing, &self->negotiated_framing))
+    return GST_CF_ACTION_RENEGOTIATE;
+  if (!update_geometry (self, inbuf, error) ||
+      !update_gain_map (self, &links->out, error))
     return GST_CF_ACTION_FAIL;
 
-  *params = (CfScaleParams){
-    .method = settings.method,
-    .picture = self->geometry.picture,
-    .gain = settings.auto_range ? 1 : settings.gain,
-    .offset = settings.auto_range ? 0 : settings.offset,
-    .gain_map = self->gain_map,
+  self->params = (CfConvertParams){
+    .scale = {
+      .method = active->method,
+      .picture = rect_in_image (self->geometry.picture, &links->out_info),
+      .gain = active->auto_range ? 1 : active->gain,
+      .offset = active->auto_range ? 0 : active->offset,
+      .gain_map = self->gain_map,
+    },
+    .crop = rect_in_image (self->geometry.crop, &links->in_info),
+    .orientation = self->geometry.orientation,
+    .palette = active->palette,
+    .border_color = active->border_color,
   };
-  if (settings.auto_range) {
-    update_range (self, inbuf, &links->in_info, settings.smoothing);
+  if (active->auto_range) {
+    update_range (self, inbuf, &links->in, active->smoothing);
     if (self->have_range)
-      use_range (self, &links->in_info, settings.min_span);
+      use_range (self, &links->in, active->min_span);
   } else {
     self->have_range = FALSE;
   }
 
-  if (keeps_size (&self->geometry, &links->out_info) && links->same_frames &&
-      !changes_values (params))
+  if (links->same_frames && !changes_values (&self->params) &&
+      gst_cf_geometry_is_identity (
+          &self->geometry, &links->in_info, &links->out_info))
     return GST_CF_ACTION_FORWARD;
   return GST_CF_ACTION_TRANSFORM;
 }
@@ -235,8 +319,8 @@ static gboolean
 gst_cf_rescale_process (
     GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
 {
-  return gst_cf_filter_run (
-      filter, cf_scale (in, out, &GST_CF_RESCALE (filter)->params), error);
+  return gst_cf_filter_convert (
+      filter, in, out, &GST_CF_RESCALE (filter)->params, error);
 }
 
 static GstBuffer *
@@ -254,30 +338,71 @@ gst_cf_rescale_transform_meta (
   GstCfRescale *self = GST_CF_RESCALE (trans);
   const GstCfLinks *links = gst_cf_filter_get_links (GST_CF_FILTER (self));
 
-  if (!GST_BASE_TRANSFORM_CLASS (parent_class)
+  if (meta->info->api == GST_VIDEO_CROP_META_API_TYPE ||
+      !GST_BASE_TRANSFORM_CLASS (parent_class)
            ->transform_meta (trans, outbuf, meta, inbuf))
     return FALSE;
-  if (keeps_size (&self->geometry, &links->out_info) ||
-      !gst_meta_api_type_has_tag (meta->info->api,
-          g_quark_from_static_string (GST_META_TAG_VIDEO_SIZE_STR)))
+  if (!gst_cf_meta_has_places (meta) ||
+      gst_cf_geometry_is_identity (
+          &self->geometry, &links->in_info, &links->out_info))
     return TRUE;
 
-  gst_cf_geometry_move_meta (
-      &self->geometry, &links->in_info, &links->out_info, meta, inbuf, outbuf);
+  gst_cf_meta_move (
+      meta, &self->geometry, &links->in_info, &links->out_info, inbuf, outbuf);
   return FALSE;
 }
 
 static gboolean
 gst_cf_rescale_src_event (GstBaseTransform *trans, GstEvent *event)
 {
-  if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION) {
-    GST_OBJECT_LOCK (trans);
-    GstCfGeometry geometry = GST_CF_RESCALE (trans)->geometry;
-    GST_OBJECT_UNLOCK (trans);
+  gdouble x, y;
 
-    event = gst_cf_geometry_move_event (&geometry, event);
+  GST_OBJECT_LOCK (trans);
+  GstCfGeometry geometry = GST_CF_RESCALE (trans)->upstream_geometry;
+  GST_OBJECT_UNLOCK (trans);
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION &&
+      geometry.crop.width > 0 &&
+      gst_navigation_event_get_coordinates (event, &x, &y)) {
+    gst_cf_geometry_trace_point (&geometry, &x, &y);
+    event = gst_event_make_writable (event);
+    gst_navigation_event_set_coordinates (event, x, y);
   }
   return GST_BASE_TRANSFORM_CLASS (parent_class)->src_event (trans, event);
+}
+
+/* Returns whether the direction is automatic. */
+static gboolean
+set_tagged_direction (GstCfRescale *self, GstVideoOrientationMethod direction)
+{
+  GST_OBJECT_LOCK (self);
+  self->tagged_direction = direction;
+  gboolean applies = self->settings.direction == GST_VIDEO_ORIENTATION_AUTO;
+  GST_OBJECT_UNLOCK (self);
+  return applies;
+}
+
+static gboolean
+gst_cf_rescale_sink_event (GstBaseTransform *trans, GstEvent *event)
+{
+  GstCfRescale *self = GST_CF_RESCALE (trans);
+  GstVideoOrientationMethod direction;
+  GstTagList *tags = NULL;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START)
+    set_tagged_direction (self, GST_VIDEO_ORIENTATION_IDENTITY);
+  if (GST_EVENT_TYPE (event) == GST_EVENT_TAG)
+    gst_event_parse_tag (event, &tags);
+
+  /* Or a player downstream would turn the picture again. */
+  if (tags && gst_video_orientation_from_tag (tags, &direction) &&
+      set_tagged_direction (self, direction)) {
+    tags = gst_tag_list_copy (tags);
+    gst_tag_list_add (tags, GST_TAG_MERGE_REPLACE, GST_TAG_IMAGE_ORIENTATION,
+        "rotate-0", NULL);
+    gst_event_take (&event, gst_event_new_tag (tags));
+  }
+  return GST_BASE_TRANSFORM_CLASS (parent_class)->sink_event (trans, event);
 }
 
 static gboolean
@@ -304,16 +429,41 @@ gst_cf_rescale_init (GstCfRescale *self)
 }
 
 static void
-install_settings (GstCfRescaleClass *klass)
+install_margin (gpointer klass, guint offset, const char *name)
 {
+  gst_cf_install_setting (klass, offset,
+      g_param_spec_int (name, name,
+          "Pixels to cut off this side, before any turn; -1 cuts what exceeds "
+          "the output's size",
+          GST_CF_CROP_AUTO, G_MAXINT, 0, GST_CF_CONTROLLABLE));
+}
+
+static void
+install_geometry_settings (GstCfRescaleClass *klass)
+{
+  install_margin (klass, SETTING (framing.left), "crop-left");
+  install_margin (klass, SETTING (framing.right), "crop-right");
+  install_margin (klass, SETTING (framing.top), "crop-top");
+  install_margin (klass, SETTING (framing.bottom), "crop-bottom");
+  g_object_class_override_property (
+      G_OBJECT_CLASS (klass), SETTING (direction), "video-direction");
   gst_cf_install_setting (klass, SETTING (method),
       g_param_spec_enum ("method", "Method", "How to resize",
           gst_cf_rescale_method_get_type (), CF_SCALE_LINEAR,
           GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (add_borders),
       g_param_spec_boolean ("add-borders", "Add borders",
-          "Add black borders where needed to keep the display aspect", TRUE,
+          "Add borders where needed to keep the display aspect", TRUE,
           GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (border_color),
+      g_param_spec_uint ("border-color", "Border color",
+          "The borders as 0xAARRGGBB", 0, G_MAXUINT32, CF_OPAQUE_BLACK,
+          GST_CF_CONTROLLABLE));
+}
+
+static void
+install_value_settings (GstCfRescaleClass *klass)
+{
   gst_cf_install_setting (klass, SETTING (gain),
       g_param_spec_double ("gain", "Gain",
           "Multiplies values, luma about black and chroma about neutral", 0,
@@ -342,6 +492,10 @@ install_settings (GstCfRescaleClass *klass)
           "For auto-range: a range of fewer input codes is widened about its "
           "middle",
           1, G_MAXUINT16, 1, GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (palette),
+      g_param_spec_enum ("palette", "Palette",
+          "Colours the picture by its gray, after gain or auto-range",
+          gst_cf_palette_get_type (), CF_PALETTE_NONE, GST_CF_CONTROLLABLE));
 }
 
 static void
@@ -351,20 +505,24 @@ gst_cf_rescale_class_init (GstCfRescaleClass *klass)
   GstCfFilterClass *filter_class = GST_CF_FILTER_CLASS (klass);
 
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
-      "CUDA size and value scaler", "Filter/Converter/Video/Scaler/Hardware",
-      "Resizes video to the size in the caps, and scales its values",
+      "CUDA size and value scaler",
+      "Filter/Converter/Video/Scaler/Colorspace/Hardware",
+      "Crops, turns, resizes and converts video, and scales its values",
       GST_CF_AUTHOR);
-  gst_cf_filter_class_add_pads (filter_class, NULL);
-  install_settings (klass);
+  gst_cf_filter_class_add_pads (
+      filter_class, GST_CF_PADS_BAYER_IN | GST_CF_PADS_RGB10);
+  install_geometry_settings (klass);
+  install_value_settings (klass);
 
   G_OBJECT_CLASS (klass)->notify = gst_cf_rescale_notify;
   G_OBJECT_CLASS (klass)->finalize = gst_cf_rescale_finalize;
-  trans_class->set_caps = gst_cf_rescale_set_caps;
+  trans_class->sink_event = gst_cf_rescale_sink_event;
   trans_class->transform_meta = gst_cf_rescale_transform_meta;
   trans_class->src_event = gst_cf_rescale_src_event;
   trans_class->stop = gst_cf_rescale_stop;
-  filter_class->converts = gst_cf_rescale_converts;
-  filter_class->fixate_size = gst_cf_geometry_fixate;
+  filter_class->take_settings = gst_cf_rescale_take_settings;
+  filter_class->is_akin = gst_cf_rescale_is_akin;
+  filter_class->fixate_size = gst_cf_rescale_fixate_size;
   filter_class->is_neutral = gst_cf_rescale_is_neutral;
   filter_class->finish = gst_cf_rescale_finish;
   filter_class->prepare = gst_cf_rescale_prepare;

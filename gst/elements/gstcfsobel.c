@@ -6,8 +6,7 @@
  * the frame with the edges drawn on it.
  *
  * |[
- * gst-launch-1.0 v4l2src ! cudasobel output=overlay ! \
- *     videoconvert ! autovideosink
+ * gst-launch-1.0 v4l2src ! cudasobel output=overlay ! autovideosink
  * ]|
  */
 #include "gst/elements/gstcfelements.h"
@@ -21,11 +20,6 @@ G_DECLARE_FINAL_TYPE (GstCfSobel, gst_cf_sobel, GST, CF_SOBEL, GstCfFilter)
 struct _GstCfSobel {
   GstCfFilter parent;
   CfEdgesParams settings, active;
-
-  /* While streaming, the caps follow this and not the setting, which could
-   * change in the middle of a negotiation. Guarded by the object lock. */
-  gboolean streaming, caps_for_overlay;
-
   gboolean warned; /* that the colour is invisible */
 };
 
@@ -56,43 +50,20 @@ GST_CF_DEFINE_ENUM (GstCfSobelOutput, gst_cf_sobel_output,
     { CF_EDGES_OVERLAY, "The input, coloured from the threshold up",
         "overlay" })
 
-static gboolean
-gst_cf_sobel_makes_gray (GstCfFilter *filter)
+static GstCfPicture
+gst_cf_sobel_take_settings (GstCfFilter *filter)
 {
   GstCfSobel *self = GST_CF_SOBEL (filter);
 
-  return self->streaming ? !self->caps_for_overlay
-                         : self->settings.output != CF_EDGES_OVERLAY;
-}
-
-/* Returns whether the new settings need other caps. */
-static gboolean
-take_settings (GstCfSobel *self)
-{
-  GST_OBJECT_LOCK (self);
   self->active = self->settings;
-  gboolean overlay = self->active.output == CF_EDGES_OVERLAY;
-  gboolean changed = overlay != self->caps_for_overlay;
-  self->caps_for_overlay = overlay;
-  self->streaming = TRUE;
-  GST_OBJECT_UNLOCK (self);
-  return changed;
-}
-
-static gboolean
-gst_cf_sobel_sink_event (GstBaseTransform *trans, GstEvent *event)
-{
-  if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS)
-    take_settings (GST_CF_SOBEL (trans));
-  return GST_BASE_TRANSFORM_CLASS (parent_class)->sink_event (trans, event);
+  return self->active.output == CF_EDGES_OVERLAY ? GST_CF_PICTURE_LIKE_INPUT
+                                                 : GST_CF_PICTURE_GRAY;
 }
 
 static gboolean
 gst_cf_sobel_stop (GstBaseTransform *trans)
 {
-  GST_OBJECT_LOCK (trans);
-  GST_CF_SOBEL (trans)->streaming = GST_CF_SOBEL (trans)->warned = FALSE;
-  GST_OBJECT_UNLOCK (trans);
+  GST_CF_SOBEL (trans)->warned = FALSE;
   return GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);
 }
 
@@ -101,12 +72,10 @@ gst_cf_sobel_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 {
   GstCfSobel *self = GST_CF_SOBEL (filter);
 
-  if (take_settings (self))
-    return GST_CF_ACTION_RENEGOTIATE;
-
   /* A colour of 0 is a way to hide the edges; any other has lost its alpha. */
   guint32 color = self->active.color;
-  gboolean invisible = self->caps_for_overlay && color >> 24 == 0;
+  gboolean invisible =
+      self->active.output == CF_EDGES_OVERLAY && color >> 24 == 0;
   if (invisible && color != 0 && !self->warned) {
     self->warned = TRUE;
     GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
@@ -148,7 +117,7 @@ gst_cf_sobel_class_init (GstCfSobelClass *klass)
       "CUDA edge detector", "Filter/Effect/Video/Hardware",
       "Puts out edge strength, an edge mask, or edges drawn over the picture",
       GST_CF_AUTHOR);
-  gst_cf_filter_class_add_pads (filter_class, NULL);
+  gst_cf_filter_class_add_pads (filter_class, GST_CF_PADS_PLAIN);
 
   gst_cf_install_setting (klass, SETTING (op),
       g_param_spec_enum ("operator", "Operator", "The derivative's taps",
@@ -168,8 +137,7 @@ gst_cf_sobel_class_init (GstCfSobelClass *klass)
           GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (border), gst_cf_border_param_spec ());
   gst_cf_install_setting (klass, SETTING (output),
-      g_param_spec_enum ("output", "Output",
-          "What to put out; an overlay has the input's format",
+      g_param_spec_enum ("output", "Output", "What to put out",
           gst_cf_sobel_output_get_type (), CF_EDGES_STRENGTH,
           GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (threshold),
@@ -181,9 +149,8 @@ gst_cf_sobel_class_init (GstCfSobelClass *klass)
           "The overlay's edges as 0xAARRGGBB; alpha blends", 0, G_MAXUINT32,
           0xff00ff00, GST_CF_CONTROLLABLE));
 
-  GST_BASE_TRANSFORM_CLASS (klass)->sink_event = gst_cf_sobel_sink_event;
   GST_BASE_TRANSFORM_CLASS (klass)->stop = gst_cf_sobel_stop;
-  filter_class->makes_gray = gst_cf_sobel_makes_gray;
+  filter_class->take_settings = gst_cf_sobel_take_settings;
   filter_class->finish = gst_cf_sobel_finish;
   filter_class->prepare = gst_cf_sobel_prepare;
   filter_class->process = gst_cf_sobel_process;

@@ -17,9 +17,10 @@ gst_cf_mapping_open (GstCfMapping *mapping, GstBuffer *buffer,
   }
 
   /* A video meta may describe a surface that is larger than the picture. */
-  gst_cf_image_init_from_frame (&mapping->image, &mapping->frame);
-  mapping->image.width = info->width;
-  mapping->image.height = info->height;
+  gst_cf_image_init (&mapping->image, info, NULL);
+  for (int i = 0; i < mapping->image.format.n_planes; i++)
+    mapping->image.plane[i] =
+        (CfPlane){ mapping->frame.data[i], mapping->frame.info.stride[i] };
   return TRUE;
 }
 

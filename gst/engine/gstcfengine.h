@@ -11,8 +11,10 @@
 #define GST_CF_CUDA_MEMORY_FEATURE "memory:CUDAMemory"
 
 typedef struct {
+  /* Where a crop meta is applied, the input is the whole surface. */
   GstVideoInfo in_info, out_info;
-  gboolean same_frames; /* in format, size and range */
+  CfImage in, out; /* the same, without planes */
+  gboolean same_frames; /* in format, size and colour */
   gboolean cuda_memory_in, cuda_memory_out;
   gboolean peer_reads_video_meta;
 } GstCfLinks;

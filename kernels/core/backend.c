@@ -48,10 +48,48 @@ cf_cpu_backend_free (CfBackend *backend)
   g_free (backend);
 }
 
+static void
+release_image (CfBackend *backend, int index)
+{
+  if (backend->images[index].data)
+    cf_backend_release (backend, CF_MEMORY_DEVICE, backend->images[index].data);
+  backend->images[index] = (CfScratch){ 0 };
+}
+
 void
 cf_backend_reset (CfBackend *backend)
 {
   g_clear_slist (&backend->tasks, (GDestroyNotify) cf_task_free);
+  for (int i = 0; i < CF_MAX_SCRATCH_IMAGES; i++)
+    release_image (backend, i);
+}
+
+gboolean
+cf_backend_reserve_image (
+    CfBackend *backend, int index, CfImage *image, GError **error)
+{
+  CfScratch *scratch = &backend->images[index];
+  gsize offsets[CF_MAX_PLANES] = { 0 }, size = 0;
+
+  for (int i = 0; i < image->format.n_planes; i++) {
+    image->plane[i].stride =
+        (cf_image_row_bytes (image, i) + CF_MEMORY_ALIGNMENT - 1) &
+        -CF_MEMORY_ALIGNMENT;
+    offsets[i] = size;
+    size += image->plane[i].stride * cf_image_rows (image, i);
+  }
+
+  if (scratch->size < size) {
+    release_image (backend, index);
+    scratch->data =
+        cf_backend_allocate (backend, CF_MEMORY_DEVICE, size, error);
+    if (!scratch->data)
+      return FALSE;
+    scratch->size = size;
+  }
+  for (int i = 0; i < image->format.n_planes; i++)
+    image->plane[i].data = (guint8 *) scratch->data + offsets[i];
+  return TRUE;
 }
 
 CfTask *

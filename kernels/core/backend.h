@@ -10,6 +10,7 @@
 #include <glib.h>
 
 #define CF_MEMORY_ALIGNMENT 64
+#define CF_MAX_SCRATCH_IMAGES 2
 
 typedef struct CfBackend CfBackend;
 typedef struct CfTask CfTask;
@@ -19,6 +20,13 @@ typedef enum {
   CF_MEMORY_DEVICE, /* the back end's own, which on the CPU is host memory */
   CF_MEMORY_PINNED, /* host memory that kernels reach at the same address */
 } CfMemoryKind;
+
+/* Memory that is kept between frames. Starts as zeros. */
+typedef struct {
+  gpointer data;
+  gsize size;
+  CfMemoryKind kind;
+} CfScratch;
 
 typedef struct {
   gboolean on_device;
@@ -33,12 +41,13 @@ struct CfBackend {
   const CfBackendFuncs *funcs;
   int n_slices; /* into which the CPU cuts a frame */
   GSList *tasks;
+  CfScratch images[CF_MAX_SCRATCH_IMAGES];
 };
 
 CfBackend *cf_cpu_backend_new (void);
 void cf_cpu_backend_free (CfBackend *backend);
 
-/* Frees all tasks, with their memory and history. */
+/* Frees all tasks, with their memory and history, and the scratch images. */
 void cf_backend_reset (CfBackend *backend);
 
 CfTask *cf_backend_get_task (CfBackend *backend, const CfOperation *operation);
@@ -47,10 +56,14 @@ CfTask *cf_backend_get_task (CfBackend *backend, const CfOperation *operation);
 gboolean cf_backend_run (
     CfBackend *backend, const CfCall *call, GError **error);
 
-/* The results of @operation's last run, until its next; see CfImplementation.
- */
+/* Waits for the results of @operation's last run, which last until its next. */
 gconstpointer cf_backend_collect (
     CfBackend *backend, const CfOperation *operation, GError **error);
+
+/* Points the planes of @image at memory for what passes from one operation to
+ * the next. Images of different @index do not overlap. */
+gboolean cf_backend_reserve_image (
+    CfBackend *backend, int index, CfImage *image, GError **error);
 
 /* Zeros. Releasing waits for the work that may use them. */
 gpointer cf_backend_allocate (

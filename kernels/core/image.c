@@ -29,6 +29,40 @@ cf_image_rows (const CfImage *image, int plane)
   return 0;
 }
 
+CfImage
+cf_image_field (const CfImage *image, int parity)
+{
+  CfImage field = *image;
+
+  field.height = (image->height + 1 - parity) / 2;
+  for (int i = 0; i < image->format.n_planes; i++) {
+    field.plane[i].data += parity * image->plane[i].stride;
+    field.plane[i].stride *= 2;
+  }
+  return field;
+}
+
+bool
+cf_image_same_format (const CfImage *a, const CfImage *b)
+{
+  const CfFormat *one = &a->format, *other = &b->format;
+
+  return one->family == other->family &&
+      one->n_components == other->n_components &&
+      one->has_alpha == other->has_alpha && one->depth == other->depth &&
+      one->shift == other->shift && one->big_endian == other->big_endian &&
+      memcmp (one->component, other->component,
+          one->n_components * sizeof (CfComponent)) == 0;
+}
+
+bool
+cf_image_same_color (const CfImage *a, const CfImage *b)
+{
+  return a->limited_range == b->limited_range && a->kr == b->kr &&
+      a->kb == b->kb && a->cosited_x == b->cosited_x &&
+      a->cosited_y == b->cosited_y;
+}
+
 void
 cf_image_copy (const CfImage *from, const CfImage *to)
 {

@@ -21,6 +21,7 @@ typedef enum {
   CF_FAMILY_GRAY,
   CF_FAMILY_YUV,
   CF_FAMILY_RGB,
+  CF_FAMILY_BAYER, /* one component, whose colour depends on its place */
 } CfFamily;
 
 typedef struct {
@@ -33,14 +34,18 @@ typedef struct {
 typedef struct {
   CfFamily family;
   uint8_t n_planes;
-  /* Gray; Y, U, V; or R, G, B and perhaps a fourth. The fourth is alpha or, as
-   * in RGBx, a filler that travels as alpha does but never becomes alpha. */
+  /* Gray; or Y, U, V or R, G, B and perhaps a fourth. That is alpha or, as in
+   * RGBx, a filler that travels as alpha does but never becomes alpha. */
   uint8_t n_components;
   bool has_alpha;
   uint8_t sample_size; /* 1 or 2 bytes */
   uint8_t depth; /* bits of a code */
   uint8_t shift; /* bits below the code: ignored when read, written as zeros */
-  bool big_endian; /* only as input of the gray operation */
+  bool big_endian;
+  /* A pixel is one word, with three fields of 10 bits and alpha in the last 2.
+   * The components' offsets then count those fields. */
+  bool in_fields;
+  uint8_t red_x, red_y; /* Bayer: where each square of four has its red */
   CfComponent component[4];
 } CfFormat;
 
@@ -51,13 +56,15 @@ typedef struct {
 
 /* A frame in the memory of the back end that it is given to. Planes may have
  * any address and stride. Operations write every byte of a row and none beyond
- * it; the spare byte is written as zero. On
- * the device, a plane whose address and stride are multiples of 16 must be
- * readable up to each row's next multiple of 16. */
+ * it; the spare sample is written as zero. On the device, a plane whose address
+ * and stride are multiples of 16 must be readable up to each row's next
+ * multiple of 16. */
 typedef struct {
   CfFormat format;
   int width, height;
   bool limited_range; /* black is 16 and white 235, at 8 bits */
+  /* Subsampled chroma lies on its first pixel, and not between its two. */
+  bool cosited_x, cosited_y;
   float kr, kb; /* YUV only: the colour matrix's weights of red and blue */
   CfPlane plane[CF_MAX_PLANES];
 } CfImage;
@@ -104,9 +111,17 @@ cf_format_max_code (const CfFormat *format)
 int cf_image_row_bytes (const CfImage *image, int plane);
 int cf_image_rows (const CfImage *image, int plane);
 
-/* An odd-width YUY2 or UYVY row has one luma sample too many, which belongs to
- * no pixel. Returns its place in the row, or -1. */
+/* An odd-width row of packed 4:2:2 has one luma sample too many, which belongs
+ * to no pixel. Returns the place of its first byte in the row, or -1. */
 int cf_image_spare_byte (const CfImage *image);
+
+/* The even or the odd rows. With 4:2:0, the height is a multiple of 4. */
+CfImage cf_image_field (const CfImage *image, int parity);
+
+/* Whether the two differ in nothing but their size, colour and planes. */
+bool cf_image_same_format (const CfImage *a, const CfImage *b);
+/* Whether their codes mean the same, given that they are of one family. */
+bool cf_image_same_color (const CfImage *a, const CfImage *b);
 
 /* Between frames of one format and size, in host memory. */
 void cf_image_copy (const CfImage *from, const CfImage *to);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/core/operation.h"
 
+#include <string.h>
+
 CfTask *
 cf_task_new (const CfOperation *operation, CfBackend *backend)
 {
@@ -100,7 +102,8 @@ run_slice (const CfTask *task, int index)
 
   int spare = out ? cf_image_spare_byte (out) : -1;
   for (int y = slice.top; spare >= 0 && y < slice.bottom; y++)
-    out->plane[0].data[y * out->plane[0].stride + spare] = 0;
+    memset (out->plane[0].data + y * out->plane[0].stride + spare, 0,
+        out->format.sample_size);
 }
 
 gboolean

@@ -8,13 +8,6 @@
 
 #define CF_MAX_PATHS 6
 
-/* Memory that a task keeps between frames. Starts as zeros. */
-typedef struct {
-  gpointer data;
-  gsize size;
-  CfMemoryKind kind;
-} CfScratch;
-
 /* The CPU runs a task in slices, which share no memory that they write. */
 typedef struct {
   int top, bottom; /* rows of the output, or of the input if there is none */
@@ -47,8 +40,7 @@ typedef struct {
 
 struct CfOperation {
   const char *name;
-  /* Of its own task structure, which begins with a CfTask and starts as zeros.
-   */
+  /* Of its own task type, which begins with a CfTask and starts as zeros. */
   gsize task_size;
   /* Works out what both back ends need to know of the task's call. */
   gboolean (*configure) (CfTask *task, GError **error);

@@ -97,10 +97,13 @@ cf_device_get_function (CfDevice *device, gconstpointer fatbin,
 
   if (!CF_CUDA (error, cuModuleGetFunction, &function, module, name))
     return NULL;
+  int fixed_bytes;
   if (uses_shared &&
-      !CF_CUDA (error, cuFuncSetAttribute, function,
-          CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-          device->max_shared_bytes))
+      (!CF_CUDA (error, cuFuncGetAttribute, &fixed_bytes,
+           CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function) ||
+          !CF_CUDA (error, cuFuncSetAttribute, function,
+              CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+              device->max_shared_bytes - fixed_bytes)))
     return NULL;
 
   g_hash_table_insert (device->functions, g_strdup (name), function);

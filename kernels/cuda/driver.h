@@ -20,6 +20,7 @@
   X (cuEventQuery) \
   X (cuEventRecord) \
   X (cuEventSynchronize) \
+  X (cuFuncGetAttribute) \
   X (cuFuncSetAttribute) \
   X (cuGetErrorName) \
   X (cuGetErrorString) \

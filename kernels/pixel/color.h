@@ -59,6 +59,15 @@ cf_format_neutral_chroma (const CfFormat *format)
 }
 
 #ifndef __CUDACC__
+/* Each output is its row's last number, plus the others times the inputs. */
+typedef struct {
+  double row[3][4];
+} CfColorMatrix;
+
+/* From the codes of @from to those of @to. Bayer counts as RGB, and the gray of
+ * RGB is BT.601's. */
+CfColorMatrix cf_color_matrix (const CfImage *from, const CfImage *to);
+
 /* The codes of the colour components that show @rgb (0xRRGGBB) in @image. */
 void cf_image_color_codes (const CfImage *image, uint32_t rgb, int codes[3]);
 #endif

@@ -31,6 +31,17 @@ typedef enum {
 /* A device thread handles a run of this many pixels at a time. */
 #define CF_RUN 16
 
+#ifndef __CUDACC__
+/* Only the convert operation takes the few formats without one. */
+bool cf_format_has_packing (const CfFormat *format);
+
+/* A format with a packing that holds @format's codes, or Bayer's colours. */
+CfFormat cf_format_with_packing (const CfFormat *format);
+
+/* Little-endian gray that fills samples of @format's size. */
+CfFormat cf_format_gray (const CfFormat *format);
+#endif
+
 CF_INLINE CfPacking
 cf_format_packing (const CfFormat *format)
 {

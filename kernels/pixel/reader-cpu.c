@@ -115,8 +115,7 @@ cf_gray_peek_row (
     const CfGrayReader *reader, int x, int y, int count, uint8_t *scratch)
 {
   bool plain = reader->packing == CF_PACKING_PLANE8 ||
-      (reader->packing == CF_PACKING_PLANE16 && !reader->big_endian &&
-          reader->max_code == UINT16_MAX);
+      (reader->packing == CF_PACKING_PLANE16 && reader->max_code == UINT16_MAX);
 
   if (plain && !reader->expands)
     return pixel_address (reader, 0, x, y);

@@ -23,7 +23,7 @@ cf_gray_mix (const CfFormat *format, CfGrayMethod method)
     for (int i = 0; i < 3; i++)
       mix.weight[mix_slot (format, i)] = 2 * weights[method][i];
   } else if (method == CF_GRAY_ALPHA && !format->has_alpha) {
-    mix.bias = (uint32_t) cf_format_max_code (format) << 16;
+    mix.bias = (format->sample_size == 1 ? 0xffU : 0xffffU) << 16;
   } else {
     /* A weight of one does not fit, but this bias makes up the difference. */
     mix.weight[mix_slot (format, (int) method - CF_GRAY_RED)] = UINT16_MAX;
@@ -58,7 +58,6 @@ cf_gray_reader_init (CfGrayReader *reader, const CfImage *image,
     .luma_offset = format->component[0].offset,
     .shift = format->shift,
     .max_code = cf_format_max_code (format),
-    .big_endian = format->big_endian,
     .expands = full_range && !reads_alpha &&
         (image->limited_range || format->depth < 8 * format->sample_size),
     .expansion = find_expansion (image),

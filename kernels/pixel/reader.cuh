@@ -95,9 +95,7 @@ gray_codes (const CfGrayReader &reader, const CfGrayMix &mix,
       return __byte_perm (
           run[2 * i], run[2 * i + 1], reader.luma_offset ? 0x7531 : 0x6420);
     } else if constexpr (PACKING == CF_PACKING_PLANE16) {
-      return __byte_perm (run[i], 0, reader.big_endian ? 0x2301 : 0x3210) >>
-          reader.shift &
-          reader.max_code * EACH_FIELD;
+      return run[i] >> reader.shift & reader.max_code * EACH_FIELD;
     } else if constexpr (PACKING == CF_PACKING_RGB64) {
       /* The samples are dp2a's 16-bit operands, so weights go bytewise. */
       auto weigh = [&] (int word, int shift, uint32_t sum) {

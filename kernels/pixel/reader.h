@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Reads a frame of any format as one gray sample per pixel, of the frame's
+/* Reads a frame of any packing as one gray sample per pixel, of the frame's
  * sample size. Gray, edges and statistics all see their input this way. */
 #pragma once
 
@@ -27,7 +27,6 @@ typedef struct {
   CfGrayMix mix; /* RGB */
   int luma_offset; /* packed YUV */
   int shift, max_code; /* a 16-bit plane */
-  bool big_endian;
   bool expands;
   CfGrayExpansion expansion;
 } CfGrayReader;
@@ -69,10 +68,7 @@ cf_gray_code (const CfGrayReader *reader, CfPacking packing,
     case CF_PACKING_PACKED_YUV:
       return cf_sample_get (rows[0], x, 2) >> 8 * reader->luma_offset & 0xff;
     case CF_PACKING_PLANE16:
-      value = cf_sample_get (rows[0], x, 2);
-      if (reader->big_endian)
-        value = value >> 8 | value << 8;
-      return value >> reader->shift & reader->max_code;
+      return cf_sample_get (rows[0], x, 2) >> reader->shift & reader->max_code;
     case CF_PACKING_PLANAR_RGB:
       for (int i = 0; i < 3; i++)
         value += mix->weight[i] * rows[i][x];

@@ -53,6 +53,21 @@ cf_format_colors (const CfFormat *format)
   return format->family == CF_FAMILY_GRAY ? 1 : 3;
 }
 
+CF_INLINE int
+cf_component_max_code (const CfFormat *format, int component)
+{
+  return format->in_fields && component == 3 ? 3 : cf_format_max_code (format);
+}
+
+/* Writes a sample of any format but one that is in fields. */
+CF_INLINE void
+cf_format_store (const CfFormat *format, uint8_t *sample, uint32_t code)
+{
+  sample[format->big_endian] = code << format->shift;
+  if (format->sample_size == 2)
+    sample[!format->big_endian] = code << format->shift >> 8;
+}
+
 /* The bits of a sample that hold its code. */
 CF_INLINE uint32_t
 cf_format_code_bits (const CfFormat *format)

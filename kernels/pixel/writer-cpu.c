@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/pixel/writer.h"
 
+#include <glib.h>
 #include <string.h>
 
 static uint8_t *
@@ -60,7 +61,7 @@ write_planes (
   if (y % (1 << y_shift))
     return;
 
-  for (int i = 1; i < image->format.n_planes; i++) {
+  for (int i = 1; i < MIN (image->format.n_planes, 3); i++) {
     uint8_t *chroma = plane_row (&image->plane[i], y >> y_shift);
     int count = writer->row_bytes[i] / size;
 
@@ -94,11 +95,13 @@ write_row (const CfGrayWriter *writer, int y, const uint8_t *codes)
       write_packed_rgb (writer, CF_PACKING_RGB64, y, codes);
       break;
     case CF_PACKING_PLANAR_RGB:
-      for (int i = 0; i < image->format.n_planes; i++)
-        memcpy (plane_row (&image->plane[i], y),
-            i < 3 ? codes : plane_row (&writer->source[i], y), image->width);
+      for (int i = 0; i < 3; i++)
+        memcpy (plane_row (&image->plane[i], y), codes, image->width);
       break;
   }
+  if (image->format.n_planes == 4)
+    memcpy (plane_row (&image->plane[3], y), plane_row (&writer->source[3], y),
+        image->width);
 }
 
 CF_INLINE void

@@ -72,7 +72,7 @@ write_neutral_chroma (
   int start = (x >> chroma.x_shift) * chroma.step;
   int end = start + (CF_RUN >> chroma.x_shift) * chroma.step;
 #pragma unroll 1
-  for (int plane = 1; plane < writer.image.format.n_planes; plane++) {
+  for (int plane = 1; plane < min (writer.image.format.n_planes, 3); plane++) {
 #pragma unroll 1
     for (int offset = (start + VECTOR_BYTES - 1) & -VECTOR_BYTES; offset < end;
          offset += VECTOR_BYTES)
@@ -101,10 +101,11 @@ write_picture (const CfGrayWriter &writer, int x, int y, const Words<4> &codes)
     write_rgb_with_alpha<1> (writer, x, y, codes);
   } else {
 #pragma unroll 1
-    for (int plane = 0; plane < writer.image.format.n_planes; plane++)
-      store_image (writer, plane, y, x,
-          plane < 3 ? codes : load_source<4> (writer, plane, y, x));
+    for (int plane = 0; plane < 3; plane++)
+      store_image (writer, plane, y, x, codes);
   }
+  if (writer.image.format.n_planes == 4)
+    store_image (writer, 3, y, x, load_source<4> (writer, 3, y, x));
 }
 
 CF_DEVICE void

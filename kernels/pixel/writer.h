@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Writes full-range gray as a gray picture in any format: luma with neutral
- * chroma, or R = G = B with the alpha of a source frame of that format. */
+/* Writes full-range gray as a gray picture in any packing: luma with neutral
+ * chroma, or R = G = B, with the alpha of a source frame of that format. */
 #pragma once
 
 #include "kernels/pixel/color.h"

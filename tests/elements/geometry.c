@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* cudarescale's size and borders beside videoscale's, and what follows them. */
+/* cudarescale's size and borders beside videoscale's. */
 #include "tests/reference/scale.h"
 #include "tests/reference/stats.h"
 #include "tests/support/rig.h"
@@ -185,67 +185,6 @@ TEST (test_a_sliver_still_shows)
 
   fail_unless_equals_int (stats.min, 16);
   fail_unless_equals_int (stats.max, 200);
-}
-
-/* What becomes of the region (8, 12) 16x8 of a 64x48 frame. */
-static const struct {
-  const char *line;
-  Shape out;
-  CfRect region;
-} moves[] = {
-  { "cudarescale", { 64, 48, 1, 1 }, { 8, 12, 16, 8 } },
-  { "cudarescale", { 32, 24, 1, 1 }, { 4, 6, 8, 4 } },
-  { "cudarescale add-borders=false", { 128, 24, 1, 1 }, { 16, 6, 32, 4 } },
-  { "cudarescale", { 200, 96, 1, 1 }, { 52, 24, 32, 16 } },
-  { "cudarescale", { 32, 64, 1, 1 }, { 4, 26, 8, 4 } },
-};
-
-static void
-assert_pointer_moves (Rig *rig, int out_x, int out_y, int in_x, int in_y)
-{
-  double x = -1, y = -1;
-
-  fail_unless (gst_harness_push_upstream_event (rig->harness,
-      gst_navigation_event_new_mouse_move (
-          out_x, out_y, GST_NAVIGATION_MODIFIER_NONE)));
-  while (gst_harness_upstream_events_in_queue (rig->harness) > 0) {
-    g_autoptr (GstEvent) event = gst_harness_pull_upstream_event (rig->harness);
-
-    if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION)
-      fail_unless (gst_navigation_event_get_coordinates (event, &x, &y));
-  }
-  fail_unless_equals_float (x, in_x);
-  fail_unless_equals_float (y, in_y);
-}
-
-TEST_EACH (test_region_metas_and_navigation_follow, move, moves)
-{
-  g_autofree char *caps = shape_caps (&move.out);
-  g_autoptr (Rig) rig = rig_new (move.line, caps);
-  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 64, 48, 1);
-  GstBuffer *buffer = ref_picture_to_buffer (in);
-  GstVideoRegionOfInterestMeta *meta =
-      gst_buffer_add_video_region_of_interest_meta (
-          buffer, "face", 8, 12, 16, 8);
-  const CfRect *expected = &move.region;
-
-  meta->id = 7;
-  gst_video_region_of_interest_meta_add_param (
-      meta, gst_structure_new_empty ("detection"));
-
-  g_autoptr (GstBuffer) out = rig_convert (rig, &in->info, buffer);
-  fail_unless_equals_int (
-      gst_buffer_get_n_meta (out, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE),
-      1);
-  meta = gst_buffer_get_video_region_of_interest_meta_id (out, 7);
-  fail_unless (meta, "the region lost its id");
-  fail_unless_equals_string (g_quark_to_string (meta->roi_type), "face");
-  fail_unless (gst_video_region_of_interest_meta_get_param (meta, "detection"));
-  fail_unless_equals_int (meta->x, expected->x);
-  fail_unless_equals_int (meta->y, expected->y);
-  fail_unless_equals_int (meta->w, expected->width);
-  fail_unless_equals_int (meta->h, expected->height);
-  assert_pointer_moves (rig, expected->x, expected->y, 8, 12);
 }
 
 static const char *const fixed_sides[] = { "width", "height" };

@@ -53,8 +53,13 @@ TEST (test_sums_are_exact)
 
 /* By the operation itself, which the ops suite checks. */
 static RefPicture *
-annotate (const RefPicture *in)
+annotate (const RefPicture *given)
 {
+  /* The operation takes its samples little-endian. */
+  RefPicture swapped = *given, *in = &swapped;
+  if (GST_VIDEO_INFO_FORMAT (&in->info) == FORMAT (GRAY16_BE))
+    in->info.finfo = gst_video_format_get_info (FORMAT (GRAY16_LE));
+
   CfStats stats = ref_measure (in, NULL, &(CfStatsParams){ 0 });
   g_autoptr (GstBuffer) buffer = ref_picture_to_buffer (in);
   g_autofree guint8 *from = g_malloc (in->info.size);
@@ -69,7 +74,10 @@ annotate (const RefPicture *in)
   gst_cf_image_init (&target, &in->info, to);
   fail_unless (cf_backend_run (cpu, &call, NULL));
   backend_close (cpu);
-  return ref_picture_from_buffer (&in->info, drawn);
+
+  RefPicture *result = ref_picture_from_buffer (&in->info, drawn);
+  result->info = given->info;
+  return result;
 }
 
 TEST_EACH (test_overlay_is_drawn_on_a_copy, format, all_formats)

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Pipelines that mix the elements with nvcodec's. */
+#include "gst/engine/gstcfformat.h"
 #include "tests/support/watch.h"
 
 #include <gst/cuda/gstcudamemory.h>
@@ -183,4 +184,68 @@ TEST_IF (test_decoded_frames_reach_a_cuda_peer_through_a_tee, CAN_DECODE)
       pipeline_get (pipeline, "first")->srcpads->data);
   fail_unless (gst_caps_features_contains (
       gst_caps_get_features (caps, 0), "memory:CUDAMemory"));
+}
+
+/* videocrop cannot touch CUDAMemory, and takes it only in newer versions. */
+TEST_IF (
+    test_crop_behind_the_decoder, CAN_DECODE &&GST_CHECK_VERSION (1, 28, 0))
+{
+  const char *scaled = CUDA_CAPS ",width=640,height=360";
+  g_autofree char *by_meta = g_strconcat ("cudarescale ! ", scaled, NULL);
+  g_autofree char *by_property =
+      g_strconcat ("cudarescale crop-left=16 ! ", scaled, NULL);
+
+  assert_equals_float (decode (by_meta, "videocrop left=16", 1),
+      decode (by_property, "identity", 1));
+}
+
+/* nvcodec's cudaconvertscale has the pads and properties of its cudascale, and
+ * keeps its name. */
+TEST_IF (test_takes_all_that_nvcodecs_scaler_does,
+    check_have_elements ("cudaconvertscale"))
+{
+  g_autoptr (GstElement) ours = gst_element_factory_make ("cudarescale", NULL);
+  g_autoptr (GstElement) theirs =
+      gst_element_factory_make ("cudaconvertscale", NULL);
+  guint n_properties;
+  g_autofree GParamSpec **properties = g_object_class_list_properties (
+      G_OBJECT_GET_CLASS (theirs), &n_properties);
+
+  for (guint i = 0; i < n_properties; i++) {
+    const GParamSpec *own = g_object_class_find_property (
+        G_OBJECT_GET_CLASS (ours), properties[i]->name);
+
+    fail_unless (own && own->value_type == properties[i]->value_type, "%s",
+        properties[i]->name);
+  }
+  for (GList *pad = theirs->pads; pad; pad = pad->next) {
+    g_autoptr (GstPad) own =
+        gst_element_get_static_pad (ours, GST_PAD_NAME (pad->data));
+    g_autoptr (GstCaps) taken = gst_pad_get_pad_template_caps (own);
+    g_autoptr (GstCaps) wanted =
+        gst_caps_make_writable (gst_pad_get_pad_template_caps (pad->data));
+
+    gst_caps_set_simple (
+        wanted, "width", G_TYPE_INT, 64, "height", G_TYPE_INT, 64, NULL);
+    fail_unless (gst_caps_is_subset (wanted, taken), "%s lacks a format",
+        GST_PAD_NAME (own));
+  }
+}
+
+TEST_IF (test_every_format_of_cuda_memory, CAN_UPLOAD)
+{
+  g_auto (GStrv) names = g_strsplit (
+      GST_CF_CUDA_MEMORY_FORMATS ", " GST_CF_RGB10_FORMATS, ", ", -1);
+
+  for (char **name = names; *name; name++) {
+    g_autoptr (RefPicture) in =
+        picture_new_noise (gst_video_format_from_string (*name), 66, 34, 1);
+    const char *line = "cudarescale video-direction=180";
+    g_autoptr (RefPicture) out = process (
+        "cudaupload ! " CUDA_CAPS
+        " ! cudarescale video-direction=180 ! " CUDA_CAPS " ! " DOWNLOAD,
+        in, NULL);
+
+    assert_modelled (line, in, out);
+  }
 }

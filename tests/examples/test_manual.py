@@ -43,7 +43,7 @@ def describe_default(spec, value):
         return f"`{value.value_nick}`"
     if isinstance(value, bool):
         return f"`{str(value).lower()}`"
-    return f"`{value:#x}`" if spec.name == "color" else f"`{value:g}`"
+    return f"`{value:#x}`" if spec.name.endswith("color") else f"`{value:g}`"
 
 
 def describe_values(spec, value):
@@ -80,12 +80,15 @@ class Manual(support.Case):
     def test_formats(self):
         gst = support.require_gst()
         documented = set(quoted(str(table("Formats", "Kind"))))
+        if gst.version() < (1, 24):
+            documented.remove("GBR_16LE")
         for name in elements():
             pad = gst.ElementFactory.make(name).get_static_pad("sink")
             lists = re.findall(
-                r"format=\(string\){ (.*?) }", pad.get_pad_template_caps().to_string()
+                r"x-raw[^;]*?format=\(string\){ (.*?) }",
+                pad.get_pad_template_caps().to_string(),
             )
-            extra = {"GRAY16_BE"} if name == "cudagray" else set()
+            extra = {"RGB10A2_LE", "BGR10A2_LE"} if name == "cudarescale" else set()
             self.assertEqual(
                 set(", ".join(lists).split(", ")), documented | extra, name
             )
@@ -109,7 +112,7 @@ class Manual(support.Case):
         self.assertEqual({n: row[1] for row in rows for n in quoted(row[0])}, actual)
 
     def test_launch_lines(self):
-        support.require_elements("videotestsrc", "videoconvert")
+        support.require_elements("videotestsrc")
         for name in elements():
             line = re.search("```sh\n(.*?)```", section(name), re.DOTALL)[1]
             line = line.replace("videotestsrc", "videotestsrc num-buffers=2")

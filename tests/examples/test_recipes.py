@@ -11,7 +11,7 @@ from pathlib import Path
 import support
 
 WIDTH, HEIGHT = 320, 240
-SCREEN = "video/x-raw,format=RGB ! filesink location=screen.rgb"
+SCREEN = "identity ! video/x-raw,format=RGB ! filesink location=screen.rgb"
 
 
 def read_recipes():
@@ -99,8 +99,24 @@ class Recipes(support.Case):
 
         self.cook(ramp_with_hot_pixel, "GRAY16_LE")
         row = self.screen(1280, 960).row(480)
-        for x, shade in (0, 0), (640, 128), (1279, 255):
-            self.assertAlmostEqual(row[x][0], shade, delta=2)
+        for x, color in (0, (0, 0, 4)), (640, (188, 55, 84)), (1279, (252, 255, 164)):
+            for actual, expected in zip(row[x], color, strict=True):
+                self.assertAlmostEqual(actual, expected, delta=3)
+
+    def test_a_raw_sensor_on_its_side(self):
+        def red_above_blue(x, y):
+            return 4095 if (x % 2, y % 2) == ((0, 0) if y < 120 else (1, 1)) else 0
+
+        support.require_elements("x264enc", "capssetter", "mp4mux")
+        label = (
+            'capssetter join=false replace=true caps="video/x-bayer,format=rggb12le,'
+            f'width={WIDTH},height={HEIGHT},framerate=25/1" ! video/x-bayer'
+        )
+        self.cook(red_above_blue, "GRAY16_LE", {"video/x-bayer": label})
+        row = self.read_last_frame("sensor.mp4", HEIGHT - 8, WIDTH).row(100)
+        for x, color in (110, (0, 0, 255)), (130, (255, 0, 0)):
+            for actual, expected in zip(row[x], color, strict=True):
+                self.assertAlmostEqual(actual, expected, delta=6)
 
     def watch_video(self):
         """Returns the dark fractions and differences of video.mp4."""
@@ -138,6 +154,13 @@ class Recipes(support.Case):
         bright = [x for x, pixel in enumerate(row) if pixel[1] > 128]
         self.assertEqual(bright, [158, 159, 160, 161])
 
+    def test_recording_edges_to_a_file_keeps_weak_ones(self):
+        support.require_elements("vp8enc")
+        self.cook(lambda x, _y: min(x, 255))
+        row = self.read_last_frame("edges.webm", WIDTH, HEIGHT).row(120)
+        # A slope of one code a pixel has a strength of 8, times the gain.
+        self.assertAlmostEqual(row[200][1], 16, delta=3)
+
     def test_privacy_blur(self):
         support.require_elements("facedetect")
         self.cook(face)
@@ -145,17 +168,23 @@ class Recipes(support.Case):
         self.assertGreater(screen[140, 105][0], 140, "the eye is still dark")
         self.assertEqual(screen[20, 20], (60, 60, 60), "the background is blurred")
 
-    def test_flat_field_correction(self):
+    def correct_vignette(self, deliver, unit):
         def vignette(x, y):
-            return round(200 - ((x - 140) ** 2 + (y - 80) ** 2) / 600)
+            return round(unit * (200 - ((x - 140) ** 2 + (y - 80) ** 2) / 600))
 
         support.require_elements("pngenc")
         support.require_module("cv2")
-        self.cook(vignette)
+        self.cook(vignette, deliver)
         shades = self.screen().data
-        self.assertLess(min(draw(vignette)), 110)
+        self.assertLess(min(draw(vignette)), 110 * unit)
         self.assertGreaterEqual(min(shades), 194)
         self.assertLessEqual(max(shades), 204)
+
+    def test_flat_field_correction(self):
+        self.correct_vignette("GRAY8", 1)
+
+    def test_flat_field_correction_at_16_bits(self):
+        self.correct_vignette("GRAY16_LE", 257)
 
     def test_input_for_a_neural_network(self):
         self.cook()

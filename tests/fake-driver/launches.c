@@ -69,6 +69,19 @@ cuModuleGetFunction (CUfunction *hfunc, CUmodule hmod, const char *name)
 }
 
 CUresult
+cuFuncGetAttribute (int *pi, CUfunction_attribute attrib, CUfunction hfunc)
+{
+  FAKE_LOCK ();
+  Function *function = (Function *) hfunc;
+
+  fake_find_owned (FAKE_MODULE, function->module);
+  if (attrib != CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)
+    fake_refuse ("attribute %d of a function is not known", attrib);
+  *pi = function->kernel->shared_bytes;
+  return CUDA_SUCCESS;
+}
+
+CUresult
 cuFuncSetAttribute (CUfunction hfunc, CUfunction_attribute attrib, int value)
 {
   FAKE_LOCK ();

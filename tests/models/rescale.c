@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "tests/reference/scale.h"
+#include "tests/reference/convert.h"
 #include "tests/support/model.h"
 #include "tests/support/pictures.h"
 
 #define METHODS "linear nearest area cubic lanczos"
+#define DIRECTIONS "identity horiz vert 180 ul-lr 90l 90r ur-ll"
+#define PALETTES "none inferno turbo viridis black-hot"
 
 /* Those of every gain map that make_up() writes. */
 static float *
@@ -16,16 +18,36 @@ new_factors (int count)
   return factors;
 }
 
+static CfConvertParams
+read_framing (
+    const char *element, const GstVideoInfo *in, const GstVideoInfo *out)
+{
+  CfConvertParams params = ref_convert_params (in, out);
+  int direction = model_choice (element, "video-direction", DIRECTIONS);
+  CfRect *crop = &params.crop;
+
+  crop->x = model_number (element, "crop-left", 0);
+  crop->y = model_number (element, "crop-top", 0);
+  crop->width -= crop->x + model_number (element, "crop-right", 0);
+  crop->height -= crop->y + model_number (element, "crop-bottom", 0);
+  params.orientation =
+      (CfOrientation){ direction & 1, direction & 2, direction & 4 };
+  params.palette = model_choice (element, "palette", PALETTES);
+  return params;
+}
+
 static RefPicture *
 filter (const char *element, ModelFrame *frame)
 {
   const RefPicture *in = frame->in;
-  const GstVideoInfo *out = frame->out;
+  GstVideoInfo later = *frame->out, *out = &later;
   g_autofree float *factors = model_text (element, "gain-map-location")
       ? new_factors (out->width * out->height)
       : NULL;
   CfGainMap map = { out->width, out->height, factors };
+  CfConvertParams all = read_framing (element, &in->info, out);
   CfScaleParams params = {
+    .picture = all.scale.picture,
     .method = model_choice (element, "method", METHODS),
     .gain = model_number (element, "gain", 1),
     .offset = model_number (element, "offset", 0),
@@ -42,13 +64,14 @@ filter (const char *element, ModelFrame *frame)
     params.high = high + widening;
   }
 
-  gboolean becomes_gray_later =
-      GST_VIDEO_INFO_IS_GRAY (out) && !GST_VIDEO_INFO_IS_GRAY (&in->info);
-  RefPicture *scaled = ref_scale (in,
-      GST_VIDEO_INFO_FORMAT (becomes_gray_later ? &in->info : out), out->width,
-      out->height, &params);
-  frame->tolerance += ref_scale_tolerance (in, scaled, &params);
-  return scaled;
+  if (!frame->converts && GST_VIDEO_INFO_IS_GRAY (out) &&
+      !GST_VIDEO_INFO_IS_GRAY (&in->info)) {
+    later.finfo = in->info.finfo;
+    later.colorimetry = in->info.colorimetry;
+    later.chroma_site = in->info.chroma_site;
+  }
+  all.scale = params;
+  return model_convert (in, out, &all, &frame->tolerance);
 }
 
 static void
@@ -93,6 +116,14 @@ choose_output (Draft *draft)
 static void
 make_up (Draft *draft)
 {
+  if (draft->info.finfo && one_in (draft->random, 3)) {
+    draft_set (draft, "crop-left=%d crop-bottom=%d",
+        random_int (draft->random, 0, draft->info.width / 2),
+        random_int (draft->random, 0, draft->info.height / 2));
+    draft_choose (draft, "video-direction", DIRECTIONS);
+    if (one_in (draft->random, 3))
+      draft_choose (draft, "palette", PALETTES);
+  }
   if (draft->info.finfo) {
     choose_output (draft);
   } else {

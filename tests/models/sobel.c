@@ -20,7 +20,11 @@ filter (const char *element, ModelFrame *frame)
     .color = model_number (element, "color", 0xff00ff00),
   };
 
-  return ref_edges (frame->in, model_gray_format (frame), &params);
+  return ref_edges (frame->in,
+      params.output == CF_EDGES_OVERLAY
+          ? GST_VIDEO_INFO_FORMAT (&frame->in->info)
+          : model_gray_format (frame),
+      &params);
 }
 
 static void

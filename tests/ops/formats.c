@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Ties both descriptions of each format to GStreamer's own unpacking. */
 #include "gst/engine/gstcfformat.h"
+#include "kernels/pixel/view.h"
 #include "tests/reference/picture.h"
 
 /* Even, because some versions of GStreamer unpack an odd last pixel wrongly. */
@@ -10,18 +11,11 @@
 static int
 read_as_kernels_do (const CfImage *image, int c, int x, int y)
 {
-  const CfFormat *format = &image->format;
-  const CfComponent *component = &format->component[c];
-  const CfPlane *plane = &image->plane[component->plane];
-  const guint8 *sample = plane->data +
-      (y >> component->y_shift) * plane->stride +
-      (x >> component->x_shift) * component->step + component->offset;
+  const CfComponent *component = &image->format.component[c];
+  CfView view = cf_view_new (
+      image, c, &(CfRect){ 0, 0, WIDTH, HEIGHT }, (CfOrientation){ 0 });
 
-  if (format->sample_size == 1)
-    return *sample;
-  return (format->big_endian ? sample[0] << 8 | sample[1]
-                             : sample[1] << 8 | sample[0]) >>
-      format->shift;
+  return cf_view_get (&view, x >> component->x_shift, y >> component->y_shift);
 }
 
 static int
@@ -34,7 +28,7 @@ read_as_gstreamer_does (const GstVideoFrame *frame, int c, int x, int y)
   finfo->unpack_func (finfo, GST_VIDEO_PACK_FLAG_NONE, line,
       (gpointer *) frame->data, frame->info.stride, 0, y, WIDTH);
   return finfo->depth[0] == 8 ? ((guint8 *) line)[index]
-                              : line[index] >> (16 - finfo->depth[0]);
+                              : line[index] >> (16 - finfo->depth[c]);
 }
 
 static void
@@ -69,7 +63,8 @@ test_format (gconstpointer name)
 int
 main (int argc, char **argv)
 {
-  g_auto (GStrv) names = g_strsplit (GST_CF_FORMATS ", GRAY16_BE", ", ", -1);
+  g_auto (GStrv) names =
+      g_strsplit (GST_CF_FORMATS ", " GST_CF_RGB10_FORMATS, ", ", -1);
 
   g_test_init (&argc, &argv, NULL);
   for (char **name = names; *name; name++) {

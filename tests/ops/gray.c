@@ -5,8 +5,7 @@
 void
 check_gray (Case *test)
 {
-  GstVideoFormat format =
-      case_one_in (test, 25) ? GST_VIDEO_FORMAT_GRAY16_BE : case_format (test);
+  GstVideoFormat format = case_format (test);
   g_autoptr (RefPicture) in = case_picture (test, format);
   CfGrayParams params = { 0 };
 

@@ -59,7 +59,7 @@ ref_to_gray (const RefPicture *in, CfGrayMethod method)
           is_rgb ? gray_of_rgb (in, x, y, method) : REF_CODE (in, 0, x, y);
 
       REF_CODE (gray, 0, x, y) = is_rgb && method == CF_GRAY_ALPHA
-          ? code
+          ? code * max_code / ref_picture_max_code (in)
           : ref_divide (
                 (CLAMP (code, black, white) - black) * max_code, white - black);
     }
@@ -137,15 +137,15 @@ ref_color_code (const RefPicture *picture, int component, guint32 color)
 {
   int max_code = ref_picture_max_code (picture);
   int r = color >> 16 & 255, g = color >> 8 & 255, b = color & 255;
-  int unit = max_code / 255;
+  int unit = max_code > 255 ? 257 : 1;
   double kr, kb;
 
   if (GST_VIDEO_INFO_IS_RGB (&picture->info))
     return code_in_range (
-        picture, (int[]){ r, g, b }[component] * unit, max_code);
+        picture, (int[]){ r, g, b }[component] * unit, 255 * unit);
   if (GST_VIDEO_INFO_IS_GRAY (&picture->info))
-    return code_in_range (
-        picture, weigh (r * unit, g * unit, b * unit, CF_GRAY_BT601), max_code);
+    return code_in_range (picture,
+        weigh (r * unit, g * unit, b * unit, CF_GRAY_BT601), 255 * unit);
 
   if (!gst_video_color_matrix_get_Kr_Kb (
           picture->info.colorimetry.matrix, &kr, &kb)) {

@@ -50,8 +50,10 @@ ref_picture_new_like (
     g_error ("No picture of %dx%d is possible", width, height);
   if (model &&
       GST_VIDEO_INFO_IS_YUV (&model->info) == GST_VIDEO_INFO_IS_YUV (&info) &&
-      GST_VIDEO_INFO_IS_RGB (&model->info) == GST_VIDEO_INFO_IS_RGB (&info))
+      GST_VIDEO_INFO_IS_RGB (&model->info) == GST_VIDEO_INFO_IS_RGB (&info)) {
     info.colorimetry = model->info.colorimetry;
+    info.chroma_site = model->info.chroma_site;
+  }
   return ref_picture_new (&info);
 }
 
@@ -84,13 +86,59 @@ depth (const RefPicture *picture)
 }
 
 static gboolean
-is_limited (const RefPicture *picture)
+is_limited (const GstVideoInfo *info)
 {
-  GstVideoColorRange range = picture->info.colorimetry.range;
+  GstVideoColorRange range = info->colorimetry.range;
 
-  return GST_VIDEO_INFO_IS_YUV (&picture->info)
-      ? range != GST_VIDEO_COLOR_RANGE_0_255
-      : range == GST_VIDEO_COLOR_RANGE_16_235;
+  return GST_VIDEO_INFO_IS_YUV (info) ? range != GST_VIDEO_COLOR_RANGE_0_255
+                                      : range == GST_VIDEO_COLOR_RANGE_16_235;
+}
+
+gboolean
+ref_is_cosited (const GstVideoInfo *info, int component, int axis)
+{
+  if (axis == 0)
+    return info->finfo->w_sub[component] &&
+        info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED;
+  return info->finfo->h_sub[component] &&
+      info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED;
+}
+
+gboolean
+ref_same_color (const GstVideoInfo *info, const GstVideoInfo *other)
+{
+  return is_limited (info) == is_limited (other) &&
+      ref_is_cosited (info, 1, 0) == ref_is_cosited (other, 1, 0) &&
+      ref_is_cosited (info, 1, 1) == ref_is_cosited (other, 1, 1) &&
+      (!GST_VIDEO_INFO_IS_YUV (info) ||
+          info->colorimetry.matrix == other->colorimetry.matrix);
+}
+
+static gboolean
+is_rgb10 (const GstVideoFormatInfo *finfo)
+{
+  return finfo->format == GST_VIDEO_FORMAT_RGB10A2_LE ||
+      finfo->format == GST_VIDEO_FORMAT_BGR10A2_LE;
+}
+
+int
+ref_format_shift (const GstVideoFormatInfo *finfo)
+{
+  return finfo->format == GST_VIDEO_FORMAT_Y210 ? 6 : finfo->shift[0];
+}
+
+gboolean
+ref_has_spare_luma (const GstVideoInfo *info)
+{
+  return info->finfo->n_planes == 1 && info->finfo->w_sub[1] && info->width % 2;
+}
+
+int
+ref_component_max_code (const RefPicture *picture, int component)
+{
+  return component == 3 && is_rgb10 (picture->info.finfo)
+      ? 3
+      : ref_picture_max_code (picture);
 }
 
 int
@@ -102,14 +150,14 @@ ref_picture_max_code (const RefPicture *picture)
 int
 ref_picture_black (const RefPicture *picture)
 {
-  return is_limited (picture) ? 16 << (depth (picture) - 8) : 0;
+  return is_limited (&picture->info) ? 16 << (depth (picture) - 8) : 0;
 }
 
 int
 ref_picture_white (const RefPicture *picture)
 {
-  return is_limited (picture) ? 235 << (depth (picture) - 8)
-                              : ref_picture_max_code (picture);
+  return is_limited (&picture->info) ? 235 << (depth (picture) - 8)
+                                     : ref_picture_max_code (picture);
 }
 
 int
@@ -121,7 +169,8 @@ ref_picture_neutral (const RefPicture *picture)
 gboolean
 ref_picture_is_chroma (const RefPicture *picture, int component)
 {
-  return GST_VIDEO_INFO_IS_YUV (&picture->info) && component > 0;
+  return GST_VIDEO_INFO_IS_YUV (&picture->info) &&
+      (component == 1 || component == 2);
 }
 
 /* @base and @noise are random, the one for a component, the other a sample. */
@@ -146,10 +195,10 @@ void
 ref_picture_fill (RefPicture *picture, RefPattern pattern, guint32 seed)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
-  int max_code = ref_picture_max_code (picture);
 
   for (int c = 0; c < picture->n_components; c++) {
     const RefComponent *component = &picture->component[c];
+    int max_code = ref_component_max_code (picture, c);
     int base = g_rand_int (random) >> 16;
 
     for (gsize i = 0; i < count_codes (component); i++)
@@ -183,24 +232,42 @@ locate (const GstVideoFormatInfo *finfo, const GstVideoFrame *frame, int c)
   /* For P010 and P016, GStreamer counts V's offset in samples, not bytes. */
   if (finfo->depth[0] > 8 && offset == 1)
     offset = 2;
+  if (finfo->format == GST_VIDEO_FORMAT_Y210)
+    offset = c == 0 ? 0 : 4 * c - 2;
   return (Samples){ (guint8 *) frame->data[plane] + offset,
     finfo->pixel_stride[filler ? 0 : c], frame->info.stride[plane] };
 }
 
+/* Where component @c starts in a word of 10-bit RGB. */
+static int
+first_bit (const GstVideoFormatInfo *finfo, int c)
+{
+  return 10 *
+      (finfo->format == GST_VIDEO_FORMAT_BGR10A2_LE && c < 3 ? 2 - c : c);
+}
+
 static void
-write_code (const GstVideoFormatInfo *finfo, guint8 *sample, int code)
+write_code (const GstVideoFormatInfo *finfo, int c, guint8 *sample, guint code)
 {
   int low = finfo->format == GST_VIDEO_FORMAT_GRAY16_BE ? 1 : 0;
-  int word = code << finfo->shift[0];
+  guint word = code << ref_format_shift (finfo);
 
+  if (is_rgb10 (finfo)) {
+    word = (c > 0 ? GST_READ_UINT32_LE (sample) : 0) |
+        code << first_bit (finfo, c);
+    GST_WRITE_UINT32_LE (sample, word);
+    return;
+  }
   sample[low] = word & 255;
   if (finfo->depth[0] > 8)
     sample[1 - low] = word >> 8;
 }
 
 static int
-read_sample (const GstVideoFormatInfo *finfo, const guint8 *sample)
+read_sample (const GstVideoFormatInfo *finfo, int c, const guint8 *sample)
 {
+  if (is_rgb10 (finfo))
+    return GST_READ_UINT32_LE (sample) >> first_bit (finfo, c) & 1023;
   if (finfo->depth[0] == 8)
     return *sample;
   if (finfo->format == GST_VIDEO_FORMAT_GRAY16_BE)
@@ -212,8 +279,6 @@ void
 ref_picture_pack (const RefPicture *picture, GstVideoFrame *frame)
 {
   const GstVideoFormatInfo *finfo = picture->info.finfo;
-  gboolean spare_luma = GST_VIDEO_FORMAT_INFO_IS_YUV (finfo) &&
-      finfo->n_planes == 1 && picture->info.width % 2 == 1;
 
   for (int c = 0; c < picture->n_components; c++) {
     const RefComponent *component = &picture->component[c];
@@ -223,9 +288,10 @@ ref_picture_pack (const RefPicture *picture, GstVideoFrame *frame)
       guint8 *row = samples.first + y * samples.stride;
 
       for (int x = 0; x < component->width; x++)
-        write_code (finfo, row + x * samples.step, REF_CODE (picture, c, x, y));
-      if (c == 0 && spare_luma)
-        row[component->width * samples.step] = 0;
+        write_code (
+            finfo, c, row + x * samples.step, REF_CODE (picture, c, x, y));
+      if (c == 0 && ref_has_spare_luma (&picture->info))
+        write_code (finfo, c, row + component->width * samples.step, 0);
     }
   }
 }
@@ -234,7 +300,7 @@ void
 ref_picture_unpack (RefPicture *picture, const GstVideoFrame *frame)
 {
   const GstVideoFormatInfo *finfo = picture->info.finfo;
-  int shift = finfo->shift[0], all_bits = 0;
+  int shift = ref_format_shift (finfo), all_bits = 0;
 
   for (int c = 0; c < picture->n_components; c++) {
     const RefComponent *component = &picture->component[c];
@@ -243,7 +309,7 @@ ref_picture_unpack (RefPicture *picture, const GstVideoFrame *frame)
     for (int y = 0; y < component->height; y++) {
       for (int x = 0; x < component->width; x++) {
         int sample = read_sample (
-            finfo, samples.first + y * samples.stride + x * samples.step);
+            finfo, c, samples.first + y * samples.stride + x * samples.step);
 
         REF_CODE (picture, c, x, y) = sample >> shift;
         all_bits |= sample;

@@ -34,7 +34,8 @@ typedef enum {
 RefPicture *ref_picture_new (const GstVideoInfo *info);
 RefPicture *ref_picture_new_format (
     GstVideoFormat format, int width, int height);
-/* Takes the colorimetry of @model if both are gray, YUV or RGB. */
+/* Takes the colorimetry and chroma site of @model if both are gray, YUV or RGB.
+ */
 RefPicture *ref_picture_new_like (
     const RefPicture *model, GstVideoFormat format, int width, int height);
 RefPicture *ref_picture_copy (const RefPicture *picture);
@@ -42,17 +43,27 @@ void ref_picture_free (RefPicture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RefPicture, ref_picture_free)
 
 int ref_picture_max_code (const RefPicture *picture);
+/* The same but for the two bits of alpha beside 10-bit RGB. */
+int ref_component_max_code (const RefPicture *picture, int component);
 /* Of luma, gray or a colour channel. */
 int ref_picture_black (const RefPicture *picture);
 int ref_picture_white (const RefPicture *picture);
 int ref_picture_neutral (const RefPicture *picture);
 gboolean ref_picture_is_chroma (const RefPicture *picture, int component);
 
+/* Whether a frame in @info needs no conversion to be one in @other. */
+gboolean ref_same_color (const GstVideoInfo *info, const GstVideoInfo *other);
+gboolean ref_is_cosited (const GstVideoInfo *info, int component, int axis);
+
+/* The bits below a code. */
+int ref_format_shift (const GstVideoFormatInfo *finfo);
+gboolean ref_has_spare_luma (const GstVideoInfo *info);
+
 void ref_picture_fill (RefPicture *picture, RefPattern pattern, guint32 seed);
 void ref_picture_fill_component (RefPicture *picture, int component, int code);
 
 /* These use only the data and strides of @frame, which has the picture's format
- * and size. Packing zeroes the spare luma of an odd-width YUY2 or UYVY row, and
+ * and size. Packing zeroes the spare luma of an odd-width packed 4:2:2 row, and
  * leaves padding alone. */
 void ref_picture_pack (const RefPicture *picture, GstVideoFrame *frame);
 void ref_picture_unpack (RefPicture *picture, const GstVideoFrame *frame);

@@ -1,99 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/reference/scale.h"
 
+#include "tests/reference/resample.h"
+
 #include <math.h>
-
-/* The weights of consecutive source samples in one target sample. */
-typedef struct {
-  int first, count;
-  double *weight;
-} Window;
-
-static double
-sinc (double t)
-{
-  return t == 0 ? 1 : sin (G_PI * t) / (G_PI * t);
-}
-
-/* The weight, not yet normalised, of source sample @i in target sample @x. */
-static double
-weight_of (CfScaleMethod method, int i, int x, int source, int target)
-{
-  double ratio = (double) source / target;
-  double distance = fabs (i + 0.5 - (x + 0.5) * ratio);
-  double t = distance / MAX (ratio, 1);
-
-  switch (method) {
-    case CF_SCALE_NEAREST:
-      return i == (2LL * x + 1) * source / (2LL * target);
-    case CF_SCALE_LINEAR:
-      return MAX (1 - distance, 0);
-    case CF_SCALE_AREA:
-      return fmax (fmin (i + 1, (x + 1) * ratio) - fmax (i, x * ratio), 0);
-    case CF_SCALE_CUBIC:
-      if (t < 1)
-        return (1.5 * t - 2.5) * t * t + 1;
-      return t < 2 ? ((-0.5 * t + 2.5) * t - 4) * t + 2 : 0;
-    default:
-      return t < 3 ? sinc (t) * sinc (t / 3) : 0;
-  }
-}
-
-static Window
-window_of (CfScaleMethod method, int x, int source, int target)
-{
-  double ratio = (double) source / target, centre = (x + 0.5) * ratio;
-  double reach = 3 * MAX (ratio, 1) + 1, total = 0;
-  int first = MAX (centre - reach, 0), last = MIN (centre + reach, source - 1);
-
-  while (weight_of (method, first, x, source, target) == 0)
-    first++;
-  while (weight_of (method, last, x, source, target) == 0)
-    last--;
-
-  Window window = { first, last - first + 1, g_new (double, last - first + 1) };
-  for (int i = 0; i < window.count; i++) {
-    window.weight[i] = weight_of (method, first + i, x, source, target);
-    total += window.weight[i];
-  }
-  for (int i = 0; i < window.count; i++)
-    window.weight[i] /= total;
-  return window;
-}
-
-/* Returns @width by @height samples, neither rounded nor clamped. */
-static double *
-resize (const RefComponent *in, int width, int height, CfScaleMethod method)
-{
-  double *out = g_malloc0_n ((gsize) width * height, sizeof *out);
-  Window *columns = g_new (Window, width);
-
-  for (int x = 0; x < width; x++)
-    columns[x] = window_of (method, x, in->width, width);
-
-  for (int y = 0; y < height; y++) {
-    Window rows = window_of (method, y, in->height, height);
-    double *line = g_new0 (double, in->width);
-
-    for (int i = 0; i < rows.count; i++) {
-      for (int x = 0; x < in->width; x++)
-        line[x] += rows.weight[i] *
-            in->codes[(gsize) (rows.first + i) * in->width + x];
-    }
-    for (int x = 0; x < width; x++) {
-      for (int i = 0; i < columns[x].count; i++)
-        out[(gsize) y * width + x] +=
-            columns[x].weight[i] * line[columns[x].first + i];
-    }
-    g_free (line);
-    g_free (rows.weight);
-  }
-
-  for (int x = 0; x < width; x++)
-    g_free (columns[x].weight);
-  g_free (columns);
-  return out;
-}
 
 /* Output codes for each input code, without the gain map. */
 static double
@@ -162,7 +72,15 @@ scale_component (
   int width = GST_VIDEO_SUB_SCALE (x_shift, rect.width);
   int height = GST_VIDEO_SUB_SCALE (y_shift, rect.height);
   int in_max = ref_picture_max_code (in), out_max = ref_picture_max_code (out);
-  double *resized = resize (&in->component[c], width, height, params->method);
+  CfRect whole = { 0, 0, in->info.width, in->info.height };
+  CfRect size = { 0, 0, rect.width, rect.height };
+  double *resized = ref_resample (&in->component[c],
+      (RefGrid[]){ ref_grid (&in->info, c, &whole, 0),
+          ref_grid (&in->info, c, &whole, 1) },
+      (CfOrientation){ 0 },
+      (RefGrid[]){ ref_grid (&in->info, c, &size, 0),
+          ref_grid (&in->info, c, &size, 1) },
+      params->method);
 
   for (int y = 0; y < height; y++) {
     for (int x = 0; x < width; x++) {

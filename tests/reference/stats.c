@@ -11,11 +11,11 @@ measured_samples (const RefPicture *in, CfStatsChannels channels)
   if (!GST_VIDEO_INFO_IS_RGB (&in->info) || channels == CF_STATS_ALL)
     return ref_picture_copy (in);
 
-  /* Codes are measured as they are, whatever their range. */
+  /* Codes are measured as they are, whatever their range and depth. */
   RefPicture codes = *in;
   codes.info.colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
-  return ref_gray (&codes, ref_gray_format (GST_VIDEO_INFO_FORMAT (&in->info)),
-      &(CfGrayParams){ CF_GRAY_BT601 });
+  codes.info.finfo = gst_video_format_get_info (GST_VIDEO_FORMAT_RGBA64_LE);
+  return ref_to_gray (&codes, CF_GRAY_BT601);
 }
 
 /* The code at @rank among the sorted samples. */

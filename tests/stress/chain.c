@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/stress/chain.h"
 
+#include "gst/engine/gstcfformat.h"
 #include "tests/support/pictures.h"
 
 #include <glib/gstdio.h>
@@ -29,11 +30,10 @@ has_even_size (const GstVideoInfo *info)
 gboolean
 fits_cuda_memory (const GstVideoInfo *info)
 {
-  GstVideoFormat format = GST_VIDEO_INFO_FORMAT (info);
+  g_auto (GStrv) names = g_strsplit (GST_CF_CUDA_MEMORY_FORMATS, ", ", -1);
 
-  return has_even_size (info) && !GST_VIDEO_INFO_IS_GRAY (info) &&
-      format != FORMAT (xRGB) && format != FORMAT (xBGR) &&
-      format != FORMAT (RGBA64_LE);
+  return has_even_size (info) &&
+      g_strv_contains ((const char *const *) names, GST_VIDEO_INFO_NAME (info));
 }
 
 static Stage *
@@ -163,6 +163,11 @@ chain_new_random (guint32 seed, GstVideoInfo *info)
     draft.with_options = one_in (random, 3);
     ours = append (chain, g_strdup (PICK (random, all_models)->name));
     make_up (ours, &draft);
+    if (one_in (random, 4)) {
+      draft.info.finfo = gst_video_format_get_info (PICK (random, all_formats));
+      ours->format = GST_VIDEO_INFO_FORMAT (&draft.info);
+      draft.just_measured = FALSE;
+    }
     if (chain->n_stages == length)
       ours->cuda_memory = fits_cuda_memory (&draft.info) && one_in (random, 2);
   }

@@ -41,10 +41,10 @@ check_frame (Clip *clip, int index, const Trial *trial, GPtrArray *const *taps)
                      *out = taps[i + 1]->pdata[index];
     const RefPicture *previous =
         taps[i]->pdata[(index + CLIP_FRAMES - 1) % CLIP_FRAMES];
-    ModelFrame given = { in, &out->info, &chain_region, measured };
+    ModelFrame given = { in, &out->info, &chain_region, measured, TRUE };
     /* What has no model only has to repeat itself. */
     g_autoptr (RefPicture) expected =
-        stage->model->filter (stage->element, &given);
+        model_filter (stage->model, stage->element, &given);
     g_autofree char *wrong =
         expected ? ref_picture_compare (expected, out, given.tolerance) : NULL;
 

@@ -3,6 +3,7 @@
 
 #include "gst/engine/gstcfformat.h"
 #include "kernels/core/operation.h"
+#include "kernels/pixel/packing.h"
 #include "tests/reference/gray.h"
 
 #define GUARD_BYTES 256
@@ -74,17 +75,30 @@ case_rect (Case *test, int width, int height)
   return rect;
 }
 
+const GstVideoFormatInfo *
+case_format_from (Case *test, const char *names)
+{
+  g_auto (GStrv) all = g_strsplit (names, ", ", -1);
+
+  return gst_cf_format_from_name (
+      all[case_int (test, 0, g_strv_length (all) - 1)]);
+}
+
 GstVideoFormat
 case_format (Case *test)
 {
-  /* The formats with paths of their own come up more often. */
-  g_auto (GStrv) names =
-      g_strsplit (GST_CF_FORMATS ", GRAY8, GRAY8, GRAY8, GRAY8, GRAY16_LE, "
-                                 "GRAY16_LE, NV12, RGB, RGBA, YUY2",
-          ", ", -1);
+  const GstVideoFormatInfo *finfo;
+  CfFormat format;
 
-  return gst_video_format_from_string (
-      names[case_int (test, 0, g_strv_length (names) - 1)]);
+  /* The formats with paths of their own come up more often. */
+  do {
+    finfo = case_format_from (test,
+        GST_CF_FORMATS
+        ", GRAY8, GRAY8, GRAY8, "
+        "GRAY8, GRAY8, GRAY16_LE, GRAY16_LE, GRAY16_LE, NV12, RGB, RGBA, YUY2");
+    format = gst_cf_format_describe (finfo);
+  } while (!cf_format_has_packing (&format));
+  return finfo->format;
 }
 
 RefPicture *
@@ -92,10 +106,14 @@ case_blank_picture (Case *test, GstVideoFormat format, int width, int height)
 {
   static const GstVideoColorMatrix matrices[] = { GST_VIDEO_COLOR_MATRIX_BT601,
     GST_VIDEO_COLOR_MATRIX_BT709, GST_VIDEO_COLOR_MATRIX_BT2020 };
+  static const GstVideoChromaSite sites[] = { GST_VIDEO_CHROMA_SITE_JPEG,
+    GST_VIDEO_CHROMA_SITE_JPEG, GST_VIDEO_CHROMA_SITE_MPEG2,
+    GST_VIDEO_CHROMA_SITE_MPEG2, GST_VIDEO_CHROMA_SITE_COSITED };
   RefPicture *picture = ref_picture_new_format (format, width, height);
   GstVideoColorimetry *colorimetry = &picture->info.colorimetry;
 
   if (GST_VIDEO_INFO_IS_YUV (&picture->info)) {
+    picture->info.chroma_site = CASE_PICK (test, sites);
     colorimetry->matrix = CASE_PICK (test, matrices);
     colorimetry->range = case_one_in (test, 3) ? GST_VIDEO_COLOR_RANGE_0_255
                                                : GST_VIDEO_COLOR_RANGE_16_235;
@@ -156,9 +174,7 @@ case_fail (Case *test, const char *context, char *problem)
 GstVideoFormat
 case_gray_output (Case *test, GstVideoFormat in)
 {
-  return in != GST_VIDEO_FORMAT_GRAY16_BE && case_one_in (test, 3)
-      ? in
-      : ref_gray_format (in);
+  return case_one_in (test, 3) ? in : ref_gray_format (in);
 }
 
 RefPicture *

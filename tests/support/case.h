@@ -27,9 +27,12 @@ CF_FOR_EACH_OPERATION (DECLARE_CHECK)
 /* Favours the sizes at which vectors, warps and blocks begin and end. */
 void case_size (Case *test, int *width, int *height);
 CfRect case_rect (Case *test, int width, int height);
+/* One of @names, which have commas between them; and one with a packing. */
+const GstVideoFormatInfo *case_format_from (Case *test, const char *names);
 GstVideoFormat case_format (Case *test);
 
-/* With a random range and matrix; the second also picks size and pattern. */
+/* With a random range, matrix and chroma site; the second also picks size and
+ * pattern. */
 RefPicture *case_blank_picture (
     Case *test, GstVideoFormat format, int width, int height);
 RefPicture *case_picture (Case *test, GstVideoFormat format);

@@ -114,6 +114,9 @@ frame_describe (const Frame *frame, GString *text)
       text, "%s %dx%d", GST_VIDEO_INFO_NAME (info), info->width, info->height);
   if (info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235)
     g_string_append (text, " limited");
+  if (GST_VIDEO_INFO_IS_YUV (info))
+    g_string_append_printf (text, ", matrix %d, chroma site %d",
+        info->colorimetry.matrix, info->chroma_site);
   for (int p = 0; p < frame->n_planes; p++)
     g_string_append_printf (text, " [address %% 16 = %zu, stride %d]",
         frame->plane[p].start % 16, frame->plane[p].stride);
@@ -153,9 +156,7 @@ void
 frame_soil (Frame *frame, GRand *random)
 {
   const GstVideoInfo *info = &frame->info;
-  int low_bits = (1 << info->finfo->shift[0]) - 1;
-  gboolean spare_luma = GST_VIDEO_INFO_IS_YUV (info) && frame->n_planes == 1 &&
-      info->width % 2 == 1;
+  int low_bits = (1 << ref_format_shift (info->finfo)) - 1;
 
   for (int p = 0; p < frame->n_planes; p++) {
     const FramePlane *plane = &frame->plane[p];
@@ -167,8 +168,9 @@ frame_soil (Frame *frame, GRand *random)
 
       for (int x = 0; low_bits && x < row_bytes; x += 2)
         row[x] |= g_rand_int (random) & low_bits;
-      if (spare_luma)
-        row[2 * info->width + info->finfo->poffset[0]] = g_rand_int (random);
+      if (ref_has_spare_luma (info))
+        row[info->finfo->pixel_stride[0] * info->width +
+            info->finfo->poffset[0]] = g_rand_int (random);
     }
   }
 }

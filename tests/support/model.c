@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/support/model.h"
 
+#include "gst/engine/gstcfformat.h"
+#include "kernels/pixel/packing.h"
 #include "tests/reference/gray.h"
+#include "tests/reference/scale.h"
 
 #include <gst/check/gstcheck.h>
 #include <math.h>
@@ -49,10 +52,16 @@ model_choice (const char *element, const char *name, const char *nicks)
 GstVideoFormat
 model_gray_format (const ModelFrame *frame)
 {
-  GstVideoFormat format = GST_VIDEO_INFO_FORMAT (&frame->in->info);
+  const GstVideoInfo *in = &frame->in->info, *out = frame->out;
+  GstVideoFormat format = GST_VIDEO_INFO_FORMAT (in);
+  gboolean keeps_more_than_gray =
+      (GST_VIDEO_INFO_IS_YUV (in) && GST_VIDEO_INFO_IS_YUV (out)) ||
+      (GST_VIDEO_INFO_HAS_ALPHA (in) && GST_VIDEO_INFO_HAS_ALPHA (out));
 
-  return frame->in->info.finfo == frame->out->finfo ? format
-                                                    : ref_gray_format (format);
+  return keeps_more_than_gray ||
+          (in->finfo == out->finfo && GST_VIDEO_INFO_IS_RGB (in))
+      ? format
+      : ref_gray_format (format);
 }
 
 void
@@ -148,6 +157,63 @@ model_find (const char *element)
   g_error ("There is no model of %s", name);
 }
 
+/* Scaling differs from conversion in two things: it carries the filler of RGBx
+ * along, and saturates chroma after a gain map's factors are averaged. */
+static gboolean
+only_scales (const GstVideoInfo *in, const GstVideoInfo *out,
+    const CfConvertParams *params)
+{
+  CfFormat format = gst_cf_format_describe (in->finfo);
+  gboolean both_rgb8 = GST_VIDEO_INFO_IS_RGB (in) &&
+      GST_VIDEO_INFO_IS_RGB (out) && in->finfo->depth[0] == 8 &&
+      out->finfo->depth[0] == 8;
+  gboolean both_gray =
+      GST_VIDEO_INFO_IS_GRAY (in) && GST_VIDEO_INFO_IS_GRAY (out);
+
+  return (both_rgb8 || both_gray || in->finfo == out->finfo) &&
+      cf_format_has_packing (&format) && ref_same_color (in, out) &&
+      params->crop.width == in->width && params->crop.height == in->height &&
+      cf_orientation_is_upright (params->orientation) && !params->palette;
+}
+
+RefPicture *
+model_convert (const RefPicture *in, const GstVideoInfo *out,
+    const CfConvertParams *params, int *tolerance)
+{
+  guint32 colors[CF_PALETTE_SIZE];
+  RefPicture *result;
+
+  if (only_scales (&in->info, out, params)) {
+    result = ref_scale (in, GST_VIDEO_INFO_FORMAT (out), out->width,
+        out->height, &params->scale);
+    *tolerance += ref_scale_tolerance (in, result, &params->scale);
+    return result;
+  }
+
+  if (params->palette)
+    cf_palette_fill (params->palette, colors);
+  result = ref_convert (in, out, params, colors);
+  *tolerance += ref_convert_tolerance (in, result, params);
+  return result;
+}
+
+RefPicture *
+model_filter (const Model *model, const char *element, ModelFrame *frame)
+{
+  RefPicture *own = model->filter (element, frame);
+
+  if (!own || !frame->converts || !model->make_up ||
+      (own->info.finfo == frame->out->finfo &&
+          ref_same_color (&own->info, frame->out)))
+    return own;
+
+  CfConvertParams params = ref_convert_params (&own->info, frame->out);
+  RefPicture *converted =
+      model_convert (own, frame->out, &params, &frame->tolerance);
+  ref_picture_free (own);
+  return converted;
+}
+
 RefPicture *
 model_picture (const char *line, const RefPicture *in, const GstVideoInfo *out,
     int *tolerance)
@@ -160,7 +226,8 @@ model_picture (const char *line, const RefPicture *in, const GstVideoInfo *out,
     g_autoptr (RefPicture) input = picture;
 
     frame.in = input;
-    picture = model_find (*element)->filter (*element, &frame);
+    frame.converts = !element[1];
+    picture = model_filter (model_find (*element), *element, &frame);
     if (!picture)
       g_error ("%s is not modelled", *element);
   }

@@ -6,8 +6,7 @@
 
 #include "config.h"
 
-#include "kernels/core/image.h"
-#include "tests/reference/picture.h"
+#include "tests/reference/convert.h"
 #include "tests/support/random.h"
 
 typedef struct {
@@ -15,6 +14,7 @@ typedef struct {
   const GstVideoInfo *out; /* as negotiated behind the element, or further on */
   const CfRect *region; /* of the frame's one ROI meta, or NULL */
   const GstStructure *measured; /* by a cudaminmax before, or NULL */
+  gboolean converts; /* @out is right behind the element */
   int tolerance; /* which a model adds to */
 } ModelFrame;
 
@@ -64,6 +64,11 @@ extern const char *all_filters[N_FILTERS];
  * the few of GStreamer's that are known. */
 const Model *model_find (const char *element);
 
+/* What @element, one of @model, puts out: its own picture, converted if
+ * @frame says so. NULL for settings that are not modelled. */
+RefPicture *model_filter (
+    const Model *model, const char *element, ModelFrame *frame);
+
 /* For the models. The last of several settings counts, as in a launch line. A
  * choice is a place among space-separated nicks, whose first is the default. */
 const char *model_text (const char *element, const char *name);
@@ -71,6 +76,9 @@ double model_number (const char *element, const char *name, double fallback);
 int model_choice (const char *element, const char *name, const char *nicks);
 #define MODEL_BOOLEAN "false true"
 #define MODEL_BORDERS "reflect101 replicate"
+/* Adds to @tolerance. */
+RefPicture *model_convert (const RefPicture *in, const GstVideoInfo *out,
+    const CfConvertParams *params, int *tolerance);
 /* The output format of an element that makes gray. */
 GstVideoFormat model_gray_format (const ModelFrame *frame);
 

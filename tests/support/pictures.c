@@ -6,14 +6,55 @@
 #include <glib/gstdio.h>
 #include <gst/check/gstcheck.h>
 
-const GstVideoFormat all_formats[N_FORMATS] = { FORMAT (GRAY8),
-  FORMAT (GRAY16_LE), FORMAT (NV12), FORMAT (YUY2), FORMAT (P010_10LE),
-  FORMAT (RGB), FORMAT (BGRA), FORMAT (I420), FORMAT (RGBA), FORMAT (RGBx),
-  FORMAT (BGRx), FORMAT (BGR), FORMAT (UYVY), FORMAT (YV12), FORMAT (NV21),
-  FORMAT (Y42B), FORMAT (Y444), FORMAT (ARGB), FORMAT (ABGR), FORMAT (xRGB),
-  FORMAT (xBGR), FORMAT (RGBP), FORMAT (BGRP), FORMAT (GBR), FORMAT (GBRA),
-  FORMAT (P016_LE), FORMAT (I420_10LE), FORMAT (I422_10LE), FORMAT (Y444_16LE),
-  FORMAT (RGBA64_LE) };
+const GstVideoFormat all_formats[N_FORMATS] = {
+  FORMAT (GRAY8),
+  FORMAT (GRAY16_LE),
+  FORMAT (NV12),
+  FORMAT (YUY2),
+  FORMAT (P010_10LE),
+  FORMAT (RGB),
+  FORMAT (BGRA),
+  FORMAT (I420),
+  FORMAT (RGBA),
+  FORMAT (RGBx),
+  FORMAT (BGRx),
+  FORMAT (BGR),
+  FORMAT (UYVY),
+  FORMAT (YV12),
+  FORMAT (NV21),
+  FORMAT (Y42B),
+  FORMAT (Y444),
+  FORMAT (ARGB),
+  FORMAT (ABGR),
+  FORMAT (xRGB),
+  FORMAT (xBGR),
+  FORMAT (RGBP),
+  FORMAT (BGRP),
+  FORMAT (GBR),
+  FORMAT (GBRA),
+  FORMAT (P016_LE),
+  FORMAT (I420_10LE),
+  FORMAT (I422_10LE),
+  FORMAT (Y444_16LE),
+  FORMAT (RGBA64_LE),
+  FORMAT (NV16),
+  FORMAT (NV24),
+  FORMAT (YVYU),
+  FORMAT (VUYA),
+  FORMAT (AYUV),
+  FORMAT (Y210),
+  FORMAT (P012_LE),
+  FORMAT (I420_12LE),
+  FORMAT (I422_12LE),
+  FORMAT (Y444_10LE),
+  FORMAT (Y444_12LE),
+  FORMAT (GBR_10LE),
+  FORMAT (GBR_12LE),
+  FORMAT (GRAY16_BE),
+#if GST_CHECK_VERSION(1, 24, 0)
+  FORMAT (GBR_16LE),
+#endif
+};
 
 const GstVideoFormat rgb8_formats[N_RGB8_FORMATS] = { FORMAT (RGB),
   FORMAT (BGR), FORMAT (RGBA), FORMAT (BGRA), FORMAT (ARGB), FORMAT (ABGR),
@@ -107,7 +148,17 @@ picture_from_caps (GstCaps *caps, GstBuffer *buffer)
     return NULL;
 
   RefPicture *picture = ref_picture_new (&info);
-  ref_picture_unpack (picture, &frame);
+  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
+  GstVideoFrame visible = frame;
+
+  for (guint c = 0; crop && c < info.finfo->n_components; c++) {
+    guint plane = info.finfo->plane[c];
+
+    visible.data[plane] = (guint8 *) frame.data[plane] +
+        (crop->y >> info.finfo->h_sub[c]) * frame.info.stride[plane] +
+        (crop->x >> info.finfo->w_sub[c]) * info.finfo->pixel_stride[c];
+  }
+  ref_picture_unpack (picture, &visible);
   gst_video_frame_unmap (&frame);
   return picture;
 }

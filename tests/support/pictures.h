@@ -7,7 +7,7 @@
 #define FORMAT(name) GST_VIDEO_FORMAT_##name
 
 /* The formats that every element takes. The first few are one of each kind. */
-#define N_FORMATS 30
+#define N_FORMATS (44 + GST_CHECK_VERSION (1, 24, 0))
 #define N_FORMAT_KINDS 7
 extern const GstVideoFormat all_formats[N_FORMATS];
 
@@ -41,7 +41,8 @@ RefPicture *picture_new_codes (
 RefPicture *picture_from_default_layout (
     const GstVideoInfo *info, GstBuffer *buffer);
 
-/* Reads a buffer in @caps, or returns NULL if it cannot be mapped. */
+/* Reads what a crop meta leaves of a buffer in @caps, or returns NULL if it
+ * cannot be mapped. */
 RefPicture *picture_from_caps (GstCaps *caps, GstBuffer *buffer);
 /* Also NULL once a stopping pad has lost its caps. */
 RefPicture *picture_on_pad (GstPad *pad, GstBuffer *buffer);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/support/rig.h"
 
+#include "gst/engine/gstcfformat.h"
+
 Rig *
 rig_prepare_without_context (const char *line, const char *out_caps)
 {
@@ -111,6 +113,11 @@ rig_set_input (Rig *rig, const GstVideoInfo *info, const char *feature)
 {
   GstCaps *caps = gst_video_info_to_caps (info);
 
+  if (gst_cf_format_is_bayer (info->finfo)) {
+    gst_structure_set_name (gst_caps_get_structure (caps, 0), "video/x-bayer");
+    gst_caps_set_simple (
+        caps, "format", G_TYPE_STRING, info->finfo->name, NULL);
+  }
   if (feature)
     gst_caps_set_features (caps, 0, gst_caps_features_new (feature, NULL));
   gst_harness_set_src_caps (rig->harness, caps);
@@ -134,7 +141,8 @@ rig_flush (Rig *rig)
 GstFlowReturn
 rig_try_push (Rig *rig, const GstVideoInfo *info, GstBuffer *buffer)
 {
-  if (!rig->in_info.finfo || !gst_video_info_is_equal (info, &rig->in_info))
+  if (rig->in_info.finfo != info->finfo ||
+      !gst_video_info_is_equal (info, &rig->in_info))
     rig_set_input (rig, info, NULL);
 
   GST_BUFFER_PTS (buffer) = rig->n_frames++ * FRAME_DURATION;

@@ -84,7 +84,7 @@ paint_other_planes (
 
 #pragma unroll 1
   for (int plane = 1; plane < format.n_planes; plane++) {
-    if (SIZE == 2 && run_bytes > VECTOR_BYTES)
+    if (run_bytes > VECTOR_BYTES)
       paint<SIZE> (arguments, plane, y, offset, repeat_samples<2, 1> (marks));
     else
       paint<SIZE> (arguments, plane, y, offset, plane < 3 ? marks : Words<4>{});

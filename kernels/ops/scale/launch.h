@@ -68,6 +68,7 @@ typedef struct {
   bool splits; /* a packed input into planes */
   bool plain_words; /* pixels of four bytes keep their layout and values */
   CfPlane in[CF_MAX_PLANES];
+  double ratio; /* of the input's width to the picture's */
 } CfScaleArguments;
 
 /* A block's shared memory. */

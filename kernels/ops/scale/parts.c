@@ -66,16 +66,16 @@ find_tile_units (const CfScaleArguments *args, const CfScalePart *part)
   const CfScaleSlot *slots = &args->slot[part->first_slot];
   int max_vertical_taps =
       args->in_size == 1 ? CF_FILTER_MAX_QUANTIZED : CF_FILTER_RUN;
+  double ratio = args->ratio;
   int units = MAX_TILE_SAMPLES / part->n_slots;
 
   for (int i = 0; i < part->n_slots; i++) {
     const CfFilter *filter = &slots[i].filter;
-    double ratio = (double) filter->source_size / filter->size;
     /* Each window holds its centre; the span's ends are rounded to 4. */
     int pixels = (CF_TILE_SPAN / part->n_sources - 6) / slots[i].source_step;
     double room = pixels - 2 * filter->taps;
 
-    /* Packed luma and chroma of an odd width drift apart by up to a unit. */
+    /* Packed luma and chroma lie apart by up to a unit. */
     if (slots[0].per_unit != slots[part->n_slots > 1].per_unit)
       room -= 2 * (ratio + 1) * slots[i].per_unit + 2 * filter->taps;
     if (filter->taps > CF_FILTER_RUN || room < 0)
@@ -99,6 +99,7 @@ cf_scale_arguments_init (CfScaleArguments *args, const CfScalePlan *plan,
 
   *args = (CfScaleArguments){
     .gain_map = { plan->gain_map[0].factors, plan->gain_map[1].factors },
+    .ratio = (double) in->width / plan->filters[0].x.size,
     .in_max = plan->in_max,
     .bias = plan->bias,
     .out_max = plan->out_max,
@@ -141,13 +142,11 @@ cf_scale_part_bytes_per_window (
     return 0;
   /* Tiles are faster where they share a blend between several samples. */
   if (args->in_size == 2)
-    return part->n_slots <= 2 && first->filter.size <= first->filter.source_size
-        ? 2
-        : 0;
+    return part->n_slots <= 2 && args->ratio >= 1 ? 2 : 0;
   if (part->n_slots == 3 || first->source_step != part->n_slots ||
       second->source_step != part->n_slots)
     return 1;
   if (part->n_slots == 1)
-    return first->filter.source_size <= 3 * first->filter.size ? 2 : 1;
+    return args->ratio <= 3 ? 2 : 1;
   return part->n_slots;
 }

@@ -4,29 +4,10 @@
 #pragma once
 
 #include "kernels/ops/scale/finish.cuh"
-
-/* Output @index of @filter, on the values that @fetch gives for the source. */
-template <typename Fetch>
-CF_DEVICE float
-apply_filter (const CfFilter &filter, int index, Fetch fetch)
-{
-  int first = filter.first[index];
-  double total = 0;
-
-  for (int run = 0; run < filter.taps; run += CF_FILTER_RUN) {
-    float sum = 0;
-
-#pragma unroll 8
-    for (int k = run; k < min (run + CF_FILTER_RUN, filter.taps); k++)
-      sum = fmaf (
-          filter.weights[k * filter.size + index], fetch (first + k), sum);
-    total += sum;
-  }
-  return total;
-}
+#include "kernels/pixel/filter.cuh"
 
 CF_DEVICE const CfScalePart &
-job_of_slot (const CfScaleArguments &args, int slot)
+part_of_slot (const CfScaleArguments &args, int slot)
 {
   int index = 0;
 
@@ -39,7 +20,7 @@ CF_DEVICE void
 first_pass (const CfScaleArguments &args)
 {
   const CfScaleSlot &slot = args.slot[blockIdx.z];
-  const CfScalePart &part = job_of_slot (args, blockIdx.z);
+  const CfScalePart &part = part_of_slot (args, blockIdx.z);
   bool across = args.horizontal_first;
   int width = across ? slot.filter.size : slot.filter.source_size;
   int height = across ? part.filter.source_size : part.filter.size;
@@ -64,7 +45,7 @@ CF_DEVICE void
 second_pass (const CfScaleArguments &args)
 {
   const CfScaleSlot &slot = args.slot[blockIdx.z];
-  const CfScalePart &part = job_of_slot (args, blockIdx.z);
+  const CfScalePart &part = part_of_slot (args, blockIdx.z);
   int unit = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y;
   int x = unit * slot.per_unit + slot.phase - slot.left, y = row - part.top;
   float value[1] = {};

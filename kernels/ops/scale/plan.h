@@ -4,8 +4,8 @@
  * through its levels. */
 #pragma once
 
-#include "kernels/ops/scale/filter.h"
-#include "kernels/ops/scale/levels.h"
+#include "kernels/ops/scale/scale.h"
+#include "kernels/pixel/levels.h"
 #include "kernels/pixel/row.h"
 
 /* One component of the output. */
@@ -20,18 +20,12 @@ typedef struct {
 } CfScaleChannel;
 
 typedef struct {
-  CfFilter x, y;
-} CfFilterPair;
-
-typedef struct {
   CfScaleChannel channel[4];
   CfFilterPair filters[2]; /* for luma or RGB, and for subsampled chroma */
   CfGainMap gain_map[2]; /* likewise; without factors if there is none */
   int n_channels;
   float in_max, out_max; /* the largest codes */
-  /* Rounds resized values, so that no gain shows the float errors in a flat
-   * area: to whole 16-bit codes, or to sixteenths of 8-bit ones. */
-  float bias;
+  float bias; /* see cf_levels_bias() */
   int shift; /* bits below a code, in input and output */
   bool has_levels; /* any code changes after resizing */
   bool plain_gain; /* each sample stays in its place, and there is no map */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Works row by row, on floats laid out like the samples of a plane. */
 #include "kernels/pixel/sample.h"
-#include "kernels/ops/scale/filter-cpu.h"
+#include "kernels/pixel/filter-cpu.h"
 #include "kernels/ops/scale/task.h"
 
 /* Whole vectors of floats, and whole pixels of any layout. */
@@ -78,7 +78,7 @@ filter_horizontally (const Scaler *scaler, float *to, int plane)
   if (keeps_layout (plan, plane)) {
     float *picture = to + lead->left * lead->to.step;
 
-    if (filter->size == filter->source_size) {
+    if (plan->filters[0].x.size == scaler->in->width) {
       memcpy (picture, scaler->source[plane],
           filter->size * lead->to.step * sizeof (float));
       return;

@@ -11,30 +11,18 @@ arguments_of (const CfTask *task)
   return &((CfScaleTask *) task)->arguments;
 }
 
-static void
-relocate (CfFilter *filter, const uint8_t *from, const uint8_t *to)
-{
-  filter->first = (const int *) (to + ((const uint8_t *) filter->first - from));
-  filter->weights =
-      (const float *) (to + ((const uint8_t *) filter->weights - from));
-}
-
 /* Points the plan's filters and gain maps at the device's copies. */
 static gboolean
 configure (CfTask *task, GError **error)
 {
   CfScaleTask *self = (CfScaleTask *) task;
   CfScalePlan *plan = &self->plan;
-  const uint8_t *copy = cf_table_upload (task, &self->device_tables,
-      self->tables.data, self->tables.size, self->tables_serial, error);
 
-  if (!copy)
+  if (!cf_filter_set_upload (&self->filters, task, plan->filters, error))
     return FALSE;
   for (int i = 0; i < 2; i++) {
     CfGainMap *map = &plan->gain_map[i];
 
-    relocate (&plan->filters[i].x, self->tables.data, copy);
-    relocate (&plan->filters[i].y, self->tables.data, copy);
     if (map->factors &&
         !(map->factors = cf_table_upload (task, &self->device_maps[i],
               map->factors, sizeof (float) * map->width * map->height,

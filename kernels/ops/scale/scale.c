@@ -2,70 +2,6 @@
 #include "kernels/ops/scale/task.h"
 #include "kernels/pixel/color.h"
 
-/* Saturates any code but the pivot, and keeps the products finite. */
-#define MAX_GAIN 1e30
-
-static bool
-same_sizes (const CfFilter *a, const CfFilter *b)
-{
-  return a->source_size == b->source_size && a->size == b->size;
-}
-
-static bool
-tables_suit (const CfScaleTask *self, CfScaleMethod method)
-{
-  for (int i = 0; i < 2; i++) {
-    if (!same_sizes (&self->filters[i].x, &self->plan.filters[i].x) ||
-        !same_sizes (&self->filters[i].y, &self->plan.filters[i].y))
-      return false;
-  }
-  return self->tables.data && self->method == method &&
-      self->in_max == self->plan.in_max;
-}
-
-static bool
-build_tables (CfScaleTask *self, CfScaleMethod method, GError **error)
-{
-  CfFilter *filters[] = { &self->filters[0].x, &self->filters[0].y,
-    &self->filters[1].x, &self->filters[1].y };
-  size_t offsets[G_N_ELEMENTS (filters)], size = 0;
-
-  self->method = method;
-  self->in_max = self->plan.in_max;
-  self->tables_serial++;
-  memcpy (self->filters, self->plan.filters, sizeof self->filters);
-  for (size_t i = 0; i < G_N_ELEMENTS (filters); i++) {
-    offsets[i] = size;
-    size += cf_filter_measure (filters[i], method);
-  }
-
-  uint8_t *tables =
-      cf_task_reserve (&self->task, &self->tables, CF_MEMORY_HOST, size, error);
-  for (size_t i = 0; tables && i < G_N_ELEMENTS (filters); i++) {
-    bool vertical = i % 2;
-
-    cf_filter_build (filters[i], method, vertical && self->in_max == G_MAXUINT8,
-        tables + offsets[i]);
-  }
-  return tables != NULL;
-}
-
-/* (code - @origin) * @gain * factor + @offset. The whole part of @origin is
- * subtracted exactly, so a large gain has no rounding error to magnify. */
-static CfLevels
-make_levels (double origin, double gain, double offset, bool mapped)
-{
-  double pivot = rint (CLAMP (origin, 0, G_MAXUINT16));
-
-  gain = MIN (gain, MAX_GAIN);
-  return (CfLevels){
-    .pivot = pivot,
-    .gain = gain,
-    .offset = (pivot - origin) * gain + (mapped ? 0 : offset),
-    .map_offset = mapped ? offset : 0,
-  };
-}
-
 static void
 plan_values (CfScaleChannel *channel, int component, const CfImage *in,
     const CfImage *out, const CfScaleParams *params)
@@ -80,15 +16,16 @@ plan_values (CfScaleChannel *channel, int component, const CfImage *in,
   channel->mapped = mapped;
   if (component == 3) {
     channel->fill = cf_format_max_code (&out->format);
-    channel->levels = make_levels (0, 1, 0, mapped);
+    channel->levels = cf_levels_new (0, 1, 0, mapped);
   } else if (component > 0 && out->format.family == CF_FAMILY_YUV) {
     channel->fill = cf_format_neutral_chroma (&out->format);
-    channel->levels = make_levels (channel->fill, gain, channel->fill, mapped);
+    channel->levels =
+        cf_levels_new (channel->fill, gain, channel->fill, mapped);
   } else {
     channel->fill = black;
     channel->levels = params->stretch
-        ? make_levels (params->low, gain, black, mapped)
-        : make_levels (in_black, gain, black + params->offset, mapped);
+        ? cf_levels_new (params->low, gain, black, mapped)
+        : cf_levels_new (in_black, gain, black + params->offset, mapped);
   }
 }
 
@@ -111,29 +48,32 @@ plan_channel (CfScalePlan *plan, int component, const CfImage *in,
     .filters = to->x_shift > 0,
     .blank = blank,
   };
-  plan->filters[channel->filters] = (CfFilterPair){
-    .x.source_size = cf_subsampled (in->width, to->x_shift),
-    .y.source_size = cf_subsampled (in->height, to->y_shift),
-    .x.size = cf_subsampled (picture->width, to->x_shift),
-    .y.size = cf_subsampled (picture->height, to->y_shift),
-  };
   plan_values (channel, component, in, out, params);
   channel->levels.pivot += plan->bias;
+}
+
+static CfAxisPair
+axes_of (const CfImage *in, const CfRect *picture, int component)
+{
+  const CfComponent *place = &in->format.component[component];
+  CfSampling across = { 0, in->width, place->x_shift, in->cosited_x };
+  CfSampling down = { 0, in->height, place->y_shift, in->cosited_y };
+
+  return (CfAxisPair){
+    cf_axis_new (across, false,
+        (CfSampling){ 0, picture->width, across.shift, across.cosited }),
+    cf_axis_new (down, false,
+        (CfSampling){ 0, picture->height, down.shift, down.cosited }),
+  };
 }
 
 static bool
 is_plain_gain (
     const CfImage *in, const CfImage *out, const CfScaleParams *params)
 {
-  const CfFormat *format = &in->format;
-
   return !params->gain_map && in->width == out->width &&
       in->height == out->height && in->width == params->picture.width &&
-      in->height == params->picture.height &&
-      format->n_components == out->format.n_components &&
-      format->has_alpha == out->format.has_alpha &&
-      memcmp (format->component, out->format.component,
-          format->n_components * sizeof (CfComponent)) == 0;
+      in->height == params->picture.height && cf_image_same_format (in, out);
 }
 
 /* Each chroma sample takes the mean factor of the pixels that it covers. */
@@ -191,7 +131,7 @@ configure (CfTask *task, GError **error)
     .n_channels = out->format.n_components,
     .in_max = cf_format_max_code (&in->format),
     .out_max = cf_format_max_code (&out->format),
-    .bias = in->format.depth == 8 ? CF_BIAS / 16 : CF_BIAS,
+    .bias = cf_levels_bias (&in->format),
     .shift = in->format.shift,
     .has_levels = params->stretch || params->gain != 1 || params->offset != 0 ||
         params->gain_map || in->format.depth != out->format.depth,
@@ -204,10 +144,14 @@ configure (CfTask *task, GError **error)
 
   if (params->gain_map && !plan_gain_maps (self, params->gain_map, error))
     return FALSE;
-  if (!tables_suit (self, params->method) &&
-      !build_tables (self, params->method, error))
+
+  CfAxisPair axes[2] = { axes_of (in, picture, 0) };
+  if (in->format.component[1].x_shift)
+    axes[1] = axes_of (in, picture, 1);
+  if (!cf_filter_set_update (&self->filters, task, axes, params->method,
+          in->format.depth == 8, error))
     return FALSE;
-  memcpy (plan->filters, self->filters, sizeof plan->filters);
+  memcpy (plan->filters, self->filters.filters, sizeof plan->filters);
   return TRUE;
 }
 

@@ -1,17 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Resizes each component, then scales its values. The output has the input's
- * format, the other of GRAY8 and GRAY16_LE, or another 8-bit RGB layout. */
+ * colour, and its format, the other of GRAY8 and GRAY16_LE, or another 8-bit
+ * RGB layout. For anything more there is the convert operation. */
 #pragma once
 
 #include "kernels/core/call.h"
-
-typedef enum {
-  CF_SCALE_LINEAR,
-  CF_SCALE_NEAREST,
-  CF_SCALE_AREA,
-  CF_SCALE_CUBIC,
-  CF_SCALE_LANCZOS,
-} CfScaleMethod;
+#include "kernels/pixel/filter.h"
 
 /* One finite factor for each pixel of the output frame, in host memory. */
 typedef struct {
@@ -29,9 +23,7 @@ typedef struct {
  *
  * Black is the output's, and g takes low..high to its black..white, times the
  * gain. With @stretch, gain and offset do not count; without, low and high are
- * the input's black and white. Input and output are both limited or both full
- * in range.
- */
+ * the input's black and white. */
 typedef struct {
   CfScaleMethod method;
   /* The part of the output that shows the input; the rest is opaque black. Its

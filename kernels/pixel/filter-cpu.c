@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/scale/filter-cpu.h"
+#include "kernels/pixel/filter-cpu.h"
 #include "kernels/pixel/sample.h"
 
 #include <glib.h>

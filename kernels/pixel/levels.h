@@ -18,6 +18,34 @@ typedef struct {
   float gain, offset, map_offset;
 } CfLevels;
 
+#ifndef __CUDACC__
+/* (code - @origin) * @gain * factor + @offset, for values without a bias. The
+ * whole part of @origin is subtracted exactly, so a large gain has no rounding
+ * error to magnify. */
+static inline CfLevels
+cf_levels_new (double origin, double gain, double offset, bool mapped)
+{
+  double pivot = rint (fmin (fmax (origin, 0), UINT16_MAX));
+
+  /* Saturates any code but the pivot, and keeps the products finite. */
+  gain = fmin (gain, 1e30);
+  return (CfLevels){
+    .pivot = pivot,
+    .gain = gain,
+    .offset = (pivot - origin) * gain + (mapped ? 0 : offset),
+    .map_offset = mapped ? offset : 0,
+  };
+}
+#endif
+
+/* Rounds resized values, so that no gain shows the float errors in a flat area:
+ * to whole 16-bit codes, or to sixteenths of 8-bit ones. */
+CF_INLINE float
+cf_levels_bias (const CfFormat *format)
+{
+  return format->depth == 8 ? CF_BIAS / 16 : CF_BIAS;
+}
+
 CF_INLINE int32_t
 cf_float_bits (float value)
 {

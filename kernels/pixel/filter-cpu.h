@@ -2,7 +2,7 @@
 /* Filters applied on the CPU, to make a row of floats. */
 #pragma once
 
-#include "kernels/ops/scale/filter.h"
+#include "kernels/pixel/filter.h"
 
 /* Samples of 1 or 2 bytes are codes; those of 4 are floats. */
 typedef struct {

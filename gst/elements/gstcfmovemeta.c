@@ -1,0 +1,241 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "config.h"
+
+#include "gst/elements/gstcfmovemeta.h"
+#include "gst/engine/gstcfformat.h"
+
+/* From 1.28, GStreamer can be told the whole geometry. */
+#define HAVE_MATRIX GST_CHECK_VERSION (1, 28, 0)
+
+#if defined(HAVE_ANALYTICS) && !HAVE_MATRIX
+#define MOVES_DETECTIONS
+#include <gst/analytics/analytics.h>
+#endif
+
+#define OVERLAY_PIXEL_BYTES 4
+
+gboolean
+gst_cf_meta_has_places (const GstMeta *meta)
+{
+  GType api = meta->info->api;
+
+#ifdef MOVES_DETECTIONS
+  if (api == GST_ANALYTICS_RELATION_META_API_TYPE)
+    return TRUE;
+#endif
+  return api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE ||
+      gst_meta_api_type_has_tag (
+          api, g_quark_from_static_string (GST_META_TAG_VIDEO_SIZE_STR));
+}
+
+/* GStreamer's own scaling of a region drops its parameters. */
+static void
+move_region (const GstVideoRegionOfInterestMeta *region,
+    const GstCfGeometry *geometry, GstBuffer *outbuf)
+{
+  CfRect rect = gst_cf_region_meta_rect (region);
+
+  if (!gst_cf_geometry_move_rect (geometry, &rect))
+    return;
+
+  GstVideoRegionOfInterestMeta *moved =
+      gst_buffer_add_video_region_of_interest_meta_id (
+          outbuf, region->roi_type, rect.x, rect.y, rect.width, rect.height);
+  moved->id = region->id;
+  moved->parent_id = region->parent_id;
+  for (const GList *param = region->params; param; param = param->next)
+    gst_video_region_of_interest_meta_add_param (
+        moved, gst_structure_copy (param->data));
+}
+
+/* A copy of the pixels in @part of @pixels, turned. NULL if they are
+ * unreadable.
+ */
+static GstBuffer *
+turn_pixels (GstBuffer *pixels, const CfRect *part, CfOrientation orientation)
+{
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (pixels);
+  int width = orientation.transposes ? part->height : part->width;
+  int height = orientation.transposes ? part->width : part->height;
+  gsize size = (gsize) width * height * OVERLAY_PIXEL_BYTES;
+  GstMapInfo map;
+
+  if (!gst_buffer_map (pixels, &map, GST_MAP_READ))
+    return NULL;
+
+  CfImage image = { { .component = { { .step = OVERLAY_PIXEL_BYTES } } },
+    .plane = { { map.data + meta->offset[0], meta->stride[0] } } };
+  CfView view = cf_view_new (&image, 0, part, orientation);
+  guint8 *bytes = g_malloc (size), *next = bytes;
+
+  for (int y = 0; y < height; y++) {
+    for (int x = 0; x < width; x++, next += OVERLAY_PIXEL_BYTES)
+      memcpy (next, view.origin + x * view.x_step + y * view.y_step,
+          OVERLAY_PIXEL_BYTES);
+  }
+  gst_buffer_unmap (pixels, &map);
+
+  GstBuffer *turned = gst_buffer_new_wrapped (bytes, size);
+  gst_buffer_add_video_meta (
+      turned, GST_VIDEO_FRAME_FLAG_NONE, meta->format, width, height);
+  return turned;
+}
+
+/* NULL if none of @rectangle shows. */
+static GstVideoOverlayRectangle *
+move_overlay (
+    GstVideoOverlayRectangle *rectangle, const GstCfGeometry *geometry)
+{
+  GstVideoOverlayFormatFlags flags =
+      gst_video_overlay_rectangle_get_flags (rectangle);
+  guint width, height;
+  gint x, y;
+
+  gst_video_overlay_rectangle_get_render_rectangle (
+      rectangle, &x, &y, &width, &height);
+  CfRect place = { x, y, MIN (width, G_MAXINT), MIN (height, G_MAXINT) };
+  CfRect moved = place, part = geometry->crop;
+  if (!gst_cf_geometry_move_rect (geometry, &moved))
+    return NULL;
+
+  /* The crop, in the overlay's own pixels. */
+  GstBuffer *pixels =
+      gst_video_overlay_rectangle_get_pixels_unscaled_raw (rectangle, flags);
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (pixels);
+  gst_cf_geometry_move_rect (
+      &(GstCfGeometry){ place, .picture = { 0, 0, meta->width, meta->height } },
+      &part);
+
+  g_autoptr (GstBuffer) turned =
+      turn_pixels (pixels, &part, geometry->orientation);
+  if (!turned)
+    return NULL;
+
+  GstVideoOverlayRectangle *result = gst_video_overlay_rectangle_new_raw (
+      turned, moved.x, moved.y, moved.width, moved.height, flags);
+  gst_video_overlay_rectangle_set_global_alpha (
+      result, gst_video_overlay_rectangle_get_global_alpha (rectangle));
+  return result;
+}
+
+static void
+move_composition (GstVideoOverlayComposition *composition,
+    const GstCfGeometry *geometry, GstBuffer *outbuf)
+{
+  GstVideoOverlayComposition *moved = gst_video_overlay_composition_new (NULL);
+
+  for (guint i = 0;
+       i < gst_video_overlay_composition_n_rectangles (composition); i++) {
+    GstVideoOverlayRectangle *rectangle = move_overlay (
+        gst_video_overlay_composition_get_rectangle (composition, i), geometry);
+
+    if (rectangle) {
+      gst_video_overlay_composition_add_rectangle (moved, rectangle);
+      gst_video_overlay_rectangle_unref (rectangle);
+    }
+  }
+  if (gst_video_overlay_composition_n_rectangles (moved) > 0)
+    gst_buffer_add_video_overlay_composition_meta (outbuf, moved);
+  gst_video_overlay_composition_unref (moved);
+}
+
+#ifdef MOVES_DETECTIONS
+/* These versions cannot change a box. This is how its data begins in them. */
+typedef struct {
+  GQuark type;
+  CfRect box;
+} Detection;
+
+static void
+move_detections (GstBuffer *outbuf, const GstCfGeometry *geometry)
+{
+  GstAnalyticsRelationMeta *meta =
+      gst_buffer_get_analytics_relation_meta (outbuf);
+  gpointer state = NULL;
+  GstAnalyticsMtd item;
+
+  while (meta &&
+      gst_analytics_relation_meta_iterate (
+          meta, &state, gst_analytics_od_mtd_get_mtd_type (), &item)) {
+    Detection *detection =
+        gst_analytics_relation_meta_get_mtd_data (meta, item.id);
+
+    gst_cf_geometry_move_rect (geometry, &detection->box);
+  }
+}
+#endif
+
+#if HAVE_MATRIX
+static GstVideoMetaTransformMatrix
+matrix_of (const GstCfGeometry *geometry, const GstVideoInfo *in,
+    const GstVideoInfo *out)
+{
+  const CfRect *crop = &geometry->crop, *picture = &geometry->picture;
+  const CfOrientation *orientation = &geometry->orientation;
+  const gfloat from[] = { crop->width, crop->height };
+  const gfloat to[] = { picture->width, picture->height };
+  const bool mirrored[] = { orientation->mirrors_x, orientation->mirrors_y };
+  GstVideoMetaTransformMatrix transform;
+
+  gst_video_meta_transform_matrix_init (&transform, in,
+      &(GstVideoRectangle){ crop->x, crop->y, crop->width, crop->height }, out,
+      &(GstVideoRectangle){
+          picture->x, picture->y, picture->width, picture->height });
+  for (int row = 0; row < 2; row++) {
+    int axis = row ^ orientation->transposes;
+
+    transform.matrix[row][axis] =
+        (mirrored[axis] ? -to[row] : to[row]) / from[axis];
+    transform.matrix[row][!axis] = 0;
+    transform.matrix[row][2] = mirrored[axis] ? to[row] : 0;
+  }
+  return transform;
+}
+#endif
+
+/* A meta that can only be scaled is dropped after a crop or a turn. */
+static void
+let_meta_move_itself (GstMeta *meta, const GstCfGeometry *geometry,
+    const GstVideoInfo *in, const GstVideoInfo *out, GstBuffer *inbuf,
+    GstBuffer *outbuf)
+{
+  GstMetaTransformFunction transform = meta->info->transform_func;
+  GstVideoMetaTransform scale = { (GstVideoInfo *) in, (GstVideoInfo *) out };
+
+#if HAVE_MATRIX
+  GstVideoMetaTransformMatrix matrix = matrix_of (geometry, in, out);
+
+  if (transform (outbuf, meta, inbuf,
+          gst_video_meta_transform_matrix_get_quark (), &matrix))
+    return;
+#endif
+#ifdef MOVES_DETECTIONS
+  if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE) {
+    transform (outbuf, meta, inbuf, _gst_meta_transform_copy,
+        &(GstMetaTransformCopy){ FALSE, 0, -1 });
+    move_detections (outbuf, geometry);
+    return;
+  }
+#endif
+
+  if (cf_orientation_is_upright (geometry->orientation) &&
+      geometry->crop.width == in->width && geometry->crop.height == in->height)
+    transform (outbuf, meta, inbuf, gst_video_meta_transform_scale_get_quark (),
+        &scale);
+}
+
+void
+gst_cf_meta_move (GstMeta *meta, const GstCfGeometry *geometry,
+    const GstVideoInfo *in, const GstVideoInfo *out, GstBuffer *inbuf,
+    GstBuffer *outbuf)
+{
+  GType api = meta->info->api;
+
+  if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
+    move_region ((GstVideoRegionOfInterestMeta *) meta, geometry, outbuf);
+  else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
+    move_composition (
+        ((GstVideoOverlayCompositionMeta *) meta)->overlay, geometry, outbuf);
+  else if (meta->info->transform_func)
+    let_meta_move_itself (meta, geometry, in, out, inbuf, outbuf);
+}

@@ -1,0 +1,304 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "kernels/cuda/stream.h"
+#include "kernels/device/bands.h"
+#include "kernels/device/units.h"
+#include "kernels/ops/convert/launch.h"
+
+/* Of the general path's floats, however extreme the sizes. */
+#define MAX_BETWEEN_BYTES ((size_t) 128 << 20)
+
+extern const unsigned long long cf_convert_fatbin[], cf_convert_runs_fatbin[];
+
+static const CfConvertPlan *
+plan_of (const CfTask *task)
+{
+  return &((const CfConvertTask *) task)->plan;
+}
+
+static const CfConvertParams *
+params_of (const CfTask *task)
+{
+  return task->call.params;
+}
+
+/* Points the plan at the device's copies of its tables. */
+static gboolean
+configure (CfTask *task, GError **error)
+{
+  CfConvertTask *self = (CfConvertTask *) task;
+  CfConvertPlan *plan = &self->plan;
+  const CfGainMap *map = params_of (task)->scale.gain_map;
+
+  if (plan->palette &&
+      !(plan->palette = cf_table_upload (task, &self->device_colors,
+            self->colors, sizeof self->colors, self->palette, error)))
+    return FALSE;
+  if (map &&
+      !(plan->gain_map = cf_table_upload (task, &self->device_map, map->factors,
+            sizeof (float) * map->width * map->height, map->serial, error)))
+    return FALSE;
+  return cf_filter_set_upload (&self->filters, task, plan->filters, error);
+}
+
+/* What both runs and tiles need. */
+static bool
+can_write_runs (const CfConvertPlan *plan)
+{
+  return !plan->overshoots && !plan->gain_map && !plan->straddles_y &&
+      cf_image_is_aligned (&plan->out, VECTOR_BYTES);
+}
+
+static CfPlaneSizes
+measure_planes (const CfImage *image)
+{
+  CfPlaneSizes sizes = { 0 };
+
+  for (int i = 0; i < image->format.n_planes; i++) {
+    sizes.row_bytes[i] = cf_image_row_bytes (image, i);
+    sizes.rows[i] = cf_image_rows (image, i);
+  }
+  return sizes;
+}
+
+/* Whether the output is the cropped and turned input, pixel for pixel. */
+static bool
+keeps_size (const CfConvertPlan *plan)
+{
+  const CfFilterPair *filters = &plan->filters[0];
+
+  return filters->x.source_size == plan->out.width &&
+      filters->x.size == plan->out.width &&
+      filters->y.source_size == plan->out.height &&
+      filters->y.size == plan->out.height;
+}
+
+static bool
+has_byte_quads (const CfImage *image)
+{
+  return image->format.depth == 8 && image->format.component[0].step == 4 &&
+      cf_image_is_aligned (image, 4);
+}
+
+static gboolean
+suits_move (const CfTask *task)
+{
+  const CfConvertPlan *plan = plan_of (task);
+  const CfImage *in = task->call.in, *out = task->call.out;
+
+  return keeps_size (plan) && !plan->has_levels && !plan->palette &&
+      has_byte_quads (in) && has_byte_quads (out) &&
+      in->format.family == out->format.family && cf_image_same_color (in, out);
+}
+
+static gboolean
+move_pixels (CfTask *task, GError **error)
+{
+  const CfConvertPlan *plan = plan_of (task);
+  const CfComponent *from = task->call.in->format.component,
+                    *to = plan->out.format.component;
+  CfMoveArguments args = { plan->view[0], plan->out.plane[0], plan->out.width,
+    plan->out.height, params_of (task)->orientation.transposes };
+  CfLaunch launch = { cf_convert_fatbin, "cf_convert_move",
+    { cf_ceil_div (args.width, CF_CONVERT_MOVE_SIDE),
+        cf_ceil_div (args.height, CF_CONVERT_MOVE_SIDE) },
+    { WARP, CF_CONVERT_MOVE_WARPS } };
+
+  args.from.origin -= from[0].offset;
+  for (int c = 0; c < 4; c++)
+    args.selector |= (cf_convert_reads (plan, c) ? from[c].offset : 4)
+        << 4 * to[c].offset;
+  return cf_stream_launch (CF_TASK_STREAM (task), &launch, &args, error);
+}
+
+/* NULL if the input cannot be read in runs. */
+static const char *
+find_run_kernel (const CfTask *task)
+{
+  const CfConvertPlan *plan = plan_of (task);
+  const CfFormat *format = &task->call.in->format;
+  const CfComponent *first = &format->component[0];
+  CfComponent other =
+      plan->n_colors > 1 ? format->component[1] : (CfComponent){ 0 };
+
+  if (format->big_endian || format->in_fields ||
+      (plan->reads_alpha && first->step != 4))
+    return NULL;
+  if (plan->is_mosaic)
+    return format->sample_size == 1 ? "cf_convert_runs_bayer_8"
+                                    : "cf_convert_runs_bayer_16";
+
+#define TRY_LAYOUT(a, b, c, d) \
+  if (format->sample_size == (a) && first->step == (b) && other.step == (c) && \
+      other.x_shift == (d)) \
+    return "cf_convert_runs_" #a #b #c #d;
+  CF_FOR_EACH_RUN_LAYOUT (TRY_LAYOUT)
+  return NULL;
+}
+
+static bool
+is_usual_output (const CfFormat *format)
+{
+  const CfComponent *other = &format->component[1];
+
+  if (format->n_planes == 1 && format->family != CF_FAMILY_GRAY)
+    return format->depth == 8;
+  return !format->has_alpha && !format->big_endian &&
+      (other->x_shift || other->step <= format->sample_size);
+}
+
+/* Sets @blend for chroma along @axis, if it is kept or doubled linearly. */
+static bool
+find_chroma_blend (
+    const CfAxis *axis, CfScaleMethod method, CfChromaBlend *blend)
+{
+  *blend = (CfChromaBlend){ 0, 0 };
+  if (axis->ratio == 1)
+    return axis->start == 0.5;
+
+  *blend = (CfChromaBlend){ 0.5 - axis->start, axis->start };
+  return method == CF_SCALE_LINEAR && blend->before >= 0 && blend->after > 0;
+}
+
+static bool
+find_chroma_blends (const CfTask *task, CfRunArguments *args)
+{
+  const CfFilterSet *set = &((const CfConvertTask *) task)->filters;
+
+  return !plan_of (task)->has_chroma ||
+      (find_chroma_blend (&set->axes[1].x, set->method, &args->across) &&
+          find_chroma_blend (&set->axes[1].y, set->method, &args->down));
+}
+
+static gboolean
+suits_runs (const CfTask *task)
+{
+  const CfConvertPlan *plan = plan_of (task);
+  const CfConvertParams *params = params_of (task);
+  const CfRect *crop = &params->crop;
+  bool has_whole_runs = (crop->x | crop->width) % CF_CONVERT_RUN == 0 &&
+      (crop->y | crop->height) % 2 == 0;
+  CfRunArguments args;
+
+  return cf_orientation_is_upright (params->orientation) && has_whole_runs &&
+      keeps_size (plan) && can_write_runs (plan) && !plan->straddles_x &&
+      cf_image_is_aligned (task->call.in, VECTOR_BYTES) &&
+      find_run_kernel (task) && is_usual_output (&plan->out.format) &&
+      find_chroma_blends (task, &args);
+}
+
+static gboolean
+convert_runs (CfTask *task, GError **error)
+{
+  const CfImage *in = task->call.in, *out = task->call.out;
+  CfRunArguments args = { *plan_of (task), measure_planes (out),
+    .chroma_y_shift = in->format.component[1].y_shift };
+  CfLaunch launch = { cf_convert_runs_fatbin, find_run_kernel (task),
+    { cf_ceil_div (out->width, WARP * CF_CONVERT_RUN),
+        cf_ceil_div (out->height, 2 * CF_CONVERT_WARPS) },
+    { WARP, CF_CONVERT_WARPS } };
+
+  for (int c = 0; c < in->format.n_components; c++) {
+    const CfView *view = &args.plan.view[c];
+
+    args.offset[c] = in->format.component[c].offset;
+    args.in[c] =
+        (CfPlane){ (uint8_t *) view->origin - args.offset[c], view->y_step };
+  }
+  find_chroma_blends (task, &args);
+  if (!args.chroma_y_shift)
+    args.down = (CfChromaBlend){ 1, 1 };
+  return cf_stream_launch (CF_TASK_STREAM (task), &launch, &args, error);
+}
+
+static gboolean
+suits_tiles (const CfTask *task)
+{
+  const CfConvertPlan *plan = plan_of (task);
+  const CfImage *in = task->call.in;
+  bool suits = can_write_runs (plan);
+
+  for (int i = 0; i <= plan->has_chroma; i++)
+    suits &= plan->filters[i].x.taps <= 2 && plan->filters[i].y.taps <= 2;
+  for (int i = 0; i < in->format.n_planes; i++)
+    suits &= in->plane[i].stride * in->height <= G_MAXINT;
+  return suits;
+}
+
+static CfSampleKind
+find_sample_kind (const CfImage *image)
+{
+  const CfFormat *format = &image->format;
+
+  if (format->sample_size == 1)
+    return CF_SAMPLES_BYTES;
+  return format->big_endian || format->in_fields ||
+          !cf_image_is_aligned (image, 2)
+      ? CF_SAMPLES_ANY
+      : CF_SAMPLES_ALIGNED;
+}
+
+static gboolean
+convert_tiles (CfTask *task, GError **error)
+{
+  const CfConvertPlan *plan = plan_of (task);
+  const CfAxisPair *chroma = &((CfConvertTask *) task)->filters.axes[1];
+  bool transposes = params_of (task)->orientation.transposes;
+  CfTileArguments args = { *plan, measure_planes (&plan->out),
+    find_sample_kind (task->call.in), transposes,
+    (transposes ? chroma->x : chroma->y).repeat_shift };
+  CfLaunch launch = { cf_convert_fatbin,
+    plan->is_mosaic ? "cf_convert_mosaic_tiles" : "cf_convert_tiles",
+    { cf_ceil_div (plan->out.width, CF_CONVERT_TILE_WIDTH),
+        cf_ceil_div (plan->out.height, CF_CONVERT_TILE_HEIGHT) },
+    { WARP, CF_CONVERT_WARPS },
+    (plan->n_colors + plan->reads_alpha) * sizeof (float) *
+        CF_CONVERT_TILE_PITCH * CF_CONVERT_TILE_HEIGHT };
+
+  return cf_stream_launch (CF_TASK_STREAM (task), &launch, &args, error);
+}
+
+static gboolean
+convert_in_passes (CfTask *task, GError **error)
+{
+  CfPassArguments args = { *plan_of (task) };
+  const CfImage *out = task->call.out;
+  int width = args.plan.filters[0].x.source_size;
+  int n_components = args.plan.reads_alpha ? 4 : args.plan.n_colors;
+  size_t row_bytes = sizeof (float) * width * n_components;
+  int band_rows =
+      MIN (MAX_BETWEEN_BYTES / row_bytes, (size_t) out->height + 1) & ~1;
+  float *floats =
+      cf_task_reserve (task, &((CfConvertTask *) task)->between_passes,
+          CF_MEMORY_DEVICE, row_bytes * (band_rows + 1), error);
+
+  if (!floats)
+    return FALSE;
+  for (int c = 0; c < n_components; c++)
+    args.between[c] = floats + (size_t) c * width * (band_rows + 1);
+
+  for (; args.top < out->height; args.top += band_rows) {
+    int pairs = cf_ceil_div (MIN (band_rows, out->height - args.top), 2);
+    CfLaunch first = { cf_convert_fatbin, "cf_convert_first_pass",
+      { cf_ceil_div (width, CF_CONVERT_PASS_THREADS), 2 * pairs + 1,
+          n_components },
+      { CF_CONVERT_PASS_THREADS } };
+    CfLaunch second = { cf_convert_fatbin, "cf_convert_second_pass",
+      { cf_ceil_div (out->width, 2 * CF_CONVERT_PASS_THREADS), pairs },
+      { CF_CONVERT_PASS_THREADS } };
+
+    if (!cf_stream_launch (CF_TASK_STREAM (task), &first, &args, error) ||
+        !cf_stream_launch (CF_TASK_STREAM (task), &second, &args, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+const CfImplementation cf_convert_cuda = {
+  .configure = configure,
+  .paths = {
+      { "move", suits_move, move_pixels },
+      { "runs", suits_runs, convert_runs },
+      { "tiles", suits_tiles, convert_tiles },
+      { "general", .launch = convert_in_passes },
+  },
+};
