@@ -23,15 +23,15 @@ ref_correlate (const RefComponent *in, const Taps *along_x, const Taps *along_y,
 {
   gsize width = in->width;
   gint64 *sums = g_new0 (gint64, width * in->height);
-  int *columns = g_new (int, width);
-  int *padded = g_new0 (int, width + MAX_TAPS);
+  gint64 *columns = g_new (gint64, width);
+  gint64 *padded = g_new0 (gint64, width + MAX_TAPS);
 
   for (int y = 0; y < in->height; y++) {
     memset (columns, 0, width * sizeof *columns);
     for (int i = 0; i <= 2 * along_y->radius; i++) {
       const guint16 *row = in->codes +
           fold (y + i - along_y->radius, in->height, border) * width;
-      int weight = along_y->weight[i];
+      gint64 weight = along_y->weight[i];
 
       for (gsize x = 0; x < width; x++)
         columns[x] += weight * row[x];
