@@ -11,6 +11,7 @@ operations = {
   'annotate': [],
   'box': ['box'],
   'convert': [],
+  'draw': ['overlay'],
   'edges': ['sobel'],
   'gray': ['gray'],
   'scale': ['rescale'],
@@ -28,6 +29,8 @@ gst_dep = dependency('gstreamer-1.0', version: gst_version)
 gst_base_dep = dependency('gstreamer-base-1.0', version: gst_version)
 gst_video_dep = dependency('gstreamer-video-1.0', version: gst_version)
 gst_analytics_dep = dependency('gstreamer-analytics-1.0', required: false)
+json_dep = dependency('json-glib-1.0')
+pango_dep = dependency('pangocairo', required: get_option('pango'))
 libm_dep = cc.find_library('m')
 
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
@@ -51,6 +54,7 @@ config.set_quoted('PACKAGE', meson.project_name())
 config.set_quoted('VERSION', meson.project_version())
 config.set('HAVE_ANALYTICS', gst_analytics_dep.found())
 config.set('HAVE_CUDA', have_cuda)
+config.set('HAVE_PANGO', pango_dep.found())
 config.set('REGISTER_CUDASCALE', get_option('cudascale'))
 configure_file(output: 'config.h', configuration: config)
 root_include = include_directories('.')
@@ -68,4 +72,5 @@ endif
 summary({
   'GStreamer': gst_dep.version(),
   'Back ends': have_cuda ? 'CUDA and CPU' : 'CPU only',
+  'Text in overlays': pango_dep.found(),
 })

@@ -2,13 +2,15 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Watches video streams, and prints a line of JSON when the state of one changes.
 
-The states are live, dark, frozen, stalled (no frames arrive), ended and error.
+The states are live, dark, covered, defocused, frozen, stalled (no frames arrive),
+ended and error.
 """
 
 # mypy: disable-error-code=import
 import argparse
 import contextlib
 import json
+import math
 import sys
 import time
 from collections.abc import Callable
@@ -21,13 +23,64 @@ try:
 except (ImportError, ValueError) as missing:
     sys.exit(f"{missing}: install python3-gi and gir1.2-gst-plugins-base-1.0")
 
-# Frames from a GPU decoder are measured where they are, with no download.
+# Frames from a GPU decoder are measured where they are, with no download. An
+# encoder changes even a frozen picture, pixel by pixel. The blur averages that
+# away, and leaves a small thing that moves.
 PIPELINE = """
     uridecodebin name=source caps=video/x-raw(ANY) expose-all-streams=false
-    ! cudaminmax name=meter difference=true attach-meta=false
+    ! cudaminmax name=picture sharpness=true post-messages=false attach-meta=false
+    ! cudabox name=blur
+    ! cudaminmax name=change attach-meta=false
     ! fakesink sync=true
 """
-DARK_FRACTION = 0.98
+# Each causes those after it, so the first that is raised names the state.
+FAULTS = "dark", "covered", "defocused", "frozen"
+WHOLE_ROW = 32768
+
+Rectangle = tuple[int, ...]
+
+
+def ignoring(rectangles: list[Rectangle], margin: int) -> str:
+    return "".join(
+        f"z{i},ignore=true,x={x - margin},y={y - margin},"
+        f"width={width + 2 * margin},height={height + 2 * margin};"
+        for i, (x, y, width, height) in enumerate(rectangles)
+    )
+
+
+def picture_settings(options: argparse.Namespace) -> dict[str, object]:
+    return {
+        "zones": ignoring(options.ignore, 0),
+        "dark-threshold": options.dark,
+        "alarms": f"""
+            dark,field=dark-fraction,above=0.98,hold={options.hold};
+            covered,field=stddev,below={options.covered},hold={options.hold};
+            defocused,field=sharpness,below={options.defocused},hold={options.hold}""",
+    }
+
+
+def blur_radius(options: argparse.Namespace) -> int:
+    return 3 if options.frozen is None else 0
+
+
+def change_settings(options: argparse.Namespace) -> dict[str, object]:
+    by_mean = options.frozen is not None
+    limit = (
+        f"field=difference,below={math.nextafter(options.frozen, math.inf)}"
+        if by_mean
+        else "field=changed-fraction,below=0.00001"
+    )
+    return {
+        "zones": ignoring(options.ignore, blur_radius(options)),
+        "difference": by_mean,
+        "change-threshold": options.change,
+        # One movement shows that the picture is live.
+        "alarms": f"frozen,{limit},hold={options.hold},release=0",
+    }
+
+
+def running_time(fields: Gst.Structure) -> float:
+    return float(fields.get_uint64("running-time")[1] / Gst.SECOND)
 
 
 class Stream:
@@ -40,15 +93,17 @@ class Stream:
         self.options = options
         self.on_end = on_end
         self.state = ""
-        self.candidate = ""
-        self.candidate_since = 0.0
+        self.raised: set[str] = set()
+        self.since = self.mean = 0.0
+        self.times: list[float] = []  # of the first two measured frames, and the last
         self.last_heard = time.monotonic()
 
         self.pipeline = Gst.parse_launch(PIPELINE)
-        self.set("source", "uri", uri)
-        self.set("meter", "interval", round(options.interval * Gst.SECOND))
-        self.set("meter", "dark-threshold", options.dark)
-        self.set("meter", "roi-y", options.skip_rows)
+        interval = {"interval": round(options.interval * Gst.SECOND)}
+        self.set("source", {"uri": uri})
+        self.set("picture", picture_settings(options) | interval)
+        self.set("blur", {"radius": blur_radius(options)})
+        self.set("change", change_settings(options) | interval)
 
         bus = self.pipeline.get_bus()
         assert bus
@@ -60,11 +115,12 @@ class Stream:
     def finished(self) -> bool:
         return self.state in ("ended", "error")
 
-    def set(self, element_name: str, name: str, value: object) -> None:
+    def set(self, element_name: str, properties: dict[str, object]) -> None:
         assert isinstance(self.pipeline, Gst.Bin)
         element = self.pipeline.get_by_name(element_name)
         assert element
-        element.set_property(name, value)
+        for name, value in properties.items():
+            element.set_property(name, value)
 
     def report(self, state: str, **details: object) -> None:
         if state != self.state:
@@ -80,26 +136,37 @@ class Stream:
     def check_for_stall(self) -> bool:
         silence = time.monotonic() - self.last_heard - self.options.interval
         if not self.finished and silence > self.options.timeout:
-            self.candidate = ""
             self.report("stalled")
         return not self.finished
 
-    def on_statistics(self, statistics: Gst.Structure) -> None:
-        self.last_heard = time.monotonic()
-        has_difference, difference = statistics.get_double("difference")
-        if statistics.get_double("dark-fraction")[1] >= DARK_FRACTION:
-            seen = "dark"
-        elif not has_difference:  # the first frame has nothing to differ from
-            return
-        else:
-            seen = "frozen" if difference <= self.options.frozen else "live"
+    def report_picture(self) -> None:
+        state = next((fault for fault in FAULTS if fault in self.raised), "live")
+        self.report(state, since=round(self.since, 3), mean=round(self.mean, 1))
 
-        now = statistics.get_uint64("running-time")[1] / Gst.SECOND
-        if seen != self.candidate:
-            self.candidate, self.candidate_since = seen, now
-        if now - self.candidate_since >= self.options.hold:
-            mean = statistics.get_double("mean")[1]
-            self.report(seen, since=round(self.candidate_since, 3), mean=round(mean, 1))
+    def on_alarm(self, alarm: Gst.Structure) -> None:
+        name, active = alarm.get_string("name"), alarm.get_boolean("active")[1]
+        assert name
+        self.raised ^= {name}
+        held = self.options.hold if active or name != "frozen" else 0
+        self.since = running_time(alarm) - held
+        # The first meter's alarms come in a burst, which on_statistics follows.
+        if name == "frozen":
+            self.report_picture()
+
+    def on_statistics(self, statistics: Gst.Structure) -> None:
+        now = running_time(statistics)
+        self.last_heard = time.monotonic()
+        self.mean = statistics.get_double("mean")[1]
+        if self.state == "stalled" or len(self.times) == 1:
+            self.since = now
+
+        # A stream is not called live before every alarm has had its time.
+        settled = (
+            len(self.times) > 1 and self.times[-1] - self.times[1] >= self.options.hold
+        )
+        if self.raised or settled:
+            self.report_picture()
+        self.times[2:] = [now]
 
     def on_message(self, _bus: Gst.Bus, message: Gst.Message) -> bool:
         if message.type == Gst.MessageType.ERROR:
@@ -110,7 +177,14 @@ class Stream:
             print(f"{self.uri}: {message.parse_warning()[0].message}", file=sys.stderr)
         elif message.has_name("cudaminmax") and (fields := message.get_structure()):
             self.on_statistics(fields)
+        elif message.has_name("cudaalarm") and (fields := message.get_structure()):
+            self.on_alarm(fields)
         return not self.finished
+
+
+def rectangle(text: str) -> Rectangle:
+    x, y, width, height = map(int, text.split(","))
+    return x, y, width, height
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -121,15 +195,33 @@ def parse_arguments() -> argparse.Namespace:
         ("--hold", 3.0, "seconds that a state must last to be reported"),
         ("--timeout", 10.0, "seconds without frames that make a stall"),
         ("--dark", 32, "the largest luma code that counts as dark"),
-        ("--frozen", 0.05, "the largest mean change that counts as frozen"),
+        ("--covered", 4.0, "a lower standard deviation counts as covered"),
+        ("--defocused", 3.0, "a lower sharpness counts as defocused"),
+        ("--change", 10, "a picture is frozen if nothing changes by more codes"),
         ("--skip-rows", 0, "rows to leave out at the top, such as a camera's clock"),
     ):
         parser.add_argument(
             name, type=type(default), default=default, help=f"{text} ({default})"
         )
+    parser.add_argument(
+        "--frozen",
+        type=float,
+        help="in place of --change, the largest mean change that counts as frozen",
+    )
+    parser.add_argument(
+        "--ignore",
+        type=rectangle,
+        action="append",
+        default=[],
+        metavar="X,Y,WIDTH,HEIGHT",
+        help="an area to leave out, such as a camera's clock; may be repeated",
+    )
     options = parser.parse_args()
-    if min(options.interval, options.dark, options.skip_rows) < 0:
-        parser.error("--interval, --dark and --skip-rows cannot be negative")
+    for name in "interval", "hold", "dark", "change", "skip_rows":
+        if getattr(options, name) < 0:
+            parser.error(f"--{name.replace('_', '-')} cannot be negative")
+    if options.skip_rows:
+        options.ignore.append((0, 0, WHOLE_ROW, options.skip_rows))
     return options
 
 

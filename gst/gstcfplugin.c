@@ -61,5 +61,5 @@ plugin_init (GstPlugin *plugin)
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, cudafilters,
-    "Gray, edge, blur, scale and statistics filters on NVIDIA GPUs",
+    "Edges, blur, conversion, statistics and overlays on NVIDIA GPUs",
     plugin_init, VERSION, "LGPL", PACKAGE, PACKAGE)

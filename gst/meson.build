@@ -6,6 +6,12 @@ format_dep = declare_dependency(
   dependencies: [kernels_dep, gst_video_dep])
 
 plugin_sources = files(
+  'analysis/gstcfalarms.c',
+  'analysis/gstcfentries.c',
+  'analysis/gstcflog.c',
+  'analysis/gstcfreport.c',
+  'analysis/gstcfzones.c',
+  'base/gstcfanalyser.c',
   'base/gstcfbackend.c',
   'base/gstcffilter-allocation.c',
   'base/gstcffilter-caps.c',
@@ -16,6 +22,11 @@ plugin_sources = files(
   'base/gstcfrange.c',
   'base/gstcfsettings.c',
   'cpu/gstcfcpuengine.c',
+  'drawing/gstcfatlas.c',
+  'drawing/gstcfcanvas.c',
+  'drawing/gstcffont.c',
+  'drawing/gstcfmarks.c',
+  'drawing/gstcfpanels.c',
   'elements/gstcfgainmap.c',
   'elements/gstcfgeometry.c',
   'elements/gstcfmovemeta.c',
@@ -26,7 +37,7 @@ plugin_sources = files(
 foreach element : elements
   plugin_sources += files('elements/gstcf@0@.c'.format(element))
 endforeach
-plugin_deps = [format_dep, gst_base_dep, gst_analytics_dep]
+plugin_deps = [format_dep, gst_base_dep, gst_analytics_dep, json_dep, pango_dep]
 
 if have_cuda
   plugin_sources += files(

@@ -8,6 +8,7 @@ build_dir=$source_dir/build
 build_packages=(
   build-essential meson ninja-build pkgconf
   libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev
+  libjson-glib-dev libpango1.0-dev fonts-dejavu-core
 )
 cuda_packages=(libgstreamer-plugins-bad1.0-dev libgl-dev)
 

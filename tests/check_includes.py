@@ -15,6 +15,8 @@ LAYERS = [
     "gst/engine",
     "gst/cpu",
     "gst/cuda",
+    "gst/analysis",
+    "gst/drawing",
     "gst/base",
     "gst/elements",
 ]

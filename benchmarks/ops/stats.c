@@ -42,6 +42,31 @@ flat (Workload *workload)
   workload->flat = TRUE;
 }
 
+/* The frame, and 16 zones that cover it. */
+static void
+with_zones (Workload *workload)
+{
+  enum {
+    SIDE = 4,
+    N_AREAS = 1 + SIDE * SIDE
+  };
+  CfStatsParams *params = workload->params;
+  CfArea *areas = workload->operand = g_new (CfArea, N_AREAS);
+  int width = workload->in.width / SIDE, height = workload->in.height / SIDE;
+
+  whole (workload);
+  for (int i = 0; i < N_AREAS; i++) {
+    CfRect rect = i == 0 ? params->region
+                         : (CfRect){ (i - 1) % SIDE * width,
+                             (i - 1) / SIDE * height, width, height };
+
+    areas[i] = (CfArea){ rect, rect.width * rect.height, &areas[i].bounds, 1 };
+  }
+  params->areas = areas;
+  params->n_areas = N_AREAS;
+  params->serial = 1;
+}
+
 static const Recipe recipes[] = {
   { "minmax", STATS (), whole },
   { "minmax-flat", STATS (), flat },
@@ -51,6 +76,9 @@ static const Recipe recipes[] = {
   { "minmax-clip", STATS (.clip = 0.01), whole },
   { "minmax-clip-flat", STATS (.clip = 0.01), flat },
   { "minmax-difference", STATS (.difference = CF_DIFFERENCE_COMPARE), whole },
+  { "minmax-histogram", STATS (.n_bins = 256), whole },
+  { "minmax-sharpness", STATS (.sharpness = true), whole },
+  { "minmax-zones", STATS (), with_zones },
   { NULL },
 };
 
@@ -60,13 +88,14 @@ static const Group groups[] = {
   { "minmax", OTHER_FORMATS, "4K" },
   { "minmax-all", "RGB|RGBA", "4K" },
   { "minmax-flat|minmax-region|minmax-dark|minmax-clip|minmax-clip-flat|"
-    "minmax-difference",
+    "minmax-difference|minmax-histogram|minmax-sharpness|minmax-zones",
       "GRAY8|GRAY16_LE|P010_10LE|YUY2|RGBA", "4K" },
   { NULL },
 };
 
 static const Target targets[] = {
   { "minmax", "GRAY8", 3, 4 },
+  { "minmax-zones|minmax-sharpness", ".*" },
   { NULL },
 };
 

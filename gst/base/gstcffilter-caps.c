@@ -33,6 +33,18 @@ parse_class_caps (const char *text)
   return caps;
 }
 
+/* The same frames, from an upstream that leaves its overlays to us. */
+static GstCaps *
+with_compositions (const GstCaps *caps)
+{
+  GstCaps *marked = gst_caps_copy (caps);
+
+  for (guint i = 0; i < gst_caps_get_size (marked); i++)
+    gst_caps_features_add (gst_caps_get_features (marked, i),
+        GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION);
+  return marked;
+}
+
 static void
 add_pad (GstCfFilterClass *klass, GstPadDirection direction, GstCfPads pads)
 {
@@ -50,6 +62,13 @@ add_pad (GstCfFilterClass *klass, GstPadDirection direction, GstCfPads pads)
       "; " RAW_CAPS (GST_CAPS_FEATURE_FORMAT_INTERLACED,
           GST_CF_FORMATS) ", interlace-mode = (string) alternate",
       extra);
+  if (direction == GST_PAD_SINK && pads & GST_CF_PADS_COMPOSITIONS_IN) {
+    g_autoptr (GstCaps) plain = gst_caps_from_string (text->str);
+    g_autoptr (GstCaps) marked = with_compositions (plain);
+    g_autofree char *more = gst_caps_to_string (marked);
+
+    g_string_append_printf (text, "; %s", more);
+  }
   if (direction == GST_PAD_SINK && pads & GST_CF_PADS_BAYER_IN)
     g_string_append (text,
         "; video/x-bayer, format = (string) { " GST_CF_BAYER_FORMATS
@@ -78,6 +97,7 @@ gst_cf_filter_class_add_pads (GstCfFilterClass *klass, GstCfPads pads)
   g_assert (klass->n_formats <= GST_CF_MAX_FORMATS);
   for (guint i = 0; i < klass->n_formats; i++)
     klass->formats[i] = gst_cf_format_from_name (names[i]);
+  klass->pads = pads;
   klass->common_caps = parse_class_caps (common);
 
   add_pad (klass, GST_PAD_SINK, pads);
@@ -295,6 +315,9 @@ gst_cf_filter_other_caps (GstBaseTransform *trans, GstPadDirection direction,
         result = merge (result, frame, GST_CF_CUDA_MEMORY_FEATURE);
     }
   }
+  if (direction == GST_PAD_SRC &&
+      GST_CF_FILTER_GET_CLASS (trans)->pads & GST_CF_PADS_COMPOSITIONS_IN)
+    gst_caps_append (result, with_compositions (result));
   return gst_caps_intersect_full (result, template, GST_CAPS_INTERSECT_FIRST);
 }
 

@@ -128,7 +128,7 @@ gst_cf_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
     g_atomic_int_set (&priv->error_posted, FALSE);
   if (klass->finish)
     *outbuf = klass->finish (GST_CF_FILTER (trans), *outbuf);
-  return GST_FLOW_OK;
+  return *outbuf ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
 /* Inputs go back upstream after the push, however that went. */

@@ -37,6 +37,7 @@ typedef enum {
   GST_CF_PADS_BAYER_IN = 1 << 0,
   GST_CF_PADS_RGB10 = 1 << 1,
   GST_CF_PADS_COMMON_BIG_ENDIAN = 1 << 2, /* GRAY16_BE counts as common */
+  GST_CF_PADS_COMPOSITIONS_IN = 1 << 3,
 } GstCfPads;
 
 typedef gboolean (*GstCfFormatRelation) (
@@ -75,13 +76,15 @@ struct _GstCfFilterClass {
   gboolean (*process) (GstCfFilter *filter, const CfImage *in,
       const CfImage *out, GError **error);
 
-  /* Optional. Takes the output and returns the buffer to push. */
+  /* Optional. Takes the output, and returns the buffer to push, or NULL once it
+   * has posted an error. */
   GstBuffer *(*finish) (GstCfFilter *filter, GstBuffer *outbuf);
 
   /*< private >*/
   const GstVideoFormatInfo *formats[GST_CF_MAX_FORMATS];
   guint n_formats;
   GstCaps *common_caps;
+  GstCfPads pads;
   gint n_named;
 };
 

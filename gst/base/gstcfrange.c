@@ -3,6 +3,7 @@
 #include "kernels/pixel/color.h"
 
 #define CODES_META "GstCfMeasuredCodesMeta"
+#define LEGEND_META "GstCfLegendMeta"
 
 void
 gst_cf_range_register_metas (void)
@@ -11,6 +12,7 @@ gst_cf_range_register_metas (void)
 
   gst_meta_register_custom (GST_CF_MINMAX_META, tags, NULL, NULL, NULL);
   gst_meta_register_custom (CODES_META, tags, NULL, NULL, NULL);
+  gst_meta_register_custom (LEGEND_META, tags, NULL, NULL, NULL);
 }
 
 static GstStructure *
@@ -33,13 +35,12 @@ empty_fields (GstBuffer *buffer, const char *name)
   return fields;
 }
 
-GstStructure *
+void
 gst_cf_range_attach (GstBuffer *buffer, const CfImage *image)
 {
   gst_structure_set (empty_fields (buffer, CODES_META), "black", G_TYPE_INT,
       cf_image_black (image), "white", G_TYPE_INT, cf_image_white (image),
       NULL);
-  return empty_fields (buffer, GST_CF_MINMAX_META);
 }
 
 void
@@ -82,4 +83,25 @@ gst_cf_range_read (GstBuffer *buffer, const CfImage *frame, GstCfRange *range)
   range->changed_by =
       codes ? gst_structure_get_string (codes, "changed-by") : NULL;
   return TRUE;
+}
+
+void
+gst_cf_legend_attach (GstBuffer *buffer, const GstCfLegend *legend)
+{
+  gst_structure_set (empty_fields (buffer, LEGEND_META), "palette", G_TYPE_INT,
+      legend->palette, "low", G_TYPE_DOUBLE, legend->low, "high", G_TYPE_DOUBLE,
+      legend->high, "black", G_TYPE_INT, legend->black, "white", G_TYPE_INT,
+      legend->white, NULL);
+}
+
+gboolean
+gst_cf_legend_read (GstBuffer *buffer, GstCfLegend *legend)
+{
+  const GstStructure *fields = find_fields (buffer, LEGEND_META);
+
+  return fields &&
+      gst_structure_get (fields, "palette", G_TYPE_INT, &legend->palette, "low",
+          G_TYPE_DOUBLE, &legend->low, "high", G_TYPE_DOUBLE, &legend->high,
+          "black", G_TYPE_INT, &legend->black, "white", G_TYPE_INT,
+          &legend->white, NULL);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernels/core/image.h"
+#include "kernels/pixel/palette.h"
 
 #include <gst/video/video.h>
 
@@ -19,8 +20,8 @@ typedef struct {
 
 void gst_cf_range_register_metas (void);
 
-/* Returns the emptied fields of @buffer's results, as measured in @image. */
-GstStructure *gst_cf_range_attach (GstBuffer *buffer, const CfImage *image);
+/* Notes that @buffer has just been measured as @image. */
+void gst_cf_range_attach (GstBuffer *buffer, const CfImage *image);
 
 /* Notes that @element has made other values of those that were measured. */
 void gst_cf_range_outdate (GstBuffer *buffer, GstElement *element);
@@ -28,3 +29,13 @@ void gst_cf_range_outdate (GstBuffer *buffer, GstElement *element);
 /* Returns whether @buffer, which holds @frame, has been measured. */
 gboolean gst_cf_range_read (
     GstBuffer *buffer, const CfImage *frame, GstCfRange *range);
+
+/* What cudarescale's palette stands for, on its way to cudaoverlay. */
+typedef struct {
+  CfPalette palette;
+  gdouble low, high; /* at its two ends; 0 is black and 1 is white */
+  int black, white; /* the codes of the frame that was coloured */
+} GstCfLegend;
+
+void gst_cf_legend_attach (GstBuffer *buffer, const GstCfLegend *legend);
+gboolean gst_cf_legend_read (GstBuffer *buffer, GstCfLegend *legend);

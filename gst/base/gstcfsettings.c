@@ -32,6 +32,9 @@ set_setting (
     case G_TYPE_ENUM:
       *(gint *) field = g_value_get_enum (value);
       break;
+    case G_TYPE_FLAGS:
+      *(guint *) field = g_value_get_flags (value);
+      break;
     case G_TYPE_INT:
       *(gint *) field = g_value_get_int (value);
       break;
@@ -66,6 +69,9 @@ get_setting (GObject *object, guint offset, GValue *value, GParamSpec *pspec)
       break;
     case G_TYPE_ENUM:
       g_value_set_enum (value, *(const gint *) field);
+      break;
+    case G_TYPE_FLAGS:
+      g_value_set_flags (value, *(const guint *) field);
       break;
     case G_TYPE_INT:
       g_value_set_int (value, *(const gint *) field);

@@ -309,6 +309,29 @@ gst_cf_geometry_move_rect (const GstCfGeometry *geometry, CfRect *rect)
   return rect->width > 0 && rect->height > 0;
 }
 
+GstCfTransform
+gst_cf_geometry_get_transform (const GstCfGeometry *geometry)
+{
+  const CfRect *crop = &geometry->crop, *picture = &geometry->picture;
+  const CfOrientation *orientation = &geometry->orientation;
+  const Span from[] = { { crop->x, crop->width }, { crop->y, crop->height } };
+  const Span to[] = { { picture->x, picture->width },
+    { picture->y, picture->height } };
+  const bool mirrored[] = { orientation->mirrors_x, orientation->mirrors_y };
+  GstCfTransform transform = { 0 };
+
+  for (int i = 0; i < 2; i++) {
+    int axis = i ^ orientation->transposes;
+    gdouble zoom =
+        (mirrored[axis] ? -1.0 : 1.0) * to[i].length / from[axis].length;
+
+    transform.row[i][axis] = zoom;
+    transform.row[i][2] = to[i].start + (mirrored[axis] ? to[i].length : 0) -
+        zoom * from[axis].start;
+  }
+  return transform;
+}
+
 void
 gst_cf_geometry_trace_point (
     const GstCfGeometry *geometry, gdouble *x, gdouble *y)

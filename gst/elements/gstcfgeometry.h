@@ -2,6 +2,7 @@
 /* The sizes and positions of a crop, a turn and a resize. */
 #pragma once
 
+#include "gst/analysis/gstcfreport.h"
 #include "kernels/pixel/view.h"
 
 #include <gst/video/video.h>
@@ -44,6 +45,8 @@ gboolean gst_cf_geometry_is_identity (const GstCfGeometry *geometry,
  * mask still covers its subject. Returns whether any of it shows. */
 gboolean gst_cf_geometry_move_rect (
     const GstCfGeometry *geometry, CfRect *rect);
+
+GstCfTransform gst_cf_geometry_get_transform (const GstCfGeometry *geometry);
 
 /* Takes a point from the output back to the input. */
 void gst_cf_geometry_trace_point (

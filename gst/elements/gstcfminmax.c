@@ -2,51 +2,52 @@
 /**
  * SECTION:element-cudaminmax
  *
- * Measures frames and passes them on. The results are posted as an element
- * message named `cudaminmax`, and attached as the custom meta
- * `GstCudaMinMaxMeta`.
+ * Measures frames, and zones in them, and passes them on. The results are
+ * posted as an element message named `cudaminmax`, and attached as the custom
+ * meta `GstCudaMinMaxMeta`.
  *
  * |[
  * gst-launch-1.0 -m videotestsrc ! cudaminmax ! fakesink
  * ]|
  */
-#include "gst/engine/gstcfbuffer.h"
-#include "gst/elements/gstcfelements.h"
+#include "gst/base/gstcfanalyser.h"
 #include "gst/base/gstcfrange.h"
+#include "gst/elements/gstcfelements.h"
 #include "kernels/ops/annotate/annotate.h"
 #include "kernels/ops/stats/stats.h"
+#include "kernels/pixel/color.h"
 
 #include <math.h>
 
 #define SETTING(field) offsetof (GstCfMinMax, settings.field)
 
 typedef struct {
-  gboolean post_messages, attach_meta;
-  guint64 interval;
   CfRect roi;
   CfStatsChannels channels;
   gdouble clip;
-  gint dark_threshold;
-  gboolean difference, overlay;
+  gint dark_threshold, bright_threshold, change_threshold, histogram_bins;
+  gboolean difference, sharpness, overlay;
+  gdouble value_scale, value_offset;
+  gchar *unit;
 } Settings;
 
-G_DECLARE_FINAL_TYPE (GstCfMinMax, gst_cf_min_max, GST, CF_MIN_MAX, GstCfFilter)
+G_DECLARE_FINAL_TYPE (
+    GstCfMinMax, gst_cf_min_max, GST, CF_MIN_MAX, GstCfAnalyser)
 
 struct _GstCfMinMax {
-  GstCfFilter parent;
+  GstCfAnalyser parent;
   Settings settings, active;
 
   gboolean measuring; /* the frame in hand */
   gboolean warned; /* that the region is empty */
 
-  /* Of the last measured frame. */
-  gboolean have_stats;
-  GstClockTime measured_at;
+  /* Of the last measured frame. The back end owns the results. */
   CfStatsParams params;
-  CfStats stats;
+  const CfStats *results;
 };
 
-G_DEFINE_TYPE (GstCfMinMax, gst_cf_min_max, GST_TYPE_CF_FILTER)
+#define gst_cf_min_max_parent_class parent_class
+G_DEFINE_TYPE (GstCfMinMax, gst_cf_min_max, GST_TYPE_CF_ANALYSER)
 GST_ELEMENT_REGISTER_DEFINE (
     cudaminmax, "cudaminmax", GST_RANK_NONE, gst_cf_min_max_get_type ());
 
@@ -57,39 +58,62 @@ GST_CF_DEFINE_ENUM (GstCfMinMaxChannels, gst_cf_min_max_channels,
 static void
 gst_cf_min_max_reset (GstCfFilter *filter)
 {
+  GST_CF_MIN_MAX (filter)->warned = FALSE;
+  GST_CF_FILTER_CLASS (parent_class)->reset (filter);
+}
+
+static GstCfPicture
+gst_cf_min_max_take_settings (GstCfFilter *filter)
+{
   GstCfMinMax *self = GST_CF_MIN_MAX (filter);
 
-  self->have_stats = self->warned = FALSE;
-}
-
-static GstClockTime
-running_time (GstCfMinMax *self, GstBuffer *buffer)
-{
-  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
-
-  if (segment->format != GST_FORMAT_TIME)
-    return GST_CLOCK_TIME_NONE;
-  return gst_segment_to_running_time (
-      segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
-}
-
-static GstClockTime
-stream_time (GstCfMinMax *self, GstBuffer *buffer)
-{
-  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
-
-  if (segment->format != GST_FORMAT_TIME)
-    return GST_CLOCK_TIME_NONE;
-  return gst_segment_to_stream_time (
-      segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
+  g_free (self->active.unit);
+  self->active = self->settings;
+  self->active.unit =
+      self->settings.unit ? g_utf8_make_valid (self->settings.unit, -1) : NULL;
+  return GST_CF_FILTER_CLASS (parent_class)->take_settings (filter);
 }
 
 static gboolean
-is_due (GstCfMinMax *self, GstClockTime now)
+gst_cf_min_max_is_neutral (GstCfFilter *filter)
 {
-  return !self->have_stats || !GST_CLOCK_TIME_IS_VALID (now) ||
-      now < self->measured_at ||
-      now - self->measured_at >= self->active.interval;
+  return !GST_CF_MIN_MAX (filter)->settings.overlay;
+}
+
+static gboolean
+has_values (const Settings *settings)
+{
+  return settings->value_scale != 1 || settings->value_offset != 0 ||
+      settings->unit;
+}
+
+static char *
+gst_cf_min_max_check_field (gpointer analyser, const char *field)
+{
+  const Settings *active = &GST_CF_MIN_MAX (analyser)->active;
+  const struct {
+    const char *names, *needs;
+    gboolean is_on;
+  } kinds[] = {
+    { "min max min-x min-y max-x max-y mean stddev low high", NULL, TRUE },
+    { "min-value max-value mean-value", "value-scale, value-offset or unit",
+        has_values (active) },
+    { "dark-fraction", "dark-threshold", active->dark_threshold >= 0 },
+    { "bright-fraction", "bright-threshold", active->bright_threshold >= 0 },
+    { "changed-fraction", "change-threshold", active->change_threshold >= 0 },
+    { "difference", "difference=true", active->difference },
+    { "sharpness", "sharpness=true", active->sharpness },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++) {
+    g_auto (GStrv) names = g_strsplit (kinds[i].names, " ", -1);
+
+    if (g_strv_contains ((const char *const *) names, field))
+      return kinds[i].is_on ? NULL
+                            : g_strdup_printf ("%s is measured only with %s",
+                                  field, kinds[i].needs);
+  }
+  return g_strdup_printf ("cudaminmax measures no number \"%s\"", field);
 }
 
 static gboolean
@@ -113,64 +137,53 @@ find_region (GstCfMinMax *self, CfRect *region)
 }
 
 static CfDifference
-choose_difference (GstCfMinMax *self, const CfRect *region)
+choose_difference (GstCfMinMax *self)
 {
+  const GstCfAnalyser *analyser = GST_CF_ANALYSER (self);
   const CfStatsParams *last = &self->params;
 
-  if (!self->active.difference)
+  if (!self->active.difference && self->active.change_threshold < 0)
     return CF_DIFFERENCE_OFF;
-  if (self->have_stats && last->difference != CF_DIFFERENCE_OFF &&
+  if (gst_cf_analyser_has_results (analyser) &&
+      last->difference != CF_DIFFERENCE_OFF &&
       last->channels == self->active.channels &&
-      memcmp (&last->region, region, sizeof *region) == 0)
+      last->serial == analyser->areas_serial)
     return CF_DIFFERENCE_COMPARE;
   return CF_DIFFERENCE_KEEP;
-}
-
-static GstCfPicture
-gst_cf_min_max_take_settings (GstCfFilter *filter)
-{
-  GST_CF_MIN_MAX (filter)->active = GST_CF_MIN_MAX (filter)->settings;
-  return GST_CF_PICTURE_LIKE_INPUT;
-}
-
-static gboolean
-gst_cf_min_max_is_neutral (GstCfFilter *filter)
-{
-  return !GST_CF_MIN_MAX (filter)->settings.overlay;
 }
 
 static GstCfAction
 gst_cf_min_max_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 {
   GstCfMinMax *self = GST_CF_MIN_MAX (filter);
+  GstCfAnalyser *analyser = GST_CF_ANALYSER (filter);
   const Settings *active = &self->active;
-  GstClockTime now = running_time (self, inbuf);
   CfRect region;
+  gboolean has_region = find_region (self, &region);
+  GstCfAction action = gst_cf_analyser_prepare (
+      analyser, inbuf, has_region ? &region : NULL, active->overlay, error);
 
-  self->measuring = FALSE;
-  if (!(active->post_messages || active->attach_meta || active->overlay) ||
-      !find_region (self, &region)) {
-    self->have_stats = FALSE;
-    return GST_CF_ACTION_FORWARD;
-  }
-
-  if (is_due (self, now)) {
-    self->measuring = TRUE;
-    self->measured_at = now;
+  self->measuring = action == GST_CF_ACTION_INSPECT;
+  if (self->measuring)
     self->params = (CfStatsParams){
-      .region = region,
       .channels = active->channels,
       .clip = active->clip,
       .dark_threshold = active->dark_threshold,
-      .difference = choose_difference (self, &region),
+      .difference = choose_difference (self),
+      .least_change = active->change_threshold + 1,
+      .counts_bright = active->bright_threshold >= 0,
+      .bright_threshold = active->bright_threshold,
+      .n_bins = active->histogram_bins,
+      .sharpness = active->sharpness,
+      .areas = &g_array_index (analyser->areas, CfArea, 0),
+      .n_areas = analyser->areas->len,
+      .serial = analyser->areas_serial,
     };
-    self->have_stats = FALSE;
-  }
 
   /* Between measurements the last readout stays up, or it would flicker. */
-  if (active->overlay)
+  if (active->overlay && has_region && action != GST_CF_ACTION_FAIL)
     return GST_CF_ACTION_TRANSFORM;
-  return self->measuring ? GST_CF_ACTION_INSPECT : GST_CF_ACTION_FORWARD;
+  return action;
 }
 
 static gboolean
@@ -179,46 +192,88 @@ gst_cf_min_max_process (
 {
   GstCfMinMax *self = GST_CF_MIN_MAX (filter);
 
-  if (self->measuring) {
-    const CfStats *stats = gst_cf_filter_measure (
-        filter, cf_stats (in, NULL, &self->params), error);
-
-    if (!stats)
-      return FALSE;
-    self->stats = *stats;
-    self->have_stats = TRUE;
+  if (self->measuring &&
+      !(self->results = gst_cf_filter_measure (
+            filter, cf_stats (in, NULL, &self->params), error))) {
+    gst_cf_min_max_reset (filter);
+    return FALSE;
   }
   return !out ||
-      gst_cf_filter_run (filter, cf_annotate (in, out, &self->stats), error);
+      gst_cf_filter_run (filter, cf_annotate (in, out, self->results), error);
 }
 
+/* Of @count values. Taking the mean's whole part out in integers leaves nothing
+ * to cancel. */
 static gdouble
-standard_deviation (const CfStats *stats)
+variance (guint64 count, guint64 sum, guint64 sum_of_squares)
 {
-  /* Taking the mean's whole part out in integers leaves nothing to cancel. */
-  guint64 whole = stats->sum / stats->count, rest = stats->sum % stats->count;
-  guint64 squares = stats->sum_of_squares - whole * (stats->sum + rest);
-  gdouble fraction = (gdouble) rest / stats->count;
+  guint64 whole = sum / count, rest = sum % count;
+  guint64 squares = sum_of_squares - whole * (sum + rest);
+  gdouble fraction = (gdouble) rest / count;
 
-  return sqrt (MAX ((gdouble) squares / stats->count - fraction * fraction, 0));
+  return MAX ((gdouble) squares / count - fraction * fraction, 0);
 }
 
 static void
-write_results (GstCfMinMax *self, GstBuffer *buffer, GstStructure *results)
+write_histogram (GstCfMinMax *self, int area, GstStructure *fields)
 {
-  const CfImage *image = &gst_cf_filter_get_links (GST_CF_FILTER (self))->in;
-  const CfStats *stats = &self->stats;
-  gdouble count = stats->count;
+  const CfStatsParams *params = &self->params;
+  const uint32_t *bins =
+      cf_stats_histogram (self->results, params->n_areas, params->n_bins, area);
+  GValue array = G_VALUE_INIT, count = G_VALUE_INIT;
+
+  gst_value_array_init (&array, params->n_bins);
+  g_value_init (&count, G_TYPE_INT);
+  for (int i = 0; i < params->n_bins; i++) {
+    g_value_set_int (&count, bins[i]);
+    gst_value_array_append_value (&array, &count);
+  }
+  gst_structure_take_value (fields, "histogram", &array);
+}
+
+static void
+write_number (
+    GstStructure *fields, gboolean is_on, const char *name, gdouble number)
+{
+  if (is_on)
+    gst_structure_set (fields, name, G_TYPE_DOUBLE, number, NULL);
+}
+
+static void
+write_values (
+    const Settings *active, const CfStats *stats, GstStructure *fields)
+{
+  gdouble scale = active->value_scale, offset = active->value_offset;
 
   /* clang-format off */
-  gst_structure_set (results,
-      "timestamp", G_TYPE_UINT64, GST_BUFFER_PTS (buffer),
-      "stream-time", G_TYPE_UINT64, stream_time (self, buffer),
-      "running-time", G_TYPE_UINT64, self->measured_at,
-      "duration", G_TYPE_UINT64, GST_BUFFER_DURATION (buffer),
-      "width", G_TYPE_INT, image->width,
-      "height", G_TYPE_INT, image->height,
-      "depth", G_TYPE_INT, image->format.depth,
+  gst_structure_set (fields,
+      "min-value", G_TYPE_DOUBLE, stats->min * scale + offset,
+      "max-value", G_TYPE_DOUBLE, stats->max * scale + offset,
+      "mean-value", G_TYPE_DOUBLE,
+          (gdouble) stats->sum / stats->count * scale + offset,
+      "unit", G_TYPE_STRING, active->unit ? active->unit : "",
+      NULL);
+  /* clang-format on */
+}
+
+static void
+gst_cf_min_max_write_fields (
+    GstCfAnalyser *analyser, int area, GstStructure *fields)
+{
+  GstCfMinMax *self = GST_CF_MIN_MAX (analyser);
+  const Settings *active = &self->active;
+  const CfStats *stats = &self->results[area];
+  gboolean compared = self->params.difference == CF_DIFFERENCE_COMPARE;
+  gdouble count = stats->count;
+
+  if (area == 0)
+    gst_structure_set (fields, "depth", G_TYPE_INT,
+        gst_cf_filter_get_links (GST_CF_FILTER (self))->in.format.depth, NULL);
+  if (stats->count == 0)
+    return;
+
+  /* clang-format off */
+  gst_structure_set (fields,
       "min", G_TYPE_INT, stats->min,
       "max", G_TYPE_INT, stats->max,
       "min-x", G_TYPE_INT, stats->min_x,
@@ -226,39 +281,52 @@ write_results (GstCfMinMax *self, GstBuffer *buffer, GstStructure *results)
       "max-x", G_TYPE_INT, stats->max_x,
       "max-y", G_TYPE_INT, stats->max_y,
       "mean", G_TYPE_DOUBLE, stats->sum / count,
-      "stddev", G_TYPE_DOUBLE, standard_deviation (stats),
+      "stddev", G_TYPE_DOUBLE,
+          sqrt (variance (stats->count, stats->sum, stats->sum_of_squares)),
       "low", G_TYPE_INT, stats->low,
       "high", G_TYPE_INT, stats->high,
       NULL);
   /* clang-format on */
 
-  if (self->params.dark_threshold >= 0)
-    gst_structure_set (results, "dark-fraction", G_TYPE_DOUBLE,
-        stats->dark_count / count, NULL);
-  if (self->params.difference == CF_DIFFERENCE_COMPARE)
-    gst_structure_set (results, "difference", G_TYPE_DOUBLE,
-        stats->sum_of_differences / count, NULL);
+  write_number (fields, active->dark_threshold >= 0, "dark-fraction",
+      stats->dark_count / count);
+  write_number (fields, active->bright_threshold >= 0, "bright-fraction",
+      stats->bright_count / count);
+  write_number (fields, compared && active->difference, "difference",
+      stats->sum_of_differences / count);
+  write_number (fields, compared && active->change_threshold >= 0,
+      "changed-fraction", stats->changed_count / count);
+  write_number (fields, active->sharpness, "sharpness",
+      variance (self->params.areas[area].n_pixels, ABS (stats->laplacian_sum),
+          stats->laplacian_squares));
+  if (has_values (active))
+    write_values (active, stats, fields);
+  if (active->histogram_bins > 0)
+    write_histogram (self, area, fields);
 }
 
-static GstBuffer *
-gst_cf_min_max_finish (GstCfFilter *filter, GstBuffer *buffer)
+static void
+gst_cf_min_max_complete (
+    GstCfAnalyser *analyser, GstCfReport *report, GstBuffer *buffer)
 {
-  GstCfMinMax *self = GST_CF_MIN_MAX (filter);
+  const Settings *active = &GST_CF_MIN_MAX (analyser)->active;
+  const CfImage *image =
+      &gst_cf_filter_get_links (GST_CF_FILTER (analyser))->in;
 
-  if (self->measuring && self->active.attach_meta) {
-    buffer = gst_cf_buffer_make_writable (buffer);
-    write_results (self, buffer,
-        gst_cf_range_attach (buffer, &gst_cf_filter_get_links (filter)->in));
-  }
+  report->black = cf_image_black (image);
+  report->white = cf_image_white (image);
+  report->value_scale = active->value_scale;
+  report->value_offset = active->value_offset;
+  if (buffer)
+    gst_cf_range_attach (buffer, image);
+}
 
-  if (self->measuring && self->active.post_messages) {
-    GstStructure *results = gst_structure_new_empty ("cudaminmax");
-
-    write_results (self, buffer, results);
-    gst_element_post_message (GST_ELEMENT (self),
-        gst_message_new_element (GST_OBJECT (self), results));
-  }
-  return buffer;
+static void
+gst_cf_min_max_finalize (GObject *object)
+{
+  g_free (GST_CF_MIN_MAX (object)->settings.unit);
+  g_free (GST_CF_MIN_MAX (object)->active.unit);
+  G_OBJECT_CLASS (parent_class)->finalize (object);
 }
 
 static void
@@ -276,30 +344,17 @@ install_roi_setting (
 }
 
 static void
-gst_cf_min_max_class_init (GstCfMinMaxClass *klass)
+install_threshold (
+    gpointer klass, guint offset, const char *name, const char *blurb)
 {
-  GstCfFilterClass *filter_class = GST_CF_FILTER_CLASS (klass);
+  gst_cf_install_setting (klass, offset,
+      g_param_spec_int (
+          name, name, blurb, -1, G_MAXUINT16, -1, GST_CF_CONTROLLABLE));
+}
 
-  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
-      "CUDA frame statistics", "Filter/Analyzer/Video/Hardware",
-      "Measures the extremes, mean and deviation of frames", GST_CF_AUTHOR);
-  gst_cf_filter_class_add_pads (filter_class, GST_CF_PADS_PLAIN);
-
-  gst_cf_install_setting (klass, SETTING (post_messages),
-      g_param_spec_boolean ("post-messages", "Post messages",
-          "Post an element message named cudaminmax for each measured frame, "
-          "with timestamp, stream-time, running-time, duration, width, height, "
-          "depth, min, min-x, min-y, max, max-x, max-y, mean, stddev, low and "
-          "high",
-          TRUE, GST_CF_CONTROLLABLE));
-  gst_cf_install_setting (klass, SETTING (attach_meta),
-      g_param_spec_boolean ("attach-meta", "Attach meta",
-          "Attach the message's fields as the custom meta " GST_CF_MINMAX_META,
-          TRUE, GST_CF_CONTROLLABLE));
-  gst_cf_install_setting (klass, SETTING (interval),
-      g_param_spec_uint64 ("interval", "Interval",
-          "Nanoseconds of running time between measured frames; 0 measures all",
-          0, G_MAXUINT64, 0, GST_CF_CONTROLLABLE));
+static void
+install_settings (GstCfMinMaxClass *klass)
+{
   install_roi_setting (
       klass, SETTING (roi.x), "roi-x", "The measured region's left edge");
   install_roi_setting (
@@ -316,11 +371,6 @@ gst_cf_min_max_class_init (GstCfMinMaxClass *klass)
       g_param_spec_double ("clip", "Clip",
           "The share of samples that low and high ignore at each end", 0, 0.5,
           0, GST_CF_CONTROLLABLE));
-  gst_cf_install_setting (klass, SETTING (dark_threshold),
-      g_param_spec_int ("dark-threshold", "Dark threshold",
-          "Report dark-fraction, the share of samples at or below this code; "
-          "-1 is off",
-          -1, G_MAXUINT16, -1, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (difference),
       g_param_spec_boolean ("difference", "Difference",
           "Report difference, the mean absolute change from the last measured "
@@ -330,11 +380,66 @@ gst_cf_min_max_class_init (GstCfMinMaxClass *klass)
       g_param_spec_boolean ("overlay", "Overlay",
           "Draw markers on the extremes and a readout of min, max and mean",
           FALSE, GST_CF_CONTROLLABLE));
+}
 
+static void
+install_further_measures (GstCfMinMaxClass *klass)
+{
+  install_threshold (klass, SETTING (dark_threshold), "dark-threshold",
+      "Report dark-fraction, the share of samples at or below this code; -1 is "
+      "off");
+  install_threshold (klass, SETTING (bright_threshold), "bright-threshold",
+      "Report bright-fraction, the share of samples at or above this code; -1 "
+      "is off");
+  install_threshold (klass, SETTING (change_threshold), "change-threshold",
+      "Report changed-fraction, the share of samples that differ from the last "
+      "measured frame by more than this; -1 is off");
+  gst_cf_install_setting (klass, SETTING (histogram_bins),
+      g_param_spec_int ("histogram-bins", "Histogram bins",
+          "Report histogram, with so many counts over all codes; 0 is off", 0,
+          CF_STATS_MAX_BINS, 0, GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (sharpness),
+      g_param_spec_boolean ("sharpness", "Sharpness",
+          "Report sharpness, the variance of the Laplacian", FALSE,
+          GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (value_scale),
+      g_param_spec_double ("value-scale", "Value scale",
+          "Report min-value, max-value and mean-value, as code * value-scale + "
+          "value-offset",
+          -G_MAXDOUBLE, G_MAXDOUBLE, 1, GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (value_offset),
+      g_param_spec_double ("value-offset", "Value offset",
+          "The value of code 0", -G_MAXDOUBLE, G_MAXDOUBLE, 0,
+          GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (unit),
+      g_param_spec_string ("unit", "Unit", "What those values are in", NULL,
+          GST_CF_SETTING_FLAGS));
+}
+
+static void
+gst_cf_min_max_class_init (GstCfMinMaxClass *klass)
+{
+  GstCfFilterClass *filter_class = GST_CF_FILTER_CLASS (klass);
+  GstCfAnalyserClass *analyser_class = &klass->parent_class;
+
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
+      "CUDA frame statistics", "Filter/Analyzer/Video/Hardware",
+      "Measures the extremes, mean, histogram, sharpness and change of frames "
+      "and zones",
+      GST_CF_AUTHOR);
+  gst_cf_filter_class_add_pads (filter_class, GST_CF_PADS_PLAIN);
+  install_settings (klass);
+  install_further_measures (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = gst_cf_min_max_finalize;
   filter_class->take_settings = gst_cf_min_max_take_settings;
   filter_class->is_neutral = gst_cf_min_max_is_neutral;
   filter_class->reset = gst_cf_min_max_reset;
   filter_class->prepare = gst_cf_min_max_prepare;
   filter_class->process = gst_cf_min_max_process;
-  filter_class->finish = gst_cf_min_max_finish;
+  analyser_class->message_name = "cudaminmax";
+  analyser_class->meta_name = GST_CF_MINMAX_META;
+  analyser_class->check_field = gst_cf_min_max_check_field;
+  analyser_class->write_fields = gst_cf_min_max_write_fields;
+  analyser_class->complete = gst_cf_min_max_complete;
 }

@@ -171,24 +171,19 @@ matrix_of (const GstCfGeometry *geometry, const GstVideoInfo *in,
     const GstVideoInfo *out)
 {
   const CfRect *crop = &geometry->crop, *picture = &geometry->picture;
-  const CfOrientation *orientation = &geometry->orientation;
-  const gfloat from[] = { crop->width, crop->height };
-  const gfloat to[] = { picture->width, picture->height };
-  const bool mirrored[] = { orientation->mirrors_x, orientation->mirrors_y };
+  GstCfTransform step = gst_cf_geometry_get_transform (geometry);
+  GstCfPoint corner =
+      gst_cf_transform_point (&step, (GstCfPoint){ crop->x, crop->y });
   GstVideoMetaTransformMatrix transform;
 
   gst_video_meta_transform_matrix_init (&transform, in,
       &(GstVideoRectangle){ crop->x, crop->y, crop->width, crop->height }, out,
       &(GstVideoRectangle){
           picture->x, picture->y, picture->width, picture->height });
-  for (int row = 0; row < 2; row++) {
-    int axis = row ^ orientation->transposes;
-
-    transform.matrix[row][axis] =
-        (mirrored[axis] ? -to[row] : to[row]) / from[axis];
-    transform.matrix[row][!axis] = 0;
-    transform.matrix[row][2] = mirrored[axis] ? to[row] : 0;
-  }
+  for (int i = 0; i < 4; i++)
+    transform.matrix[i / 2][i % 2] = step.row[i / 2][i % 2];
+  transform.matrix[0][2] = corner.x - picture->x;
+  transform.matrix[1][2] = corner.y - picture->y;
   return transform;
 }
 #endif

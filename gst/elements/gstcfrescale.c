@@ -323,11 +323,42 @@ gst_cf_rescale_process (
       filter, in, out, &GST_CF_RESCALE (filter)->params, error);
 }
 
+static GstCfLegend
+describe_palette (const CfConvertParams *params, const CfImage *in)
+{
+  const CfScaleParams *scale = &params->scale;
+  GstCfLegend legend = { params->palette, .black = cf_image_black (in),
+    .white = cf_image_white (in) };
+  gdouble codes = legend.white - legend.black, last = CF_PALETTE_SIZE - 1;
+
+  legend.low = scale->stretch ? (scale->low - legend.black) / codes
+                              : -scale->offset / last / scale->gain;
+  legend.high = scale->stretch ? (scale->high - legend.black) / codes
+                               : legend.low + 1 / scale->gain;
+  return legend;
+}
+
 static GstBuffer *
 gst_cf_rescale_finish (GstCfFilter *filter, GstBuffer *outbuf)
 {
-  if (changes_values (&GST_CF_RESCALE (filter)->params))
+  GstCfRescale *self = GST_CF_RESCALE (filter);
+  const GstCfLinks *links = gst_cf_filter_get_links (filter);
+
+  if (changes_values (&self->params))
     gst_cf_range_outdate (outbuf, GST_ELEMENT (filter));
+  if (self->params.palette) {
+    GstCfLegend legend = describe_palette (&self->params, &links->in);
+
+    gst_cf_legend_attach (outbuf, &legend);
+  }
+  if (!gst_cf_geometry_is_identity (
+          &self->geometry, &links->in_info, &links->out_info)) {
+    GstCfGeometry of_images = { self->params.crop, self->params.orientation,
+      self->params.scale.picture };
+    GstCfTransform step = gst_cf_geometry_get_transform (&of_images);
+
+    gst_cf_reports_move (outbuf, &step);
+  }
   return outbuf;
 }
 
@@ -343,6 +374,7 @@ gst_cf_rescale_transform_meta (
            ->transform_meta (trans, outbuf, meta, inbuf))
     return FALSE;
   if (!gst_cf_meta_has_places (meta) ||
+      meta->info->api == GST_CF_REPORT_META_API_TYPE ||
       gst_cf_geometry_is_identity (
           &self->geometry, &links->in_info, &links->out_info))
     return TRUE;

@@ -22,8 +22,7 @@ typedef struct {
   gconstpointer fatbin;
   const char *kernel;
   unsigned grid[3], block[3]; /* a 0 counts as 1 */
-  /* Dynamic shared memory. A kernel that takes some always does, and has no
-   * static shared memory. */
+  /* Dynamic shared memory. A kernel that takes some always does. */
   unsigned shared_bytes;
 } CfLaunch;
 

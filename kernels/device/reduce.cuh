@@ -32,9 +32,9 @@ warp_max (uint32_t value)
  * It also makes those of all earlier blocks visible. @blocks_done starts at
  * zero, and is zero again after the last block. */
 CF_DEVICE bool
-is_last_block (uint32_t *blocks_done)
+is_last_block (uint32_t *blocks_done, uint32_t n_blocks = gridDim.x)
 {
-  uint32_t last = gridDim.x - 1, done;
+  uint32_t last = n_blocks - 1, done;
 
   asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
                : "=r"(done)

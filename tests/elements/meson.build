@@ -7,15 +7,15 @@ child_programs = [
 ]
 
 # Each element has a suite of its name. These run everywhere but where stated.
-suites = elements + ['auto-range', 'backend', 'buffers', 'colorimetry', 'conversion',
+suites = elements + ['alarms', 'auto-range', 'backend', 'buffers', 'colorimetry', 'conversion',
   'events', 'fields', 'framing', 'gain-map', 'geometry', 'jobs', 'known-answers', 'layouts',
   'minmax-reports', 'moved-metas', 'negotiation', 'neighbours', 'properties',
-  'registry'] + (have_cuda ? ['cuda-memory', 'nvcodec'] : [])
+  'registry', 'zones'] + (have_cuda ? ['cuda-memory', 'nvcodec'] : [])
 only_on = {'cuda-memory': ['cuda', 'fake'], 'nvcodec': ['cuda'], 'registry': ['cpu', 'cuda']}
 
 foreach name : suites
   program = executable(name, 'main.c', name + '.c', link_depends: child_programs,
-    dependencies: [support_dep, gst_analytics_dep, gst_base_dep, gst_controller_dep])
+    dependencies: [support_dep, gst_analytics_dep, gst_base_dep, gst_controller_dep, json_dep])
   foreach target : only_on.get(name, targets.keys())
     test('@0@ (@1@)'.format(name, target), program, args: targets[target]['backend'],
       suite: ['elements', target], kwargs: targets[target]['test'])

@@ -17,9 +17,10 @@ TEST (test_meta_equals_message)
     g_autoptr (RefPicture) in = new_frame (i);
     g_autoptr (GstBuffer) out = rig_feed (rig, in);
     g_autoptr (GstStructure) message = inbox_take_statistics (rig->inbox);
-    const GstStructure *meta = statistics_meta (out);
+    g_autoptr (GstStructure) meta = gst_structure_copy (statistics_meta (out));
 
-    fail_unless (message && meta);
+    fail_unless (message && gst_structure_has_field (meta, "transform"));
+    gst_structure_remove_field (meta, "transform");
     fail_unless_equals_int (gst_structure_n_fields (message), 18 + i);
     gst_structure_set_name (message, gst_structure_get_name (meta));
     fail_unless (gst_structure_is_equal (message, meta));

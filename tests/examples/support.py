@@ -59,6 +59,12 @@ def require_gst():
     return gst
 
 
+def media(name):
+    if not (folder := os.environ.get("GST_CUDAFILTERS_MEDIA")):
+        raise unittest.SkipTest("no GST_CUDAFILTERS_MEDIA")
+    return str(Path(folder, name))
+
+
 def is_green(pixel):
     red, green, blue = pixel
     return green > 150 and red < 100 and blue < 100

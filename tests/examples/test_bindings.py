@@ -30,7 +30,8 @@ class Bindings(support.Case):
 
             self.assertEqual(meta.get_value("timestamp"), buffer.pts)
             self.assertEqual(meta.get_value("width"), 320)
-            self.assertEqual(meta.n_fields(), fields.n_fields())
+            self.assertTrue(meta.has_field("transform"))
+            self.assertEqual(meta.n_fields(), fields.n_fields() + 1)
             for name in map(fields.nth_field_name, range(fields.n_fields())):
                 self.assertEqual(meta.get_value(name), fields.get_value(name), name)
             ball_positions.add((meta.get_value("max-x"), meta.get_value("max-y")))

@@ -39,6 +39,8 @@ def describe_default(spec, value):
         return "read-only"
     if value is None:
         return "none"
+    if hasattr(value, "value_nicks"):
+        return "all" if value == sum(type(value).__flags_values__) else str(value)
     if hasattr(value, "value_nick"):
         return f"`{value.value_nick}`"
     if isinstance(value, bool):
@@ -50,6 +52,9 @@ def describe_values(spec, value):
     if hasattr(value, "value_nick"):
         members = type(value).__enum_values__.values()
         return ", ".join(f"`{member.value_nick}`" for member in members)
+    if hasattr(value, "value_nicks"):
+        members = type(value).__flags_values__.values()
+        return ", ".join(f"`{member.first_value_nick}`" for member in members)
     if not hasattr(spec, "minimum"):
         return ""
     no_limit = 2**31 - 1
@@ -74,6 +79,8 @@ class Manual(support.Case):
                         describe_values(spec, value),
                     ]
             rows = table("Every element", "Property") + table(name, "Property")
+            if element.find_property("alarms"):
+                rows += table("Analysers", "Property")
             with self.subTest(name):
                 self.assertEqual({row[0]: row[1:3] for row in rows}, actual)
 
@@ -96,7 +103,9 @@ class Manual(support.Case):
     def test_statistics(self):
         gst = support.require_gst()
         pipeline = gst.parse_launch(
-            "videotestsrc ! cudaminmax dark-threshold=32 difference=true ! fakesink"
+            "videotestsrc ! cudaminmax dark-threshold=32 bright-threshold=200 unit=K"
+            " difference=true change-threshold=9 sharpness=true histogram-bins=4"
+            " zones=a,width=9,height=9 ! fakesink"
         )
         self.addCleanup(pipeline.set_state, gst.State.NULL)
         pipeline.set_state(gst.State.PLAYING)

@@ -3,6 +3,7 @@
 
 import json
 import random
+import shlex
 import signal
 import subprocess
 import sys
@@ -32,6 +33,70 @@ class Monitor(support.Case):
         super().setUp()
         support.require_gst()
         random.seed(1)
+
+    def watch(self, *arguments):
+        """Maps each video's name to its states, but for its end."""
+        seen = {}
+        output = self.succeed(sys.executable, support.SUBJECT, *arguments)
+        for line in map(json.loads, output.splitlines()):
+            states = seen.setdefault(Path(line["uri"]).stem, [])
+            states += [line["state"]] if line["state"] != "ended" else []
+        return seen
+
+    def test_frozen_pictures_are_told_from_a_small_mover(self):
+        support.require_elements("x264enc", "timeoverlay", "imagefreeze")
+        caps = "video/x-raw,format=I420,framerate=25/1"
+        clip = shlex.quote(support.media("car-detection.mp4"))
+        still = f"filesrc location={clip} ! decodebin ! imagefreeze num-buffers=100 ! {caps}"
+        videos = {
+            "still": still,
+            "clock": f"{still} ! timeoverlay",
+            "ball": "videotestsrc pattern=ball foreground-color=0xff282828"
+            f" num-buffers=100 ! {caps},width=1920,height=1080",
+        }
+        for name, source in videos.items():
+            self.launch(
+                f"{source} ! x264enc bitrate=800 key-int-max=15 speed-preset=veryfast"
+                f" ! matroskamux ! filesink location={name}.mkv"
+            )
+        options = "--hold=1", "--dark=0", "--covered=0", "--defocused=0"
+        self.assertEqual(
+            self.watch(*options, "still.mkv", "ball.mkv", "clock.mkv"),
+            {"still": ["frozen"], "ball": ["live"], "clock": ["live"]},
+        )
+        self.assertEqual(
+            self.watch(*options, "--ignore=0,0,300,80", "clock.mkv"),
+            {"clock": ["frozen"]},
+        )
+
+    def test_tampering(self):
+        support.require_programs("ffmpeg")
+        clip = support.media("car-detection.mp4")
+        harms = {
+            "sound": "null",
+            "covered": "drawbox=color=gray:t=fill,noise=alls=4:allf=t",
+            "blurred": "gblur=sigma=8",
+        }
+        # Ten times as fast, since the monitor keeps to a video's clock.
+        for name, harm in harms.items():
+            options = f"-vf {harm},setpts=PTS/10 -r 25 -preset ultrafast {name}.mkv"
+            self.succeed("ffmpeg", "-i", clip, *options.split())
+        self.assertEqual(
+            self.watch(
+                "--interval=0.1",
+                "--hold=0.3",
+                "sound.mkv",
+                "covered.mkv",
+                "blurred.mkv",
+            ),
+            {"sound": ["live"], "covered": ["covered"], "blurred": ["defocused"]},
+        )
+
+    def test_frozen_by_the_mean_change(self):
+        self.write_video("noise.mkv", live(10), WIDTH, HEIGHT)
+        for limit, state in (0, "live"), (100, "frozen"):
+            seen = self.watch(*MONITOR[2:], f"--frozen={limit}", "noise.mkv")
+            self.assertEqual(seen, {"noise": [state]})
 
     def test_states(self):
         videos = {

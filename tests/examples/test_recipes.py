@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Runs each recipe as the manual prints it, with files for camera and screen."""
 
-import os
+import json
 import re
 import shlex
 import struct
@@ -12,6 +12,9 @@ import support
 
 WIDTH, HEIGHT = 320, 240
 SCREEN = "identity ! video/x-raw,format=RGB ! filesink location=screen.rgb"
+EACH_SECOND = {
+    "! cudaminmax": "! capsfilter caps=video/x-raw,framerate=1/1 ! cudaminmax"
+}
 
 
 def read_recipes():
@@ -76,7 +79,7 @@ class Recipes(support.Case):
         }
         for name, stand_in in stand_ins.items():
             commands = commands.replace(name, stand_in)
-        return self.succeed("sh", "-ec", commands)
+        return self.succeed("bash", "-ec", commands)
 
     def screen(self, width=WIDTH, height=HEIGHT):
         self.assertEqual(Path("screen.rgb").stat().st_size, 3 * width * height * 3)
@@ -93,15 +96,27 @@ class Recipes(support.Case):
         rows = {tuple(screen.row(y)) for y in range(HEIGHT)}
         self.assertGreater(len(rows), 5, "no readout")
 
+    def read_log(self, name, kind):
+        lines = map(json.loads, Path(name).read_text().splitlines())
+        return [line for line in lines if line["type"] == kind]
+
     def test_a_thermal_camera(self):
         def ramp_with_hot_pixel(x, y):
-            return 60000 if (x, y) == (5, 5) else 18000 + x
+            return 36315 if (x, y) == (172, 128) else 29315 + x
 
-        self.cook(ramp_with_hot_pixel, "GRAY16_LE")
-        row = self.screen(1280, 960).row(480)
-        for x, color in (0, (0, 0, 4)), (640, (188, 55, 84)), (1279, (252, 255, 164)):
-            for actual, expected in zip(row[x], color, strict=True):
+        self.cook(ramp_with_hot_pixel, "GRAY16_LE", EACH_SECOND)
+        screen = self.screen(720, 960)
+        for y, color in (0, (0, 0, 4)), (480, (188, 55, 84)), (959, (252, 255, 164)):
+            for actual, expected in zip(screen[600, y], color, strict=True):
                 self.assertAlmostEqual(actual, expected, delta=3)
+        self.assertEqual(screen[334, 450], (0xE5, 0x26, 0x2B), "the pipe is not red")
+
+        zones = self.read_log("thermal.jsonl", "cudaminmax")[0]["zones"]
+        self.assertEqual(list(zones), ["pipe", "wall", "floor"])
+        self.assertAlmostEqual(zones["wall"]["max-value"], 21.09)
+        (alarm,) = self.read_log("thermal.jsonl", "cudaalarm")
+        self.assertEqual(alarm["running-time"], 2 * 10**9)
+        self.assertAlmostEqual(alarm["value"], 90)
 
     def test_a_raw_sensor_on_its_side(self):
         def red_above_blue(x, y):
@@ -139,9 +154,7 @@ class Recipes(support.Case):
         self.assertEqual(self.watch_video(), [[1, 1, 1], [0, 0]])
 
     def test_dark_and_frozen_streams_behind_nvdec_on_live_footage(self):
-        if not (media := os.environ.get("GST_CUDAFILTERS_MEDIA")):
-            self.skipTest("no GST_CUDAFILTERS_MEDIA")
-        Path("video.mp4").symlink_to(Path(media, "car-detection.mp4"))
+        Path("video.mp4").symlink_to(support.media("car-detection.mp4"))
         dark_fractions, differences = self.watch_video()
         self.assertEqual(len(dark_fractions), 29)  # every 13th of 377 frames
         self.assertLess(max(dark_fractions), 0.5)

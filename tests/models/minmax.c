@@ -3,6 +3,8 @@
 #include "tests/reference/stats.h"
 #include "tests/support/model.h"
 
+#include <math.h>
+
 #define CHANNELS "luma all"
 
 /* ref_annotate() knows the overlay at one size only. */
@@ -26,36 +28,85 @@ region (const char *element, const GstVideoInfo *info)
     MIN (height ? height : G_MAXINT, info->height - y) };
 }
 
+static void
+add_number (
+    GstStructure *fields, gboolean is_on, const char *name, double number)
+{
+  if (is_on)
+    gst_structure_set (fields, name, G_TYPE_DOUBLE, number, NULL);
+}
+
+static void
+add_histogram (GstStructure *fields, const guint32 *bins, int n_bins)
+{
+  GValue array = G_VALUE_INIT, count = G_VALUE_INIT;
+
+  g_value_init (&array, GST_TYPE_ARRAY);
+  g_value_init (&count, G_TYPE_INT);
+  for (int i = 0; i < n_bins; i++) {
+    g_value_set_int (&count, bins[i]);
+    gst_value_array_append_value (&array, &count);
+  }
+  gst_structure_take_value (fields, "histogram", &array);
+}
+
+GstStructure *
+model_minmax_area (const char *element, const RefPicture *in,
+    const RefPicture *previous, const guint8 *inside)
+{
+  CfStatsParams params = {
+    .channels = model_choice (element, "channels", CHANNELS),
+    .clip = model_number (element, "clip", 0),
+    .dark_threshold = model_number (element, "dark-threshold", -1),
+    .difference = previous ? CF_DIFFERENCE_COMPARE : CF_DIFFERENCE_OFF,
+    .least_change = model_number (element, "change-threshold", -1) + 1,
+    .counts_bright = model_text (element, "bright-threshold") != NULL,
+    .bright_threshold = model_number (element, "bright-threshold", -1),
+    .n_bins = model_number (element, "histogram-bins", 0),
+    .sharpness = model_choice (element, "sharpness", MODEL_BOOLEAN),
+  };
+  guint32 bins[CF_STATS_MAX_BINS] = { 0 };
+  CfStats stats = ref_measure_area (in, previous, &params, inside, bins);
+  double count = stats.count;
+  double pixels =
+      params.channels == CF_STATS_ALL && GST_VIDEO_INFO_IS_RGB (&in->info)
+      ? count / 3
+      : count;
+  GstStructure *fields = gst_structure_new ("cudaminmax", "min", G_TYPE_INT,
+      stats.min, "max", G_TYPE_INT, stats.max, "min-x", G_TYPE_INT, stats.min_x,
+      "min-y", G_TYPE_INT, stats.min_y, "max-x", G_TYPE_INT, stats.max_x,
+      "max-y", G_TYPE_INT, stats.max_y, "low", G_TYPE_INT, stats.low, "high",
+      G_TYPE_INT, stats.high, "mean", G_TYPE_DOUBLE, ref_stats_mean (&stats),
+      "stddev", G_TYPE_DOUBLE, ref_stats_stddev (&stats), NULL);
+
+  add_number (fields, params.dark_threshold >= 0, "dark-fraction",
+      stats.dark_count / count);
+  add_number (fields, params.counts_bright, "bright-fraction",
+      stats.bright_count / count);
+  add_number (fields,
+      previous && model_choice (element, "difference", MODEL_BOOLEAN),
+      "difference", stats.sum_of_differences / count);
+  add_number (fields, previous && params.least_change, "changed-fraction",
+      stats.changed_count / count);
+  add_number (fields, params.sharpness, "sharpness",
+      stats.laplacian_squares / pixels - pow (stats.laplacian_sum / pixels, 2));
+  if (params.n_bins)
+    add_histogram (fields, bins, params.n_bins);
+  return fields;
+}
+
 static GstStructure *
 measure (const char *element, const RefPicture *in, const RefPicture *previous)
 {
   const GstVideoInfo *info = &in->info;
-  gboolean compares =
-      previous && model_choice (element, "difference", MODEL_BOOLEAN);
-  CfStatsParams params = {
-    .region = region (element, info),
-    .channels = model_choice (element, "channels", CHANNELS),
-    .clip = model_number (element, "clip", 0),
-    .dark_threshold = model_number (element, "dark-threshold", -1),
-    .difference = compares ? CF_DIFFERENCE_COMPARE : CF_DIFFERENCE_OFF,
-  };
-  CfStats stats = ref_measure (in, previous, &params);
-  double count = stats.count;
-  GstStructure *fields = gst_structure_new ("cudaminmax", "width", G_TYPE_INT,
-      info->width, "height", G_TYPE_INT, info->height, "depth", G_TYPE_INT,
-      info->finfo->depth[0], "min", G_TYPE_INT, stats.min, "max", G_TYPE_INT,
-      stats.max, "min-x", G_TYPE_INT, stats.min_x, "min-y", G_TYPE_INT,
-      stats.min_y, "max-x", G_TYPE_INT, stats.max_x, "max-y", G_TYPE_INT,
-      stats.max_y, "low", G_TYPE_INT, stats.low, "high", G_TYPE_INT, stats.high,
-      "mean", G_TYPE_DOUBLE, ref_stats_mean (&stats), "stddev", G_TYPE_DOUBLE,
-      ref_stats_stddev (&stats), NULL);
+  g_autofree guint8 *inside = g_malloc0 ((gsize) info->width * info->height);
 
-  if (params.dark_threshold >= 0)
-    gst_structure_set (
-        fields, "dark-fraction", G_TYPE_DOUBLE, stats.dark_count / count, NULL);
-  if (compares)
-    gst_structure_set (fields, "difference", G_TYPE_DOUBLE,
-        stats.sum_of_differences / count, NULL);
+  ref_mark_rect (inside, info, region (element, info));
+
+  GstStructure *fields = model_minmax_area (element, in, previous, inside);
+  gst_structure_set (fields, "width", G_TYPE_INT, info->width, "height",
+      G_TYPE_INT, info->height, "depth", G_TYPE_INT, info->finfo->depth[0],
+      NULL);
   return fields;
 }
 
@@ -80,6 +131,9 @@ make_up (Draft *draft)
     draft_choose (draft, "clip", "0.015625 0.03125 0.0625");
     draft_set (draft, "dark-threshold=%d difference=true",
         random_int (random, 0, 255));
+    draft_set (draft, "bright-threshold=%d change-threshold=9 sharpness=true",
+        random_int (random, 0, 255));
+    draft_choose (draft, "histogram-bins", "0 7 64");
   }
 }
 

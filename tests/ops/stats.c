@@ -35,18 +35,132 @@ pick_options (Case *test, int max_code, CfStatsParams *params)
     params->dark_threshold = case_one_in (test, 3)
         ? CASE_PICK (test, thresholds)
         : case_int (test, 0, max_code);
+  params->counts_bright = case_one_in (test, 4);
+  params->bright_threshold = case_one_in (test, 3)
+      ? CASE_PICK (test, thresholds)
+      : case_int (test, 0, max_code);
+  params->least_change = case_one_in (test, 3)
+      ? CASE_PICK (test, thresholds)
+      : case_int (test, 0, max_code / 2);
+  params->n_bins = !case_one_in (test, 4) ? 0
+      : case_one_in (test, 2)             ? 1 << case_int (test, 0, 12)
+                              : case_int (test, 1, CF_STATS_MAX_BINS);
+  params->sharpness = case_one_in (test, 4);
+}
+
+#define MAX_RECTS 6
+/* The reference visits every pixel for every area. */
+#define MAX_WORK 300000
+
+typedef struct {
+  int n_areas, n_bins;
+  CfArea areas[CF_STATS_MAX_AREAS];
+  CfRect rects[CF_STATS_MAX_AREAS][MAX_RECTS];
+  CfStats *results;
+} Expected;
+
+static gboolean
+overlaps (const CfRect *a, const CfRect *b)
+{
+  return a->x < b->x + b->width && b->x < a->x + a->width &&
+      a->y < b->y + b->height && b->y < a->y + a->height;
+}
+
+static CfArea
+pick_area (Case *test, CfRect *rects, int width, int height)
+{
+  CfArea area = { .rects = rects };
+  int left = width, top = height, right = 0, bottom = 0;
+
+  for (int tries = case_int (test, 0, MAX_RECTS); tries > 0; tries--) {
+    CfRect rect = case_rect (test, width, height);
+    gboolean is_free = TRUE;
+
+    if (tries > 1)
+      rect = (CfRect){ rect.x, rect.y, (rect.width + 2) / 3,
+        (rect.height + 1) / 2 };
+    for (int i = 0; i < area.n_rects; i++)
+      is_free &= !overlaps (&rect, &rects[i]);
+    if (!is_free)
+      continue;
+
+    rects[area.n_rects++] = rect;
+    area.n_pixels += rect.width * rect.height;
+    left = MIN (left, rect.x);
+    top = MIN (top, rect.y);
+    right = MAX (right, rect.x + rect.width);
+    bottom = MAX (bottom, rect.y + rect.height);
+    area.bounds = (CfRect){ left, top, right - left, bottom - top };
+  }
+  return area;
+}
+
+static void
+pick_areas (Case *test, const GstVideoInfo *info, Expected *expected,
+    CfStatsParams *params)
+{
+  static unsigned serial;
+  int most = CLAMP (MAX_WORK / (info->width * info->height), 1,
+      case_one_in (test, 8) ? CF_STATS_MAX_AREAS : 4);
+
+  expected->n_areas = 1;
+  expected->areas[0] = (CfArea){ .rects = &params->region, .n_rects = 1 };
+  if (!case_one_in (test, 3))
+    return;
+
+  params->areas = expected->areas;
+  params->n_areas = expected->n_areas = case_int (test, 1, most);
+  params->serial = ++serial;
+  for (int i = 0; i < params->n_areas; i++)
+    expected->areas[i] =
+        pick_area (test, expected->rects[i], info->width, info->height);
+  case_tell (test, "%d areas", params->n_areas);
+}
+
+static void
+expect (Expected *expected, const RefPicture *in, const RefPicture *previous,
+    const CfStatsParams *params)
+{
+  expected->n_bins = params->n_bins;
+  expected->results = g_malloc0 (expected->n_areas *
+      (sizeof (CfStats) + params->n_bins * sizeof (guint32)));
+  for (int i = 0; i < expected->n_areas; i++) {
+    g_autofree guint8 *inside =
+        g_malloc0 ((gsize) in->info.width * in->info.height);
+
+    for (int k = 0; k < expected->areas[i].n_rects; k++)
+      ref_mark_rect (inside, &in->info, expected->areas[i].rects[k]);
+    expected->results[i] = ref_measure_area (in, previous, params, inside,
+        cf_stats_histogram (
+            expected->results, expected->n_areas, params->n_bins, i));
+  }
 }
 
 static char *
-compare (gconstpointer expected, gconstpointer actual)
+compare (gconstpointer wanted, gconstpointer results)
 {
-  return ref_stats_compare (expected, actual);
+  const Expected *expected = wanted;
+  const CfStats *actual = results;
+  int n_areas = expected->n_areas;
+
+  for (int i = 0; i < n_areas; i++) {
+    g_autofree char *wrong =
+        ref_stats_compare (&expected->results[i], &actual[i]);
+
+    if (wrong)
+      return g_strdup_printf ("in area %d, %s", i, wrong);
+  }
+  return memcmp (expected->results + n_areas, actual + n_areas,
+             sizeof (guint32) * n_areas * expected->n_bins)
+      ? g_strdup ("a histogram differs")
+      : NULL;
 }
 
 void
 check_stats (Case *test)
 {
   CfStatsParams params = { 0 };
+  Expected expected;
   int width, height;
 
   case_size (test, &width, &height);
@@ -59,6 +173,7 @@ check_stats (Case *test)
   params.region = case_one_in (test, 2) ? (CfRect){ 0, 0, width, height }
                                         : case_rect (test, width, height);
   params.channels = case_one_in (test, 3) ? CF_STATS_ALL : CF_STATS_LUMA;
+  pick_areas (test, &in->info, &expected, &params);
 
   for (int i = 0; i < n_frames && !test->failure; i++) {
     case_fill (test, in);
@@ -69,13 +184,16 @@ check_stats (Case *test)
       params.difference = i == 0 ? CF_DIFFERENCE_KEEP : CF_DIFFERENCE_COMPARE;
     case_tell (test,
         "region %dx%d at (%d, %d), channels %d, clip %.17g, dark threshold %d, "
-        "difference %d",
+        "difference %d, bright threshold %d, least change %d, %d bins, "
+        "sharpness %d",
         params.region.width, params.region.height, params.region.x,
         params.region.y, params.channels, params.clip, params.dark_threshold,
-        params.difference);
+        params.difference, params.counts_bright ? params.bright_threshold : -1,
+        params.least_change, params.n_bins, params.sharpness);
 
-    CfStats expected = ref_measure (in, previous, &params);
+    expect (&expected, in, previous, &params);
     case_measure (test, cf_stats (NULL, NULL, &params), in, &expected, compare);
+    g_free (expected.results);
     g_clear_pointer (&previous, ref_picture_free);
     previous = ref_picture_copy (in);
   }

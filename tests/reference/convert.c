@@ -128,6 +128,14 @@ color_of (guint32 rgb)
       (rgb & 255) / 255.0 } };
 }
 
+double
+ref_exact_code (const RefPicture *picture, int component, guint32 rgb)
+{
+  return zero_of (picture, component) +
+      span_of (picture, component) *
+      from_rgb (color_of (rgb), &picture->info).value[component];
+}
+
 static double
 gray_of (Color color, const GstVideoInfo *info)
 {

@@ -15,3 +15,6 @@ RefPicture *ref_convert (const RefPicture *in, const GstVideoInfo *out,
 /* How far a right result may be from @out, which ref_convert() returned. */
 int ref_convert_tolerance (
     const RefPicture *in, const RefPicture *out, const CfConvertParams *params);
+
+/* The code of @component that shows @rgb, 0xRRGGBB, before it is rounded. */
+double ref_exact_code (const RefPicture *picture, int component, guint32 rgb);

@@ -1,6 +1,6 @@
 stress_sources = files('caps-changes.c', 'chain.c', 'clip.c', 'gain-map-fuzz.c', 'huge-frame.c',
-  'limits.c', 'main.c', 'random-chains.c', 'soak.c', 'spy.c', 'steady-state.c', 'trial.c',
-  'usage.c')
+  'limits.c', 'lists-fuzz.c', 'main.c', 'random-chains.c', 'soak.c', 'spy.c', 'steady-state.c',
+  'trial.c', 'usage.c')
 stress_deps = [plugin_core_dep, support_dep]
 
 if have_cuda
@@ -8,7 +8,7 @@ if have_cuda
     depfile: 'spin.d', command: fatbin_command)
   stress_sources += custom_target(input: spin_fatbin, output: 'spin-fatbin.c', capture: true,
     command: embed_command + ['stress_spin_fatbin'])
-  stress_sources += files('branches.c', 'busy-card.c', 'faults.c')
+  stress_sources += files('branches.c', 'busy-card.c', 'faults.c', 'zones-cost.c')
   stress_deps += shadow_dep
 endif
 
@@ -16,9 +16,10 @@ stress = executable('stress', stress_sources, dependencies: stress_deps)
 
 everywhere = ['caps-changes', 'random-chains', 'soak', 'steady-state']
 faults = ['faults-cuda-memory', 'faults-foreign-memory', 'faults-own-pool']
-on_any_driver = everywhere + faults + ['branches', 'full-card', 'unloadable-kernels']
+on_any_driver = everywhere + faults + ['branches', 'full-card', 'unloadable-kernels', 'zones-cost']
 stress_tests = {
-  'cpu': everywhere + ['gain-map-fuzz', 'hostile-gain-maps', 'huge-frame', 'oversized-caps'],
+  'cpu': everywhere + ['gain-map-fuzz', 'hostile-gain-maps', 'huge-frame', 'lists-fuzz',
+    'oversized-caps'],
   'cuda': have_cuda ? on_any_driver + ['busy-card', 'huge-frame'] : everywhere,
   'fake': on_any_driver + ['oversized-caps'],
 }

@@ -9,7 +9,7 @@
  * late. What is allocated for each frame spoils every stretch. */
 #define MAX_STRETCHES 8
 /* For settings and results, of each frame. */
-#define SMALL_COPY_BYTES 512
+#define SMALL_COPY_BYTES 1024
 #define N_FRAMES stress_count (60)
 
 #define INSPECT "cudaminmax overlay=false"

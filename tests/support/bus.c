@@ -8,7 +8,7 @@
 struct _Inbox {
   GstBus *bus;
   GQueue errors, warnings; /* of interned texts */
-  GQueue statistics; /* of structures */
+  GQueue results; /* the structures of element messages */
   gboolean ended;
 };
 
@@ -41,9 +41,8 @@ receive (Inbox *inbox, GstClockTime timeout)
         &inbox->warnings, (char *) g_intern_string (error->message));
   } else if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_EOS) {
     inbox->ended = TRUE;
-  } else if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ELEMENT &&
-      gst_message_has_name (message, "cudaminmax")) {
-    g_queue_push_tail (&inbox->statistics,
+  } else if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ELEMENT) {
+    g_queue_push_tail (&inbox->results,
         gst_structure_copy (gst_message_get_structure (message)));
   }
   return TRUE;
@@ -65,7 +64,7 @@ inbox_free (Inbox *inbox)
   fail_if (inbox->warnings.head, "unexpected warning: %s",
       (char *) inbox->warnings.head->data);
 
-  g_queue_clear_full (&inbox->statistics, (GDestroyNotify) gst_structure_free);
+  g_queue_clear_full (&inbox->results, (GDestroyNotify) gst_structure_free);
   gst_bus_set_flushing (inbox->bus, TRUE);
   gst_object_unref (inbox->bus);
   g_free (inbox);
@@ -95,10 +94,24 @@ inbox_take_one (Inbox *inbox, GstMessageType type, const char *pattern)
 }
 
 GstStructure *
-inbox_take_statistics (Inbox *inbox)
+inbox_take_named (Inbox *inbox, const char *name)
 {
   receive_all (inbox);
-  return g_queue_pop_head (&inbox->statistics);
+  for (GList *link = inbox->results.head; link; link = link->next) {
+    GstStructure *fields = link->data;
+
+    if (gst_structure_has_name (fields, name)) {
+      g_queue_delete_link (&inbox->results, link);
+      return fields;
+    }
+  }
+  return NULL;
+}
+
+GstStructure *
+inbox_take_statistics (Inbox *inbox)
+{
+  return inbox_take_named (inbox, "cudaminmax");
 }
 
 Pipeline *

@@ -22,6 +22,8 @@ const char *inbox_take_one (
     Inbox *inbox, GstMessageType type, const char *pattern);
 /* The fields of the oldest cudaminmax message, to free, or NULL. */
 GstStructure *inbox_take_statistics (Inbox *inbox);
+/* The same for an element message of any @name. */
+GstStructure *inbox_take_named (Inbox *inbox, const char *name);
 
 /* A pipeline in the NULL state that has the shared context. */
 typedef struct {

@@ -9,8 +9,6 @@
 #include <gst/check/gstcheck.h>
 #include <math.h>
 
-#define N_TIME_FIELDS 4
-
 #define LIST_MODEL(name) &model_##name,
 const Model *const all_models[N_FILTERS] = { CF_FOR_EACH_ELEMENT (LIST_MODEL) };
 const char *all_filters[N_FILTERS];
@@ -299,15 +297,21 @@ same_value (const GValue *expected, const GValue *actual)
     return FALSE;
   if (G_VALUE_HOLDS_DOUBLE (expected))
     return fabs (g_value_get_double (expected) - g_value_get_double (actual)) <
-        1e-9;
+        1e-9 + 1e-12 * fabs (g_value_get_double (expected));
   return gst_value_compare (expected, actual) == GST_VALUE_EQUAL;
 }
 
 char *
 model_compare_results (const GstStructure *expected, const GstStructure *actual)
 {
-  int n_fields = gst_structure_n_fields (expected);
-  gboolean same = gst_structure_n_fields (actual) == n_fields + N_TIME_FIELDS;
+  static const char *const unmodelled[] = { "timestamp", "stream-time",
+    "running-time", "duration", "transform", "zones", "label" };
+  int n_fields = gst_structure_n_fields (expected), n_others = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (unmodelled); i++)
+    n_others += gst_structure_has_field (actual, unmodelled[i]);
+
+  gboolean same = gst_structure_n_fields (actual) == n_fields + n_others;
 
   for (int i = 0; same && i < n_fields; i++) {
     const char *name = gst_structure_nth_field_name (expected, i);

@@ -107,6 +107,10 @@ void assert_modelled (
 void assert_statistics (const char *element, const RefPicture *in,
     const RefPicture *previous, const GstStructure *fields);
 
+/* What cudaminmax should find where the bytes of @inside are not zero. */
+GstStructure *model_minmax_area (const char *element, const RefPicture *in,
+    const RefPicture *previous, const guint8 *inside);
+
 /* The fields of a buffer's statistics meta, or NULL. */
 const GstStructure *statistics_meta (GstBuffer *buffer);
 /* These fail if the field is missing or of another type. */

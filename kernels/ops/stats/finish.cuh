@@ -4,7 +4,7 @@
 #pragma once
 
 #include "kernels/device/reduce.cuh"
-#include "kernels/ops/stats/launch.h"
+#include "kernels/ops/stats/area.cuh"
 
 using Total = unsigned long long;
 
@@ -37,12 +37,12 @@ extreme_key (uint32_t score, int2 run)
  * has @value. */
 template <CfPacking PACKING>
 CF_DEVICE int2
-find_pixel (const CfStatsPlan &plan, Total key, uint32_t value)
+find_pixel (const Share &share, Total key, uint32_t value)
 {
   int left = ~key & 0xffff, y = ~key >> 16 & 0xffff;
   int x = left + threadIdx.x % CF_RUN;
-  bool found = x >= plan.region.x && x < plan.region.x + plan.region.width &&
-      cf_stats_pixel_has (&plan, PACKING, x, y, value);
+  bool found = share.inside (make_int2 (left, y)) >> (x - left) & 1 &&
+      cf_stats_pixel_has (&share.arguments.plan, PACKING, x, y, value);
   uint32_t finders =
       __ballot_sync (WHOLE_WARP, found) >> (threadIdx.x & CF_RUN);
 
@@ -51,19 +51,21 @@ find_pixel (const CfStatsPlan &plan, Total key, uint32_t value)
 
 template <CfPacking PACKING>
 CF_DEVICE void
-report_totals (const CfStatsArguments &arguments)
+report_totals (const Share &share)
 {
-  const CfStatsPlan &plan = arguments.plan;
+  CfStatsState *state = share.state ();
   Total total[CF_N_TOTALS];
 
 #pragma unroll
   for (int i = 0; i < CF_N_TOTALS; i++)
-    total[i] = __ldcg (&arguments.state->total[i]);
+    total[i] = __ldcg (&state->total[i]);
+  long long laplacian_sum = __ldcg (&state->laplacian_sum);
+  Total laplacian_squares = __ldcg (&state->laplacian_squares);
 
   /* The first half of the warp takes the minimum, the second the maximum. */
   int min = UINT16_MAX - (total[CF_TOTAL_MIN] >> 32);
   int max = total[CF_TOTAL_MAX] >> 32;
-  int2 at = find_pixel<PACKING> (plan,
+  int2 at = find_pixel<PACKING> (share,
       threadIdx.x < CF_RUN ? total[CF_TOTAL_MIN] : total[CF_TOTAL_MAX],
       threadIdx.x < CF_RUN ? min : max);
   int max_x = __shfl_sync (WHOLE_WARP, at.x, CF_RUN);
@@ -71,43 +73,65 @@ report_totals (const CfStatsArguments &arguments)
 
   __syncwarp ();
   if (threadIdx.x < CF_N_TOTALS)
-    arguments.state->total[threadIdx.x] = 0;
-  if (threadIdx.x == 0)
-    arguments.result->stats = { min, max, at.x, at.y, max_x, max_y, min, max,
-      plan.count, total[CF_TOTAL_SUM], total[CF_TOTAL_SQUARES],
-      plan.dark_threshold < 0 ? 0
-                              : total[CF_TOTAL_DARK] - arguments.added_zeros,
-      total[CF_TOTAL_DIFFERENCES] };
+    state->total[threadIdx.x] = 0;
+  if (threadIdx.x == 0) {
+    state->laplacian_sum = state->laplacian_squares = 0;
+    share.arguments.results[share.index].stats = { min, max, at.x, at.y, max_x,
+      max_y, min, max, 0, total[CF_TOTAL_SUM], total[CF_TOTAL_SQUARES],
+      total[CF_TOTAL_DARK], total[CF_TOTAL_BELOW_BRIGHT],
+      total[CF_TOTAL_DIFFERENCES], total[CF_TOTAL_CHANGED], laplacian_sum,
+      laplacian_squares };
+  }
 }
 
-/* With all warps but the first, moves the histograms to the result. */
+/* With all warps but the first, moves @count counters at @offset of the
+ * histograms to the result. */
 CF_DEVICE void
-report_histograms (const CfStatsArguments &arguments)
+report_counters (const Share &share, int offset, int count)
 {
-  uint4 *counted = (uint4 *) &arguments.state->histograms;
-  int i = threadIdx.x - WARP;
-  int used_bytes = offsetof (CfStatsHistograms, bins) +
-      arguments.clipping.n_bins * sizeof (uint32_t);
+  uint4 *counted =
+      (uint4 *) &share.state ()->histograms + offset / VECTOR_BYTES;
+  uint4 *reported = (uint4 *) &share.arguments.results[share.index].histograms +
+      offset / VECTOR_BYTES;
 
-  static_assert (
-      sizeof (CfStatsHistograms) <= (CF_STATS_THREADS - WARP) * VECTOR_BYTES);
-  if (i * VECTOR_BYTES < used_bytes) {
-    ((uint4 *) &arguments.result->histograms)[i] = __ldcg (&counted[i]);
+  for (int i = threadIdx.x - WARP; 4 * i < count;
+       i += CF_STATS_THREADS - WARP) {
+    reported[i] = __ldcg (&counted[i]);
     counted[i] = {};
+  }
+}
+
+CF_DEVICE bool
+is_needed (const CfStatsPlan &plan, int total)
+{
+  switch (total) {
+    case CF_TOTAL_DARK:
+      return plan.dark_threshold >= 0;
+    case CF_TOTAL_BELOW_BRIGHT:
+      return plan.counts_bright && plan.below_bright >= 0;
+    case CF_TOTAL_DIFFERENCES:
+      return plan.difference == CF_DIFFERENCE_COMPARE;
+    case CF_TOTAL_CHANGED:
+      return plan.counts_changed;
+    default:
+      return true;
   }
 }
 
 /* With the first warp, adds the block's totals to the state. Lane i brings
  * total i, so that two atomic instructions carry them all. */
 CF_DEVICE void
-merge_block (CfStatsState *state, const CfStatsShared &shared)
+merge_block (const Share &share, const CfStatsShared &shared)
 {
+  CfStatsState *state = share.state ();
   bool has_warp = threadIdx.x < CF_STATS_THREADS / WARP;
   Total own = 0;
 
 #pragma unroll
   for (int i = 0; i < CF_N_TOTALS; i++) {
-    Total merged = merge_warp (i, has_warp ? shared.total[i][threadIdx.x] : 0);
+    Total merged = is_needed (share.arguments.plan, i)
+        ? merge_warp (i, has_warp ? shared.total[i][threadIdx.x] : 0)
+        : 0;
 
     own = threadIdx.x == i ? merged : own;
   }
@@ -119,30 +143,34 @@ merge_block (CfStatsState *state, const CfStatsShared &shared)
 
 template <CfPacking PACKING>
 CF_DEVICE void
-finish (const CfStatsArguments &arguments, CfStatsShared &shared,
+finish (const Share &share, CfStatsShared &shared,
     const Total (&total)[CF_N_TOTALS])
 {
-  const CfStatsPlan &plan = arguments.plan;
+  const CfStatsPlan &plan = share.arguments.plan;
+  const CfStatsClipping &clipping = share.arguments.clipping;
 
 #pragma unroll
   for (int i = 0; i < CF_N_TOTALS; i++) {
-    bool is_off = (i == CF_TOTAL_DARK && plan.dark_threshold < 0) ||
-        (i == CF_TOTAL_DIFFERENCES && plan.difference != CF_DIFFERENCE_COMPARE);
-    Total merged = is_off ? 0 : merge_warp (i, total[i]);
+    Total merged = is_needed (plan, i) ? merge_warp (i, total[i]) : 0;
 
     if (threadIdx.x % WARP == 0)
       shared.total[i][threadIdx.x / WARP] = merged;
   }
   __syncthreads ();
   if (threadIdx.x < WARP)
-    merge_block (arguments.state, shared);
+    merge_block (share, shared);
   __syncwarp ();
-  if (!__syncthreads_or (
-          threadIdx.x == 0 && is_last_block (&arguments.state->blocks_done)))
+  if (!__syncthreads_or (threadIdx.x == 0 &&
+          is_last_block (&share.state ()->blocks_done, share.area.n_blocks)))
     return;
 
-  if (threadIdx.x < WARP)
-    report_totals<PACKING> (arguments);
-  else if (plan.clipped)
-    report_histograms (arguments);
+  if (threadIdx.x < WARP) {
+    report_totals<PACKING> (share);
+    return;
+  }
+  if (clipping.counting != CF_COUNT_NOTHING)
+    report_counters (share, 0, CF_STATS_BYTE_BINS + clipping.n_bins);
+  if (plan.depth > CF_STATS_DIRECT_DEPTH)
+    report_counters (
+        share, offsetof (CfStatsHistograms, deep_bins), plan.n_bins);
 }

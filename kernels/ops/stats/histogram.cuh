@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A block's histogram for clipping, in shared memory. */
+/* A block's histogram of codes, in shared memory. */
 #pragma once
 
 #include "kernels/ops/stats/finish.cuh"
@@ -31,18 +31,18 @@ find_byte_bin (const uint32_t *bins, uint32_t rank)
 }
 
 struct Histogram {
-  const CfStatsArguments &arguments;
+  const Share &share;
   CfStatsShared &shared;
   uint32_t low_key = 0, high_key = 0;
 
   __device__ __forceinline__ void start ()
   {
-    const CfStatsClipping &clipping = arguments.clipping;
+    const CfStatsClipping &clipping = share.arguments.clipping;
     int warp = threadIdx.x / WARP;
 
     if (clipping.counting == CF_COUNT_LOW_BYTES && warp < 2) {
       uint32_t bin = find_byte_bin (
-          arguments.state->histograms.high_bytes, clipping.rank[warp]);
+          share.state ()->histograms.high_bytes, share.area.rank[warp]);
 
       if (threadIdx.x % WARP == 0)
         shared.high_byte[warp] = bin;
@@ -65,7 +65,7 @@ struct Histogram {
   template <int SIZE>
   __device__ __forceinline__ void count_bins (uint32_t bins, int sample) const
   {
-    int bits = arguments.clipping.column_bits;
+    int bits = share.arguments.clipping.column_bits;
     uint32_t column = threadIdx.x % (1U << bits) * sizeof (uint32_t);
     uint32_t pick = sizeof (uint32_t) << bits << 8 * sample;
     uint32_t offset = SIZE == 1 ? __dp4a (bins, pick, column)
@@ -92,14 +92,14 @@ struct Histogram {
 
   __device__ __forceinline__ void count (Words<8> run) const
   {
-    if (arguments.clipping.counting == CF_COUNT_HIGH_BYTES) {
+    if (share.arguments.clipping.counting == CF_COUNT_HIGH_BYTES) {
 #pragma unroll
       for (int i = 0; i < CF_RUN; i++)
         count_bins<1> (run[i / 2], i % 2 * 2 + 1);
       return;
     }
 
-    if (arguments.clipping.counting == CF_COUNT_LOW_BYTES)
+    if (share.arguments.clipping.counting == CF_COUNT_LOW_BYTES)
       run = make_words<8> ([&] (int i) { return low_byte_bins (run[i]); });
 #pragma unroll
     for (int i = 0; i < CF_RUN; i++)
@@ -109,8 +109,8 @@ struct Histogram {
   /* Adds the counters to the state. */
   __device__ __forceinline__ void merge () const
   {
-    const CfStatsClipping &clipping = arguments.clipping;
-    CfStatsHistograms &all = arguments.state->histograms;
+    const CfStatsClipping &clipping = share.arguments.clipping;
+    CfStatsHistograms &all = share.state ()->histograms;
     uint32_t *bins =
         clipping.counting == CF_COUNT_HIGH_BYTES ? all.high_bytes : all.bins;
     int vectors = 1 << (clipping.column_bits - 2);

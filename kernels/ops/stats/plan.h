@@ -12,26 +12,20 @@ typedef struct {
   /* A pixel gives one sample for each of these. */
   int n_channels;
   CfGrayMix channel[CF_STATS_MAX_CHANNELS];
-  CfRect region;
-  uint32_t count; /* of samples */
-  uint32_t clipped; /* samples dropped at each end */
-  int dark_threshold; /* at most the largest code; -1 is off */
+  int n_areas;
+  bool clips, sharpness;
+  /* At most the largest code. The first is -1 when it is off. */
+  int dark_threshold, below_bright, most_unchanged;
+  bool counts_bright, counts_changed;
   CfDifference difference;
+  int n_bins, depth;
 } CfStatsPlan;
 
-/* What a launch counts for low and high; launch.h says when. */
-typedef enum {
-  CF_COUNT_NOTHING,
-  CF_COUNT_CODES,
-  CF_COUNT_HIGH_BYTES,
-  CF_COUNT_LOW_BYTES,
-} CfStatsCounting;
-
-typedef struct {
-  CfStatsCounting counting;
-  int n_bins, column_bits;
-  uint32_t rank[2]; /* how many samples sort before low, and before high */
-} CfStatsClipping;
+CF_INLINE uint32_t
+cf_stats_bin (const CfStatsPlan *plan, uint32_t code)
+{
+  return code * plan->n_bins >> plan->depth;
+}
 
 /* Whether the pixel at @x, @y has a sample of @value. */
 CF_INLINE bool
@@ -49,18 +43,38 @@ cf_stats_pixel_has (
 #ifndef __CUDACC__
 #include "kernels/core/operation.h"
 
+#include "kernels/cuda/table.h"
+
 typedef struct {
   CfTask task;
   CfStatsPlan plan;
-  CfStats stats; /* as collected */
+  /* A copy of the call's, or of its region. The rectangles last for the run. */
+  CfArea areas[CF_STATS_MAX_AREAS];
+  CfRect region;
+  double clip;
+  CfScratch results; /* as collected */
   CfScratch kept; /* the last frame's samples, for the difference */
 
   /* On CUDA. */
-  CfScratch state, result;
-  CfStatsClipping clipping; /* by which the last run's histograms are read */
+  CfScratch states, pinned_results, host_masks;
+  CfTable masks;
 } CfStatsTask;
 
 extern const CfImplementation cf_stats_cpu, cf_stats_cuda;
+
+CF_INLINE uint32_t
+cf_stats_count (const CfStatsTask *task, int area)
+{
+  return task->plan.n_channels * task->areas[area].n_pixels;
+}
+
+/* How many of an area's samples are dropped at each end. */
+uint32_t cf_stats_clipped (const CfStatsTask *task, int area);
+
+/* Fills an area's histogram in the results from one with a bin for each code.
+ */
+void cf_stats_gather_bins (
+    const CfStatsTask *task, int area, const uint32_t *codes);
 
 /* The bin, of the first @n_bins, of the sample that has @rank samples before
  * it. Leaves in @rank how many of those are in that bin. */

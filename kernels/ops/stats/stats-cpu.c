@@ -4,38 +4,56 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What a slice leaves for collect(). A scratch row follows the histogram. */
+#define ALIGNED(bytes) \
+  (((bytes) + CF_MEMORY_ALIGNMENT - 1) & -CF_MEMORY_ALIGNMENT)
+
+/* What a slice leaves for collect(), for each area. Scratch rows follow. */
 typedef struct {
   CfStats stats;
-  uint32_t histogram[]; /* empty without clipping */
-} SliceResult;
+  uint32_t histogram[]; /* a bin for each code, if any are needed */
+} AreaResult;
 
 typedef struct {
   CfStatsPlan plan;
   CfStats *stats;
-  uint8_t *scratch_row;
+  uint8_t *scratch_rows[3];
   uint8_t *kept; /* the samples of the last frame; moves on with each row */
   uint32_t *histogram;
 } Measurement;
 
-/* @lower lies below all that @stats covers, so it loses a tie. */
-CF_INLINE void
-merge_stats (CfStats *stats, const CfStats *lower)
+CF_INLINE bool
+comes_before (int x, int y, int other_x, int other_y)
 {
-  if (lower->min < stats->min) {
-    stats->min = lower->min;
-    stats->min_x = lower->min_x;
-    stats->min_y = lower->min_y;
+  return y < other_y || (y == other_y && x < other_x);
+}
+
+CF_INLINE void
+merge_stats (CfStats *stats, const CfStats *more)
+{
+  if (more->min < stats->min ||
+      (more->min == stats->min &&
+          comes_before (
+              more->min_x, more->min_y, stats->min_x, stats->min_y))) {
+    stats->min = more->min;
+    stats->min_x = more->min_x;
+    stats->min_y = more->min_y;
   }
-  if (lower->max > stats->max) {
-    stats->max = lower->max;
-    stats->max_x = lower->max_x;
-    stats->max_y = lower->max_y;
+  if (more->max > stats->max ||
+      (more->max == stats->max &&
+          comes_before (
+              more->max_x, more->max_y, stats->max_x, stats->max_y))) {
+    stats->max = more->max;
+    stats->max_x = more->max_x;
+    stats->max_y = more->max_y;
   }
-  stats->sum += lower->sum;
-  stats->sum_of_squares += lower->sum_of_squares;
-  stats->dark_count += lower->dark_count;
-  stats->sum_of_differences += lower->sum_of_differences;
+  stats->sum += more->sum;
+  stats->sum_of_squares += more->sum_of_squares;
+  stats->dark_count += more->dark_count;
+  stats->bright_count += more->bright_count;
+  stats->sum_of_differences += more->sum_of_differences;
+  stats->changed_count += more->changed_count;
+  stats->laplacian_sum += more->laplacian_sum;
+  stats->laplacian_squares += more->laplacian_squares;
 }
 
 /* Written so that the compiler finds its instructions for a sum of distances,
@@ -79,7 +97,7 @@ total_row16 (const CfSample16 *row, int count)
 }
 
 CF_INLINE uint32_t
-count_dark (const uint8_t *row, int count, int size, uint16_t threshold)
+count_up_to (const uint8_t *row, int count, int size, uint16_t threshold)
 {
   uint16_t dark = 0;
 
@@ -99,18 +117,38 @@ sum_differences (const uint8_t *row, const uint8_t *last, int count, int size)
   return sum;
 }
 
+CF_INLINE int
+count_changed (const uint8_t *row, const uint8_t *last, int count, int size,
+    int most_unchanged)
+{
+  int changed = 0;
+
+  for (int x = 0; x < count; x++)
+    changed += abs ((int) cf_sample_get (row, x, size) -
+                   (int) cf_sample_get (last, x, size)) > most_unchanged;
+  return changed;
+}
+
 CF_INLINE void
-add_samples (Measurement *measurement, const uint8_t *row, int size, int y)
+add_samples (
+    Measurement *measurement, const uint8_t *row, int count, int size, int y)
 {
   const CfStatsPlan *plan = &measurement->plan;
   uint32_t *histogram = measurement->histogram;
-  int count = plan->region.width;
   CfStats totals = size == 1 ? total_row8 (row, count)
                              : total_row16 ((const CfSample16 *) row, count);
 
   totals.min_y = totals.max_y = y;
   if (plan->dark_threshold >= 0)
-    totals.dark_count = count_dark (row, count, size, plan->dark_threshold);
+    totals.dark_count = count_up_to (row, count, size, plan->dark_threshold);
+  if (plan->counts_bright)
+    totals.bright_count = count -
+        (plan->below_bright < 0
+                ? 0
+                : count_up_to (row, count, size, plan->below_bright));
+  if (plan->counts_changed)
+    totals.changed_count = count_changed (
+        row, measurement->kept, count, size, plan->most_unchanged);
   if (plan->difference == CF_DIFFERENCE_COMPARE)
     totals.sum_of_differences =
         sum_differences (row, measurement->kept, count, size);
@@ -129,31 +167,74 @@ add_samples (Measurement *measurement, const uint8_t *row, int size, int y)
   }
 }
 
+/* Of the pixels from @x on, between the rows that are given from there. */
+CF_INLINE void
+add_laplacians (Measurement *measurement, const uint8_t *const rows[3], int x,
+    int y, int count, int size)
+{
+  const CfGrayReader *reader = &measurement->plan.reader;
+  int64_t sum = 0;
+  uint64_t squares = 0;
+
+  for (int i = 1; i < count - 1; i++) {
+    int value = cf_sample_get (rows[0], i, size) +
+        cf_sample_get (rows[2], i, size) +
+        cf_sample_get (rows[1], i - 1, size) +
+        cf_sample_get (rows[1], i + 1, size) -
+        4 * cf_sample_get (rows[1], i, size);
+
+    sum += value;
+    squares += (int64_t) value * value;
+  }
+  for (int i = 0; i < count; i += MAX (count - 1, 1)) {
+    int value = cf_sample_get (rows[0], i, size) +
+        cf_sample_get (rows[2], i, size) - 4 * cf_sample_get (rows[1], i, size);
+
+    for (int way = -1; way <= 1; way += 2)
+      value += cf_gray_code_at (reader, reader->packing, &reader->mix,
+          cf_border_index (x + i + way, reader->width, CF_BORDER_REFLECT101),
+          y);
+    sum += value;
+    squares += (int64_t) value * value;
+  }
+  measurement->stats->laplacian_sum += sum;
+  measurement->stats->laplacian_squares += squares;
+}
+
 static CF_VECTORIZED void
-add_rows (Measurement *measurement, int top, int bottom)
+add_row (Measurement *measurement, int x, int y, int count)
 {
   const CfStatsPlan *plan = &measurement->plan;
-  const CfRect *region = &plan->region;
   CfGrayReader reader = plan->reader;
+  bool has_bytes = cf_packing_sample_size (reader.packing) == 1;
+  const uint8_t *rows[3];
 
-  for (int y = top; y < bottom; y++) {
-    for (int i = 0; i < plan->n_channels; i++) {
-      reader.mix = plan->channel[i];
-      const uint8_t *row = cf_gray_peek_row (
-          &reader, region->x, y, region->width, measurement->scratch_row);
+  if (plan->sharpness) {
+    for (int i = 0; i < 3; i++)
+      rows[i] = cf_gray_peek_row (&reader, x,
+          cf_border_index (y + i - 1, reader.height, CF_BORDER_REFLECT101),
+          count, measurement->scratch_rows[i]);
+    if (has_bytes)
+      add_laplacians (measurement, rows, x, y, count, 1);
+    else
+      add_laplacians (measurement, rows, x, y, count, 2);
+  }
 
-      if (cf_packing_sample_size (reader.packing) == 1)
-        add_samples (measurement, row, 1, y);
-      else
-        add_samples (measurement, row, 2, y);
-    }
+  for (int i = 0; i < plan->n_channels; i++) {
+    reader.mix = plan->channel[i];
+    rows[0] =
+        cf_gray_peek_row (&reader, x, y, count, measurement->scratch_rows[0]);
+    if (has_bytes)
+      add_samples (measurement, rows[0], count, 1, y);
+    else
+      add_samples (measurement, rows[0], count, 2, y);
   }
 }
 
 static int
-find_in_row (const CfStatsPlan *plan, int y, int value)
+find_in_row (const CfStatsPlan *plan, const CfRect *rect, int y, int value)
 {
-  int x = plan->region.x, last = x + plan->region.width - 1;
+  int x = rect->x, last = x + rect->width - 1;
 
   while (
       x < last && !cf_stats_pixel_has (plan, plan->reader.packing, x, y, value))
@@ -164,7 +245,23 @@ find_in_row (const CfStatsPlan *plan, int y, int value)
 static int
 count_bins (const CfStatsPlan *plan)
 {
-  return plan->clipped ? plan->reader.max_code + 1 : 0;
+  return plan->clips || plan->n_bins ? plan->reader.max_code + 1 : 0;
+}
+
+static AreaResult *
+area_result (const CfStatsPlan *plan, gpointer scratch, int area)
+{
+  return (AreaResult *) ((uint8_t *) scratch +
+      area *
+          ALIGNED (
+              sizeof (AreaResult) + count_bins (plan) * sizeof (uint32_t)));
+}
+
+static gsize
+row_pitch (const CfTask *task)
+{
+  return ALIGNED (
+      (gsize) task->call.in->width * task->call.in->format.sample_size);
 }
 
 static gboolean
@@ -172,13 +269,36 @@ configure (CfTask *task, GError **error)
 {
   CfStatsTask *self = (CfStatsTask *) task;
   const CfStatsPlan *plan = &self->plan;
-  gsize size = task->call.in->format.sample_size;
+  gsize samples = 1;
 
-  task->slice_bytes = sizeof (SliceResult) +
-      count_bins (plan) * sizeof (uint32_t) + plan->region.width * size;
+  task->slice_bytes = 3 * row_pitch (task) +
+      plan->n_areas *
+          ALIGNED (sizeof (AreaResult) + count_bins (plan) * sizeof (uint32_t));
+  for (int i = 0; i < plan->n_areas; i++)
+    samples += cf_stats_count (self, i);
   return plan->difference == CF_DIFFERENCE_OFF ||
-      cf_task_reserve (
-          task, &self->kept, CF_MEMORY_HOST, plan->count * size, error);
+      cf_task_reserve (task, &self->kept, CF_MEMORY_HOST,
+          samples * task->call.in->format.sample_size, error);
+}
+
+static const CfStats no_stats = { .min = G_MAXINT, .max = -1 };
+
+/* Adds the rows of @rect from @top to @bottom to @total. */
+static void
+add_rect (Measurement *measurement, const CfRect *rect, int top, int bottom,
+    CfStats *total)
+{
+  const CfStatsPlan *plan = &measurement->plan;
+  CfStats *stats = measurement->stats;
+
+  *stats = no_stats;
+  for (int y = top; y < bottom; y++)
+    add_row (measurement, rect->x, y, rect->width);
+  if (stats->min <= total->min)
+    stats->min_x = find_in_row (plan, rect, stats->min_y, stats->min);
+  if (stats->max >= total->max)
+    stats->max_x = find_in_row (plan, rect, stats->max_y, stats->max);
+  merge_stats (total, stats);
 }
 
 static void
@@ -186,57 +306,76 @@ measure_slice (const CfTask *task, const CfSlice *slice)
 {
   const CfStatsTask *self = (const CfStatsTask *) task;
   const CfStatsPlan *plan = &self->plan;
-  const CfRect *region = &plan->region;
-  SliceResult *result = slice->scratch;
-  CfStats *stats = &result->stats;
-  int top = MAX (slice->top, region->y);
-  int bottom = MIN (slice->bottom, region->y + region->height);
-  Measurement measurement = {
-    .plan = *plan,
-    .stats = stats,
-    .scratch_row = (uint8_t *) (result->histogram + count_bins (plan)),
-    .histogram = plan->clipped ? result->histogram : NULL,
-  };
+  gsize pixel_bytes = plan->n_channels * task->call.in->format.sample_size,
+        kept = 0;
+  CfStats of_rect;
+  Measurement measurement = { *plan, &of_rect };
 
-  *stats = (CfStats){ .min = G_MAXINT, .max = -1 };
-  memset (result->histogram, 0, count_bins (plan) * sizeof (uint32_t));
-  if (top >= bottom)
-    return;
+  for (int i = 0; i < 3; i++)
+    measurement.scratch_rows[i] =
+        (uint8_t *) area_result (plan, slice->scratch, plan->n_areas) +
+        i * row_pitch (task);
 
-  if (plan->difference != CF_DIFFERENCE_OFF)
-    measurement.kept = (uint8_t *) self->kept.data +
-        (gsize) (top - region->y) * region->width * plan->n_channels *
-            task->call.in->format.sample_size;
-  add_rows (&measurement, top, bottom);
-  stats->min_x = find_in_row (plan, stats->min_y, stats->min);
-  stats->max_x = find_in_row (plan, stats->max_y, stats->max);
+  for (int i = 0; i < plan->n_areas; i++) {
+    const CfArea *area = &self->areas[i];
+    AreaResult *result = area_result (plan, slice->scratch, i);
+
+    result->stats = no_stats;
+    memset (result->histogram, 0, count_bins (plan) * sizeof (uint32_t));
+    measurement.histogram = count_bins (plan) ? result->histogram : NULL;
+    for (int k = 0; k < area->n_rects; k++) {
+      const CfRect *rect = &area->rects[k];
+      int top = MAX (slice->top, rect->y),
+          bottom = MIN (slice->bottom, rect->y + rect->height);
+
+      if (top < bottom && plan->difference != CF_DIFFERENCE_OFF)
+        measurement.kept = (uint8_t *) self->kept.data + kept +
+            (top - rect->y) * pixel_bytes * rect->width;
+      if (top < bottom)
+        add_rect (&measurement, rect, top, bottom, &result->stats);
+      kept += pixel_bytes * rect->width * rect->height;
+    }
+  }
+}
+
+static CfStats
+collect_area (const CfStatsTask *self, int area)
+{
+  const CfStatsPlan *plan = &self->plan;
+  AreaResult *first =
+      area_result (plan, cf_task_slice_scratch (&self->task, 0), area);
+  CfStats stats = first->stats;
+  int n_bins = count_bins (plan);
+
+  for (int i = 1; i < self->task.n_slices; i++) {
+    const AreaResult *next =
+        area_result (plan, cf_task_slice_scratch (&self->task, i), area);
+
+    merge_stats (&stats, &next->stats);
+    for (int bin = 0; bin < n_bins; bin++)
+      first->histogram[bin] += next->histogram[bin];
+  }
+  cf_stats_gather_bins (self, area, first->histogram);
+
+  stats.count = cf_stats_count (self, area);
+  uint32_t clipped = cf_stats_clipped (self, area);
+  uint32_t ranks[] = { clipped, stats.count - 1 - clipped };
+  stats.low = clipped ? cf_stats_find_bin (first->histogram, n_bins, &ranks[0])
+                      : stats.min;
+  stats.high = clipped ? cf_stats_find_bin (first->histogram, n_bins, &ranks[1])
+                       : stats.max;
+  return stats.count > 0 ? stats : (CfStats){ 0 };
 }
 
 static gconstpointer
 collect (CfTask *task, GError **error)
 {
   CfStatsTask *self = (CfStatsTask *) task;
-  const CfStatsPlan *plan = &self->plan;
-  SliceResult *first = cf_task_slice_scratch (task, 0);
-  CfStats *stats = &self->stats;
-  int n_bins = count_bins (plan);
+  CfStats *results = self->results.data;
 
-  *stats = first->stats;
-  for (int i = 1; i < task->n_slices; i++) {
-    const SliceResult *next = cf_task_slice_scratch (task, i);
-
-    merge_stats (stats, &next->stats);
-    for (int bin = 0; bin < n_bins; bin++)
-      first->histogram[bin] += next->histogram[bin];
-  }
-
-  uint32_t ranks[] = { plan->clipped, plan->count - 1 - plan->clipped };
-  stats->count = plan->count;
-  stats->low = n_bins ? cf_stats_find_bin (first->histogram, n_bins, &ranks[0])
-                      : stats->min;
-  stats->high = n_bins ? cf_stats_find_bin (first->histogram, n_bins, &ranks[1])
-                       : stats->max;
-  return stats;
+  for (int i = 0; i < self->plan.n_areas; i++)
+    results[i] = collect_area (self, i);
+  return results;
 }
 
 const CfImplementation cf_stats_cpu = {

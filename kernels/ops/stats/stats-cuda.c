@@ -3,136 +3,295 @@
 #include "kernels/device/bands.h"
 #include "kernels/ops/stats/launch.h"
 
+#include <string.h>
+
+G_STATIC_ASSERT (
+    sizeof (CfStatsState) % 16 == 0 && sizeof (CfStatsResult) % 16 == 0);
+
 extern const unsigned long long cf_stats_fatbin[];
 
 #define KERNEL_NAME(PACKING) [CF_PACKING_##PACKING] = "cf_stats_" #PACKING,
 static const char *const kernels[] = { CF_FOR_EACH_PACKING (KERNEL_NAME) };
+#define SURVEY_NAME(PACKING) \
+  [CF_PACKING_##PACKING] = "cf_stats_survey_" #PACKING,
+static const char *const surveys[] = { CF_FOR_EACH_PACKING (SURVEY_NAME) };
 
-static gboolean
-reserve_memory (CfStatsTask *self, CfStatsArguments *arguments, GError **error)
+static uint32_t
+count_runs (const CfArea *area)
 {
-  CfTask *task = &self->task;
-  gsize samples = self->plan.count + arguments->added_zeros;
+  return cf_stats_runs_per_row (area->bounds.x, area->bounds.width) *
+      area->bounds.height;
+}
 
-  if (self->plan.difference != CF_DIFFERENCE_OFF &&
-      !(arguments->kept = cf_task_reserve (task, &self->kept, CF_MEMORY_DEVICE,
-            samples * task->call.in->format.sample_size, error)))
-    return FALSE;
-  return (arguments->result = cf_task_reserve (task, &self->result,
-              CF_MEMORY_PINNED, sizeof (CfStatsResult), error)) &&
-      (arguments->state = cf_task_reserve (
-           task, &self->state, CF_MEMORY_DEVICE, sizeof (CfStatsState), error));
+static uint32_t
+count_added_zeros (const CfStatsTask *self, int area)
+{
+  return self->plan.n_channels * count_runs (&self->areas[area]) * CF_RUN -
+      cf_stats_count (self, area);
+}
+
+static void
+find_ranks (const CfStatsTask *self, int area, uint32_t rank[2])
+{
+  uint32_t zeros = count_added_zeros (self, area),
+           clipped = cf_stats_clipped (self, area);
+
+  rank[0] = zeros + clipped;
+  rank[1] = zeros + cf_stats_count (self, area) - 1 - clipped;
+}
+
+static bool
+is_deep (const CfStatsPlan *plan)
+{
+  return plan->depth > CF_STATS_DIRECT_DEPTH;
+}
+
+typedef struct {
+  int blocks;
+  gsize masked_runs, runs;
+} Extent;
+
+/* Shares the blocks that fit the card among the areas, by their size. */
+static Extent
+place_areas (const CfStatsTask *self, CfStatsArea *placed)
+{
+  uint64_t fitting = CF_TASK_STREAM (&self->task)->device->multiprocessors *
+      CF_STATS_BLOCKS_PER_MULTIPROCESSOR;
+  uint64_t all_runs = 0;
+  Extent extent = { 0 };
+
+  for (int i = 0; i < self->plan.n_areas; i++)
+    all_runs += count_runs (&self->areas[i]);
+
+  for (int i = 0; i < self->plan.n_areas; i++) {
+    const CfArea *area = &self->areas[i];
+    const CfRect *bounds = &area->bounds;
+    uint32_t runs = count_runs (area);
+    int share = runs ? MAX (fitting * runs / all_runs, 1) : 0;
+    bool is_masked = area->n_rects > 1;
+
+    placed[i] =
+        (CfStatsArea){ bounds->x, bounds->y, bounds->width, bounds->height,
+          extent.blocks, MIN (share, cf_ceil_div (runs, CF_STATS_THREADS)),
+          is_masked ? extent.masked_runs : CF_STATS_NO_MASK,
+          extent.runs * self->plan.n_channels };
+    find_ranks (self, i, placed[i].rank);
+    extent.blocks += placed[i].n_blocks;
+    extent.masked_runs += is_masked ? runs : 0;
+    extent.runs += runs;
+  }
+  return extent;
+}
+
+static void
+draw_mask (const CfArea *area, uint16_t *mask)
+{
+  const CfRect *bounds = &area->bounds;
+  gsize pitch = cf_stats_runs_per_row (bounds->x, bounds->width);
+
+  for (const CfRect *rect = area->rects; rect < area->rects + area->n_rects;
+       rect++) {
+    int start = rect->x - bounds->x / CF_RUN * CF_RUN,
+        end = start + rect->width;
+
+    for (int y = rect->y - bounds->y; y < rect->y - bounds->y + rect->height;
+         y++) {
+      for (int x = start / CF_RUN * CF_RUN; x < end; x += CF_RUN)
+        mask[y * pitch + x / CF_RUN] |=
+            (1U << MIN (end - x, CF_RUN)) - (1U << MAX (start - x, 0));
+    }
+  }
 }
 
 static gboolean
-launch (CfStream *stream, CfStatsArguments *arguments, CfStatsCounting counting,
+upload_masks (
+    CfStatsTask *self, CfStatsArguments *arguments, gsize runs, GError **error)
+{
+  unsigned serial = ((const CfStatsParams *) self->task.call.params)->serial;
+  gsize size = runs * sizeof (uint16_t);
+
+  if (self->masks.serial != serial) {
+    uint16_t *masks = cf_task_reserve (
+        &self->task, &self->host_masks, CF_MEMORY_HOST, size, error);
+
+    if (!masks)
+      return FALSE;
+    memset (masks, 0, size);
+    for (int i = 0; i < self->plan.n_areas; i++) {
+      if (arguments->areas[i].mask != CF_STATS_NO_MASK)
+        draw_mask (&self->areas[i], masks + arguments->areas[i].mask);
+    }
+  }
+  arguments->masks = cf_table_upload (
+      &self->task, &self->masks, self->host_masks.data, size, serial, error);
+  return arguments->masks != NULL;
+}
+
+static gboolean
+reserve_memory (CfStatsTask *self, CfStatsArguments *arguments, Extent extent,
     GError **error)
 {
-  const CfStatsPlan *plan = &arguments->plan;
-  CfStatsClipping *clipping = &arguments->clipping;
-  int blocks = MIN (cf_ceil_div (arguments->runs_per_row * plan->region.height,
-                        CF_STATS_THREADS),
-      stream->device->multiprocessors * CF_STATS_BLOCKS_PER_MULTIPROCESSOR);
+  CfTask *task = &self->task;
+  const CfStatsPlan *plan = &self->plan;
+
+  if (extent.masked_runs &&
+      !upload_masks (self, arguments, extent.masked_runs, error))
+    return FALSE;
+  if (plan->difference != CF_DIFFERENCE_OFF &&
+      !(arguments->kept = cf_task_reserve (task, &self->kept, CF_MEMORY_DEVICE,
+            extent.runs * CF_RUN * plan->n_channels *
+                task->call.in->format.sample_size,
+            error)))
+    return FALSE;
+  return (arguments->results =
+                 cf_task_reserve (task, &self->pinned_results, CF_MEMORY_PINNED,
+                     plan->n_areas * sizeof (CfStatsResult), error)) &&
+      (arguments->states = cf_task_reserve (task, &self->states,
+           CF_MEMORY_DEVICE, plan->n_areas * sizeof (CfStatsState), error));
+}
+
+static CfStatsClipping
+describe_counters (CfStatsCounting counting, int n_bins)
+{
+  return (CfStatsClipping){ counting, n_bins,
+    CF_STATS_COUNTER_BITS - g_bit_nth_msf (n_bins, -1) };
+}
+
+/* Of the launch that measures. */
+static CfStatsClipping
+choose_clipping (const CfStatsPlan *plan)
+{
+  if (is_deep (plan) && plan->clips)
+    return describe_counters (
+        CF_COUNT_LOW_BYTES, CF_STATS_HIGH_BINS_START + CF_STATS_BYTE_BINS);
+  if (!is_deep (plan) && (plan->clips || plan->n_bins))
+    return describe_counters (CF_COUNT_CODES, plan->reader.max_code + 1);
+  return (CfStatsClipping){ CF_COUNT_NOTHING };
+}
+
+static gboolean
+launch (CfTask *task, CfStatsArguments *arguments, int blocks,
+    const char *const *names, CfStatsClipping clipping, GError **error)
+{
   CfLaunch description = {
     .fatbin = cf_stats_fatbin,
-    .kernel = kernels[plan->reader.packing],
+    .kernel = names[arguments->plan.reader.packing],
     .grid = { blocks },
     .block = { CF_STATS_THREADS },
-    .shared_bytes = counting == CF_COUNT_NOTHING
-        ? offsetof (CfStatsShared, counters)
-        : sizeof (CfStatsShared),
+    .shared_bytes = clipping.n_bins ? sizeof (CfStatsShared)
+                                    : offsetof (CfStatsShared, counters),
   };
 
-  arguments->step_x =
-      blocks * CF_STATS_THREADS % arguments->runs_per_row * CF_RUN;
-  arguments->step_y = blocks * CF_STATS_THREADS / arguments->runs_per_row;
-
-  clipping->counting = counting;
-  if (counting == CF_COUNT_HIGH_BYTES)
-    clipping->n_bins = CF_STATS_BYTE_BINS;
-  else if (counting == CF_COUNT_LOW_BYTES)
-    clipping->n_bins = CF_STATS_HIGH_BINS_START + CF_STATS_BYTE_BINS;
-  else
-    clipping->n_bins = plan->reader.max_code + 1;
-  clipping->column_bits =
-      CF_STATS_COUNTER_BITS - g_bit_nth_msf (clipping->n_bins, -1);
-
-  return cf_stream_launch (stream, &description, arguments, error);
+  arguments->clipping = clipping;
+  return cf_stream_launch (
+      CF_TASK_STREAM (task), &description, arguments, error);
 }
 
 static gboolean
 measure (CfTask *task, GError **error)
 {
   CfStatsTask *self = (CfStatsTask *) task;
-  CfStream *stream = CF_TASK_STREAM (task);
   const CfStatsPlan *plan = &self->plan;
-  const CfRect *region = &plan->region;
-  CfStatsArguments arguments = { *plan, .left = region->x / CF_RUN * CF_RUN };
-  CfStatsCounting counting = CF_COUNT_NOTHING;
+  CfStatsArguments arguments = { *plan };
+  Extent extent = place_areas (self, arguments.areas);
+  CfStatsClipping deep = { .n_bins = is_deep (plan) ? plan->n_bins : 0 };
+  CfStatsClipping clipping = choose_clipping (plan);
 
-  arguments.runs_per_row =
-      cf_ceil_div (region->x + region->width - arguments.left, CF_RUN);
-
-  uint32_t samples =
-      plan->n_channels * region->height * arguments.runs_per_row * CF_RUN;
-  arguments.added_zeros = samples - plan->count;
-  arguments.clipping.rank[0] = arguments.added_zeros + plan->clipped;
-  arguments.clipping.rank[1] = samples - 1 - plan->clipped;
-  if (!reserve_memory (self, &arguments, error))
+  if (extent.blocks == 0)
+    return TRUE;
+  if (!reserve_memory (self, &arguments, extent, error))
     return FALSE;
 
-  if (plan->clipped && task->call.in->format.depth <= CF_STATS_DIRECT_DEPTH) {
-    counting = CF_COUNT_CODES;
-  } else if (plan->clipped) {
-    counting = CF_COUNT_LOW_BYTES;
-    if (!launch (stream, &arguments, CF_COUNT_HIGH_BYTES, error))
-      return FALSE;
-  }
+  deep.column_bits =
+      MIN (CF_STATS_COUNTER_BITS - (int) g_bit_storage (deep.n_bins), 5);
+  if ((!(plan->sharpness || deep.n_bins) ||
+          launch (task, &arguments, extent.blocks, surveys, deep, error)) &&
+      (clipping.counting != CF_COUNT_LOW_BYTES ||
+          launch (task, &arguments, extent.blocks, kernels,
+              describe_counters (CF_COUNT_HIGH_BYTES, CF_STATS_BYTE_BINS),
+              error)) &&
+      launch (task, &arguments, extent.blocks, kernels, clipping, error))
+    return TRUE;
 
-  if (!launch (stream, &arguments, counting, error)) {
-    /* High bytes may have been counted, and nothing will reset them. */
-    cf_task_release (task, &self->state);
-    return FALSE;
-  }
-  self->clipping = arguments.clipping;
-  return TRUE;
+  /* Nothing will reset what the earlier launches have counted. */
+  cf_task_release (task, &self->states);
+  return FALSE;
 }
 
 static void
-find_clipped (const CfStatsHistograms *histograms, CfStatsClipping clipping,
-    CfStats *stats)
+find_clipped (const CfStatsTask *self, int area,
+    const CfStatsHistograms *histograms, CfStats *stats)
 {
-  bool is_deep = clipping.counting == CF_COUNT_LOW_BYTES;
-  int n_bins = is_deep ? CF_STATS_BYTE_BINS : clipping.n_bins;
+  bool deep = is_deep (&self->plan);
+  int n_bins = deep ? CF_STATS_BYTE_BINS : self->plan.reader.max_code + 1;
   int high_byte[2] = { 0 }, code[2];
+  uint32_t rank[2];
 
+  find_ranks (self, area, rank);
   for (int i = 0; i < 2; i++) {
     const uint32_t *bins = histograms->bins;
-    uint32_t *rank = &clipping.rank[i];
 
-    if (is_deep)
-      high_byte[i] = cf_stats_find_bin (histograms->high_bytes, n_bins, rank);
+    if (deep)
+      high_byte[i] =
+          cf_stats_find_bin (histograms->high_bytes, n_bins, &rank[i]);
     if (high_byte[i] != high_byte[0])
       bins += CF_STATS_HIGH_BINS_START;
-    code[i] = high_byte[i] << 8 | cf_stats_find_bin (bins, n_bins, rank);
+    code[i] = high_byte[i] << 8 | cf_stats_find_bin (bins, n_bins, &rank[i]);
   }
   stats->low = code[0];
   stats->high = code[1];
+}
+
+static void
+collect_area (const CfStatsTask *self, int area, CfStats *stats, uint32_t *bins)
+{
+  const CfStatsPlan *plan = &self->plan;
+  const CfStatsResult *result =
+      (const CfStatsResult *) self->pinned_results.data + area;
+  uint32_t zeros = count_added_zeros (self, area);
+
+  *stats = result->stats;
+  stats->count = cf_stats_count (self, area);
+  if (plan->dark_threshold >= 0)
+    stats->dark_count -= zeros;
+  /* The kernel counts the samples that are not bright. */
+  if (plan->counts_bright)
+    stats->bright_count = stats->count -
+        (plan->below_bright < 0 ? 0 : stats->bright_count - zeros);
+  if (plan->clips)
+    find_clipped (self, area, &result->histograms, stats);
+
+  if (plan->n_bins == 0)
+    return;
+  if (is_deep (plan))
+    memcpy (bins, result->histograms.deep_bins, plan->n_bins * sizeof *bins);
+  else
+    cf_stats_gather_bins (self, area, result->histograms.bins);
+  bins[0] -= zeros;
 }
 
 static gconstpointer
 collect (CfTask *task, GError **error)
 {
   CfStatsTask *self = (CfStatsTask *) task;
-  const CfStatsResult *result = self->result.data;
+  const CfStatsPlan *plan = &self->plan;
+  CfStats *results = self->results.data;
 
   if (!cf_stream_finish (CF_TASK_STREAM (task), error))
     return NULL;
 
-  self->stats = result->stats;
-  if (self->clipping.counting != CF_COUNT_NOTHING)
-    find_clipped (&result->histograms, self->clipping, &self->stats);
-  return &self->stats;
+  for (int i = 0; i < plan->n_areas; i++) {
+    uint32_t *bins =
+        cf_stats_histogram (results, plan->n_areas, plan->n_bins, i);
+
+    if (self->areas[i].n_pixels > 0) {
+      collect_area (self, i, &results[i], bins);
+    } else {
+      results[i] = (CfStats){ 0 };
+      memset (bins, 0, plan->n_bins * sizeof *bins);
+    }
+  }
+  return results;
 }
 
 const CfImplementation cf_stats_cuda = {

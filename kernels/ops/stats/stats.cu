@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* As many blocks as fit the card stride over the region's runs. Extremes are
+/* As many blocks as fit the card stride over the areas' runs. Extremes are
  * tracked to a run; only the winners are searched for their pixel. */
 #include "kernels/device/kernel.cuh"
 #include "kernels/ops/stats/histogram.cuh"
-#include "kernels/pixel/reader.cuh"
+#include "kernels/ops/stats/survey.cuh"
 
 /* What one thread has seen. */
 template <int SIZE> struct Tally {
@@ -13,7 +13,7 @@ template <int SIZE> struct Tally {
   int min = UINT16_MAX + 1, max = -1;
   int2 min_at = {}, max_at = {};
   Total sum = 0, squares = 0, differences = 0;
-  uint32_t dark = 0;
+  uint32_t dark = 0, below_bright = 0, changed = 0;
 
   /* Comparing 16-bit fields orders their high bytes. Shifted up, the low bytes
    * get their turn. */
@@ -70,7 +70,7 @@ template <int SIZE> struct Tally {
     squares += by_low + ((Total) by_high << 8);
   }
 
-  __device__ __forceinline__ void add_dark (const Run &run, uint32_t threshold)
+  CF_DEVICE uint32_t count_up_to (const Run &run, uint32_t threshold)
   {
     uint32_t counts = 0;
 
@@ -78,14 +78,14 @@ template <int SIZE> struct Tally {
     for (int i = 0; i < WORDS; i++)
       counts += SIZE == 1 ? __vsetleu4 (run[i], threshold * EACH_BYTE)
                           : __vsetleu2 (run[i], threshold * EACH_FIELD);
-    dark = __dp4a (counts, EACH_BYTE, dark);
+    return __dp4a (counts, EACH_BYTE, 0U);
   }
 
   /* Puts @run in the place of the last frame's, which is at @kept. */
   __device__ __forceinline__ void add_differences (
-      const Run &run, uint4 *kept, CfDifference difference)
+      const Run &run, uint4 *kept, const CfStatsPlan &plan)
   {
-    if (difference == CF_DIFFERENCE_COMPARE) {
+    if (plan.difference == CF_DIFFERENCE_COMPARE) {
       uint32_t run_differences = 0;
       Run last;
 
@@ -97,6 +97,13 @@ template <int SIZE> struct Tally {
         run_differences +=
             SIZE == 1 ? __vsadu4 (run[i], last[i]) : __vsadu2 (run[i], last[i]);
       differences += run_differences;
+      if (plan.counts_changed)
+        changed += CF_RUN -
+            count_up_to (make_words<WORDS> ([&] (int i) {
+              return SIZE == 1 ? __vabsdiffu4 (run[i], last[i])
+                               : __vabsdiffu2 (run[i], last[i]);
+            }),
+                plan.most_unchanged);
     }
 #pragma unroll
     for (int i = 0; i < SIZE; i++)
@@ -104,23 +111,19 @@ template <int SIZE> struct Tally {
   }
 };
 
-/* Makes the samples outside the region zeros in @run, and the largest value in
- * what it returns. */
+/* Makes the samples that are not @inside zeros in @run, and the largest value
+ * in what it returns. */
 template <int SIZE>
 CF_DEVICE GrayRun<SIZE>
-cut_to_region (const CfRect &region, int x, GrayRun<SIZE> &run)
+cut_to_area (uint32_t inside, GrayRun<SIZE> &run)
 {
-  int start = region.x - x, end = start + region.width;
   GrayRun<SIZE> raised = run;
 
-  if (start > 0 || end < CF_RUN) {
+  if (inside != WHOLE_RUN) {
 #pragma unroll
     for (int i = 0; i < 4 * SIZE; i++) {
-      uint32_t inside =
-          first_bytes (i, SIZE * end) & ~first_bytes (i, SIZE * start);
-
-      run[i] &= inside;
-      raised[i] |= ~inside;
+      run[i] &= spread_bits<SIZE> (inside, i);
+      raised[i] |= ~spread_bits<SIZE> (inside, i);
     }
   }
   return raised;
@@ -128,39 +131,34 @@ cut_to_region (const CfRect &region, int x, GrayRun<SIZE> &run)
 
 template <int SIZE>
 CF_DEVICE void
-add_run (const CfStatsArguments &arguments, const Histogram &histogram,
-    Tally<SIZE> &tally, GrayRun<SIZE> run, int2 at, int channel)
+add_run (const Share &share, const Histogram &histogram, Tally<SIZE> &tally,
+    GrayRun<SIZE> run, int2 at, int channel)
 {
-  const CfStatsPlan &plan = arguments.plan;
-  GrayRun<SIZE> raised = cut_to_region<SIZE> (plan.region, at.x, run);
+  const CfStatsPlan &plan = share.arguments.plan;
+  CfStatsCounting counting = share.arguments.clipping.counting;
+  uint32_t inside = share.inside (at);
+  GrayRun<SIZE> raised = cut_to_area<SIZE> (inside, run);
 
-  if (plan.clipped)
+  if (counting != CF_COUNT_NOTHING)
     histogram.count (run);
-  if (SIZE == 2 && arguments.clipping.counting == CF_COUNT_HIGH_BYTES)
+  if (SIZE == 2 && counting == CF_COUNT_HIGH_BYTES)
     return;
 
-  tally.add_extremes (Tally<SIZE>::template extreme<false> (raised),
-      Tally<SIZE>::template extreme<true> (run), at);
+  if (inside)
+    tally.add_extremes (Tally<SIZE>::template extreme<false> (raised),
+        Tally<SIZE>::template extreme<true> (run), at);
   tally.add_sums (run);
-  if (plan.dark_threshold >= 0)
-    tally.add_dark (run, plan.dark_threshold);
+  if (is_needed (plan, CF_TOTAL_DARK))
+    tally.dark += tally.count_up_to (run, plan.dark_threshold);
+  if (is_needed (plan, CF_TOTAL_BELOW_BRIGHT))
+    tally.below_bright += tally.count_up_to (run, plan.below_bright);
   if (plan.difference != CF_DIFFERENCE_OFF) {
-    int row = channel * plan.region.height + at.y - plan.region.y;
-    int index = row * arguments.runs_per_row + (at.x - arguments.left) / CF_RUN;
+    size_t index = share.area.kept + share.run_index (at) +
+        channel * share.area.height * share.runs_per_row;
 
     tally.add_differences (
-        run, (uint4 *) arguments.kept + index * SIZE, plan.difference);
+        run, (uint4 *) share.arguments.kept + index * SIZE, plan);
   }
-}
-
-CF_DEVICE int2
-next_run (const CfStatsArguments &arguments, int2 at)
-{
-  int width = arguments.runs_per_row * CF_RUN;
-  bool wraps = at.x + arguments.step_x >= arguments.left + width;
-
-  return make_int2 (at.x + arguments.step_x - (wraps ? width : 0),
-      at.y + arguments.step_y + wraps);
 }
 
 template <CfPacking PACKING>
@@ -172,12 +170,11 @@ measure (const CfStatsArguments &arguments)
       RUN_VECTORS<PACKING> <= 2 ? 4 / RUN_VECTORS<PACKING> : 1;
   extern __shared__ __align__ (16) CfStatsShared shared[];
   const CfStatsPlan &plan = arguments.plan;
-  int bottom = plan.region.y + plan.region.height;
-  uint32_t first = blockIdx.x * CF_STATS_THREADS + threadIdx.x;
-  int2 next =
-      make_int2 (arguments.left + first % arguments.runs_per_row * CF_RUN,
-          plan.region.y + first / arguments.runs_per_row);
-  Histogram histogram = { arguments, *shared };
+  const Share share (arguments);
+  bool counts = arguments.clipping.counting != CF_COUNT_NOTHING;
+  int bottom = share.bottom;
+  int2 next = share.first_run (), step = share.step ();
+  Histogram histogram = { share, *shared };
   Tally<SIZE> tally;
 
   /* Every thread goes round once, and starts the histogram while it waits for
@@ -189,11 +186,11 @@ measure (const CfStatsArguments &arguments)
 #pragma unroll
     for (int i = 0; i < BATCH; i++) {
       at[i] = next;
-      next = next_run (arguments, next);
+      next = share.next_run (next, step);
     }
     load_runs<PACKING> (plan.reader, runs,
         [&] (int i) { return make_int2 (at[i].x, min (at[i].y, bottom - 1)); });
-    if (is_first && plan.clipped)
+    if (is_first && counts)
       histogram.start ();
 
 #pragma unroll
@@ -202,20 +199,21 @@ measure (const CfStatsArguments &arguments)
         break;
 #pragma unroll 1
       for (int c = 0; c < (IS_RGB<PACKING> ? plan.n_channels : 1); c++)
-        add_run (arguments, histogram, tally,
+        add_run (share, histogram, tally,
             gray_codes<PACKING> (plan.reader, plan.channel[c], runs[i]), at[i],
             c);
     }
   }
 
-  if (plan.clipped)
+  if (counts)
     histogram.merge ();
   if (SIZE == 2 && arguments.clipping.counting == CF_COUNT_HIGH_BYTES)
     return;
 
   bool idle = tally.max < 0;
-  finish<PACKING> (arguments, *shared,
-      { tally.sum, tally.squares, tally.dark, tally.differences,
+  finish<PACKING> (share, *shared,
+      { tally.sum, tally.squares, tally.dark, tally.below_bright,
+          tally.differences, tally.changed,
           idle ? 0 : extreme_key (UINT16_MAX - tally.min, tally.min_at),
           idle ? 0 : extreme_key (tally.max, tally.max_at) });
 }
@@ -223,6 +221,9 @@ measure (const CfStatsArguments &arguments)
 #define STATS_KERNEL(PACKING) \
   CF_KERNEL (cf_stats_##PACKING, CfStatsArguments, \
       (CF_STATS_THREADS, CF_STATS_BLOCKS_PER_MULTIPROCESSOR), \
-      measure<CF_PACKING_##PACKING>)
+      measure<CF_PACKING_##PACKING>) \
+  CF_KERNEL (cf_stats_survey_##PACKING, CfStatsArguments, \
+      (CF_STATS_THREADS, CF_STATS_BLOCKS_PER_MULTIPROCESSOR), \
+      survey<CF_PACKING_##PACKING>)
 
 CF_FOR_EACH_PACKING (STATS_KERNEL)

@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gst/analysis/gstcfalarms.h"
+
+#include "gst/analysis/gstcfentries.h"
+
+#include <math.h>
+
+#define MAX_SECONDS 1e9
+
+static void
+alarm_free (gpointer data)
+{
+  GstCfAlarm *alarm = data;
+
+  g_free (alarm->name);
+  g_free (alarm->field);
+  g_free (alarm->zone);
+  g_free (alarm);
+}
+
+static gboolean
+read_times (const GstCfEntry *entry, GstCfAlarm *alarm, GError **error)
+{
+  gdouble hold = 0;
+
+  if (!gst_cf_entry_get_number (entry, "hold", &hold, error))
+    return FALSE;
+
+  gdouble release = hold;
+  if (!gst_cf_entry_get_number (entry, "release", &release, error))
+    return FALSE;
+  if (MIN (hold, release) < 0 || MAX (hold, release) > MAX_SECONDS)
+    return gst_cf_entry_fail (entry, error,
+        "hold and release must be from 0 to %.0f seconds", MAX_SECONDS);
+
+  alarm->hold = llround (hold * GST_SECOND);
+  alarm->release = llround (release * GST_SECOND);
+  return TRUE;
+}
+
+static gboolean
+check_zone (const GstCfEntry *entry, const char *name, const GPtrArray *zones,
+    GError **error)
+{
+  for (guint i = 0; i < zones->len; i++) {
+    const GstCfZone *zone = zones->pdata[i];
+
+    if (g_str_equal (zone->name, name))
+      return !zone->ignore ||
+          gst_cf_entry_fail (entry, error,
+              "the zone \"%s\" is ignored, and so has no results", name);
+  }
+  return gst_cf_entry_fail (entry, error, "there is no zone \"%s\"", name);
+}
+
+static gboolean
+read_alarm (const GstCfEntry *entry, GstCfAlarm *alarm, GError **error)
+{
+  *alarm = (GstCfAlarm){ g_strdup (gst_structure_get_name (entry->fields)),
+    .above = INFINITY, .below = -INFINITY, .since = GST_CLOCK_TIME_NONE };
+
+  if (!gst_cf_entry_get_text (entry, "field", &alarm->field, error) ||
+      !gst_cf_entry_get_text (entry, "zone", &alarm->zone, error) ||
+      !gst_cf_entry_get_number (entry, "above", &alarm->above, error) ||
+      !gst_cf_entry_get_number (entry, "below", &alarm->below, error) ||
+      !read_times (entry, alarm, error))
+    return FALSE;
+  if (!alarm->field || (isinf (alarm->above) && isinf (alarm->below)))
+    return gst_cf_entry_fail (
+        entry, error, "it needs a field, and above or below");
+  return TRUE;
+}
+
+GPtrArray *
+gst_cf_alarms_parse (const char *text, const GPtrArray *zones,
+    GstCfFieldCheck check, gpointer analyser, GError **error)
+{
+  static const char *const keys[] = { "field", "zone", "above", "below", "hold",
+    "release", NULL };
+  g_autoptr (GPtrArray) entries =
+      gst_cf_entries_parse ("alarms", text, keys, error);
+  g_autoptr (GPtrArray) alarms = g_ptr_array_new_with_free_func (alarm_free);
+
+  for (guint i = 0; entries && i < entries->len; i++) {
+    const GstCfEntry *entry = entries->pdata[i];
+    GstCfAlarm *alarm = g_new0 (GstCfAlarm, 1);
+
+    g_ptr_array_add (alarms, alarm);
+    if (!read_alarm (entry, alarm, error) ||
+        (alarm->zone && !check_zone (entry, alarm->zone, zones, error)))
+      return NULL;
+
+    g_autofree char *objection = check (analyser, alarm->field);
+    if (objection) {
+      gst_cf_entry_fail (entry, error, "%s", objection);
+      return NULL;
+    }
+  }
+  return entries ? g_steal_pointer (&alarms) : NULL;
+}
+
+const GstStructure *
+gst_cf_results_find_zone (const GstStructure *results, const char *name)
+{
+  const GValue *zones = gst_structure_get_value (results, "zones");
+
+  for (guint i = 0; zones && i < gst_value_array_get_size (zones); i++) {
+    const GstStructure *zone =
+        gst_value_get_structure (gst_value_array_get_value (zones, i));
+
+    if (gst_structure_has_name (zone, name))
+      return zone;
+  }
+  return NULL;
+}
+
+/* Two limits mark what lies outside them, or between them if they cross. */
+static gboolean
+is_met (const GstCfAlarm *alarm)
+{
+  gboolean above = alarm->value > alarm->above,
+           below = alarm->value < alarm->below;
+
+  return alarm->above < alarm->below ? above && below : above || below;
+}
+
+gboolean
+gst_cf_alarm_update (
+    GstCfAlarm *alarm, const GstStructure *results, GstClockTime now)
+{
+  if (alarm->zone)
+    results = gst_cf_results_find_zone (results, alarm->zone);
+  if (!results ||
+      !gst_cf_value_get_number (
+          gst_structure_get_value (results, alarm->field), &alarm->value))
+    return FALSE;
+
+  if (is_met (alarm) == alarm->active) {
+    alarm->since = GST_CLOCK_TIME_NONE;
+    return FALSE;
+  }
+  alarm->since = MIN (alarm->since, now);
+  if (now - alarm->since < (alarm->active ? alarm->release : alarm->hold))
+    return FALSE;
+
+  alarm->active = !alarm->active;
+  alarm->since = GST_CLOCK_TIME_NONE;
+  return TRUE;
+}
+
+GstStructure *
+gst_cf_alarm_describe (const GstCfAlarm *alarm, GstClockTime now)
+{
+  return gst_structure_new ("cudaalarm", "name", G_TYPE_STRING, alarm->name,
+      "active", G_TYPE_BOOLEAN, alarm->active, "value", G_TYPE_DOUBLE,
+      alarm->value, "running-time", G_TYPE_UINT64, now, NULL);
+}

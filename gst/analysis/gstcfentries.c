@@ -1,0 +1,221 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gst/analysis/gstcfentries.h"
+
+#include <math.h>
+
+#define MAX_QUOTED_CHARACTERS 200
+
+gboolean
+gst_cf_entry_fail (
+    const GstCfEntry *entry, GError **error, const char *format, ...)
+{
+  g_autofree char *valid = g_utf8_make_valid (entry->text, -1);
+  glong length = g_utf8_strlen (valid, -1);
+  g_autofree char *quote =
+      g_utf8_substring (valid, 0, MIN (length, MAX_QUOTED_CHARACTERS));
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *cause = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
+      "Cannot use \"%s%s\" in %s: %s", quote,
+      length > MAX_QUOTED_CHARACTERS ? "..." : "", entry->property, cause);
+  return FALSE;
+}
+
+static void
+entry_free (gpointer data)
+{
+  GstCfEntry *entry = data;
+
+  g_free (entry->text);
+  gst_clear_structure (&entry->fields);
+  g_free (entry);
+}
+
+/* Past the closing quotation mark of the text that starts at @start, or NULL.
+ */
+static const char *
+skip_quoted (const char *start)
+{
+  for (const char *next = start + 1; *next; next++) {
+    if (*next == '"')
+      return next + 1;
+    next += *next == '\\' && next[1];
+  }
+  return NULL;
+}
+
+static const char *
+find_end (const char *next)
+{
+  while (*next && *next != ';') {
+    const char *behind = *next == '"' ? skip_quoted (next) : next + 1;
+
+    next = behind ? behind : next + strlen (next);
+  }
+  return next;
+}
+
+/* GStreamer would read a label of "007" or "No" as a number or a boolean, and
+ * its parser recurses without limit. So each value is given a harmless type
+ * first: an array of numbers, or else a string. Returns NULL for bad syntax. */
+static char *
+declare_types (const char *next, int *n_values)
+{
+  g_autoptr (GString) typed = g_string_new (NULL);
+
+  while (*next) {
+    gsize length = strcspn (next, "=");
+
+    g_string_append_len (typed, next, length + (next[length] == '='));
+    if (!next[length])
+      break;
+
+    ++*n_values;
+    next += length + 1;
+    next += strspn (next, " \t\r\n");
+    if (*next == '(' && strchr (next, ')'))
+      next = strchr (next, ')') + 1;
+    next += strspn (next, " \t\r\n");
+
+    const char *end = *next == '"' ? skip_quoted (next)
+        : *next == '<'             ? next + 1 + strcspn (next + 1, "<>[{(\"\\")
+                                   : next + strcspn (next, ",");
+    if (!end || (*next == '<' && *end++ != '>'))
+      return NULL;
+
+    g_autofree char *value = g_strstrip (g_strndup (next, end - next));
+    if (*next == '<') {
+      g_string_append_printf (typed, "(double)%s", value);
+    } else {
+      g_auto (GValue) text = G_VALUE_INIT;
+      g_autoptr (GString) plain = g_string_new (NULL);
+
+      for (const char *c = value + (*next == '"');
+           *c && !(*next == '"' && *c == '"'); c++)
+        g_string_append_c (plain, *next == '"' && *c == '\\' ? *++c : *c);
+      g_value_set_string (g_value_init (&text, G_TYPE_STRING), plain->str);
+
+      g_autofree char *escaped = gst_value_serialize (&text);
+      g_string_append_printf (typed, "(string)%s", escaped);
+    }
+    next = end;
+  }
+  return g_string_free (g_steal_pointer (&typed), FALSE);
+}
+
+static gboolean
+parse_entry (GstCfEntry *entry, const char *const *keys, GError **error)
+{
+  if (!g_utf8_validate (entry->text, -1, NULL))
+    return gst_cf_entry_fail (entry, error, "it is not UTF-8");
+
+  int n_values = 0;
+  g_autofree char *typed = declare_types (entry->text, &n_values);
+  char *end = NULL;
+  if (typed && g_ascii_isalpha (*typed))
+    entry->fields = gst_structure_from_string (typed, &end);
+  if (!entry->fields || *end)
+    return gst_cf_entry_fail (entry, error,
+        "write it as name,key=value,key=value, with a name of ASCII letters, "
+        "digits and dashes");
+
+  for (int i = 0; i < gst_structure_n_fields (entry->fields); i++) {
+    const char *key = gst_structure_nth_field_name (entry->fields, i);
+
+    if (!g_strv_contains (keys, key)) {
+      g_autofree char *known = g_strjoinv (", ", (char **) keys);
+
+      return gst_cf_entry_fail (
+          entry, error, "there is no key \"%s\", only %s", key, known);
+    }
+  }
+  return gst_structure_n_fields (entry->fields) == n_values ||
+      gst_cf_entry_fail (
+          entry, error, "a key is repeated, or a ';' is missing");
+}
+
+static gboolean
+check_last_entry (const GPtrArray *entries, GError **error)
+{
+  const GstCfEntry *last = entries->pdata[entries->len - 1];
+  const char *name = gst_structure_get_name (last->fields);
+
+  if (entries->len > GST_CF_MAX_ENTRIES)
+    return gst_cf_entry_fail (
+        last, error, "at most %d are allowed", GST_CF_MAX_ENTRIES);
+  for (guint i = 0; i + 1 < entries->len; i++) {
+    if (gst_structure_has_name (
+            ((GstCfEntry *) entries->pdata[i])->fields, name))
+      return gst_cf_entry_fail (
+          last, error, "the name \"%s\" is repeated", name);
+  }
+  return TRUE;
+}
+
+GPtrArray *
+gst_cf_entries_parse (const char *property, const char *text,
+    const char *const *keys, GError **error)
+{
+  static const char byte_order_mark[] = "\xef\xbb\xbf";
+  g_autoptr (GPtrArray) entries = g_ptr_array_new_with_free_func (entry_free);
+
+  /* The text may have come from a file that was saved on Windows. */
+  if (text && g_str_has_prefix (text, byte_order_mark))
+    text += strlen (byte_order_mark);
+
+  while (text && *(text += strspn (text, "; \t\r\n"))) {
+    GstCfEntry *entry = g_new0 (GstCfEntry, 1);
+    const char *end = find_end (text);
+
+    entry->property = property;
+    entry->text = g_strchomp (g_strndup (text, end - text));
+    g_ptr_array_add (entries, entry);
+    if (!parse_entry (entry, keys, error) || !check_last_entry (entries, error))
+      return NULL;
+    text = end;
+  }
+  return g_steal_pointer (&entries);
+}
+
+gboolean
+gst_cf_value_get_number (const GValue *value, gdouble *number)
+{
+  g_auto (GValue) converted = G_VALUE_INIT;
+
+  g_value_init (&converted, G_TYPE_DOUBLE);
+  if (!value ||
+      !(G_VALUE_HOLDS_STRING (value)
+              ? g_value_get_string (value) && *g_value_get_string (value) &&
+                  gst_value_deserialize (&converted, g_value_get_string (value))
+              : g_value_transform (value, &converted)))
+    return FALSE;
+  *number = g_value_get_double (&converted);
+  return isfinite (*number);
+}
+
+gboolean
+gst_cf_entry_get_number (
+    const GstCfEntry *entry, const char *key, gdouble *number, GError **error)
+{
+  const GValue *value = gst_structure_get_value (entry->fields, key);
+
+  return !value || gst_cf_value_get_number (value, number) ||
+      gst_cf_entry_fail (entry, error, "%s must be a number", key);
+}
+
+gboolean
+gst_cf_entry_get_text (
+    const GstCfEntry *entry, const char *key, char **text, GError **error)
+{
+  const char *given = gst_structure_get_string (entry->fields, key);
+
+  if (given)
+    *text = g_strdup (given);
+  return given || !gst_structure_has_field (entry->fields, key) ||
+      gst_cf_entry_fail (
+          entry, error, "%s must be text in quotation marks", key);
+}

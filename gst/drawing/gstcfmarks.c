@@ -1,0 +1,222 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "config.h"
+
+#include "gst/analysis/gstcfalarms.h"
+#include "gst/drawing/gstcfreadouts.h"
+#include "gst/engine/gstcfformat.h"
+
+#include <math.h>
+
+#ifdef HAVE_ANALYTICS
+#include <gst/analytics/analytics.h>
+#endif
+
+#define ZONE 0xffffffff
+#define IGNORED 0xff8a929e
+#define RIM 0x90000000
+#define DARK_TEXT 0xff101418
+
+/* Where the pixel of the extreme @name has got to, if it is still in sight. */
+static gboolean
+find_extreme (const GstCfCanvas *canvas, const GstCfReportMeta *meta,
+    const GstStructure *fields, gboolean is_max, GstCfPoint *place)
+{
+  gint x, y;
+
+  if (!gst_structure_get_int (fields, is_max ? "max-x" : "min-x", &x) ||
+      !gst_structure_get_int (fields, is_max ? "max-y" : "min-y", &y))
+    return FALSE;
+  *place = gst_cf_transform_point (
+      &meta->transform, (GstCfPoint){ x + 0.5, y + 0.5 });
+  return place->x >= 0 && place->x < canvas->width && place->y >= 0 &&
+      place->y < canvas->height;
+}
+
+/* A ring with four ticks, which leaves the pixel itself in sight. */
+static void
+add_marker (GstCfCanvas *canvas, GstCfPoint at, float radius, guint32 color)
+{
+  for (int is_rim = 1; is_rim >= 0; is_rim--) {
+    guint32 ink = is_rim ? 0xd0000000 : color;
+    float half = canvas->stroke * (is_rim ? 1.1F : 0.55F) + is_rim * 0.4F;
+
+    gst_cf_canvas_add (canvas, GST_CF_LAYER_MARKS,
+        (CfDrawShape){ CF_DRAW_RING, ink, at.x - radius, at.y - radius,
+            at.x + radius, at.y + radius, half });
+    for (int i = 0; i < 4; i++) {
+      float x = i < 2 ? (2 * i - 1) * radius : 0,
+            y = i < 2 ? 0 : (2 * i - 5) * radius;
+
+      gst_cf_canvas_add (canvas, GST_CF_LAYER_MARKS,
+          (CfDrawShape){ CF_DRAW_LINE, ink, at.x + x, at.y + y, at.x + 1.6F * x,
+              at.y + 1.6F * y, half });
+    }
+  }
+}
+
+void
+gst_cf_draw_extremes (GstCfCanvas *canvas, const GstCfReportMeta *meta)
+{
+  const GstCfReport *report = meta->report;
+  int reach = 0.8F * canvas->em;
+  GstCfPoint places[2];
+  gboolean shows[2];
+
+  for (int is_max = 0; is_max < 2; is_max++) {
+    GstCfPoint *at = &places[is_max];
+
+    shows[is_max] = find_extreme (canvas, meta, report->results, is_max, at);
+    if (!shows[is_max])
+      continue;
+    add_marker (
+        canvas, *at, 0.45F * canvas->em, is_max ? GST_CF_HOT : GST_CF_COLD);
+    gst_cf_canvas_take (
+        canvas, (CfRect){ at->x - reach, at->y - reach, 2 * reach, 2 * reach });
+  }
+
+  for (int is_max = 1; is_max >= 0; is_max--) {
+    char number[GST_CF_NUMBER_SIZE];
+    guint32 color = is_max ? GST_CF_HOT : GST_CF_COLD;
+    const GstCfWord words[] = { { number, color, TRUE },
+      { gst_cf_report_unit (report), color }, { NULL } };
+
+    if (shows[is_max] &&
+        gst_cf_format_reading (
+            report, report->results, is_max ? "max" : "min", number))
+      gst_cf_canvas_add_label (canvas, words,
+          (CfRect){ places[is_max].x, places[is_max].y }, GST_CF_PANEL);
+  }
+}
+
+static gboolean
+is_in_alarm (const GstCfReport *report, const GstCfZone *zone)
+{
+  for (guint i = 0; i < report->alarms->len; i++) {
+    if (g_strcmp0 (g_array_index (report->alarms, GstCfRaisedAlarm, i).zone,
+            zone->name) == 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* A polygon need not reach the top left of its @bounds, and a label there would
+ * float. Returns what lies to the right of its highest corner. */
+static CfRect
+from_top_corner (CfRect bounds, const GstCfPoint *corners, int n_corners)
+{
+  int right = bounds.x + bounds.width;
+  GstCfPoint top = corners[0];
+
+  for (int i = 1; i < n_corners; i++) {
+    if (corners[i].y < top.y || (corners[i].y == top.y && corners[i].x < top.x))
+      top = corners[i];
+  }
+  bounds.x = lrint (CLAMP (top.x, bounds.x, right - 1));
+  bounds.width = right - bounds.x;
+  return bounds;
+}
+
+static void
+draw_zone (
+    GstCfCanvas *canvas, const GstCfReportMeta *meta, const GstCfZone *zone)
+{
+  const GstCfReport *report = meta->report;
+  const GstStructure *fields =
+      gst_cf_results_find_zone (report->results, zone->name);
+  g_autofree GstCfPoint *corners = g_new (GstCfPoint, zone->n_corners);
+  gboolean alarmed = is_in_alarm (report, zone);
+  guint32 pale = alarmed ? GST_CF_WHITE : GST_CF_PALE;
+  char number[GST_CF_NUMBER_SIZE];
+  GstCfWord words[] = { { zone->label ? zone->label : zone->name,
+                            zone->ignore ? pale : GST_CF_WHITE },
+    { "max", pale }, { number, GST_CF_WHITE, TRUE },
+    { gst_cf_report_unit (report), pale }, { NULL } };
+
+  for (int i = 0; i < zone->n_corners; i++)
+    corners[i] = gst_cf_transform_point (&meta->transform, zone->corners[i]);
+  CfRect bounds = gst_cf_canvas_bound (canvas, corners, zone->n_corners);
+  if (bounds.width == 0 || bounds.height == 0)
+    return;
+
+  gst_cf_canvas_add_outline (canvas, corners, zone->n_corners,
+      canvas->stroke * (alarmed ? 2 : 1),
+      alarmed            ? GST_CF_ALARM
+          : zone->ignore ? IGNORED
+                         : ZONE,
+      alarmed ? GST_CF_WHITE : RIM);
+  if (!fields || !gst_cf_format_reading (report, fields, "max", number))
+    words[1].text = NULL;
+  if (!zone->ignore || zone->label)
+    gst_cf_canvas_add_label (canvas, words,
+        from_top_corner (bounds, corners, zone->n_corners),
+        alarmed ? GST_CF_ALARM : GST_CF_PANEL);
+}
+
+void
+gst_cf_draw_zones (GstCfCanvas *canvas, const GstCfReportMeta *meta)
+{
+  const GPtrArray *zones = meta->report->zones;
+
+  for (guint i = 0; i < zones->len; i++)
+    draw_zone (canvas, meta, zones->pdata[i]);
+}
+
+/* A @confidence below 0 is left out. Each kind of thing keeps its colour. */
+static void
+draw_region (GstCfCanvas *canvas, CfRect rect, GQuark type, gfloat confidence)
+{
+  static const guint32 colors[] = { 0xff3ddc84, 0xffffb020, 0xff4fc3f7,
+    0xffff7ab8, 0xffc6a0ff, 0xffe6ee4c };
+  const char *name = type ? g_quark_to_string (type) : "";
+  guint32 color = colors[g_str_hash (name) % G_N_ELEMENTS (colors)];
+  char share[GST_CF_NUMBER_SIZE] = "";
+  const GstCfWord words[] = { { name, DARK_TEXT }, { share, DARK_TEXT, TRUE },
+    { NULL } };
+
+  if (!cf_image_clip_rect (
+          &(CfImage){ .width = canvas->width, .height = canvas->height },
+          &rect))
+    return;
+
+  int right = rect.x + rect.width, bottom = rect.y + rect.height;
+  const GstCfPoint corners[] = { { rect.x, rect.y }, { right, rect.y },
+    { right, bottom }, { rect.x, bottom } };
+  if (confidence >= 0 && confidence <= 1)
+    g_snprintf (share, sizeof share, "%d%%", (int) (100 * confidence + 0.5F));
+  gst_cf_canvas_add_outline (
+      canvas, corners, G_N_ELEMENTS (corners), canvas->stroke, color, RIM);
+  gst_cf_canvas_add_label (canvas, words, rect, color);
+}
+
+void
+gst_cf_draw_regions (GstCfCanvas *canvas, GstBuffer *buffer)
+{
+  gpointer state = NULL;
+  GstMeta *meta;
+
+  while ((meta = gst_buffer_iterate_meta_filtered (
+              buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
+    const GstVideoRegionOfInterestMeta *region =
+        (GstVideoRegionOfInterestMeta *) meta;
+
+    draw_region (
+        canvas, gst_cf_region_meta_rect (region), region->roi_type, -1);
+  }
+
+#ifdef HAVE_ANALYTICS
+  GstAnalyticsRelationMeta *analytics =
+      gst_buffer_get_analytics_relation_meta (buffer);
+  GstAnalyticsMtd item;
+  gfloat confidence;
+  CfRect box;
+
+  for (state = NULL; analytics &&
+       gst_analytics_relation_meta_iterate (
+           analytics, &state, gst_analytics_od_mtd_get_mtd_type (), &item);) {
+    if (gst_analytics_od_mtd_get_location (
+            &item, &box.x, &box.y, &box.width, &box.height, &confidence))
+      draw_region (
+          canvas, box, gst_analytics_od_mtd_get_obj_type (&item), confidence);
+  }
+#endif
+}

@@ -1,0 +1,277 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gst/drawing/gstcfreadouts.h"
+
+#include <math.h>
+
+#define MAX_BARS 64
+#define MAX_ROWS 8
+
+static void
+format_number (gdouble number, int decimals, char text[GST_CF_NUMBER_SIZE])
+{
+  const char fixed[] = { '%', '.', '0' + decimals, 'f', 0 };
+
+  g_ascii_formatd (
+      text, GST_CF_NUMBER_SIZE, fabs (number) < 1e9 ? fixed : "%.3g", number);
+}
+
+/* One decimal, or more if the whole range of codes is worth little. */
+static void
+format_code (const GstCfReport *report, gdouble code, int code_decimals,
+    char text[GST_CF_NUMBER_SIZE])
+{
+  if (!report || !gst_structure_has_field (report->results, "unit")) {
+    format_number (code, code_decimals, text);
+    return;
+  }
+
+  gdouble range = fabs (report->value_scale) * (report->white - report->black);
+  format_number (code * report->value_scale + report->value_offset,
+      range >= 50        ? 1
+          : range >= 5   ? 2
+          : range >= 0.5 ? 3
+                         : 4,
+      text);
+}
+
+gboolean
+gst_cf_format_reading (const GstCfReport *report, const GstStructure *fields,
+    const char *name, char text[GST_CF_NUMBER_SIZE])
+{
+  gdouble mean;
+  gint code;
+
+  if (gst_structure_get_int (fields, name, &code))
+    format_code (report, code, 0, text);
+  else if (gst_structure_get_double (fields, name, &mean))
+    format_code (report, mean, 1, text);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+const char *
+gst_cf_report_unit (const GstCfReport *report)
+{
+  const char *unit =
+      report ? gst_structure_get_string (report->results, "unit") : NULL;
+
+  return unit ? unit : "";
+}
+
+/* Returns whether there is room for it in a corner, the left one by choice. */
+static gboolean
+add_panel (GstCfCanvas *canvas, CfRect *box, gboolean at_top)
+{
+  int left = 2 * canvas->gap, right = canvas->width - box->width - left;
+  int top = left, bottom = canvas->height - box->height - left;
+  const GstCfPoint places[] = { { left, at_top ? top : bottom },
+    { right, at_top ? top : bottom }, { left, at_top ? bottom : top },
+    { right, at_top ? bottom : top } };
+
+  if (!gst_cf_canvas_place (canvas, box, places, G_N_ELEMENTS (places)))
+    return FALSE;
+  gst_cf_canvas_add_box (canvas, *box, canvas->em / 3, GST_CF_PANEL);
+  return TRUE;
+}
+
+void
+gst_cf_draw_alarms (GstCfCanvas *canvas, const GstCfReport *report)
+{
+  for (guint i = 0; i < report->alarms->len; i++) {
+    const GstCfWord words[] = { { "ALARM", 0xffffd9d9 },
+      { g_array_index (report->alarms, GstCfRaisedAlarm, i).name,
+          GST_CF_WHITE },
+      { NULL } };
+    CfRect box = { 0, 0,
+      gst_cf_canvas_measure (canvas, words) + 4 * canvas->gap,
+      canvas->row_height };
+    GstCfPoint middle = { (canvas->width - box.width) / 2.0, 2 * canvas->gap };
+
+    if (!gst_cf_canvas_place (canvas, &box, &middle, 1))
+      return;
+    gst_cf_canvas_add_box (canvas, box, box.height / 2.0F, GST_CF_ALARM);
+    gst_cf_canvas_write (canvas, words, box.x + 2 * canvas->gap, box.y);
+  }
+}
+
+typedef struct {
+  GstCfWord name[2], value[3];
+  char number[GST_CF_NUMBER_SIZE];
+} Row;
+
+static int
+collect_rows (const GstCfReport *report, Row *rows)
+{
+  static const struct {
+    const char *field, *name;
+    guint32 color;
+    gdouble factor; /* 0 for a code */
+  } readings[MAX_ROWS] = {
+    { "max", "Max", GST_CF_HOT },
+    { "mean", "Mean", GST_CF_PALE },
+    { "min", "Min", GST_CF_COLD },
+    { "sharpness", "Sharpness", GST_CF_PALE, 1 },
+    { "dark-fraction", "Dark", GST_CF_PALE, 100 },
+    { "bright-fraction", "Bright", GST_CF_PALE, 100 },
+    { "changed-fraction", "Changed", GST_CF_PALE, 100 },
+    { "difference", "Difference", GST_CF_PALE, 1 },
+  };
+  int n_rows = 0;
+
+  for (int i = 0; i < MAX_ROWS; i++) {
+    Row *row = &rows[n_rows];
+    gdouble factor = readings[i].factor, number;
+    const char *unit = factor == 0 ? gst_cf_report_unit (report)
+        : factor == 100            ? "%"
+                                   : "";
+
+    *row = (Row){ { { readings[i].name, readings[i].color } },
+      { { row->number, GST_CF_WHITE, TRUE }, { unit, GST_CF_PALE } } };
+    if (factor == 0) {
+      n_rows += gst_cf_format_reading (
+          report, report->results, readings[i].field, row->number);
+    } else if (gst_structure_get_double (
+                   report->results, readings[i].field, &number)) {
+      format_number (number * factor, number * factor < 1000, row->number);
+      n_rows++;
+    }
+  }
+  return n_rows;
+}
+
+void
+gst_cf_draw_statistics (GstCfCanvas *canvas, const GstCfReport *report)
+{
+  Row rows[MAX_ROWS];
+  int n_rows = collect_rows (report, rows), names = 0, values = 0,
+      gap = canvas->gap;
+
+  /* Room for five characters, so that the panel seldom changes its width. */
+  for (int i = 0; i < n_rows; i++) {
+    const GstCfWord widest[] = { { "000.0", 0, TRUE }, rows[i].value[1],
+      { NULL } };
+
+    names = MAX (names, gst_cf_canvas_measure (canvas, rows[i].name));
+    values = MAX (values,
+        gst_cf_canvas_measure (
+            canvas, strlen (rows[i].number) > 5 ? rows[i].value : widest));
+  }
+
+  CfRect box = { 0, 0, names + values + 5 * gap,
+    n_rows * canvas->row_height + 2 * gap };
+  if (names == 0 || !add_panel (canvas, &box, TRUE))
+    return;
+  for (int i = 0; i < n_rows; i++) {
+    int y = box.y + gap + i * canvas->row_height;
+
+    gst_cf_canvas_write (canvas, rows[i].name, box.x + 3 * gap / 2, y);
+    gst_cf_canvas_write (canvas, rows[i].value,
+        box.x + box.width - 3 * gap / 2 -
+            gst_cf_canvas_measure (canvas, rows[i].value),
+        y);
+  }
+}
+
+void
+gst_cf_draw_histogram (GstCfCanvas *canvas, const GstCfReport *report)
+{
+  const GValue *bins = gst_structure_get_value (report->results, "histogram");
+  int n_bins = bins ? gst_value_array_get_size (bins) : 0,
+      n_bars = MIN (n_bins, MAX_BARS);
+  gdouble bars[MAX_BARS] = { 0 }, highest = 1;
+
+  /* A bar has the highest of its bins, which need not divide evenly. */
+  for (int i = 0; i < n_bins; i++) {
+    gdouble *bar = &bars[i * n_bars / n_bins];
+
+    *bar = MAX (*bar, g_value_get_int (gst_value_array_get_value (bins, i)));
+    highest = MAX (highest, *bar);
+  }
+  if (n_bars == 0)
+    return;
+
+  int pitch = MAX (lrintf (11 * canvas->em / n_bars), 1),
+      height = 4 * canvas->em, gap = canvas->gap;
+  CfRect box = { 0, 0, n_bars * pitch + 2 * gap, height + 2 * gap };
+  if (!add_panel (canvas, &box, FALSE))
+    return;
+
+  /* The square root keeps small counts in sight beside a peak. */
+  for (int i = 0; i < n_bars; i++) {
+    int length = ceil (sqrt (bars[i] / highest) * height);
+
+    if (length > 0)
+      gst_cf_canvas_add_box (canvas,
+          (CfRect){ box.x + gap + i * pitch, box.y + gap + height - length,
+              pitch - pitch / 4, length },
+          0, 0xffdde3ec);
+  }
+}
+
+static const GstCfSprite *
+render_palette (GstCfCanvas *canvas, CfPalette palette, int width, int height)
+{
+  /* No text starts with this byte. */
+  const char key[] = { '\xff', '0' + palette, 0 };
+  const GstCfSprite *known = gst_cf_atlas_find (&canvas->atlas, key);
+  guint32 colors[CF_PALETTE_SIZE];
+
+  if (known)
+    return known;
+
+  g_autofree guint32 *pixels = g_new (guint32, (gsize) width * height);
+  cf_palette_fill (palette, colors);
+  for (int i = 0; i < width * height; i++)
+    pixels[i] = 0xff000000 |
+        colors[(height - 1 - i / width) * (CF_PALETTE_SIZE - 1) /
+            MAX (height - 1, 1)];
+  return gst_cf_atlas_add (&canvas->atlas, key,
+      (GstCfSprite){ 0, width, height }, sizeof *pixels, (guint8 *) pixels,
+      width * sizeof *pixels);
+}
+
+void
+gst_cf_draw_scale (GstCfCanvas *canvas, CfPalette palette, gdouble low,
+    gdouble high, const GstCfReport *report)
+{
+  enum {
+    N_TICKS = 5
+  };
+  const GstCfWord unit[] = { { gst_cf_report_unit (report), GST_CF_PALE },
+    { NULL } };
+  int gap = canvas->gap, row = canvas->row_height, thickness = 2 * gap;
+  int length = MAX (canvas->height * 2 / 5, N_TICKS * row),
+      heading = *unit->text ? row : 0;
+  int text_width = gst_cf_canvas_measure (canvas, unit);
+  Row ticks[N_TICKS];
+
+  for (int i = 0; i < N_TICKS; i++) {
+    ticks[i] = (Row){ .value = { { ticks[i].number, GST_CF_WHITE, TRUE } } };
+    format_code (
+        report, high + (low - high) * i / (N_TICKS - 1), 0, ticks[i].number);
+    text_width =
+        MAX (text_width, gst_cf_canvas_measure (canvas, ticks[i].value));
+  }
+
+  CfRect box = { 0, 0, text_width + thickness + 4 * gap,
+    heading + length + row + gap };
+  GstCfPoint places[] = { { canvas->width - box.width - 2 * gap,
+                              (canvas->height - box.height) / 2.0 },
+    { 2 * gap, (canvas->height - box.height) / 2.0 } };
+  if (!isfinite (high - low) ||
+      !gst_cf_canvas_place (canvas, &box, places, G_N_ELEMENTS (places)))
+    return;
+
+  int right = box.x + 3 * gap / 2 + text_width, top = box.y + gap / 2 + heading;
+  gst_cf_canvas_add_box (canvas, box, canvas->em / 3, GST_CF_PANEL);
+  gst_cf_canvas_write (canvas, unit,
+      right - gst_cf_canvas_measure (canvas, unit), box.y + gap / 2);
+  gst_cf_canvas_add_image (canvas,
+      render_palette (canvas, palette, thickness, length), right + gap,
+      top + row / 2);
+  for (int i = 0; i < N_TICKS; i++)
+    gst_cf_canvas_write (canvas, ticks[i].value,
+        right - gst_cf_canvas_measure (canvas, ticks[i].value),
+        top + i * length / (N_TICKS - 1));
+}

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "kernels/ops/draw/plan.h"
+
+/* From @low to @high, widened to whole squares and cut to @size. */
+static bool
+place_span (float low, float high, int size, uint16_t *start, uint16_t *end)
+{
+  *start = (int) cf_draw_clamp (low, 0, size) & ~1;
+  *end = (int) ceilf (cf_draw_clamp (high, 0, size));
+  return low < size && high > 0 && *start < *end;
+}
+
+static bool
+place (const CfDrawShape *shape, const CfImage *image, CfPlacedShape *placed)
+{
+  float margin = shape->kind == CF_DRAW_LINE || shape->kind == CF_DRAW_RING
+      ? shape->radius
+      : 0;
+
+  placed->shape = *shape;
+  return place_span (MIN (shape->x0, shape->x1) - margin,
+             MAX (shape->x0, shape->x1) + margin, image->width, &placed->left,
+             &placed->right) &&
+      place_span (MIN (shape->y0, shape->y1) - margin,
+          MAX (shape->y0, shape->y1) + margin, image->height, &placed->top,
+          &placed->bottom);
+}
+
+static gboolean
+configure (CfTask *task, GError **error)
+{
+  static const CfImage rgb8 = { { CF_FAMILY_RGB, .depth = 8 } };
+  CfDrawTask *self = (CfDrawTask *) task;
+  const CfDrawParams *params = task->call.params;
+  const CfImage *out = task->call.out;
+  CfColorMatrix matrix = cf_color_matrix (&rgb8, out);
+  CfPlacedShape *shapes = cf_task_reserve (task, &self->shapes, CF_MEMORY_HOST,
+      cf_draw_shape_bytes (params->n_shapes), error);
+
+  if (!shapes)
+    return FALSE;
+
+  self->plan = (CfDrawPlan){ .shapes = shapes, .atlas = params->atlas.bytes };
+  cf_gray_writer_init (&self->plan.writer, task->call.in, out);
+  for (int i = 0; i < 3 * 4; i++)
+    self->plan.matrix[i / 4][i % 4] = matrix.row[i / 4][i % 4];
+  for (int i = 0; i < params->n_shapes; i++)
+    self->plan.n_shapes +=
+        place (&params->shapes[i], out, &shapes[self->plan.n_shapes]);
+  return TRUE;
+}
+
+const CfOperation cf_draw_operation = { "draw", sizeof (CfDrawTask), configure,
+  &cf_draw_cpu, CF_IF_CUDA (&cf_draw_cuda) };

@@ -1,0 +1,232 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The arithmetic of drawing, on the squares of four pixels that share chroma.
+ */
+#pragma once
+
+#include "kernels/ops/draw/draw.h"
+#include "kernels/pixel/writer.h"
+
+#include <math.h>
+
+/* A device block copies a tile, and then draws the shapes that touch it. */
+#define CF_DRAW_TILE_WIDTH 128
+#define CF_DRAW_TILE_HEIGHT 32
+#define CF_DRAW_THREADS 256
+
+typedef struct {
+  /* Of the squares that it may touch, in the frame and not empty. */
+  uint16_t left, top, right, bottom;
+  CfDrawShape shape;
+} CfPlacedShape;
+
+typedef struct {
+  CfGrayWriter writer;
+  float matrix[3][4]; /* from 8-bit RGB to the frame's codes */
+  const CfPlacedShape *shapes;
+  int n_shapes;
+  const uint8_t *atlas;
+} CfDrawPlan;
+
+/* Each component at each pixel. Pixels that share a sample all have it. */
+typedef struct {
+  int x, y;
+  float code[4][4];
+} CfSquare;
+
+/* Where pixel @i of @square is, or the nearest to it in the frame. */
+CF_INLINE int
+cf_draw_x (const CfImage *image, const CfSquare *square, int i)
+{
+  return square->x + (i % 2 && square->x + 1 < image->width);
+}
+
+CF_INLINE int
+cf_draw_y (const CfImage *image, const CfSquare *square, int i)
+{
+  return square->y + (i / 2 && square->y + 1 < image->height);
+}
+
+CF_INLINE float
+cf_draw_clamp (float value, float low, float high)
+{
+  return value < low ? low : value > high ? high : value;
+}
+
+CF_INLINE float
+cf_draw_length (float x, float y)
+{
+  return sqrtf (x * x + y * y);
+}
+
+/* How far a point lies outside a box, a line or a ring. */
+CF_INLINE float
+cf_draw_distance (const CfDrawShape *shape, float x, float y)
+{
+  float width = shape->x1 - shape->x0, height = shape->y1 - shape->y0;
+  float radius = shape->radius;
+
+  x -= shape->x0;
+  y -= shape->y0;
+  if (shape->kind == CF_DRAW_LINE) {
+    float along = cf_draw_clamp (
+        (x * width + y * height) / (width * width + height * height + 1e-9F), 0,
+        1);
+
+    return cf_draw_length (x - along * width, y - along * height) - radius;
+  }
+
+  x = fabsf (x - width / 2);
+  y = fabsf (y - height / 2);
+  if (shape->kind == CF_DRAW_RING)
+    return fabsf (cf_draw_length (x, y) - width / 2) - radius;
+
+  x += radius - width / 2;
+  y += radius - height / 2;
+  return (x > 0 && y > 0 ? cf_draw_length (x, y) : x > y ? x : y) - radius;
+}
+
+/* The colour of pixel @i of @square in @shape, and its opacity from 0 to 1. */
+CF_INLINE float
+cf_draw_paint (const CfDrawPlan *plan, const CfDrawShape *shape,
+    const CfSquare *square, int i, uint32_t *color)
+{
+  int x = cf_draw_x (&plan->writer.image, square, i),
+      y = cf_draw_y (&plan->writer.image, square, i);
+  float coverage = 1;
+
+  *color = shape->color;
+  if (shape->kind < CF_DRAW_MASK) {
+    coverage = cf_draw_clamp (
+        0.5F - cf_draw_distance (shape, x + 0.5F, y + 0.5F), 0, 1);
+  } else if (x < shape->x0 || x >= shape->x1 || y < shape->y0 ||
+      y >= shape->y1) {
+    coverage = 0;
+  } else if (shape->kind == CF_DRAW_STRIPES) {
+    uint32_t gray = plan->writer.image.format.family == CF_FAMILY_RGB
+        ? cf_gray_bt601 (
+              square->code[0][i], square->code[1][i], square->code[2][i])
+        : (uint32_t) square->code[0][i];
+
+    coverage = gray >= shape->data && (x + y) / (int) shape->radius % 2 == 0;
+  } else {
+    const uint8_t *pixels = plan->atlas + shape->data;
+    size_t index = (size_t) (y - shape->y0) * (size_t) (shape->x1 - shape->x0) +
+        (size_t) (x - shape->x0);
+
+    if (shape->kind == CF_DRAW_IMAGE)
+      *color = ((const uint32_t *) pixels)[index];
+    else
+      coverage = pixels[index] * (1 / 255.0F);
+  }
+  return coverage * ((*color >> 24) * (1 / 255.0F));
+}
+
+/* Returns whether @shape has touched @square. */
+CF_INLINE bool
+cf_draw_blend (
+    const CfDrawPlan *plan, const CfDrawShape *shape, CfSquare *square)
+{
+  const CfFormat *format = &plan->writer.image.format;
+  int n_colors = cf_format_colors (format);
+  float opacity[4], max_code = cf_format_max_code (format);
+  uint32_t color[4];
+
+  for (int i = 0; i < 4; i++)
+    opacity[i] = cf_draw_paint (plan, shape, square, i, &color[i]);
+  if (opacity[0] + opacity[1] + opacity[2] + opacity[3] == 0)
+    return false;
+
+  for (int c = 0; c < 4; c++) {
+    const CfComponent *place = &format->component[c];
+    const float *row = plan->matrix[c % 3];
+    float change[4];
+
+    if (c < 3 ? c >= n_colors : !format->has_alpha)
+      continue;
+    for (int i = 0; i < 4; i++) {
+      float code = c == 3
+          ? max_code
+          : row[0] * (color[i] >> 16 & 0xff) + row[1] * (color[i] >> 8 & 0xff) +
+              row[2] * (color[i] & 0xff) + row[3];
+
+      change[i] = opacity[i] * (code - square->code[c][i]);
+    }
+    for (int i = 0; place->x_shift && i < 4; i += 2)
+      change[i] = change[i + 1] = (change[i] + change[i + 1]) / 2;
+    if (place->y_shift)
+      change[0] = change[1] = change[2] = change[3] =
+          (change[0] + change[2]) / 2;
+    /* Adding and subtracting 2^23 rounds. */
+    for (int i = 0; i < 4; i++)
+      square->code[c][i] =
+          cf_draw_clamp (square->code[c][i] + change[i], 0, max_code) +
+          0x1p23F - 0x1p23F;
+  }
+  return true;
+}
+
+/* Where pixel @i of @square has component @c. */
+CF_INLINE uint8_t *
+cf_draw_sample (const CfImage *image, const CfSquare *square, int c, int i)
+{
+  const CfComponent *place = &image->format.component[c];
+  int x = cf_draw_x (image, square, i), y = cf_draw_y (image, square, i);
+
+  return cf_component_row (image, c, y >> place->y_shift) +
+      (x >> place->x_shift) * place->step;
+}
+
+CF_INLINE void
+cf_draw_load (const CfImage *image, CfSquare *square)
+{
+  const CfFormat *format = &image->format;
+
+  for (int c = 0; c < 4; c++) {
+    for (int i = 0; i < 4 && c < format->n_components; i++)
+      square->code[c][i] = cf_sample_get (cf_draw_sample (image, square, c, i),
+                               0, format->sample_size) >>
+          format->shift;
+  }
+}
+
+CF_INLINE void
+cf_draw_store (const CfImage *image, const CfSquare *square)
+{
+  for (int c = 0; c < 4; c++) {
+    for (int i = 0; i < 4 && c < image->format.n_components; i++)
+      cf_format_store (&image->format, cf_draw_sample (image, square, c, i),
+          square->code[c][i]);
+  }
+}
+
+/* Whether a shape is sure to miss all within @reach of a point. */
+CF_INLINE bool
+cf_draw_misses (const CfDrawShape *shape, float x, float y, float reach)
+{
+  return shape->kind < CF_DRAW_MASK &&
+      cf_draw_distance (shape, x, y) > reach + 1;
+}
+
+#ifndef __CUDACC__
+#include "kernels/core/operation.h"
+
+typedef struct {
+  CfTask task;
+  CfDrawPlan plan;
+  CfScratch shapes;
+
+  /* On CUDA, with what has been uploaded of the atlas. */
+  CfScratch device_shapes, device_atlas;
+  unsigned atlas_serial;
+  size_t atlas_size;
+} CfDrawTask;
+
+/* Enough for @count shapes, and for more, so that it seldom has to grow. */
+CF_INLINE gsize
+cf_draw_shape_bytes (int count)
+{
+  return sizeof (CfPlacedShape) << g_bit_storage (MAX (count, 2047));
+}
+
+extern const CfImplementation cf_draw_cpu, cf_draw_cuda;
+#endif

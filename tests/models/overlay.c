@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/draw.h"
+#include "tests/support/model.h"
+
+/* What depends on fonts has tests of its own. */
+static RefPicture *
+filter (const char *element, ModelFrame *frame)
+{
+  const GstVideoInfo *info = &frame->in->info;
+  int zebra = model_number (element, "zebra", -1);
+  CfDrawShape stripes = { CF_DRAW_STRIPES, 0xc0000000, 0, 0, info->width,
+    info->height, MAX (MIN (info->width, info->height) / 120, 3), zebra };
+
+  if (frame->region || frame->measured)
+    return NULL;
+  frame->tolerance += zebra >= 0;
+  return ref_draw (frame->in, &(CfDrawParams){ &stripes, zebra >= 0 });
+}
+
+static void
+make_up (Draft *draft)
+{
+  draft_choose (
+      draft, "zebra", draft->info.finfo ? "-1 -1 100 200" : "100 200");
+  if (!draft->info.finfo)
+    draft_set (draft, "show=regions");
+}
+
+const Model model_overlay = { "cudaoverlay", "cudaoverlay zebra=200", filter,
+  .make_up = make_up };

@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/draw.h"
+#include "tests/support/case.h"
+
+#include <math.h>
+
+/* The reference visits every pixel for every shape. */
+#define MAX_WORK 400000
+#define MAX_SPRITE_SIDE 40
+#define ATLAS_BYTES (8 * 4 * MAX_SPRITE_SIDE * MAX_SPRITE_SIDE)
+
+/* Eighths of a pixel, which floats hold exactly. */
+static float
+pick_place (Case *test, int size)
+{
+  return case_int (test, -80, 8 * size + 80) / 8.0F;
+}
+
+static CfDrawShape
+pick_shape (
+    Case *test, const RefPicture *in, const CfAtlas *atlas, gboolean is_first)
+{
+  CfDrawShape shape = { case_int (
+      test, CF_DRAW_BOX, is_first ? CF_DRAW_STRIPES : CF_DRAW_IMAGE) };
+  float width = case_int (test, 1, MAX_SPRITE_SIDE),
+        height = case_int (test, 1, MAX_SPRITE_SIDE);
+
+  shape.color =
+      g_rand_int (test->random) | (case_one_in (test, 2) ? 0xff000000 : 0);
+  shape.x0 = pick_place (test, in->info.width);
+  shape.y0 = pick_place (test, in->info.height);
+  shape.radius = case_int (test, 0, 4 * MIN (width, height)) / 8.0F;
+  if (shape.kind >= CF_DRAW_MASK) {
+    shape.x0 = floorf (shape.x0);
+    shape.y0 = floorf (shape.y0);
+    shape.data = 4 * case_int (test, 0, atlas->size / 4 - width * height);
+  } else if (case_one_in (test, 2)) {
+    width *= 8;
+    height *= shape.kind == CF_DRAW_LINE ? case_int (test, -4, 4) : 3;
+  }
+  shape.x1 = shape.x0 + width;
+  shape.y1 = shape.y0 + (shape.kind == CF_DRAW_RING ? width : height);
+
+  /* A threshold would magnify the rounding of a shape below it. */
+  if (shape.kind == CF_DRAW_STRIPES)
+    return (CfDrawShape){ shape.kind, shape.color, 0, 0, in->info.width,
+      in->info.height, case_int (test, 1, 9),
+      case_int (test, 0, ref_picture_max_code (in)) };
+  return shape;
+}
+
+/* Sometimes adds to the atlas, and sometimes starts it anew. */
+static void
+change_atlas (Case *test, CfAtlas *atlas)
+{
+  gsize step = ATLAS_BYTES / 8;
+
+  if (atlas->size > 0 && case_one_in (test, 2))
+    return;
+  if (atlas->size == atlas->capacity || case_one_in (test, 4)) {
+    atlas->size = 0;
+    atlas->serial++;
+  }
+  for (gsize i = 0; i < step; i++)
+    atlas->bytes[atlas->size++] = case_int (test, 0, 255);
+}
+
+void
+check_draw (Case *test)
+{
+  static guint32 bytes[ATLAS_BYTES / 4];
+  static CfAtlas atlas = { (uint8_t *) bytes, 0, sizeof bytes, 1 };
+  int width, height;
+
+  do
+    case_size (test, &width, &height);
+  while (width * height > MAX_WORK);
+
+  g_autoptr (RefPicture) in =
+      case_blank_picture (test, case_format (test), width, height);
+  int most =
+      MIN (case_one_in (test, 20) ? 600 : 8, MAX_WORK / (width * height));
+  int n_shapes = case_int (test, 0, most);
+  CfDrawShape *shapes = g_new (CfDrawShape, n_shapes);
+
+  case_fill (test, in);
+  change_atlas (test, &atlas);
+  for (int i = 0; i < n_shapes; i++)
+    shapes[i] = pick_shape (test, in, &atlas, i == 0);
+  case_tell (test, "%d shapes", n_shapes);
+
+  /* Each shape rounds, and single precision shows in 16-bit codes. */
+  CfDrawParams params = { shapes, n_shapes, atlas };
+  int tolerance = MIN (n_shapes, 3) * (1 + ref_picture_max_code (in) / 8192);
+  g_autoptr (RefPicture) expected = ref_draw (in, &params);
+  G_GNUC_UNUSED g_autoptr (RefPicture) result = case_filter (
+      test, cf_draw (NULL, NULL, &params), in, expected, tolerance);
+  g_free (shapes);
+}

@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/draw.h"
+
+#include "tests/reference/convert.h"
+
+#include <math.h>
+
+static double
+distance_to_line (const CfDrawShape *line, double x, double y)
+{
+  double dx = line->x1 - line->x0, dy = line->y1 - line->y0;
+  double along = (x - line->x0) * dx + (y - line->y0) * dy;
+
+  if (along <= 0)
+    return hypot (x - line->x0, y - line->y0);
+  if (along >= dx * dx + dy * dy)
+    return hypot (x - line->x1, y - line->y1);
+  return fabs ((x - line->x0) * dy - (y - line->y0) * dx) / hypot (dx, dy);
+}
+
+/* From the box that the centres of the corners make; negative inside it. */
+static double
+distance_to_core (const CfDrawShape *box, double x, double y)
+{
+  double across = fmax (box->x0 - x, x - box->x1) + box->radius;
+  double down = fmax (box->y0 - y, y - box->y1) + box->radius;
+
+  return across > 0 && down > 0 ? hypot (across, down) : fmax (across, down);
+}
+
+static int
+gray_at (const RefPicture *picture, int x, int y)
+{
+  if (!GST_VIDEO_INFO_IS_RGB (&picture->info))
+    return REF_CODE (picture, 0, x, y);
+  return (9798U * REF_CODE (picture, 0, x, y) +
+             19235U * REF_CODE (picture, 1, x, y) +
+             3735U * REF_CODE (picture, 2, x, y) + 16384) >>
+      15;
+}
+
+static double
+coverage (const RefPicture *under, const CfDrawShape *shape,
+    const guint8 *atlas, int x, int y, guint32 *color)
+{
+  double middle_x = x + 0.5, middle_y = y + 0.5,
+         half = (shape->x1 - shape->x0) / 2.0, distance;
+  gboolean inside =
+      x >= shape->x0 && x < shape->x1 && y >= shape->y0 && y < shape->y1;
+  gssize index =
+      (y - (gssize) shape->y0) * (gssize) (2 * half) + x - (gssize) shape->x0;
+
+  *color = shape->color;
+  switch (shape->kind) {
+    case CF_DRAW_BOX:
+      distance = distance_to_core (shape, middle_x, middle_y);
+      break;
+    case CF_DRAW_LINE:
+      distance = distance_to_line (shape, middle_x, middle_y);
+      break;
+    case CF_DRAW_RING:
+      distance = fabs (
+          hypot (middle_x - shape->x0 - half, middle_y - shape->y0 - half) -
+          half);
+      break;
+    case CF_DRAW_MASK:
+      return inside ? atlas[shape->data + index] / 255.0 : 0;
+    case CF_DRAW_IMAGE:
+      *color =
+          inside ? GST_READ_UINT32_LE (atlas + shape->data + 4 * index) : 0;
+      return inside;
+    default:
+      return inside && (x + y) / (int) shape->radius % 2 == 0 &&
+          gray_at (under, x, y) >= (int) shape->data;
+  }
+  return CLAMP (0.5 + shape->radius - distance, 0, 1);
+}
+
+static void
+draw_shape (RefPicture *picture, const CfDrawShape *shape, const guint8 *atlas)
+{
+  g_autoptr (RefPicture) under = ref_picture_copy (picture);
+  int n_components = MIN (picture->n_components, 3) +
+      GST_VIDEO_INFO_HAS_ALPHA (&picture->info);
+  int max_code = ref_picture_max_code (picture);
+
+  for (int c = 0; c < n_components; c++) {
+    const RefComponent *component = &picture->component[c];
+    int across = 1 << component->x_shift, count = across << component->y_shift;
+
+    for (int i = 0; i < component->width * component->height; i++) {
+      double code = component->codes[i], change = 0;
+
+      for (int k = 0; k < count; k++) {
+        guint32 color;
+        double opacity = coverage (under, shape, atlas,
+            MIN (i % component->width * across + k % across,
+                picture->info.width - 1),
+            MIN (i / component->width * (count / across) + k / across,
+                picture->info.height - 1),
+            &color);
+
+        if (opacity > 0)
+          change += opacity * (color >> 24) / 255 / count *
+              ((c == 3 ? max_code : ref_exact_code (picture, c, color)) - code);
+      }
+      component->codes[i] = lrint (CLAMP (code + change, 0, max_code));
+    }
+  }
+}
+
+RefPicture *
+ref_draw (const RefPicture *in, const CfDrawParams *params)
+{
+  RefPicture *out = ref_picture_copy (in);
+
+  for (int i = 0; i < params->n_shapes; i++)
+    draw_shape (out, &params->shapes[i], params->atlas.bytes);
+  return out;
+}
