@@ -11,8 +11,8 @@
 
 /* Beyond this radius, NPP's plain box filter is far slower than its other. */
 #define MAX_PLAIN_BOX_RADIUS 7
-/* Room for the extremes and their positions, ahead of NPP's own scratch. */
-#define RESULT_BYTES 512
+/* Room for results, ahead of NPP's own scratch. */
+#define RESULT_BYTES 1024
 
 typedef struct _Call Call;
 typedef NppStatus CallFunc (const Call *call, const void *in, void *out);
@@ -158,6 +158,14 @@ extremes (const Call *call, const void *in, void *out)
 }
 
 static NppStatus
+histogram (const Call *call, const void *in, void *out)
+{
+  return nppiHistogramEven_8u_C1R_Ctx (in, call->in_step, call->size,
+      (Npp32s *) call->scratch, 257, 0, 256, call->scratch + RESULT_BYTES,
+      call->context);
+}
+
+static NppStatus
 nv12_to_rgb (const Call *call, const void *in, void *out)
 {
   const Npp8u *planes[] = { in,
@@ -215,6 +223,7 @@ find_function (const Workload *workload)
     { "^gain (GRAY.*|RGBA?)$", gain },
     { "^(linear|nearest|area|cubic|lanczos|upscale) (GRAY.*|RGBA?)$", resize },
     { "^minmax (GRAY.*|NV12)$", extremes },
+    { "^minmax-histogram GRAY8$", histogram },
     { "^to-rgb NV12$", nv12_to_rgb },
     { "^to-i420 RGB$", rgb_to_i420 },
     { "^to-rgb rggb$", demosaic },
@@ -290,6 +299,16 @@ time_box (Bench *bench, Call call)
 }
 
 static double
+time_histogram (Bench *bench, Call call)
+{
+  size_t size = 0;
+  NppStatus status = nppiHistogramEvenGetBufferSize_8u_C1R_Ctx (
+      call.size, 257, &size, call.context);
+
+  return time_call (bench, call, status, RESULT_BYTES + size);
+}
+
+static double
 time_extremes (Bench *bench, Call call)
 {
   size_t size = 0;
@@ -322,6 +341,8 @@ npp_time (Bench *bench, const Workload *workload)
     return time_box (bench, call);
   if (call.function == extremes)
     return time_extremes (bench, call);
+  if (call.function == histogram)
+    return time_histogram (bench, call);
   return call.function ? time_call (bench, call, NPP_SUCCESS, 0) : NAN;
 }
 

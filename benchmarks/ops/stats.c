@@ -95,6 +95,7 @@ static const Group groups[] = {
 
 static const Target targets[] = {
   { "minmax", "GRAY8", 3, 4 },
+  { "minmax-histogram", "GRAY8", 0, 1 },
   { "minmax-zones|minmax-sharpness", ".*" },
   { NULL },
 };

@@ -169,6 +169,22 @@ measure_webcam (void)
       WEBCAM " ! videoconvert ! video/x-raw,format=BGRx");
 }
 
+/* With CUDAMemory a frame's latency is the host's time, and the meter runs too
+ * seldom to count. The zones also stand for a detector's boxes. */
+static void
+measure_overlay (const GstVideoInfo *info)
+{
+  g_autoptr (GString) line =
+      g_string_new ("cudaminmax interval=100000000000 zones=");
+
+  for (int i = 0; i < 8 + 20; i++)
+    g_string_append_printf (line, "zone%d,x=%d,y=%d,width=150,height=100;", i,
+        40 + i % 7 * 260, 260 + i / 7 * 200);
+  g_string_append (line, " ! cudaoverlay ! video/x-raw(memory:CUDAMemory)");
+  measure ("overlay", (Race){ CAMERA_CUDA, *info, NULL, 1 }, "cudafilters",
+      line->str);
+}
+
 /* In a context that has loaded no kernel yet. */
 static void
 measure_first_frame (const GstVideoInfo *info)
@@ -236,6 +252,7 @@ main (int argc, char **argv)
   measure_one_stream (&full_hd);
   measure_one_stream (&ultra_hd);
   measure_webcam ();
+  measure_overlay (&full_hd);
   for (int streams = 8; streams <= 32; streams *= 4)
     measure_resize ("streams", (Race){ CAMERA_POOL, full_hd, NULL, streams });
   measure ("cameras", (Race){ CAMERA_CUDA, full_hd, NULL, 32, CAMERA_PERIOD },
