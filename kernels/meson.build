@@ -6,8 +6,9 @@ kernel_sources = files('core/backend.c', 'core/image.c', 'core/operation.c',
 kernel_deps = [glib_dep, libm_dep]
 
 # Each operation adds to these. A .cu file becomes the array cf_NAME_fatbin.
-cuda_host_sources = files('cuda/device.c', 'cuda/driver.c', 'cuda/stream.c', 'cuda/table.c')
-cuda_device_sources = {'probe': files('cuda/probe.cu')}
+cuda_host_sources = files('cuda/device.c', 'cuda/driver.c', 'cuda/stream.c', 'cuda/table.c',
+  'pixel/copy-cuda.c')
+cuda_device_sources = {'copy': files('pixel/copy.cu'), 'probe': files('cuda/probe.cu')}
 foreach operation, _ : operations
   subdir('ops' / operation)
 endforeach

@@ -99,8 +99,8 @@ gst_cf_alarms_parse (const char *text, const GPtrArray *zones,
   return entries ? g_steal_pointer (&alarms) : NULL;
 }
 
-const GstStructure *
-gst_cf_results_find_zone (const GstStructure *results, const char *name)
+static const GstStructure *
+find_zone (const GstStructure *results, const char *name)
 {
   const GValue *zones = gst_structure_get_value (results, "zones");
 
@@ -129,7 +129,7 @@ gst_cf_alarm_update (
     GstCfAlarm *alarm, const GstStructure *results, GstClockTime now)
 {
   if (alarm->zone)
-    results = gst_cf_results_find_zone (results, alarm->zone);
+    results = find_zone (results, alarm->zone);
   if (!results ||
       !gst_cf_value_get_number (
           gst_structure_get_value (results, alarm->field), &alarm->value))

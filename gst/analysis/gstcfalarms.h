@@ -28,7 +28,3 @@ gboolean gst_cf_alarm_update (
 
 /* The fields of the "cudaalarm" message. */
 GstStructure *gst_cf_alarm_describe (const GstCfAlarm *alarm, GstClockTime now);
-
-/* The results of the zone called @name, among those of a frame; or NULL. */
-const GstStructure *gst_cf_results_find_zone (
-    const GstStructure *results, const char *name);

@@ -124,17 +124,23 @@ void
 gst_cf_canvas_add_outline (GstCfCanvas *canvas, const GstCfPoint *corners,
     int n_corners, int stroke, guint32 color, guint32 rim)
 {
-  for (int i = 0; i < 2 * n_corners; i++) {
-    GstCfPoint from = corners[i % n_corners], to = corners[(i + 1) % n_corners];
-    gboolean is_rim = i < n_corners;
+  GArray *marks = canvas->shapes[GST_CF_LAYER_MARKS];
+  guint first = marks->len;
+  int rim_width = (canvas->stroke + 1) / 2;
 
-    gst_cf_canvas_add (canvas, GST_CF_LAYER_MARKS,
-        (CfDrawShape){ CF_DRAW_LINE, is_rim ? rim : color,
-            snap (from.x, stroke, canvas->width),
-            snap (from.y, stroke, canvas->height),
-            snap (to.x, stroke, canvas->width),
-            snap (to.y, stroke, canvas->height),
-            stroke / 2.0F + (is_rim ? (canvas->stroke + 1) / 2 : 0) });
+  g_array_set_size (marks, first + 2 * n_corners);
+  CfDrawShape *rims = &g_array_index (marks, CfDrawShape, first),
+              *lines = rims + n_corners;
+  for (int i = 0; i < n_corners; i++)
+    lines[i] = (CfDrawShape){ CF_DRAW_LINE, color,
+      snap (corners[i].x, stroke, canvas->width),
+      snap (corners[i].y, stroke, canvas->height), .radius = stroke / 2.0F };
+  for (int i = 0; i < n_corners; i++) {
+    lines[i].x1 = lines[(i + 1) % n_corners].x0;
+    lines[i].y1 = lines[(i + 1) % n_corners].y0;
+    rims[i] = lines[i];
+    rims[i].color = rim;
+    rims[i].radius += rim_width;
   }
 }
 

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "config.h"
 
-#include "gst/analysis/gstcfalarms.h"
 #include "gst/drawing/gstcfreadouts.h"
 #include "gst/engine/gstcfformat.h"
 
@@ -117,12 +116,10 @@ from_top_corner (CfRect bounds, const GstCfPoint *corners, int n_corners)
 }
 
 static void
-draw_zone (
-    GstCfCanvas *canvas, const GstCfReportMeta *meta, const GstCfZone *zone)
+draw_zone (GstCfCanvas *canvas, const GstCfReportMeta *meta,
+    const GstCfZone *zone, const GstStructure *fields)
 {
   const GstCfReport *report = meta->report;
-  const GstStructure *fields =
-      gst_cf_results_find_zone (report->results, zone->name);
   g_autofree GstCfPoint *corners = g_new (GstCfPoint, zone->n_corners);
   gboolean alarmed = is_in_alarm (report, zone);
   guint32 pale = alarmed ? GST_CF_WHITE : GST_CF_PALE;
@@ -156,9 +153,17 @@ void
 gst_cf_draw_zones (GstCfCanvas *canvas, const GstCfReportMeta *meta)
 {
   const GPtrArray *zones = meta->report->zones;
+  const GValue *results =
+      gst_structure_get_value (meta->report->results, "zones");
 
-  for (guint i = 0; i < zones->len; i++)
-    draw_zone (canvas, meta, zones->pdata[i]);
+  for (guint i = 0, n_measured = 0; i < zones->len; i++) {
+    const GstCfZone *zone = zones->pdata[i];
+
+    draw_zone (canvas, meta, zone,
+        zone->ignore ? NULL
+                     : gst_value_get_structure (
+                           gst_value_array_get_value (results, n_measured++)));
+  }
 }
 
 /* A @confidence below 0 is left out. Each kind of thing keeps its colour. */

@@ -8,12 +8,13 @@
 static void
 draw_row (const CfDrawPlan *plan, const CfPlacedShape *placed, int y)
 {
-  for (int left = placed->left; left < placed->right; left += STRETCH) {
+  for (int left = placed->bounds.left; left < placed->bounds.right;
+       left += STRETCH) {
     if (cf_draw_misses (
             &placed->shape, left + STRETCH / 2.0F, y + 1, STRETCH / 2.0F + 1))
       continue;
 
-    for (int x = left; x < MIN (left + STRETCH, placed->right); x += 2) {
+    for (int x = left; x < MIN (left + STRETCH, placed->bounds.right); x += 2) {
       CfSquare square = { x, y };
 
       cf_draw_load (&plan->writer.image, &square);
@@ -34,8 +35,8 @@ copy_and_draw (const CfTask *task, const CfSlice *slice)
   for (int i = 0; i < plan.n_shapes; i++) {
     const CfPlacedShape placed = plan.shapes[i];
 
-    for (int y = MAX (placed.top, slice->top);
-         y < MIN (placed.bottom, slice->bottom); y += 2)
+    for (int y = MAX (placed.bounds.top, slice->top);
+         y < MIN (placed.bounds.bottom, slice->bottom); y += 2)
       draw_row (&plan, &placed, y);
   }
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/cuda/stream.h"
 #include "kernels/device/bands.h"
-#include "kernels/ops/draw/plan.h"
+#include "kernels/device/units.h"
+#include "kernels/ops/draw/launch.h"
+#include "kernels/pixel/copy-cuda.h"
 
 extern const unsigned long long cf_draw_fatbin[];
 
@@ -33,23 +34,66 @@ update_atlas (CfDrawTask *self, const CfAtlas *atlas, GError **error)
   return copy;
 }
 
+static int
+count_patches (CfDrawBounds bounds)
+{
+  CfRect patches = cf_draw_patches (bounds);
+
+  return patches.width * patches.height;
+}
+
+/* The shapes, their bounds and their first warps go up in one list. */
+static gboolean
+send_shapes (CfDrawTask *self, CfDrawLaunch *args, GError **error)
+{
+  enum {
+    SHAPE_BYTES = sizeof (CfPlacedShape) + sizeof (CfDrawBounds) + sizeof (int)
+  };
+  CfTask *task = &self->task;
+  gsize count = self->plan.n_shapes,
+        room = cf_draw_capacity (count) * SHAPE_BYTES;
+  CfPlacedShape *list =
+      cf_task_reserve (task, &self->list, CF_MEMORY_HOST, room, error);
+
+  if (!list ||
+      !(args->plan.shapes = cf_task_reserve (
+            task, &self->device_list, CF_MEMORY_DEVICE, room, error)))
+    return FALSE;
+
+  CfDrawBounds *bounds = (CfDrawBounds *) (list + count);
+  int *first_warps = (int *) (bounds + count);
+  int most = count_patches (cf_draw_whole_frame (&self->plan)), n_warps = 0;
+  for (gsize i = 0; i < count; i++) {
+    list[i] = self->plan.shapes[i];
+    bounds[i] = list[i].bounds;
+    first_warps[i] = n_warps;
+    n_warps = MIN (n_warps + count_patches (bounds[i]), most);
+  }
+
+  args->bounds = (const CfDrawBounds *) (args->plan.shapes + count);
+  args->first_warps =
+      n_warps < most ? (const int *) (args->bounds + count) : NULL;
+  args->n_warps = n_warps;
+  return send (task, self->device_list.data, list, count * SHAPE_BYTES, error);
+}
+
 static gboolean
 copy_and_draw (CfTask *task, GError **error)
 {
   CfDrawTask *self = (CfDrawTask *) task;
   const CfDrawParams *params = task->call.params;
-  CfDrawPlan plan = self->plan;
-  CfLaunch launch = { cf_draw_fatbin, "cf_draw",
-    { cf_ceil_div (task->call.out->width, CF_DRAW_TILE_WIDTH),
-        cf_ceil_div (task->call.out->height, CF_DRAW_TILE_HEIGHT) },
-    { CF_DRAW_THREADS } };
+  CfStream *stream = CF_TASK_STREAM (task);
+  CfDrawLaunch args = { self->plan };
 
-  return (plan.atlas = update_atlas (self, &params->atlas, error)) &&
-      (plan.shapes = cf_task_reserve (task, &self->device_shapes,
-           CF_MEMORY_DEVICE, cf_draw_shape_bytes (plan.n_shapes), error)) &&
-      send (task, self->device_shapes.data, self->plan.shapes,
-          plan.n_shapes * sizeof (CfPlacedShape), error) &&
-      cf_stream_launch (CF_TASK_STREAM (task), &launch, &plan, error);
+  if (!(args.plan.atlas = update_atlas (self, &params->atlas, error)) ||
+      !send_shapes (self, &args, error) ||
+      !cf_gray_copy_on_stream (stream, &self->plan.writer, error))
+    return FALSE;
+
+  CfLaunch launch = { cf_draw_fatbin, "cf_draw",
+    { cf_ceil_div (args.n_warps, CF_DRAW_BLOCK_WARPS) },
+    { WARP, CF_DRAW_BLOCK_WARPS } };
+  return args.n_warps == 0 || cf_stream_launch (stream, &launch, &args, error);
 }
 
 const CfImplementation cf_draw_cuda = {

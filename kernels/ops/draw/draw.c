@@ -19,11 +19,11 @@ place (const CfDrawShape *shape, const CfImage *image, CfPlacedShape *placed)
 
   placed->shape = *shape;
   return place_span (MIN (shape->x0, shape->x1) - margin,
-             MAX (shape->x0, shape->x1) + margin, image->width, &placed->left,
-             &placed->right) &&
+             MAX (shape->x0, shape->x1) + margin, image->width,
+             &placed->bounds.left, &placed->bounds.right) &&
       place_span (MIN (shape->y0, shape->y1) - margin,
-          MAX (shape->y0, shape->y1) + margin, image->height, &placed->top,
-          &placed->bottom);
+          MAX (shape->y0, shape->y1) + margin, image->height,
+          &placed->bounds.top, &placed->bounds.bottom);
 }
 
 static gboolean
@@ -35,7 +35,7 @@ configure (CfTask *task, GError **error)
   const CfImage *out = task->call.out;
   CfColorMatrix matrix = cf_color_matrix (&rgb8, out);
   CfPlacedShape *shapes = cf_task_reserve (task, &self->shapes, CF_MEMORY_HOST,
-      cf_draw_shape_bytes (params->n_shapes), error);
+      cf_draw_capacity (params->n_shapes) * sizeof *shapes, error);
 
   if (!shapes)
     return FALSE;

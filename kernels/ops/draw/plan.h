@@ -8,14 +8,13 @@
 
 #include <math.h>
 
-/* A device block copies a tile, and then draws the shapes that touch it. */
-#define CF_DRAW_TILE_WIDTH 128
-#define CF_DRAW_TILE_HEIGHT 32
-#define CF_DRAW_THREADS 256
+/* The squares that a shape may touch, in the frame and not empty. */
+typedef struct {
+  uint16_t left, top, right, bottom;
+} CfDrawBounds;
 
 typedef struct {
-  /* Of the squares that it may touch, in the frame and not empty. */
-  uint16_t left, top, right, bottom;
+  CfDrawBounds bounds;
   CfDrawShape shape;
 } CfPlacedShape;
 
@@ -68,9 +67,8 @@ cf_draw_distance (const CfDrawShape *shape, float x, float y)
   x -= shape->x0;
   y -= shape->y0;
   if (shape->kind == CF_DRAW_LINE) {
-    float along = cf_draw_clamp (
-        (x * width + y * height) / (width * width + height * height + 1e-9F), 0,
-        1);
+    float inverse = 1 / (width * width + height * height + 1e-9F);
+    float along = cf_draw_clamp ((x * width + y * height) * inverse, 0, 1);
 
     return cf_draw_length (x - along * width, y - along * height) - radius;
   }
@@ -121,6 +119,16 @@ cf_draw_paint (const CfDrawPlan *plan, const CfDrawShape *shape,
   return coverage * ((*color >> 24) * (1 / 255.0F));
 }
 
+CF_INLINE float
+cf_draw_code (const CfDrawPlan *plan, int component, uint32_t color)
+{
+  const float *row = plan->matrix[component % 3];
+
+  return component == 3 ? cf_format_max_code (&plan->writer.image.format)
+                        : row[0] * (color >> 16 & 0xff) +
+          row[1] * (color >> 8 & 0xff) + row[2] * (color & 0xff) + row[3];
+}
+
 /* Returns whether @shape has touched @square. */
 CF_INLINE bool
 cf_draw_blend (
@@ -138,17 +146,15 @@ cf_draw_blend (
 
   for (int c = 0; c < 4; c++) {
     const CfComponent *place = &format->component[c];
-    const float *row = plan->matrix[c % 3];
     float change[4];
 
     if (c < 3 ? c >= n_colors : !format->has_alpha)
       continue;
-    for (int i = 0; i < 4; i++) {
-      float code = c == 3
-          ? max_code
-          : row[0] * (color[i] >> 16 & 0xff) + row[1] * (color[i] >> 8 & 0xff) +
-              row[2] * (color[i] & 0xff) + row[3];
 
+    float code = cf_draw_code (plan, c, color[0]);
+    for (int i = 0; i < 4; i++) {
+      if (i > 0 && shape->kind == CF_DRAW_IMAGE)
+        code = cf_draw_code (plan, c, color[i]);
       change[i] = opacity[i] * (code - square->code[c][i]);
     }
     for (int i = 0; place->x_shift && i < 4; i += 2)
@@ -165,37 +171,52 @@ cf_draw_blend (
   return true;
 }
 
-/* Where pixel @i of @square has component @c. */
-CF_INLINE uint8_t *
-cf_draw_sample (const CfImage *image, const CfSquare *square, int c, int i)
+/* Where the pixels of @square have component @c. */
+CF_INLINE void
+cf_draw_find_samples (
+    const CfImage *image, const CfSquare *square, int c, uint8_t *samples[4])
 {
   const CfComponent *place = &image->format.component[c];
-  int x = cf_draw_x (image, square, i), y = cf_draw_y (image, square, i);
+  int across =
+      !place->x_shift && square->x + 1 < image->width ? place->step : 0;
+  int down = !place->y_shift && square->y + 1 < image->height
+      ? image->plane[place->plane].stride
+      : 0;
 
-  return cf_component_row (image, c, y >> place->y_shift) +
-      (x >> place->x_shift) * place->step;
+  samples[0] = cf_component_row (image, c, square->y >> place->y_shift) +
+      (square->x >> place->x_shift) * place->step;
+  samples[1] = samples[0] + across;
+  samples[2] = samples[0] + down;
+  samples[3] = samples[2] + across;
 }
 
 CF_INLINE void
 cf_draw_load (const CfImage *image, CfSquare *square)
 {
   const CfFormat *format = &image->format;
+  uint8_t *samples[4];
 
   for (int c = 0; c < 4; c++) {
-    for (int i = 0; i < 4 && c < format->n_components; i++)
-      square->code[c][i] = cf_sample_get (cf_draw_sample (image, square, c, i),
-                               0, format->sample_size) >>
-          format->shift;
+    if (c >= format->n_components)
+      continue;
+    cf_draw_find_samples (image, square, c, samples);
+    for (int i = 0; i < 4; i++)
+      square->code[c][i] =
+          cf_sample_get (samples[i], 0, format->sample_size) >> format->shift;
   }
 }
 
 CF_INLINE void
 cf_draw_store (const CfImage *image, const CfSquare *square)
 {
+  uint8_t *samples[4];
+
   for (int c = 0; c < 4; c++) {
-    for (int i = 0; i < 4 && c < image->format.n_components; i++)
-      cf_format_store (&image->format, cf_draw_sample (image, square, c, i),
-          square->code[c][i]);
+    if (c >= image->format.n_components)
+      continue;
+    cf_draw_find_samples (image, square, c, samples);
+    for (int i = 0; i < 4; i++)
+      cf_format_store (&image->format, samples[i], square->code[c][i]);
   }
 }
 
@@ -216,16 +237,16 @@ typedef struct {
   CfScratch shapes;
 
   /* On CUDA, with what has been uploaded of the atlas. */
-  CfScratch device_shapes, device_atlas;
+  CfScratch list, device_list, device_atlas;
   unsigned atlas_serial;
   size_t atlas_size;
 } CfDrawTask;
 
-/* Enough for @count shapes, and for more, so that it seldom has to grow. */
+/* Enough for @count shapes, and for more, so that lists seldom have to grow. */
 CF_INLINE gsize
-cf_draw_shape_bytes (int count)
+cf_draw_capacity (int count)
 {
-  return sizeof (CfPlacedShape) << g_bit_storage (MAX (count, 2047));
+  return (gsize) 1 << g_bit_storage (MAX (count, 2047));
 }
 
 extern const CfImplementation cf_draw_cpu, cf_draw_cuda;
