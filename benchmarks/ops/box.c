@@ -20,6 +20,23 @@ add_regions (Workload *workload)
   params->n_regions = N_REGIONS;
 }
 
+/* A diamond as large as the frame, as the one-row rectangles of a polygon. */
+static void
+add_polygon (Workload *workload)
+{
+  int width = workload->in.width, height = workload->in.height;
+  CfRect *regions = workload->operand = g_new (CfRect, height);
+  CfBoxParams *params = workload->params;
+
+  for (int y = 0; y < height; y++) {
+    int inset = ABS (2 * y - height) * (width - 1) / (2 * height);
+
+    regions[y] = (CfRect){ inset, y, width - 2 * inset, 1 };
+  }
+  params->regions = regions;
+  params->n_regions = height;
+}
+
 static const Recipe recipes[] = {
   { BOX (1) },
   { BOX (2) },
@@ -30,6 +47,7 @@ static const Recipe recipes[] = {
   { BOX (63) },
   { BOX (127) },
   { "box-regions", &(const CfBoxParams){ 15, 15 }, add_regions },
+  { "box-polygon", &(const CfBoxParams){ 15, 15 }, add_polygon },
   { NULL },
 };
 
@@ -38,7 +56,7 @@ static const Group groups[] = {
       ALL_SIZES },
   { "box-1", "GRAY8|NV12|YUY2|RGB|RGBA", ODD_SIZE },
   { "box-1", OTHER_FORMATS, "4K" },
-  { "box-regions", MAIN_FORMATS, "4K" },
+  { "box-regions|box-polygon", MAIN_FORMATS, "4K" },
   { NULL },
 };
 
@@ -47,6 +65,8 @@ static const Target targets[] = {
   { "box-1", "RGBA", 1.15, 3 },
   { "box-(7|15|31|63|127)", "GRAY8", 4, 10 },
   { "box-(2|3|7|15|31|63|127|regions)", ".*", 4 },
+  /* A wide box, and a copy of what lies around the polygon. */
+  { "box-polygon", ".*", 5 },
   { NULL },
 };
 

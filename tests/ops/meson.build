@@ -1,6 +1,6 @@
 test('formats', executable('formats', 'formats.c', dependencies: support_dep), suite: 'ops')
 
-case_sources = files('main.c', 'resizing.c')
+case_sources = files('main.c', 'resizing.c', 'windows.c')
 foreach operation, _ : operations
   case_sources += files(operation + '.c')
 endforeach

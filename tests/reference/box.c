@@ -14,9 +14,34 @@ flat_taps (int radius, int shift)
 }
 
 RefPicture *
+ref_keep_regions (
+    const RefPicture *in, RefPicture *filtered, const CfBoxParams *params)
+{
+  if (params->n_regions == 0)
+    return filtered;
+
+  RefPicture *out = ref_picture_copy (in);
+  for (int c = 0; c < in->n_components; c++) {
+    for (int r = 0; r < params->n_regions; r++) {
+      const CfRect *rect = &params->regions[r];
+
+      for (int y = rect->y; y < rect->y + rect->height; y++) {
+        for (int x = rect->x; x < rect->x + rect->width; x++) {
+          int u = x >> in->component[c].x_shift,
+              v = y >> in->component[c].y_shift;
+
+          REF_CODE (out, c, u, v) = REF_CODE (filtered, c, u, v);
+        }
+      }
+    }
+  }
+  ref_picture_free (filtered);
+  return out;
+}
+
+RefPicture *
 ref_box (const RefPicture *in, const CfBoxParams *params)
 {
-  const CfRect whole = { 0, 0, in->info.width, in->info.height };
   RefPicture *out = ref_picture_copy (in);
 
   for (int c = 0; c < in->n_components; c++) {
@@ -27,19 +52,9 @@ ref_box (const RefPicture *in, const CfBoxParams *params)
     gint64 *sums =
         ref_correlate (component, &along_x, &along_y, params->border);
 
-    for (int r = 0; r < MAX (params->n_regions, 1); r++) {
-      const CfRect *rect = params->n_regions > 0 ? &params->regions[r] : &whole;
-
-      for (int y = rect->y; y < rect->y + rect->height; y++) {
-        for (int x = rect->x; x < rect->x + rect->width; x++) {
-          gsize i = (gsize) (y >> component->y_shift) * component->width +
-              (x >> component->x_shift);
-
-          out->component[c].codes[i] = ref_divide (sums[i], area);
-        }
-      }
-    }
+    for (gsize i = 0; i < (gsize) component->width * component->height; i++)
+      out->component[c].codes[i] = ref_divide (sums[i], area);
     g_free (sums);
   }
-  return out;
+  return ref_keep_regions (in, out, params);
 }

@@ -1,28 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Keeps the sum of each column of the window as it moves down. A window's sum
  * is then the difference of two running totals along the row. */
-#include "kernels/ops/box/plan.h"
-#include "kernels/pixel/sample.h"
+#include "kernels/ops/box/window-cpu.h"
 
 #include <string.h>
-
-/* The largest cf_box_margin(). */
-#define MARGIN ((CF_BOX_MAX_RADIUS + 1) * 4)
 
 typedef struct {
   CfBoxPlane plane;
   int sample_size;
-  int top, bottom; /* the rows of the slice */
+  int top; /* the first row to blur */
   uint32_t *columns, *totals; /* with margins */
-  uint32_t *blurred_until; /* for each sample, the row where its regions end */
 } Blur;
-
-static const uint8_t *
-input_row (const CfBoxPlane *plane, int y)
-{
-  return plane->in.data +
-      cf_border_index (y, plane->rows, plane->border) * plane->in.stride;
-}
 
 /* Adds one row to the column sums and, unless it is NULL, takes one off. */
 static CF_VECTORIZED void
@@ -106,23 +94,18 @@ blur_row (const Blur *blur, uint8_t *row, int y)
   int radius = plane->radius_y, margin = cf_box_margin (plane);
   uint32_t *columns = blur->columns;
 
-  if (y == MAX (plane->top, blur->top)) {
+  if (y == blur->top) {
     memset (columns, 0, plane->length * sizeof *columns);
     for (int k = -radius; k <= radius; k++)
-      slide_columns (columns, input_row (plane, y + k), NULL, plane->length,
-          blur->sample_size, plane->shift);
+      slide_columns (columns, cf_window_input_row (plane, y + k), NULL,
+          plane->length, blur->sample_size, plane->shift);
   } else {
-    slide_columns (columns, input_row (plane, y + radius),
-        input_row (plane, y - radius - 1), plane->length, blur->sample_size,
-        plane->shift);
+    slide_columns (columns, cf_window_input_row (plane, y + radius),
+        cf_window_input_row (plane, y - radius - 1), plane->length,
+        blur->sample_size, plane->shift);
   }
 
-  for (int i = -margin; i < 0; i++)
-    columns[i] = columns[cf_box_column (plane, i)];
-  for (int i = plane->spare < 0 ? plane->length : plane->spare;
-       i < plane->length + margin; i++)
-    columns[i] = columns[cf_box_column (plane, i)];
-
+  cf_window_fill_margins (plane, columns, sizeof *columns, margin);
   accumulate (blur->totals - margin, columns - margin,
       plane->length + 2 * margin, parity[0].step, parity[1].step);
   write_means (row, blur->totals, plane, blur->sample_size);
@@ -133,9 +116,9 @@ static CF_VECTORIZED void
 blur_row_3x3 (const Blur *blur, uint8_t *restrict row, int y)
 {
   const CfBoxPlane *plane = &blur->plane;
-  const uint8_t *above = input_row (plane, y - 1);
-  const uint8_t *middle = input_row (plane, y);
-  const uint8_t *below = input_row (plane, y + 1);
+  const uint8_t *above = cf_window_input_row (plane, y - 1);
+  const uint8_t *middle = cf_window_input_row (plane, y);
+  const uint8_t *below = cf_window_input_row (plane, y + 1);
   CfSample16 *restrict columns = (CfSample16 *) blur->columns;
   int length = plane->length;
   int even_step = plane->parity[0].step, odd_step = plane->parity[1].step;
@@ -156,99 +139,36 @@ blur_row_3x3 (const Blur *blur, uint8_t *restrict row, int y)
   }
 }
 
-/* Records the regions that start on row @y, or above if it is the first. */
-static void
-open_regions (const Blur *blur, const CfBoxParams *params, int y)
-{
-  const CfBoxPlane *plane = &blur->plane;
-
-  for (int n = 0; n < params->n_regions; n++) {
-    if (MAX (params->regions[n].y >> plane->y_shift, blur->top) != y)
-      continue;
-
-    for (int odd = 0; odd < 2; odd++) {
-      CfRect region =
-          cf_box_region (plane, &plane->parity[odd], params->regions[n]);
-      uint32_t bottom = region.y + region.height;
-
-      for (int i = region.x + ((region.x ^ odd) & 1);
-           i < region.x + region.width; i += 2)
-        blur->blurred_until[i] = MAX (blur->blurred_until[i], bottom);
-    }
-  }
-}
-
-/* Puts the input back wherever no region covers row @y. */
-static CF_VECTORIZED void
-restore_row (uint8_t *restrict row, const uint8_t *input,
-    const uint32_t *blurred_until, uint32_t y, int length, int sample_size,
-    int shift)
-{
-  for (int i = 0; i < length; i++) {
-    uint32_t blurred = cf_sample_get (row, i, sample_size);
-    uint32_t original = cf_sample_get (input, i, sample_size) >> shift << shift;
-
-    cf_sample_set (
-        row, i, sample_size, y < blurred_until[i] ? blurred : original);
-  }
-}
-
-typedef void BlurRowFunc (const Blur *blur, uint8_t *row, int y);
-
-static void
-blur_plane (
-    const Blur *blur, const CfBoxParams *params, BlurRowFunc *blur_one_row)
-{
-  const CfBoxPlane *plane = &blur->plane;
-
-  memset (blur->blurred_until, 0, plane->length * sizeof (uint32_t));
-  for (int y = blur->top; y < blur->bottom; y++) {
-    uint8_t *row = plane->out.data + y * plane->out.stride;
-
-    if (y >= plane->top && y < plane->bottom)
-      blur_one_row (blur, row, y);
-    if (params->n_regions > 0) {
-      open_regions (blur, params, y);
-      restore_row (row, input_row (plane, y), blur->blurred_until, y,
-          plane->length, blur->sample_size, plane->shift);
-    }
-  }
-}
-
-/* Of each of a Blur's three rows. */
-static size_t
-row_length (const CfImage *in)
-{
-  return CF_MAX_SLOTS * in->width + 2 * MARGIN;
-}
-
 static gboolean
 configure (CfTask *task, GError **error)
 {
-  task->slice_bytes = 3 * row_length (task->call.in) * sizeof (uint32_t);
+  cf_window_set_slice_bytes (
+      task, 2 * cf_window_padded_length (task) * sizeof (uint32_t));
   return TRUE;
 }
 
 static void
-blur_slice (const CfTask *task, const CfSlice *slice, BlurRowFunc *blur_one_row)
+blur_rows (const CfWindowRows *rows,
+    void (*blur_one_row) (const Blur *blur, uint8_t *row, int y))
 {
-  const CfImage *in = task->call.in;
-  uint32_t *rows = slice->scratch;
+  uint32_t *columns = (uint32_t *) rows->scratch + CF_WINDOW_MARGIN;
+  Blur blur = { *rows->plane, rows->sample_size, rows->top, columns,
+    columns + cf_window_padded_length (rows->task) };
 
-  for (int i = 0; i < in->format.n_planes; i++) {
-    Blur blur = {
-      .plane = ((const CfBoxTask *) task)->plane[i],
-      .sample_size = in->format.sample_size,
-      .top = slice->top,
-      .bottom = slice->bottom,
-      .columns = rows + MARGIN,
-      .totals = rows + row_length (in) + MARGIN,
-      .blurred_until = rows + 2 * row_length (in),
-    };
+  for (int y = rows->top; y < rows->bottom; y++)
+    blur_one_row (&blur, cf_window_output_row (rows->plane, y), y);
+}
 
-    cf_image_plane_rows (in, i, &blur.top, &blur.bottom);
-    blur_plane (&blur, task->call.params, blur_one_row);
-  }
+static void
+blur_rows_3x3 (const CfWindowRows *rows)
+{
+  blur_rows (rows, blur_row_3x3);
+}
+
+static void
+blur_rows_sliding (const CfWindowRows *rows)
+{
+  blur_rows (rows, blur_row);
 }
 
 static gboolean
@@ -263,13 +183,13 @@ suits_3x3 (const CfTask *task)
 static void
 blur_3x3 (const CfTask *task, const CfSlice *slice)
 {
-  blur_slice (task, slice, blur_row_3x3);
+  cf_window_run_slice (task, slice, blur_rows_3x3);
 }
 
 static void
 blur_sliding (const CfTask *task, const CfSlice *slice)
 {
-  blur_slice (task, slice, blur_row);
+  cf_window_run_slice (task, slice, blur_rows_sliding);
 }
 
 const CfImplementation cf_box_cpu = {

@@ -1,9 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/cuda/stream.h"
-#include "kernels/device/units.h"
 #include "kernels/ops/box/launch.h"
-
-#include <string.h>
+#include "kernels/ops/box/window-cuda.h"
 
 /* Below this, reading a first window's rows beats a launch to sum them. */
 #define MIN_RADIUS_FOR_GROUPS 32
@@ -36,15 +33,6 @@ static int
 blurred_rows (const CfBoxPlane *plane)
 {
   return plane->bottom - plane->top;
-}
-
-/* The samples from the centre of a window to either end. */
-static int
-window_reach (const CfBoxPlane *plane)
-{
-  const CfBoxParity *even = &plane->parity[0], *odd = &plane->parity[1];
-
-  return MAX (even->radius * even->step, odd->radius * odd->step);
 }
 
 static gboolean
@@ -83,8 +71,8 @@ sum_groups (Blur *blur, GError **error)
         cf_ceil_div (plane->rows + 2 * CF_BOX_MAX_RADIUS, stack_rows);
   }
 
-  uint8_t *sums = cf_task_reserve (&blur->task->task, &blur->task->group_sums,
-      CF_MEMORY_DEVICE, size, error);
+  uint8_t *sums = cf_task_reserve (&blur->task->base.task,
+      &blur->task->group_sums, CF_MEMORY_DEVICE, size, error);
   if (!sums)
     return FALSE;
   for (int i = 0; i < blur->n_planes; i++)
@@ -159,73 +147,33 @@ blur_sliding (Blur *blur, GError **error)
   return cf_stream_launch (blur->stream, &launch, args, error);
 }
 
-static const CfRect *
-upload_regions (Blur *blur, const CfBoxParams *params, GError **error)
-{
-  /* In powers of two, so that a varying count soon stops allocating. */
-  gsize capacity = (gsize) 1 << g_bit_storage (MAX (params->n_regions, 1023));
-  CfRect *regions = cf_task_reserve (&blur->task->task, &blur->task->regions,
-      CF_MEMORY_DEVICE, capacity * sizeof *regions, error);
-
-  for (int i = 0; regions && i < params->n_regions; i += CF_BOX_REGION_BATCH) {
-    CfBoxRegionBatch batch = { .to = regions + i };
-    unsigned count = MIN (params->n_regions - i, CF_BOX_REGION_BATCH);
-    CfLaunch launch = { cf_box_fatbin, "cf_box_store_regions", { 1 },
-      { count } };
-
-    memcpy (batch.region, params->regions + i, count * sizeof *regions);
-    if (!cf_stream_launch (blur->stream, &launch, &batch, error))
-      return NULL;
-  }
-  return regions;
-}
-
-static gboolean
-restore_uncovered (Blur *blur, GError **error)
-{
-  CfBoxArguments *args = &blur->args;
-  CfLaunch launch = begin_launch (blur, "cf_box_restore", WARP, CF_BOX_WARPS);
-
-  for (int i = 0; i < blur->n_planes; i++)
-    cf_bands_append (&args->bands, launch.grid,
-        cf_ceil_div (args->strips[i].vectors, WARP),
-        cf_ceil_div (args->plane[i].rows, CF_BOX_WARPS * CF_BOX_WARP_ROWS));
-  return cf_stream_launch (blur->stream, &launch, args, error);
-}
-
 /* Blurs all rows that hold a region, then puts the input back around them. */
 static gboolean
 blur_frame (
     CfTask *task, gboolean (*blur_rows) (Blur *, GError **), GError **error)
 {
   const CfImage *in = task->call.in;
-  const CfBoxParams *params = task->call.params;
   int sample_size = in->format.sample_size;
-  bool aligned = cf_image_is_aligned (in, VECTOR_BYTES) &&
-      cf_image_is_aligned (task->call.out, VECTOR_BYTES);
   Blur blur = {
     .task = (CfBoxTask *) task,
     .stream = CF_TASK_STREAM (task),
-    .args = { .sample_size = sample_size, .n_regions = params->n_regions },
     .n_planes = in->format.n_planes,
-    .variant = 2 * (sample_size - 1) + aligned,
+    .variant = 2 * (sample_size - 1) + cf_window_is_aligned (task),
   };
 
   for (int i = 0; i < blur.n_planes; i++) {
-    const CfBoxPlane *plane = &blur.task->plane[i];
+    const CfBoxPlane *plane = &blur.task->base.plane[i];
 
     blur.args.plane[i] = *plane;
     blur.args.strips[i] = (CfBoxStrips){
       .vectors = cf_ceil_div (plane->length * sample_size, VECTOR_BYTES),
-      .margin = cf_ceil_div (window_reach (plane) * sample_size, VECTOR_BYTES),
+      .margin = cf_ceil_div (cf_box_reach (plane) * sample_size, VECTOR_BYTES),
     };
   }
 
-  if (params->n_regions == 0)
-    return blur_rows (&blur, error);
-  blur.args.regions = upload_regions (&blur, params, error);
-  return blur.args.regions && blur_rows (&blur, error) &&
-      restore_uncovered (&blur, error);
+  return cf_window_send_regions (task, &blur.args.list, error) &&
+      blur_rows (&blur, error) &&
+      cf_window_restore_around (task, &blur.args.list, error);
 }
 
 static gboolean

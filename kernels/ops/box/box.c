@@ -13,26 +13,24 @@ make_divisor (uint32_t area)
   return (CfDivisor){ area / 2 + (multiplier * area < one), multiplier, shift };
 }
 
-static void
-find_blurred_rows (CfBoxPlane *plane, const CfBoxParams *params)
+/* From the first row of any region to the last. */
+static CfRect
+covered_rows (const CfImage *in, const CfBoxParams *params)
 {
-  plane->top = params->n_regions > 0 ? plane->rows : 0;
-  plane->bottom = plane->rows - plane->top;
+  int top = params->n_regions > 0 ? in->height : 0, bottom = in->height - top;
 
   for (int i = 0; i < params->n_regions; i++) {
-    CfRect region = cf_box_region (plane, plane->parity, params->regions[i]);
-
-    plane->top = MIN (plane->top, region.y);
-    plane->bottom = MAX (plane->bottom, region.y + region.height);
+    top = MIN (top, params->regions[i].y);
+    bottom = MAX (bottom, params->regions[i].y + params->regions[i].height);
   }
-  plane->top = MIN (plane->top, plane->bottom);
+  return (CfRect){ 0, top, in->width, bottom - top };
 }
 
 static void
-plan_plane (CfBoxPlane *plane, int index, const CfCall *call)
+plan_plane (CfBoxPlane *plane, int index, const CfCall *call,
+    const CfBoxParams *params, CfRect covered)
 {
   const CfImage *in = call->in;
-  const CfBoxParams *params = call->params;
   CfRowUnit unit = cf_image_row_unit (in, index);
 
   *plane = (CfBoxPlane){
@@ -56,14 +54,27 @@ plan_plane (CfBoxPlane *plane, int index, const CfCall *call)
     plane->parity[i] = (CfBoxParity){ samples.step, samples.width, radius,
       x_shift, make_divisor ((2 * radius + 1) * (2 * plane->radius_y + 1)) };
   }
-  find_blurred_rows (plane, params);
+
+  covered = cf_box_region (plane, plane->parity, covered);
+  plane->top = covered.y;
+  plane->bottom = covered.y + covered.height;
+}
+
+void
+cf_window_configure (CfTask *task, const CfBoxParams *window)
+{
+  CfWindowTask *self = (CfWindowTask *) task;
+  CfRect covered = covered_rows (task->call.in, window);
+
+  self->window = *window;
+  for (int i = 0; i < task->call.in->format.n_planes; i++)
+    plan_plane (&self->plane[i], i, &task->call, window, covered);
 }
 
 static gboolean
 configure (CfTask *task, GError **error)
 {
-  for (int i = 0; i < task->call.in->format.n_planes; i++)
-    plan_plane (&((CfBoxTask *) task)->plane[i], i, &task->call);
+  cf_window_configure (task, task->call.params);
   return TRUE;
 }
 

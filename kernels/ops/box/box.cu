@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/device/kernel.cuh"
-#include "kernels/ops/box/regions.cuh"
 #include "kernels/ops/box/sliding.cuh"
 #include "kernels/ops/box/small.cuh"
 
@@ -13,13 +12,3 @@
 BOX_KERNELS (cf_box_3x3, (32 * CF_BOX_WARPS, 8), blur_3x3)
 BOX_KERNELS (cf_box_groups, (32 * CF_BOX_STACK, 4), sum_groups)
 BOX_KERNELS (cf_box_sliding, (CF_BOX_MAX_STRIP, 3), blur_sliding)
-CF_KERNEL (
-    cf_box_restore, CfBoxArguments, (32 * CF_BOX_WARPS), restore_uncovered)
-
-/* Regions travel as arguments, which a launch copies at once: the host need
- * not keep them, and frames queued earlier still see their own. */
-extern "C" __global__ void
-cf_box_store_regions (const __grid_constant__ CfBoxRegionBatch batch)
-{
-  batch.to[threadIdx.x] = batch.region[threadIdx.x];
-}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the box kernels share. */
+/* What the kernels of all filters over a window share. */
 #pragma once
 
 #include "kernels/device/packed.cuh"
@@ -49,13 +49,6 @@ spread (uint32_t word, int parity, int shift)
   return sample_of<2> (&word, parity) >> shift;
 }
 
-/* The samples of a row that belong to a pixel end here. */
-CF_DEVICE int
-pixels_end (const CfBoxPlane &plane)
-{
-  return plane.spare < 0 ? plane.length : plane.spare;
-}
-
 /* load_vector() with the alignment known, so that no branch separates loads. */
 template <bool ALIGNED>
 CF_DEVICE uint4
@@ -64,3 +57,38 @@ load_row (const uint8_t *row, int offset, int row_bytes)
   return ALIGNED ? __ldg ((const uint4 *) (row + offset))
                  : load_unaligned (row, offset, row_bytes);
 }
+
+/* Of the word at @offset of a row, the bits that belong to a pixel's code. */
+CF_DEVICE uint32_t
+code_bits (const CfBoxPlane &plane, int offset)
+{
+  uint32_t bits = (0xffff >> plane.shift << plane.shift) * EACH_FIELD;
+  unsigned spare = plane.spare - offset;
+
+  return plane.spare >= 0 && spare < 4 ? bits & ~(0xffU << 8 * spare) : bits;
+}
+
+/* Writes to row @y from @offset, a multiple of 4, up to @row_bytes at most. */
+CF_DEVICE void
+store_word (
+    const CfPlane &plane, int y, int offset, int row_bytes, uint32_t word)
+{
+  uint8_t *to = plane_row (plane, y) + offset;
+
+  if ((uintptr_t) to % 4 == 0 && offset + 4 <= row_bytes)
+    *(uint32_t *) to = word;
+  else if (offset < row_bytes)
+    store_unaligned (
+        to, min (row_bytes - offset, 4), make_uint4 (word, 0, 0, 0));
+}
+
+/* The plane that this block works on, and which of its bands. */
+struct Band {
+  int index, number;
+
+  __device__ __forceinline__ Band (const CfBands &bands)
+      : index (cf_bands_plane (&bands, blockIdx.y)),
+        number (blockIdx.y - bands.first[index])
+  {
+  }
+};

@@ -3,14 +3,7 @@
  * of 16-byte vectors. */
 #pragma once
 
-#include "kernels/device/bands.h"
-#include "kernels/ops/box/plan.h"
-
-/* The 3x3 and region kernels have blocks of warps that lie above each other. */
-#define CF_BOX_WARPS 4
-#define CF_BOX_WARP_ROWS 4
-/* The outer lanes of a 3x3 warp only load, for their neighbours. */
-#define CF_BOX_WARP_VECTORS 30
+#include "kernels/ops/box/window.h"
 
 /* The sliding kernel's blocks cover a strip of vectors, and a band of rows. */
 #define CF_BOX_MAX_STRIP 256
@@ -20,8 +13,6 @@
 #define CF_BOX_STACK 8
 /* Bytes of one vector's column sums. */
 #define CF_BOX_SUMS_SIZE 32
-
-#define CF_BOX_REGION_BATCH 64
 
 /* How the sliding kernel cuts up a plane, in vectors. */
 typedef struct {
@@ -37,12 +28,5 @@ typedef struct {
   int band_rows; /* of the sliding kernel */
   CfBoxPlane plane[CF_MAX_PLANES];
   CfBoxStrips strips[CF_MAX_PLANES];
-  int sample_size;
-  int n_regions;
-  const CfRect *regions;
+  CfRegionList list;
 } CfBoxArguments;
-
-typedef struct {
-  CfRect *to;
-  CfRect region[CF_BOX_REGION_BATCH];
-} CfBoxRegionBatch;

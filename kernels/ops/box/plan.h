@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A plane as the box filter sees it, and the arithmetic of both back ends. */
+/* A plane as a filter over a window sees it, and the mean's arithmetic. The
+ * gaussian, median, morphology and fill operations build on this plan too. */
 #pragma once
 
 #include "kernels/ops/box/box.h"
@@ -53,6 +54,23 @@ cf_box_column (const CfBoxPlane *plane, int index)
       parity->step;
 }
 
+/* The samples of a row that belong to a pixel end here. */
+CF_INLINE int
+cf_box_pixels_end (const CfBoxPlane *plane)
+{
+  return plane->spare < 0 ? plane->length : plane->spare;
+}
+
+/* The samples from the centre of a window to either end. */
+CF_INLINE int
+cf_box_reach (const CfBoxPlane *plane)
+{
+  int even = plane->parity[0].radius * plane->parity[0].step;
+  int odd = plane->parity[1].radius * plane->parity[1].step;
+
+  return even > odd ? even : odd;
+}
+
 /* Samples that a row needs beyond either end: a window's reach, and one step
  * more, where the running total before the window lies. */
 CF_INLINE int
@@ -81,11 +99,31 @@ cf_box_region (
 #ifndef __CUDACC__
 #include "kernels/core/operation.h"
 
+/* The task of every filter over a window begins with this. */
 typedef struct {
   CfTask task;
+  CfBoxParams window;
   CfBoxPlane plane[CF_MAX_PLANES];
-  CfScratch regions, group_sums; /* on the device */
+  CfScratch regions; /* on the device */
+  CfScratch sent_regions; /* the host's copy of those */
+  gsize region_capacity; /* of both */
+} CfWindowTask;
+
+typedef struct {
+  CfWindowTask base;
+  CfScratch group_sums; /* on the device */
 } CfBoxTask;
+
+/* Fills in a CfWindowTask for its call. */
+void cf_window_configure (CfTask *task, const CfBoxParams *window);
+
+/* Rounds up to a power of two, so that a varying count soon stops allocating.
+ */
+static inline gsize
+cf_window_region_capacity (const CfWindowTask *task)
+{
+  return (gsize) 1 << g_bit_storage (MAX (task->window.n_regions, 1023));
+}
 
 extern const CfImplementation cf_box_cpu, cf_box_cuda;
 #endif

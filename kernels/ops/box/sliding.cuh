@@ -37,7 +37,7 @@ public:
     int origin = (vector - (int) threadIdx.x) * SAMPLES;
     int length = blockDim.x * SAMPLES;
     int begin = max (-origin, 0);
-    int end = (pixels_end (plane) & -SAMPLES) - origin;
+    int end = (cf_box_pixels_end (&plane) & -SAMPLES) - origin;
 
     in_strip = begin > 0 || end < length;
     outside = vector < 0 || (int) threadIdx.x * SAMPLES >= end;
@@ -91,15 +91,15 @@ public:
 
 /* Whether the block's @part of the plane is of use: with regions, few are. */
 CF_DEVICE bool
-is_wanted (const CfBoxArguments &args, const CfBoxPlane &plane, CfRect part)
+is_wanted (const CfRegionList &list, const CfBoxPlane &plane, CfRect part)
 {
   bool touched = false;
 
-  if (args.n_regions == 0)
+  if (list.count == 0)
     return true;
-  for (int i = threadIdx.x; i < args.n_regions; i += blockDim.x) {
+  for (int i = threadIdx.x; i < list.count; i += blockDim.x) {
     /* A strip holds whole units of packed 4:2:2, so either parity tells. */
-    CfRect region = cf_box_region (&plane, plane.parity, args.regions[i]);
+    CfRect region = cf_box_region (&plane, plane.parity, list.regions[i]);
 
     touched |= region.x < part.x + part.width &&
         region.x + region.width > part.x && region.y < part.y + part.height &&
@@ -125,7 +125,8 @@ blur_sliding (const CfBoxArguments &args)
   bool writes = vector >= left && vector < min (left + width, strips.vectors);
 
   if (left >= strips.vectors ||
-      !is_wanted (args, plane, { left * SAMPLES, top, width * SAMPLES, rows }))
+      !is_wanted (
+          args.list, plane, { left * SAMPLES, top, width * SAMPLES, rows }))
     return;
 
   Column<SAMPLE_SIZE, ALIGNED> column (

@@ -12,8 +12,8 @@ constexpr int WINDOW_ROWS = CF_BOX_WARP_ROWS + 2;
 CF_DEVICE int
 interior_end (const CfBoxPlane &plane, int sample_size)
 {
-  return max (
-      (pixels_end (plane) - 4) * sample_size & -VECTOR_BYTES, VECTOR_BYTES);
+  return max ((cf_box_pixels_end (&plane) - 4) * sample_size & -VECTOR_BYTES,
+      VECTOR_BYTES);
 }
 
 /* Row @r of the windows from @top on, which reach one row past the frame. */
