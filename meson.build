@@ -13,7 +13,11 @@ operations = {
   'convert': [],
   'draw': ['overlay'],
   'edges': ['sobel'],
+  'fill': [],
+  'gaussian': [],
   'gray': ['gray'],
+  'median': [],
+  'morphology': [],
   'scale': ['rescale'],
   'stats': ['minmax'],
 }

@@ -20,7 +20,7 @@ if have_cuda
   npp_args = npp_prefix == '/usr' ? [] : ['-isystem' + npp_prefix / 'include']
   have_npp = cc.has_header('npp.h', args: npp_args, dependencies: cuda_headers_dep)
   npp_deps = []
-  foreach name : ['nppc', 'nppial', 'nppicc', 'nppidei', 'nppif', 'nppig', 'nppist']
+  foreach name : ['nppc', 'nppial', 'nppicc', 'nppidei', 'nppif', 'nppig', 'nppim', 'nppist']
     npp_deps += cc.find_library(name, dirs: [npp_prefix / 'lib64', npp_prefix / 'lib'],
       required: get_option('npp_prefix') != '')
     have_npp = have_npp and npp_deps[-1].found()

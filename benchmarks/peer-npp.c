@@ -105,6 +105,58 @@ box (const Call *call, const void *in, void *out)
       NPP_BORDER_REPLICATE, call->context);
 }
 
+/* The parameters of every filter over a window begin with a CfBoxParams. */
+static int
+window_radius (const Call *call)
+{
+  return ((const CfBoxParams *) call->workload->params)->radius_x;
+}
+
+/* The weights, in the scratch memory, do not affect the time. */
+static NppStatus
+gaussian (const Call *call, const void *in, void *out)
+{
+  int radius = window_radius (call);
+
+  if (radius <= 2)
+    return nppiFilterGaussBorder_8u_C1R_Ctx (in, call->in_step, call->size,
+        origin, out, call->out_step, call->size,
+        radius == 1 ? NPP_MASK_SIZE_3_X_3 : NPP_MASK_SIZE_5_X_5,
+        NPP_BORDER_REPLICATE, call->context);
+  return nppiFilterGaussAdvancedBorder_8u_C1R_Ctx (in, call->in_step,
+      call->size, origin, out, call->out_step, call->size, 2 * radius + 1,
+      (const Npp32f *) call->scratch, NPP_BORDER_REPLICATE, call->context);
+}
+
+/* This has no border, so it leaves out the outer rows. Windows wrap at the ends
+ * of the others, which keeps those aligned for NPP. */
+static NppStatus
+median (const Call *call, const void *in, void *out)
+{
+  int radius = window_radius (call), rim = radius + 1;
+
+  return nppiFilterMedian_8u_C1R_Ctx ((const Npp8u *) in + rim * call->in_step,
+      call->in_step, out, call->out_step,
+      (NppiSize){ call->size.width, call->size.height - 2 * rim },
+      (NppiSize){ 2 * radius + 1, 2 * radius + 1 },
+      (NppiPoint){ radius, radius }, call->scratch, call->context);
+}
+
+static NppStatus
+dilate (const Call *call, const void *in, void *out)
+{
+  int radius = window_radius (call);
+
+  if (radius == 1)
+    return nppiDilate3x3Border_8u_C1R_Ctx (in, call->in_step, call->size,
+        origin, out, call->out_step, call->size, NPP_BORDER_REPLICATE,
+        call->context);
+  return nppiFilterMaxBorder_8u_C1R_Ctx (in, call->in_step, call->size, origin,
+      out, call->out_step, call->size,
+      (NppiSize){ 2 * radius + 1, 2 * radius + 1 },
+      (NppiPoint){ radius, radius }, NPP_BORDER_REPLICATE, call->context);
+}
+
 /* Times 3, shifted down by 1. */
 static NppStatus
 gain (const Call *call, const void *in, void *out)
@@ -220,6 +272,9 @@ find_function (const Workload *workload)
     { "^gray RGBA?$", gray },
     { "^(sobel|prewitt|sobel-l2) GRAY8$", gradient },
     { "^(box-1 (GRAY16_LE|RGBA?)|box-[0-9]+ GRAY8)$", box },
+    { "^gaussian-(1|2|15) GRAY8$", gaussian },
+    { "^median-[123] GRAY8$", median },
+    { "^dilate-[17] GRAY8$", dilate },
     { "^gain (GRAY.*|RGBA?)$", gain },
     { "^(linear|nearest|area|cubic|lanczos|upscale) (GRAY.*|RGBA?)$", resize },
     { "^minmax (GRAY.*|NV12)$", extremes },
@@ -320,6 +375,17 @@ time_extremes (Bench *bench, Call call)
   return time_call (bench, call, status, RESULT_BYTES + size);
 }
 
+static double
+time_median (Bench *bench, Call call)
+{
+  int side = 2 * window_radius (&call) + 1;
+  Npp32u size = 0;
+  NppStatus status = nppiFilterMedianGetBufferSize_8u_C1R_Ctx (
+      call.size, (NppiSize){ side, side }, &size, call.context);
+
+  return time_call (bench, call, status, size);
+}
+
 double
 npp_time (Bench *bench, const Workload *workload)
 {
@@ -339,6 +405,11 @@ npp_time (Bench *bench, const Workload *workload)
 
   if (call.function == box)
     return time_box (bench, call);
+  if (call.function == gaussian)
+    return time_call (bench, call, NPP_SUCCESS,
+        (2 * window_radius (&call) + 1) * sizeof (Npp32f));
+  if (call.function == median)
+    return time_median (bench, call);
   if (call.function == extremes)
     return time_extremes (bench, call);
   if (call.function == histogram)

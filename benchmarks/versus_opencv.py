@@ -84,6 +84,17 @@ def box(frame: Frame, radius: int) -> Frame:
     return saturate(cv2.blur(frame * 1.0, (2 * radius + 1,) * 2), frame.dtype)
 
 
+def median(frame: Frame, radius: int) -> Frame:
+    """Padded first, because OpenCV's median can only replicate the border."""
+    padded = cv2.copyMakeBorder(frame, *[radius] * 4, cv2.BORDER_REFLECT_101)
+    return cv2.medianBlur(padded, 2 * radius + 1)[radius:-radius, radius:-radius]
+
+
+def morphology(frame: Frame, method: str, radius: int) -> Frame:
+    window = np.ones((2 * radius + 1,) * 2, np.uint8)
+    return cv2.morphologyEx(frame, getattr(cv2, f"MORPH_{method.upper()}"), window)
+
+
 def resize(frame: Frame, zoom: float, method: int) -> Frame:
     return cv2.resize(frame, zoomed(frame, zoom), interpolation=method)
 
@@ -116,6 +127,15 @@ def expectations(
 
     for radius in 1, 3, 127:
         yield f"box-{radius}", frame, box(frame, radius), 0
+
+    for radius in 1, 2, 15:
+        blurred = cv2.GaussianBlur(frame, (2 * radius + 1,) * 2, 0)
+        yield f"gaussian-{radius}", frame, blurred, 0
+    for radius in (1, 2, 3) if frame.dtype == np.uint8 else (1, 2):
+        yield f"median-{radius}", frame, median(frame, radius), 0
+    for method, radius in ("dilate", 1), ("dilate", 127), ("erode", 7), ("open", 7):
+        yield f"{method}-{radius}", frame, morphology(frame, method, radius), 0
+    yield "close-1", frame, morphology(frame, "close", 1), 0
 
     # OpenCV's own weights are too coarse to give 16 bits within one code.
     if frame.dtype == np.uint8:
@@ -173,6 +193,9 @@ def opencv_call(
         "gray": lambda: cv2.cvtColor(frame, gray_code(video_format), gray),
         "sobel": sobel,
         "box-1": lambda: cv2.blur(frame, (3, 3), same),
+        "gaussian-2": lambda: cv2.GaussianBlur(frame, (5, 5), 0, same),
+        "median-1": lambda: cv2.medianBlur(frame, 3, same),
+        "dilate-7": lambda: cv2.dilate(frame, np.ones((15, 15), np.uint8), same),
         "linear": lambda: cv2.resize(frame, zoomed(frame, 2 / 3), small),
         "gain": lambda: cv2.convertScaleAbs(frame, same, 1.5),
         "minmax": lambda: (cv2.minMaxLoc(frame), cv2.meanStdDev(frame)),
@@ -209,6 +232,9 @@ def compare_speed(program: str, json_path: Path | None) -> int:
         "gray": ["RGB", "RGBA"],
         "sobel": ["GRAY8"],
         "box-1": packed,
+        "gaussian-2": ["GRAY8"],
+        "median-1": ["GRAY8"],
+        "dilate-7": ["GRAY8"],
         "linear": packed,
         "gain": ["GRAY8"],
         "minmax": GRAYS,
@@ -216,8 +242,9 @@ def compare_speed(program: str, json_path: Path | None) -> int:
     rows = [time_row(program, op, name) for op in formats for name in formats[op]]
 
     print(f"1080p, one thread, OpenCV {cv2.__version__}; at most {MAX_SLOWDOWN} x")
-    for cells in dict(zip(rows[0], rows[0], strict=True)), *rows:
-        print("{:10}{:10}{:>8}{:>11}{:>10} {}".format(*cells.values()))
+    heading: dict[str, object] = {name: name for name in rows[0]}
+    for cells in heading, *rows:
+        print("{:12}{:10}{:>8}{:>11}{:>10} {}".format(*cells.values()))
     report = {"opencv": cv2.__version__, "size": "1080p", "rows": rows}
     if json_path:
         json_path.write_text(json.dumps(report, indent=2) + "\n")

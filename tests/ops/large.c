@@ -7,7 +7,11 @@
 #include "gst/engine/gstcfformat.h"
 #include "tests/reference/box.h"
 #include "tests/reference/edges.h"
+#include "tests/reference/fill.h"
+#include "tests/reference/gaussian.h"
 #include "tests/reference/gray.h"
+#include "tests/reference/median.h"
+#include "tests/reference/morphology.h"
 #include "tests/reference/scale.h"
 #include "tests/reference/stats.h"
 #include "tests/support/card.h"
@@ -165,6 +169,31 @@ check_box (const char *name, int radius)
 }
 
 static gboolean
+check_other_windows (int radius)
+{
+  CfGaussianParams gaussian = { { radius, radius } };
+  CfMorphologyParams closing = { gaussian.window, CF_MORPHOLOGY_CLOSE };
+
+  return check_filter ("gaussian", cf_gaussian (NULL, NULL, &gaussian),
+             ref_gaussian_picture (tiles, &gaussian), 0) &&
+      check_filter ("median", cf_median (NULL, NULL, &gaussian.window),
+          ref_median (tiles, &gaussian.window), 0) &&
+      check_filter ("close", cf_morphology (NULL, NULL, &closing),
+          ref_morphology (tiles, &closing), 0);
+}
+
+static gboolean
+check_fill (void)
+{
+  CfRect column = { 1001, 0, WIDTH - 2000, 3 * TILE_ROWS };
+  CfFillParams fill = { 0xc000ff00, &column, 1 };
+  RefPicture *expected = ref_fill (tiles, &fill);
+
+  column.height = HEIGHT;
+  return check_filter ("fill", cf_fill (NULL, NULL, &fill), expected, 0);
+}
+
+static gboolean
 check_scale (const char *name, CfScaleMethod method, int divisor, double gain)
 {
   CfScaleParams scale = { .method = method, .gain = gain };
@@ -232,6 +261,9 @@ main (int argc, char **argv)
       ref_edges (tiles, RGBA, &overlay), 0);
   right &= check_box ("small box", 1);
   right &= check_box ("wide box", 17);
+  right &= check_other_windows (1);
+  right &= check_other_windows (CF_MEDIAN_MAX_RADIUS);
+  right &= check_fill ();
   right &= check_scale ("gain", CF_SCALE_LINEAR, 1, 1.3);
   right &= check_scale ("linear", CF_SCALE_LINEAR, 2, 1);
   right &= check_scale ("lanczos", CF_SCALE_LANCZOS, 2, 1);

@@ -7,8 +7,8 @@ ref_divide (gint64 numerator, gint64 denominator)
   return (2 * numerator + denominator) / (2 * denominator);
 }
 
-static int
-fold (int index, int size, CfBorder border)
+int
+ref_fold (int index, int size, CfBorder border)
 {
   if (border == CF_BORDER_REPLICATE || size == 1)
     return CLAMP (index, 0, size - 1);
@@ -30,7 +30,7 @@ ref_correlate (const RefComponent *in, const Taps *along_x, const Taps *along_y,
     memset (columns, 0, width * sizeof *columns);
     for (int i = 0; i <= 2 * along_y->radius; i++) {
       const guint16 *row = in->codes +
-          fold (y + i - along_y->radius, in->height, border) * width;
+          ref_fold (y + i - along_y->radius, in->height, border) * width;
       gint64 weight = along_y->weight[i];
 
       for (gsize x = 0; x < width; x++)
@@ -38,7 +38,7 @@ ref_correlate (const RefComponent *in, const Taps *along_x, const Taps *along_y,
     }
 
     for (int x = 0; x < in->width + 2 * along_x->radius; x++)
-      padded[x] = columns[fold (x - along_x->radius, in->width, border)];
+      padded[x] = columns[ref_fold (x - along_x->radius, in->width, border)];
     for (int i = 0; i <= 2 * along_x->radius; i++) {
       for (gsize x = 0; x < width; x++)
         sums[y * width + x] += along_x->weight[i] * padded[x + i];
@@ -47,4 +47,21 @@ ref_correlate (const RefComponent *in, const Taps *along_x, const Taps *along_y,
   g_free (columns);
   g_free (padded);
   return sums;
+}
+
+/* Counts the edges that pass the centre on its left, in half pixels. */
+gboolean
+ref_polygon_holds (const int *corners, int n_corners, int x, int y)
+{
+  gboolean inside = FALSE;
+
+  for (int i = 0; i < n_corners; i++) {
+    const int *a = corners + 2 * i, *b = corners + 2 * ((i + 1) % n_corners);
+    const int *upper = a[1] < b[1] ? a : b, *lower = a[1] < b[1] ? b : a;
+
+    inside ^= upper[1] <= y && y < lower[1] &&
+        (2 * (x - upper[0]) + 1) * (lower[1] - upper[1]) >=
+            (2 * (y - upper[1]) + 1) * (lower[0] - upper[0]);
+  }
+  return inside;
 }

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/reference/gaussian.h"
 
+#include "tests/reference/box.h"
+
 #include <math.h>
 
 /* Rounds the running total of the bell, from the outside inwards. */
@@ -39,4 +41,26 @@ ref_gaussian (const RefComponent *in, int radius_x, int radius_y,
   for (gsize i = 0; i < count; i++)
     codes[i] = ref_divide (sums[i], (gint64) 1 << 2 * bits);
   return codes;
+}
+
+RefPicture *
+ref_gaussian_picture (const RefPicture *in, const CfGaussianParams *params)
+{
+  const CfBoxParams *window = &params->window;
+  RefPicture *out = ref_picture_copy (in);
+
+  for (int c = 0; c < in->n_components; c++) {
+    const RefComponent *each = &in->component[c];
+    guint16 *codes = ref_gaussian (each,
+        GST_VIDEO_SUB_SCALE (each->x_shift, window->radius_x),
+        GST_VIDEO_SUB_SCALE (each->y_shift, window->radius_y),
+        ldexp (params->sigma, -each->x_shift),
+        ldexp (params->sigma, -each->y_shift),
+        ref_picture_max_code (in) > 255 ? 16 : 8, window->border);
+
+    memcpy (out->component[c].codes, codes,
+        sizeof *codes * each->width * each->height);
+    g_free (codes);
+  }
+  return ref_keep_regions (in, out, window);
 }

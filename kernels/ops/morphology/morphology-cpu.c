@@ -1,0 +1,184 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Rows stream through each stage. Down the columns it is van Herk's method: the
+ * rows come in blocks as high as a window, so that a window is the end of one
+ * block and the start of the next, and a row costs the same at any radius. */
+#include "kernels/ops/box/window-cpu.h"
+#include "kernels/ops/morphology/plan.h"
+
+typedef struct {
+  const CfWindowRows *rows;
+  uint16_t flip;
+  gsize pitch; /* bytes between the rows below, which all have margins */
+  /* Before @place, the rows of this block. From there on those of the last one,
+   * each as the largest from itself to that block's end. */
+  uint8_t *block;
+  int place;
+  uint8_t *so_far; /* the largest of this block's rows */
+  uint8_t *others; /* by the odd samples' window, where that differs */
+  uint8_t *work[2];
+} Stage;
+
+CF_INLINE void
+take_larger_of (
+    uint8_t *to, const uint8_t *a, const uint8_t *b, int count, int size)
+{
+  for (int i = 0; i < count; i++) {
+    if (size == 1)
+      to[i] = MAX (a[i], b[i]);
+    else
+      ((CfSample16 *) to)[i] =
+          MAX (((const CfSample16 *) a)[i], ((const CfSample16 *) b)[i]);
+  }
+}
+
+/* @to may be @a. */
+static CF_VECTORIZED void
+take_larger (
+    uint8_t *to, const uint8_t *a, const uint8_t *b, int count, int size)
+{
+  if (size == 1)
+    take_larger_of (to, a, b, count, 1);
+  else
+    take_larger_of (to, a, b, count, 2);
+}
+
+/* Writes the largest of each window of @parity in @input, a row, to @to. */
+static void
+filter_across (const Stage *stage, uint8_t *to, const uint8_t *input,
+    const CfBoxParity *parity)
+{
+  const CfBoxPlane *plane = stage->rows->plane;
+  int size = stage->rows->sample_size, reach = parity->radius * parity->step;
+  int count = plane->length + 2 * reach, ahead;
+  uint8_t *from = stage->work[0], *next = stage->work[1];
+
+  cf_window_copy_codes (from, input, stage->rows, stage->flip);
+  memset (from - reach * size, 0, reach * size);
+  memset (from + plane->length * size, 0, reach * size);
+  if (plane->spare >= 0)
+    from[plane->spare] = 0;
+
+  for (int span = 1; (ahead = cf_morphology_look_ahead (parity, span));
+       span *= 2) {
+    uint8_t *done = next;
+
+    count -= ahead;
+    take_larger (next - reach * size, from - reach * size,
+        from + (ahead - reach) * size, count, size);
+    next = from;
+    from = done;
+  }
+  take_larger (to, from + cf_morphology_first_span (parity) * size,
+      from + cf_morphology_last_span (parity) * size, plane->length, size);
+}
+
+/* Takes the next row, or NULL for one beyond the frame. Unless @to is NULL,
+ * writes the result of the window that ends with that row. */
+static void
+push_row (Stage *stage, const uint8_t *input, uint8_t *to)
+{
+  const CfBoxPlane *plane = stage->rows->plane;
+  int size = stage->rows->sample_size, length = plane->length;
+  uint8_t *row = stage->block + stage->place * stage->pitch;
+
+  if (!input)
+    memset (row, 0, length * size);
+  else
+    filter_across (stage, row, input, &plane->parity[0]);
+  if (input && cf_window_parities_differ (plane)) {
+    filter_across (stage, stage->others, input, &plane->parity[1]);
+    cf_window_take_odd_bytes (row, stage->others, length);
+  }
+  take_larger (
+      stage->so_far, stage->place ? stage->so_far : row, row, length, size);
+
+  if (++stage->place > 2 * plane->radius_y) {
+    for (; row > stage->block; row -= stage->pitch)
+      take_larger (row - stage->pitch, row - stage->pitch, row, length, size);
+    stage->place = 0;
+  }
+
+  if (to) {
+    take_larger (stage->work[0], stage->block + stage->place * stage->pitch,
+        stage->so_far, length, size);
+    cf_window_copy_codes (to, stage->work[0], stage->rows, stage->flip);
+  }
+}
+
+static gsize
+row_pitch (const CfTask *task)
+{
+  return cf_window_padded_length (task) * task->call.in->format.sample_size;
+}
+
+/* A block, and the four other rows of a Stage. */
+static gsize
+stage_bytes (const CfTask *task)
+{
+  int block_rows = 2 * ((const CfWindowTask *) task)->window.radius_y + 1;
+
+  return (block_rows + 4) * row_pitch (task);
+}
+
+static Stage
+begin_stage (const CfWindowRows *rows, int index)
+{
+  const CfMorphologyTask *task = (const CfMorphologyTask *) rows->task;
+  gsize pitch = row_pitch (rows->task);
+  uint8_t *memory = (uint8_t *) rows->scratch +
+      index * stage_bytes (rows->task) + CF_WINDOW_MARGIN * rows->sample_size;
+
+  return (Stage){ rows, task->erodes[index] ? UINT16_MAX : 0, pitch,
+    .so_far = memory, .others = memory + pitch,
+    .work = { memory + 2 * pitch, memory + 3 * pitch },
+    .block = memory + 4 * pitch };
+}
+
+static void
+filter_rows (const CfWindowRows *rows)
+{
+  const CfBoxPlane *plane = rows->plane;
+  int n_stages = ((const CfMorphologyTask *) rows->task)->n_stages;
+  int radius = plane->radius_y, reach = n_stages * radius;
+  Stage stages[CF_MORPHOLOGY_MAX_STAGES];
+
+  for (int i = 0; i < n_stages; i++)
+    stages[i] = begin_stage (rows, i);
+
+  /* Each stage's results lag @radius rows behind what it is given. */
+  for (int y = rows->top - reach; y < rows->bottom + reach; y++) {
+    const uint8_t *row = cf_window_input_row (plane, y);
+
+    for (int i = 0; i < n_stages; i++) {
+      int given = y - i * radius, made = given - radius;
+      bool is_last = i == n_stages - 1;
+      uint8_t *to = NULL;
+
+      if (made >= rows->top - (is_last ? 0 : radius))
+        to = is_last ? cf_window_output_row (plane, made) : stages[i].work[1];
+      push_row (&stages[i], given >= 0 && given < plane->rows ? row : NULL, to);
+      if (!to)
+        break;
+      row = to;
+    }
+  }
+}
+
+static gboolean
+configure (CfTask *task, GError **error)
+{
+  cf_window_set_slice_bytes (
+      task, ((CfMorphologyTask *) task)->n_stages * stage_bytes (task));
+  return TRUE;
+}
+
+static void
+filter_slice (const CfTask *task, const CfSlice *slice)
+{
+  cf_window_run_slice (task, slice, filter_rows);
+}
+
+const CfImplementation cf_morphology_cpu = {
+  .configure = configure,
+  .paths = { { "general", .run_slice = filter_slice } },
+};

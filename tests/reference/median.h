@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#pragma once
+
+#include "kernels/ops/median/median.h"
+#include "tests/reference/picture.h"
+
+RefPicture *ref_median (const RefPicture *in, const CfBoxParams *params);
