@@ -29,6 +29,7 @@ plugin_sources = files(
   'drawing/gstcfpanels.c',
   'elements/gstcfgainmap.c',
   'elements/gstcfgeometry.c',
+  'elements/gstcfmask.c',
   'elements/gstcfmovemeta.c',
   'engine/gstcfbuffer.c',
   'engine/gstcfnearest.c',

@@ -10,7 +10,7 @@ child_programs = [
 suites = elements + ['alarms', 'auto-range', 'backend', 'buffers', 'colorimetry', 'conversion',
   'events', 'fields', 'framing', 'gain-map', 'geometry', 'jobs', 'known-answers', 'layouts',
   'minmax-reports', 'moved-metas', 'negotiation', 'neighbours', 'properties',
-  'registry', 'zones'] + (have_cuda ? ['cuda-memory', 'nvcodec'] : [])
+  'registry', 'zones', 'box-zones'] + (have_cuda ? ['cuda-memory', 'nvcodec'] : [])
 only_on = {'cuda-memory': ['cuda', 'fake'], 'nvcodec': ['cuda'], 'registry': ['cpu', 'cuda']}
 
 foreach name : suites
