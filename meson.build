@@ -20,6 +20,8 @@ operations = {
   'morphology': [],
   'scale': ['rescale'],
   'stats': ['minmax'],
+  'tensor': ['tensor'],
+  'tensorstats': [],
 }
 
 cc = meson.get_compiler('c')
@@ -51,9 +53,16 @@ foreach _, names : operations
   elements += names
 endforeach
 
+# Those that put out video, and so can follow each other in the shared tests.
+filters = []
+foreach name : elements
+  filters += name == 'tensor' ? [] : name
+endforeach
+
 config = configuration_data()
 config.set('CF_FOR_EACH_OPERATION(X)', 'X (@0@)'.format(') X ('.join(operations.keys())))
 config.set('CF_FOR_EACH_ELEMENT(X)', 'X (@0@)'.format(') X ('.join(elements)))
+config.set('CF_FOR_EACH_FILTER(X)', 'X (@0@)'.format(') X ('.join(filters)))
 config.set_quoted('PACKAGE', meson.project_name())
 config.set_quoted('VERSION', meson.project_version())
 config.set('HAVE_ANALYTICS', gst_analytics_dep.found())

@@ -1,6 +1,6 @@
 # The tests of the operations need only this much of the plugin.
 format_dep = declare_dependency(
-  link_with: static_library('cfformat', 'engine/gstcfformat.c',
+  link_with: static_library('cfformat', 'engine/gstcfformat.c', 'engine/gstcftensorinfo.c',
     gnu_symbol_visibility: 'hidden',
     dependencies: [kernels_dep, gst_video_dep]),
   dependencies: [kernels_dep, gst_video_dep])

@@ -10,6 +10,18 @@ gst_cf_transform_point (const GstCfTransform *transform, GstCfPoint point)
     y[0] * point.x + y[1] * point.y + y[2] };
 }
 
+void
+gst_cf_transform_append (const GstCfTransform *transform, GValue *array)
+{
+  GValue number = G_VALUE_INIT;
+
+  g_value_init (&number, G_TYPE_DOUBLE);
+  for (int i = 0; i < 6; i++) {
+    g_value_set_double (&number, transform->row[i / 3][i % 3]);
+    gst_value_array_append_value (array, &number);
+  }
+}
+
 static void
 clear_alarm (gpointer data)
 {
@@ -53,16 +65,11 @@ publish_transform (GstBuffer *buffer, const GstCfReportMeta *meta)
 {
   GstCustomMeta *public =
       gst_buffer_get_custom_meta (buffer, meta->report->meta_name);
-  GValue array = G_VALUE_INIT, number = G_VALUE_INIT;
+  GValue array = G_VALUE_INIT;
 
   if (!public)
     return;
-  gst_value_array_init (&array, 6);
-  g_value_init (&number, G_TYPE_DOUBLE);
-  for (int i = 0; i < 6; i++) {
-    g_value_set_double (&number, meta->transform.row[i / 3][i % 3]);
-    gst_value_array_append_value (&array, &number);
-  }
+  gst_cf_transform_append (&meta->transform, gst_value_array_init (&array, 6));
   gst_structure_take_value (
       gst_custom_meta_get_structure (public), "transform", &array);
 }

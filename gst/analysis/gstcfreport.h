@@ -16,6 +16,8 @@ typedef struct {
 
 GstCfPoint gst_cf_transform_point (
     const GstCfTransform *transform, GstCfPoint point);
+/* Adds its six numbers to a GstValueArray. */
+void gst_cf_transform_append (const GstCfTransform *transform, GValue *array);
 
 typedef struct {
   char *name;

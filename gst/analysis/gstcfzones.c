@@ -229,6 +229,9 @@ gst_cf_zones_find_area (
   GArray *rects = g_array_new (FALSE, FALSE, sizeof (CfRect));
   guint band = 0;
 
+  if (!zone && zones->len == 0)
+    return area_of (g_array_append_vals (rects, within, 1));
+
   for (int y = within->y; y < within->y + within->height; y++) {
     guint row = rects->len;
 

@@ -129,11 +129,20 @@ apply_changes (GstCfAnalyser *self, GError **error)
   return TRUE;
 }
 
+CfRect
+gst_cf_analyser_get_bounds (GstCfAnalyser *self)
+{
+  const GstCfLinks *links = gst_cf_filter_get_links (GST_CF_FILTER (self));
+
+  return links->in_tensor.rank
+      ? gst_cf_tensor_info_get_bounds (&links->in_tensor)
+      : (CfRect){ 0, 0, links->in.width, links->in.height };
+}
+
 static void
 update_areas (GstCfAnalyser *self, const CfRect *region)
 {
-  const CfImage *image = &gst_cf_filter_get_links (GST_CF_FILTER (self))->in;
-  CfRect frame = { 0, 0, image->width, image->height };
+  CfRect frame = gst_cf_analyser_get_bounds (self);
 
   if (self->areas->len > 0 &&
       memcmp (region, &self->region, sizeof *region) == 0 &&

@@ -64,5 +64,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCfAnalyser, gst_object_unref)
 GstCfAction gst_cf_analyser_prepare (GstCfAnalyser *analyser, GstBuffer *inbuf,
     const CfRect *region, gboolean for_itself, GError **error);
 
+/* Of the input's pixels, or its samples if it is a tensor. */
+CfRect gst_cf_analyser_get_bounds (GstCfAnalyser *analyser);
+
 /* Whether the last measured frame still counts. */
 gboolean gst_cf_analyser_has_results (const GstCfAnalyser *analyser);

@@ -73,6 +73,12 @@ add_pad (GstCfFilterClass *klass, GstPadDirection direction, GstCfPads pads)
     g_string_append (text,
         "; video/x-bayer, format = (string) { " GST_CF_BAYER_FORMATS
         " }" ANY_SIZE);
+  if (pads & GST_CF_PADS_TENSORS)
+    g_string_append (text, "; " GST_CF_TENSOR_CAPS (GST_CF_TENSOR_TYPES));
+  if (direction == GST_PAD_SRC && pads & GST_CF_PADS_ONLY_TENSORS_OUT)
+    g_string_assign (text,
+        GST_CF_TENSOR_CAPS (
+            "float32, float16, uint8") ", framerate = " GST_VIDEO_FPS_RANGE);
 
   g_autoptr (GstCaps) caps = parse_class_caps (text->str);
   gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
@@ -283,6 +289,35 @@ merge (GstCaps *caps, const GstStructure *structure, const char *feature)
       gst_caps_features_new (feature, NULL));
 }
 
+/* Between frames and the tensors made of them, only the rate is shared. */
+static GstCaps *
+across_tensor_maker (
+    GstBaseTransform *trans, GstPadDirection direction, GstCaps *caps)
+{
+  GstCaps *result = gst_caps_new_empty ();
+
+  /* This takes the settings, unless the streaming thread does. */
+  gst_cf_filter_get_picture (trans);
+  GST_OBJECT_LOCK (trans);
+  GstCfTensorInfo tensor =
+      GST_CF_FILTER_GET_CLASS (trans)->describe_tensor (GST_CF_FILTER (trans));
+  GST_OBJECT_UNLOCK (trans);
+
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    const GValue *rate =
+        gst_structure_get_value (gst_caps_get_structure (caps, i), "framerate");
+    GstCaps *other = direction == GST_PAD_SINK
+        ? gst_caps_new_full (gst_cf_tensor_info_to_structure (&tensor), NULL)
+        : gst_caps_make_writable (
+              gst_pad_get_pad_template_caps (trans->sinkpad));
+
+    if (rate)
+      gst_caps_set_value (other, "framerate", rate);
+    result = gst_caps_merge (result, other);
+  }
+  return result;
+}
+
 /* The format counts before the memory. */
 GstCaps *
 gst_cf_filter_other_caps (GstBaseTransform *trans, GstPadDirection direction,
@@ -295,7 +330,17 @@ gst_cf_filter_other_caps (GstBaseTransform *trans, GstPadDirection direction,
   gboolean has_cuda_memory = direction == GST_PAD_SRC ||
       gst_cf_filter_active_backend (trans) != GST_CF_BACKEND_CPU;
 
+  if (GST_CF_FILTER_GET_CLASS (trans)->describe_tensor) {
+    gst_caps_take (&result, across_tensor_maker (trans, direction, caps));
+    return gst_caps_intersect_full (result, template, GST_CAPS_INTERSECT_FIRST);
+  }
+
   for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    if (gst_cf_structure_is_tensor (gst_caps_get_structure (caps, i))) {
+      result = gst_caps_merge (result, gst_caps_copy_nth (caps, i));
+      continue;
+    }
+
     gboolean alternates = gst_caps_features_contains (
         gst_caps_get_features (caps, i), GST_CAPS_FEATURE_FORMAT_INTERLACED);
     g_autoptr (GstCaps) frames = other_frames (trans, direction,

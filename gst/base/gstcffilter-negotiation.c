@@ -91,6 +91,9 @@ gst_cf_filter_fixate_caps (GstBaseTransform *trans, GstPadDirection direction,
     return gst_caps_new_empty ();
 
   GstCaps *result = allowed_outputs (trans, caps, GST_CF_REACH_NATURAL);
+  if (gst_cf_frame_is_tensor (&in) || klass->describe_tensor)
+    return gst_caps_is_empty (result) ? result : gst_caps_fixate (result);
+
   if (gst_caps_is_empty (result)) {
     g_autoptr (GstCaps) any = allowed_outputs (trans, caps, GST_CF_REACH_ANY);
     CfFormat format = describe_picture (picture, &in);
@@ -133,8 +136,12 @@ check_caps_size (const GstCaps *caps, GError **error)
 }
 
 static gboolean
-parse_caps (GstCaps *caps, GstVideoInfo *info, GError **error)
+parse_caps (
+    GstCaps *caps, GstVideoInfo *info, GstCfTensorInfo *tensor, GError **error)
 {
+  if (gst_cf_structure_is_tensor (gst_caps_get_structure (caps, 0)))
+    return gst_cf_tensor_info_from_caps (tensor, caps, error) &&
+        gst_cf_video_info_from_caps (info, caps);
   if (!check_caps_size (caps, error))
     return FALSE;
 
@@ -155,20 +162,26 @@ gst_cf_filter_explain_refusal (GstBaseTransform *trans, GstCaps *caps)
   GError *error = NULL;
   GstVideoInfo info;
 
-  if (parse_caps (caps, &info, &error)) {
+  if (parse_caps (caps, &info, &(GstCfTensorInfo){ 0 }, &error)) {
     g_autoptr (GstCaps) allowed =
         allowed_outputs (trans, caps, GST_CF_REACH_ANY);
     if (!gst_caps_is_empty (allowed))
       return;
 
     g_autoptr (GstCaps) taken = gst_pad_peer_query_caps (trans->srcpad, NULL);
-    g_autofree char *input = gst_caps_to_string (caps);
+    g_autoptr (GstCaps) tensor =
+        !GST_CF_FILTER_GET_CLASS (trans)->describe_tensor
+        ? NULL
+        : gst_cf_filter_other_caps (
+              trans, GST_PAD_SINK, caps, GST_CF_REACH_ANY, FALSE);
+    g_autofree char *input = gst_caps_to_string (tensor ? tensor : caps);
     g_autofree char *output = gst_caps_to_string (taken);
     if (gst_caps_is_empty (taken) || check_caps_size (taken, &error))
       error = g_error_new (GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION,
-          "No output suits both sides. The input is %s, and downstream takes "
+          "No output suits both sides. The %s is %s, and downstream takes "
           "%s",
-          input, gst_caps_is_empty (taken) ? "nothing" : output);
+          tensor ? "tensor" : "input", input,
+          gst_caps_is_empty (taken) ? "nothing" : output);
   }
   gst_cf_filter_fail (GST_ELEMENT (trans), error);
 }
@@ -198,8 +211,8 @@ gst_cf_filter_set_caps (GstBaseTransform *trans, GstCaps *in, GstCaps *out)
   };
   GError *error = NULL;
 
-  gboolean valid = parse_caps (in, &links.in_info, &error) &&
-      parse_caps (out, &links.out_info, &error);
+  gboolean valid = parse_caps (in, &links.in_info, &links.in_tensor, &error) &&
+      parse_caps (out, &links.out_info, &links.out_tensor, &error);
   if (valid) {
     priv->links = links;
     priv->caps_width = links.in_info.width;

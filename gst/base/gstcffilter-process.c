@@ -168,7 +168,8 @@ gst_cf_filter_process (
   GstCfAction action = gst_cf_filter_get_private (filter)->action;
   CfImage packed = *in;
 
-  if (action == GST_CF_ACTION_TRANSFORM && klass->fixate_size)
+  if (action == GST_CF_ACTION_TRANSFORM &&
+      (klass->fixate_size || klass->describe_tensor))
     return klass->process (filter, in, out, error);
   if (action == GST_CF_ACTION_TRANSFORM)
     return repack (filter, &packed, error) &&

@@ -38,6 +38,8 @@ typedef enum {
   GST_CF_PADS_RGB10 = 1 << 1,
   GST_CF_PADS_COMMON_BIG_ENDIAN = 1 << 2, /* GRAY16_BE counts as common */
   GST_CF_PADS_COMPOSITIONS_IN = 1 << 3,
+  GST_CF_PADS_TENSORS = 1 << 4, /* which it passes on as they are */
+  GST_CF_PADS_ONLY_TENSORS_OUT = 1 << 5, /* see describe_tensor() */
 } GstCfPads;
 
 typedef gboolean (*GstCfFormatRelation) (
@@ -59,6 +61,11 @@ struct _GstCfFilterClass {
   void (*fixate_size) (
       GstCfFilter *filter, const GstStructure *in, GstStructure *out);
 
+  /* For an element that makes a tensor of each frame, and so converts for
+   * itself. Called with the object lock. The tensor of the settings last taken.
+   */
+  GstCfTensorInfo (*describe_tensor) (GstCfFilter *filter);
+
   /* Optional, and called with the object lock. Whether the present settings
    * leave every frame as it is, unless the caps ask for another format or size.
    */
@@ -72,7 +79,7 @@ struct _GstCfFilterClass {
       GstCfFilter *filter, GstBuffer *inbuf, GError **error);
 
   /* Runs operations on frames that the back end can reach. Unless the element
-   * resizes, @in has a packing and @out a natural format. */
+   * converts for itself, @in has a packing and @out a natural format. */
   gboolean (*process) (GstCfFilter *filter, const CfImage *in,
       const CfImage *out, GError **error);
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/base/gstcfsettings.h"
 
-#include "kernels/core/image.h"
+#include "kernels/pixel/filter.h"
 
 GST_CF_DEFINE_ENUM (GstCfBorder, gst_cf_border,
     { CF_BORDER_REFLECT101, "Mirrored about the outermost pixel: cb|abc",
@@ -14,6 +14,20 @@ gst_cf_border_param_spec (void)
 {
   return g_param_spec_enum ("border", "Border", "What lies beyond the frame",
       gst_cf_border_get_type (), CF_BORDER_REFLECT101, GST_CF_CONTROLLABLE);
+}
+
+GST_CF_DEFINE_ENUM (GstCfRescaleMethod, gst_cf_rescale_method,
+    { CF_SCALE_LINEAR, "Bilinear", "linear" },
+    { CF_SCALE_NEAREST, "The nearest pixel", "nearest" },
+    { CF_SCALE_AREA, "The mean of the covered area; antialiases", "area" },
+    { CF_SCALE_CUBIC, "Catmull-Rom; antialiases", "cubic" },
+    { CF_SCALE_LANCZOS, "Lanczos with three lobes; antialiases", "lanczos" })
+
+GParamSpec *
+gst_cf_resize_param_spec (void)
+{
+  return g_param_spec_enum ("method", "Method", "How to resize",
+      gst_cf_rescale_method_get_type (), CF_SCALE_LINEAR, GST_CF_CONTROLLABLE);
 }
 
 G_DEFINE_QUARK (gst_cf_setting_offset, gst_cf_offset)
@@ -52,7 +66,8 @@ set_setting (
       *(gchar **) field = g_value_dup_string (value);
       break;
     default:
-      g_assert_not_reached ();
+      g_assert (GST_VALUE_HOLDS_ARRAY (value));
+      g_value_copy (value, field);
   }
   GST_OBJECT_UNLOCK (object);
 }
@@ -89,7 +104,7 @@ get_setting (GObject *object, guint offset, GValue *value, GParamSpec *pspec)
       g_value_set_string (value, *(gchar *const *) field);
       break;
     default:
-      g_assert_not_reached ();
+      g_value_copy (field, value);
   }
   GST_OBJECT_UNLOCK (object);
 }
@@ -107,7 +122,12 @@ gst_cf_settings_init (GObject *object)
     guint offset = GPOINTER_TO_UINT (
         g_param_spec_get_qdata (pspec, gst_cf_offset_quark ()));
 
-    if (offset)
+    if (offset && GST_IS_PARAM_SPEC_ARRAY_LIST (pspec))
+      gst_value_array_append_value (
+          g_value_init (G_STRUCT_MEMBER_P (object, offset), GST_TYPE_ARRAY),
+          g_param_spec_get_default_value (
+              GST_PARAM_SPEC_ARRAY_LIST (pspec)->element_spec));
+    else if (offset)
       set_setting (
           object, offset, g_param_spec_get_default_value (pspec), pspec);
   }

@@ -13,7 +13,8 @@
 /* Far beyond saturation, and well inside single precision. */
 #define GST_CF_MAX_GAIN 1e6
 
-/* @offset is the field's place in the instance; its C type matches @pspec. */
+/* @offset is the field's place in the instance; its C type matches @pspec.
+ * An array is a GValue, which starts with one element of its default. */
 void gst_cf_install_setting (gpointer klass, guint offset, GParamSpec *pspec);
 
 /* Gives all settings of a new @object their defaults. */
@@ -33,3 +34,6 @@ void gst_cf_settings_init (GObject *object);
 
 /* The "border" setting, a CfBorder. */
 GParamSpec *gst_cf_border_param_spec (void);
+
+/* The "method" setting of a resize, a CfScaleMethod. */
+GParamSpec *gst_cf_resize_param_spec (void);

@@ -26,7 +26,8 @@ cpu_propose_pool (GstCfEngine *engine, GstCaps *caps)
 static GstBufferPool *
 cpu_decide_pool (GstCfEngine *engine, GstCaps *caps, GstBufferPool *offered)
 {
-  return gst_video_buffer_pool_new ();
+  return engine->links->out_tensor.rank ? gst_buffer_pool_new ()
+                                        : gst_video_buffer_pool_new ();
 }
 
 /* Row padding reaches files, where it must be the zeros that CUDA leaves. */

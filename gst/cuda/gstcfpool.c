@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/cuda/gstcfpool.h"
 
+#include "gst/engine/gstcfformat.h"
+
 G_DECLARE_FINAL_TYPE (GstCfPool, gst_cf_pool, GST, CF_POOL, GstBufferPool)
 
 struct _GstCfPool {
@@ -32,7 +34,7 @@ gst_cf_pool_set_config (GstBufferPool *pool, GstStructure *config)
   guint size, min, max;
 
   if (!gst_buffer_pool_config_get_params (config, &caps, &size, &min, &max) ||
-      !caps || !gst_video_info_from_caps (&self->info, caps))
+      !caps || !gst_cf_video_info_from_caps (&self->info, caps))
     return FALSE;
 
   /* A camera that pads its frames asks for more than the caps need. */

@@ -2,9 +2,9 @@
 /**
  * SECTION:element-cudaminmax
  *
- * Measures frames, and zones in them, and passes them on. The results are
- * posted as an element message named `cudaminmax`, and attached as the custom
- * meta `GstCudaMinMaxMeta`.
+ * Measures frames or tensors, and zones in them, and passes them on. The
+ * results are posted as an element message named `cudaminmax`, and attached as
+ * the custom meta `GstCudaMinMaxMeta`.
  *
  * |[
  * gst-launch-1.0 -m videotestsrc ! cudaminmax ! fakesink
@@ -15,6 +15,7 @@
 #include "gst/elements/gstcfelements.h"
 #include "kernels/ops/annotate/annotate.h"
 #include "kernels/ops/stats/stats.h"
+#include "kernels/ops/tensorstats/tensorstats.h"
 #include "kernels/pixel/color.h"
 
 #include <math.h>
@@ -40,10 +41,12 @@ struct _GstCfMinMax {
 
   gboolean measuring; /* the frame in hand */
   gboolean warned; /* that the region is empty */
+  gboolean warned_of_settings; /* that are of no use on a tensor */
 
   /* Of the last measured frame. The back end owns the results. */
   CfStatsParams params;
   const CfStats *results;
+  const CfTensorStats *tensor_results;
 };
 
 #define gst_cf_min_max_parent_class parent_class
@@ -87,17 +90,29 @@ has_values (const Settings *settings)
       settings->unit;
 }
 
+static const GstCfTensorInfo *
+get_tensor (gpointer self)
+{
+  const GstCfTensorInfo *tensor = &gst_cf_filter_get_links (self)->in_tensor;
+
+  return tensor->rank ? tensor : NULL;
+}
+
 static char *
 gst_cf_min_max_check_field (gpointer analyser, const char *field)
 {
   const Settings *active = &GST_CF_MIN_MAX (analyser)->active;
+  gboolean is_video = !get_tensor (analyser);
   const struct {
     const char *names, *needs;
     gboolean is_on;
   } kinds[] = {
-    { "min max min-x min-y max-x max-y mean stddev low high", NULL, TRUE },
-    { "min-value max-value mean-value", "value-scale, value-offset or unit",
-        has_values (active) },
+    { "min-x min-y max-x max-y mean stddev", NULL, TRUE },
+    { "min max low high", "video", is_video },
+    { "nan-count", "a tensor", !is_video },
+    { "min-value max-value", "value-scale, value-offset or unit",
+        !is_video || has_values (active) },
+    { "mean-value", "value-scale, value-offset or unit", has_values (active) },
     { "dark-fraction", "dark-threshold", active->dark_threshold >= 0 },
     { "bright-fraction", "bright-threshold", active->bright_threshold >= 0 },
     { "changed-fraction", "change-threshold", active->change_threshold >= 0 },
@@ -119,7 +134,9 @@ gst_cf_min_max_check_field (gpointer analyser, const char *field)
 static gboolean
 find_region (GstCfMinMax *self, CfRect *region)
 {
-  const CfImage *image = &gst_cf_filter_get_links (GST_CF_FILTER (self))->in;
+  CfRect bounds = gst_cf_analyser_get_bounds (GST_CF_ANALYSER (self));
+  const CfImage *image =
+      &(CfImage){ .width = bounds.width, .height = bounds.height };
   const CfRect *roi = &self->active.roi;
 
   *region = (CfRect){ roi->x, roi->y, roi->width ? roi->width : image->width,
@@ -152,6 +169,24 @@ choose_difference (GstCfMinMax *self)
   return CF_DIFFERENCE_KEEP;
 }
 
+static void
+warn_of_video_settings (GstCfMinMax *self)
+{
+  const Settings *active = &self->active;
+  gboolean has_any = active->clip > 0 || active->histogram_bins > 0 ||
+      active->sharpness || active->difference || active->overlay ||
+      active->dark_threshold >= 0 || active->bright_threshold >= 0 ||
+      active->change_threshold >= 0;
+
+  if (has_any && !self->warned_of_settings)
+    GST_ELEMENT_WARNING (self, STREAM, FORMAT,
+        ("On a tensor, clip, histogram-bins, sharpness, difference, overlay "
+         "and "
+         "the thresholds have no effect"),
+        (NULL));
+  self->warned_of_settings = has_any;
+}
+
 static GstCfAction
 gst_cf_min_max_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 {
@@ -164,6 +199,11 @@ gst_cf_min_max_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
       analyser, inbuf, has_region ? &region : NULL, active->overlay, error);
 
   self->measuring = action == GST_CF_ACTION_INSPECT;
+  if (get_tensor (self)) {
+    warn_of_video_settings (self);
+    return action;
+  }
+
   if (self->measuring)
     self->params = (CfStatsParams){
       .channels = active->channels,
@@ -187,11 +227,27 @@ gst_cf_min_max_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 }
 
 static gboolean
+measure_tensor (GstCfMinMax *self, const CfImage *in, GError **error)
+{
+  const GstCfAnalyser *analyser = GST_CF_ANALYSER (self);
+  const GstCfTensorInfo *tensor = get_tensor (self);
+  CfTensorStatsParams params = { tensor->type, tensor->dimensions[0],
+    &g_array_index (analyser->areas, CfArea, 0), analyser->areas->len,
+    analyser->areas_serial };
+
+  self->tensor_results = gst_cf_filter_measure (
+      GST_CF_FILTER (self), cf_tensorstats (in, NULL, &params), error);
+  return self->tensor_results != NULL;
+}
+
+static gboolean
 gst_cf_min_max_process (
     GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
 {
   GstCfMinMax *self = GST_CF_MIN_MAX (filter);
 
+  if (get_tensor (self))
+    return measure_tensor (self, in, error);
   if (self->measuring &&
       !(self->results = gst_cf_filter_measure (
             filter, cf_stats (in, NULL, &self->params), error))) {
@@ -240,27 +296,48 @@ write_number (
 }
 
 static void
-write_values (
-    const Settings *active, const CfStats *stats, GstStructure *fields)
+write_values (const Settings *active, gdouble min, gdouble max, gdouble mean,
+    GstStructure *fields)
 {
   gdouble scale = active->value_scale, offset = active->value_offset;
 
   /* clang-format off */
   gst_structure_set (fields,
-      "min-value", G_TYPE_DOUBLE, stats->min * scale + offset,
-      "max-value", G_TYPE_DOUBLE, stats->max * scale + offset,
-      "mean-value", G_TYPE_DOUBLE,
-          (gdouble) stats->sum / stats->count * scale + offset,
+      "min-value", G_TYPE_DOUBLE, min * scale + offset,
+      "max-value", G_TYPE_DOUBLE, max * scale + offset,
+      "mean-value", G_TYPE_DOUBLE, mean * scale + offset,
       "unit", G_TYPE_STRING, active->unit ? active->unit : "",
       NULL);
   /* clang-format on */
 }
 
 static void
-gst_cf_min_max_write_fields (
-    GstCfAnalyser *analyser, int area, GstStructure *fields)
+write_tensor_fields (
+    const Settings *active, const CfTensorStats *stats, GstStructure *fields)
 {
-  GstCfMinMax *self = GST_CF_MIN_MAX (analyser);
+  gst_structure_set (fields, "nan-count", G_TYPE_INT, stats->nan_count, NULL);
+  if (stats->count == 0)
+    return;
+
+  /* clang-format off */
+  gst_structure_set (fields,
+      "min-x", G_TYPE_INT, stats->min_x,
+      "min-y", G_TYPE_INT, stats->min_y,
+      "max-x", G_TYPE_INT, stats->max_x,
+      "max-y", G_TYPE_INT, stats->max_y,
+      "mean", G_TYPE_DOUBLE, stats->mean,
+      "stddev", G_TYPE_DOUBLE, stats->stddev,
+      "min-value", G_TYPE_DOUBLE, stats->min,
+      "max-value", G_TYPE_DOUBLE, stats->max,
+      NULL);
+  /* clang-format on */
+  if (has_values (active))
+    write_values (active, stats->min, stats->max, stats->mean, fields);
+}
+
+static void
+write_frame_fields (GstCfMinMax *self, int area, GstStructure *fields)
+{
   const Settings *active = &self->active;
   const CfStats *stats = &self->results[area];
   gboolean compared = self->params.difference == CF_DIFFERENCE_COMPARE;
@@ -300,9 +377,21 @@ gst_cf_min_max_write_fields (
       variance (self->params.areas[area].n_pixels, ABS (stats->laplacian_sum),
           stats->laplacian_squares));
   if (has_values (active))
-    write_values (active, stats, fields);
+    write_values (active, stats->min, stats->max, stats->sum / count, fields);
   if (active->histogram_bins > 0)
     write_histogram (self, area, fields);
+}
+
+static void
+gst_cf_min_max_write_fields (
+    GstCfAnalyser *analyser, int area, GstStructure *fields)
+{
+  GstCfMinMax *self = GST_CF_MIN_MAX (analyser);
+
+  if (get_tensor (self))
+    write_tensor_fields (&self->active, &self->tensor_results[area], fields);
+  else
+    write_frame_fields (self, area, fields);
 }
 
 static void
@@ -427,7 +516,7 @@ gst_cf_min_max_class_init (GstCfMinMaxClass *klass)
       "Measures the extremes, mean, histogram, sharpness and change of frames "
       "and zones",
       GST_CF_AUTHOR);
-  gst_cf_filter_class_add_pads (filter_class, GST_CF_PADS_PLAIN);
+  gst_cf_filter_class_add_pads (filter_class, GST_CF_PADS_TENSORS);
   install_settings (klass);
   install_further_measures (klass);
 

@@ -65,13 +65,6 @@ G_DEFINE_TYPE_WITH_CODE (GstCfRescale, gst_cf_rescale, GST_TYPE_CF_FILTER,
 GST_ELEMENT_REGISTER_DEFINE (
     cudarescale, "cudarescale", GST_RANK_NONE, gst_cf_rescale_get_type ());
 
-GST_CF_DEFINE_ENUM (GstCfRescaleMethod, gst_cf_rescale_method,
-    { CF_SCALE_LINEAR, "Bilinear", "linear" },
-    { CF_SCALE_NEAREST, "The nearest pixel", "nearest" },
-    { CF_SCALE_AREA, "The mean of the covered area; antialiases", "area" },
-    { CF_SCALE_CUBIC, "Catmull-Rom; antialiases", "cubic" },
-    { CF_SCALE_LANCZOS, "Lanczos with three lobes; antialiases", "lanczos" })
-
 GST_CF_DEFINE_ENUM (GstCfPalette, gst_cf_palette,
     { CF_PALETTE_NONE, "The picture's own colours", "none" },
     { CF_PALETTE_INFERNO, "Black, purple, orange, yellow", "inferno" },
@@ -479,10 +472,7 @@ install_geometry_settings (GstCfRescaleClass *klass)
   install_margin (klass, SETTING (framing.bottom), "crop-bottom");
   g_object_class_override_property (
       G_OBJECT_CLASS (klass), SETTING (direction), "video-direction");
-  gst_cf_install_setting (klass, SETTING (method),
-      g_param_spec_enum ("method", "Method", "How to resize",
-          gst_cf_rescale_method_get_type (), CF_SCALE_LINEAR,
-          GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (method), gst_cf_resize_param_spec ());
   gst_cf_install_setting (klass, SETTING (add_borders),
       g_param_spec_boolean ("add-borders", "Add borders",
           "Add borders where needed to keep the display aspect", TRUE,

@@ -4,6 +4,7 @@
  * Only the streaming thread calls it. */
 #pragma once
 
+#include "gst/engine/gstcftensorinfo.h"
 #include "kernels/core/backend.h"
 
 #include <gst/video/video.h>
@@ -14,6 +15,7 @@ typedef struct {
   /* Where a crop meta is applied, the input is the whole surface. */
   GstVideoInfo in_info, out_info;
   CfImage in, out; /* the same, without planes */
+  GstCfTensorInfo in_tensor, out_tensor; /* of rank 0 for video */
   gboolean same_frames; /* in format, size and colour */
   gboolean cuda_memory_in, cuda_memory_out;
   gboolean peer_reads_video_meta;

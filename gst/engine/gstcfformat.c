@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/engine/gstcfformat.h"
 
+#include "gst/engine/gstcftensorinfo.h"
+
 static gpointer
 describe_bayer_formats (gpointer unused)
 {
@@ -61,8 +63,15 @@ gst_cf_video_info_from_caps (GstVideoInfo *info, const GstCaps *caps)
 {
   const GstStructure *structure = gst_caps_get_structure (caps, 0);
   const char *name = gst_structure_get_string (structure, "format");
+  GstCfTensorInfo tensor;
   GstVideoInfo stream;
 
+  if (gst_cf_structure_is_tensor (structure)) {
+    if (!gst_cf_tensor_info_from_caps (&tensor, caps, NULL))
+      return FALSE;
+    gst_cf_tensor_info_to_frame (&tensor, info);
+    return TRUE;
+  }
   if (!gst_structure_has_name (structure, "video/x-bayer"))
     return gst_video_info_from_caps (info, caps);
 

@@ -55,7 +55,8 @@
 const GstVideoFormatInfo *gst_cf_format_from_name (const char *name);
 gboolean gst_cf_format_is_bayer (const GstVideoFormatInfo *finfo);
 
-/* GStreamer's functions of these names, for Bayer too. */
+/* GStreamer's functions of these names, for Bayer too; the second also for
+ * tensors. */
 gboolean gst_cf_video_info_set_format (
     GstVideoInfo *info, const GstVideoFormatInfo *finfo, int width, int height);
 gboolean gst_cf_video_info_from_caps (GstVideoInfo *info, const GstCaps *caps);

@@ -9,7 +9,7 @@ child_programs = [
 # Each element has a suite of its name. These run everywhere but where stated.
 suites = elements + ['alarms', 'auto-range', 'backend', 'buffers', 'colorimetry', 'conversion',
   'events', 'fields', 'framing', 'gain-map', 'geometry', 'jobs', 'known-answers', 'layouts',
-  'minmax-reports', 'moved-metas', 'negotiation', 'neighbours', 'properties',
+  'minmax-reports', 'minmax-tensors', 'moved-metas', 'negotiation', 'neighbours', 'properties',
   'registry', 'zones', 'box-zones'] + (have_cuda ? ['cuda-memory', 'nvcodec'] : [])
 only_on = {'cuda-memory': ['cuda', 'fake'], 'nvcodec': ['cuda'], 'registry': ['cpu', 'cuda']}
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The "zones" of an analyser: the pixels they hold, and how they are typed. */
+#include "tests/reference/common.h"
 #include "tests/support/rig.h"
 
 #define WIDTH 90
@@ -13,23 +14,10 @@ typedef struct {
   int points[16];
 } Polygon;
 
-/* By the even-odd rule, in half pixels so that all is whole. */
 static gboolean
 holds (const Polygon *polygon, int x, int y)
 {
-  gboolean inside = FALSE;
-
-  for (int i = 0; i < polygon->n_corners; i++) {
-    int a = 2 * i, b = 2 * ((i + 1) % polygon->n_corners);
-    gboolean falls = polygon->points[a + 1] < polygon->points[b + 1];
-    const int *top = &polygon->points[falls ? a : b],
-              *foot = &polygon->points[falls ? b : a];
-
-    inside ^= top[1] <= y && y < foot[1] &&
-        (2 * (x - top[0]) + 1) * (foot[1] - top[1]) >=
-            (2 * (y - top[1]) + 1) * (foot[0] - top[0]);
-  }
-  return inside;
+  return ref_polygon_holds (polygon->points, polygon->n_corners, x, y);
 }
 
 static void

@@ -5,6 +5,7 @@ example_tests = {
   'manual': meson.project_source_root() / 'docs/elements.md',
   'recipes': meson.project_source_root() / 'docs/recipes.md',
   'bindings': [],
+  'tensors': [],
   'zscale': [],
   'monitor': meson.project_source_root() / 'examples/monitor.py',
   'numpy_frames': meson.project_source_root() / 'examples/numpy_frames.py',

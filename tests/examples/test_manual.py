@@ -34,11 +34,20 @@ def quoted(cell):
     return re.findall("`([^`]+)`", cell)
 
 
+def read_property(element, spec):
+    if spec.value_type.name != "GstValueArray":
+        return element.get_property(spec.name)
+    array = support.require_gst().util_get_object_array(element, spec.name).array
+    return [array.get_nth(i) for i in range(array.n_values)]
+
+
 def describe_default(spec, value):
     if not spec.flags & WRITABLE:
         return "read-only"
     if value is None:
         return "none"
+    if isinstance(value, list):
+        return f"`<{','.join(f'{number:g}' for number in value)}>`"
     if hasattr(value, "value_nicks"):
         return "all" if value == sum(type(value).__flags_values__) else str(value)
     if hasattr(value, "value_nick"):
@@ -73,7 +82,7 @@ class Manual(support.Case):
             actual = {}
             for spec in element.list_properties():
                 if spec.owner_type.name not in ("GstObject", "GstBaseTransform"):
-                    value = element.get_property(spec.name)
+                    value = read_property(element, spec)
                     actual[f"`{spec.name}`"] = [
                         describe_default(spec, value),
                         describe_values(spec, value),
@@ -95,7 +104,8 @@ class Manual(support.Case):
                 r"x-raw[^;]*?format=\(string\){ (.*?) }",
                 pad.get_pad_template_caps().to_string(),
             )
-            extra = {"RGB10A2_LE", "BGR10A2_LE"} if name == "cudarescale" else set()
+            takes_more = name in ("cudarescale", "cudatensor")
+            extra = {"RGB10A2_LE", "BGR10A2_LE"} if takes_more else set()
             self.assertEqual(
                 set(", ".join(lists).split(", ")), documented | extra, name
             )

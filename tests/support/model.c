@@ -10,7 +10,7 @@
 #include <math.h>
 
 #define LIST_MODEL(name) &model_##name,
-const Model *const all_models[N_FILTERS] = { CF_FOR_EACH_ELEMENT (LIST_MODEL) };
+const Model *const all_models[N_FILTERS] = { CF_FOR_EACH_FILTER (LIST_MODEL) };
 const char *all_filters[N_FILTERS];
 
 const char *

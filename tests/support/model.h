@@ -49,11 +49,11 @@ typedef struct {
 } Model;
 
 #define DECLARE_MODEL(name) extern const Model model_##name;
-CF_FOR_EACH_ELEMENT (DECLARE_MODEL)
+CF_FOR_EACH_FILTER (DECLARE_MODEL)
 
 #define NUMBER_FILTER(name) FILTER_##name,
 enum {
-  CF_FOR_EACH_ELEMENT (NUMBER_FILTER) N_FILTERS
+  CF_FOR_EACH_FILTER (NUMBER_FILTER) N_FILTERS
 };
 
 extern const Model *const all_models[N_FILTERS];

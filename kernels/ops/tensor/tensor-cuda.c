@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "kernels/cuda/stream.h"
+#include "kernels/device/bands.h"
+#include "kernels/device/units.h"
+#include "kernels/ops/tensor/plan.h"
+
+#define BLOCK_ROWS 8
+
+extern const unsigned long long cf_tensor_fatbin[];
+
+static gboolean
+launch (CfTask *task, const char *kernel, GError **error)
+{
+  const CfTensorTask *self = (CfTensorTask *) task;
+  CfLaunch threads = { cf_tensor_fatbin, kernel,
+    { cf_ceil_div (self->plan.width, WARP),
+        cf_ceil_div (self->plan.height, BLOCK_ROWS), self->batch_size },
+    { WARP, BLOCK_ROWS } };
+
+  return cf_stream_launch (CF_TASK_STREAM (task), &threads, &self->plan, error);
+}
+
+static gboolean
+is_linear_of_bytes (const CfTask *task)
+{
+  const CfTensorPlan *plan = &((const CfTensorTask *) task)->plan;
+
+  return plan->method == CF_SCALE_LINEAR && !plan->is_mosaic &&
+      plan->in_max == UINT8_MAX && plan->is_aligned;
+}
+
+static gboolean
+launch_linear (CfTask *task, GError **error)
+{
+  return launch (task, "cf_tensor_linear", error);
+}
+
+static gboolean
+launch_general (CfTask *task, GError **error)
+{
+  return launch (task, "cf_tensor_general", error);
+}
+
+const CfImplementation cf_tensor_cuda = {
+  .paths = { { "linear-8", is_linear_of_bytes, launch_linear },
+      { "general", .launch = launch_general } },
+};
