@@ -48,6 +48,10 @@ ref_picture_new_like (
 
   if (!gst_video_info_set_format (&info, format, width, height))
     g_error ("No picture of %dx%d is possible", width, height);
+  /* As caps imply it; newer versions of GStreamer leave it unknown here. */
+  if (GST_VIDEO_INFO_IS_YUV (&info))
+    info.chroma_site =
+        height > 576 ? GST_VIDEO_CHROMA_SITE_MPEG2 : GST_VIDEO_CHROMA_SITE_JPEG;
   if (model &&
       GST_VIDEO_INFO_IS_YUV (&model->info) == GST_VIDEO_INFO_IS_YUV (&info) &&
       GST_VIDEO_INFO_IS_RGB (&model->info) == GST_VIDEO_INFO_IS_RGB (&info)) {
