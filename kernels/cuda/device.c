@@ -2,6 +2,7 @@
 #include "kernels/cuda/device.h"
 
 #define OLDEST_CAPABILITY 75
+#define EARLY_START_CAPABILITY 90
 
 extern const unsigned long long cf_probe_fatbin[];
 
@@ -9,6 +10,24 @@ static void
 unload_module (gpointer module)
 {
   CF_CUDA (NULL, cuModuleUnload, module);
+}
+
+static gboolean
+probe_kernels (CfDevice *device, GError **error)
+{
+  CUfunction probe = cf_device_get_function (
+      device, cf_probe_fatbin, "cf_probe", FALSE, error);
+  int compiled_for;
+
+  if (!probe ||
+      !CF_CUDA (error, cuFuncGetAttribute, &compiled_for,
+          CU_FUNC_ATTRIBUTE_PTX_VERSION, probe))
+    return FALSE;
+
+  /* Not the card's own capability: it may be running an older card's code,
+   * which does not wait for the kernel before. */
+  device->starts_kernels_early = compiled_for >= EARLY_START_CAPABILITY;
+  return TRUE;
 }
 
 CfDevice *
@@ -44,8 +63,7 @@ cf_device_new (CUcontext context, GError **error)
   device->functions =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
-  if (!cf_device_get_function (
-          device, cf_probe_fatbin, "cf_probe", FALSE, error)) {
+  if (!probe_kernels (device, error)) {
     g_prefix_error (error,
         "the kernels do not load on this card, of compute capability %d.%d: ",
         major, minor);

@@ -9,6 +9,7 @@ typedef struct {
   CUcontext context;
   int multiprocessors;
   int max_shared_bytes; /* of one block */
+  gboolean starts_kernels_early; /* see CfLaunch */
 
   GMutex lock;
   GHashTable *modules; /* by fatbin */

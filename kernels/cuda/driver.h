@@ -25,7 +25,7 @@
   X (cuGetErrorName) \
   X (cuGetErrorString) \
   X (cuInit) \
-  X (cuLaunchKernel) \
+  X (cuLaunchKernelEx) \
   X (cuMemAlloc) \
   X (cuMemFree) \
   X (cuMemFreeHost) \

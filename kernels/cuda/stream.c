@@ -117,13 +117,27 @@ cf_stream_launch (CfStream *stream, const CfLaunch *launch,
 {
   void *parameters[] = { (void *) arguments };
   const unsigned *grid = launch->grid, *block = launch->block;
+  CUlaunchAttribute early_start = {
+    .id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+    .value.programmaticStreamSerializationAllowed = TRUE,
+  };
+  CUlaunchConfig config = {
+    .gridDimX = grid[0],
+    .gridDimY = MAX (grid[1], 1),
+    .gridDimZ = MAX (grid[2], 1),
+    .blockDimX = block[0],
+    .blockDimY = MAX (block[1], 1),
+    .blockDimZ = MAX (block[2], 1),
+    .sharedMemBytes = launch->shared_bytes,
+    .hStream = stream->handle,
+    .attrs = &early_start,
+    .numAttrs = launch->starts_early && stream->device->starts_kernels_early,
+  };
   CUfunction function = cf_device_get_function (stream->device, launch->fatbin,
       launch->kernel, launch->shared_bytes > 0, error);
 
   return function &&
-      CF_CUDA (error, cuLaunchKernel, function, grid[0], MAX (grid[1], 1),
-          MAX (grid[2], 1), block[0], MAX (block[1], 1), MAX (block[2], 1),
-          launch->shared_bytes, stream->handle, parameters, NULL);
+      CF_CUDA (error, cuLaunchKernelEx, &config, function, parameters, NULL);
 }
 
 gpointer

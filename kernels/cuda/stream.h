@@ -24,6 +24,9 @@ typedef struct {
   unsigned grid[3], block[3]; /* a 0 counts as 1 */
   /* Dynamic shared memory. A kernel that takes some always does. */
   unsigned shared_bytes;
+  /* Lets a CF_EARLY_KERNEL start while the kernel before it is ending, where
+   * the card can. That saves over a microsecond. */
+  gboolean starts_early;
 } CfLaunch;
 
 /* Works on @handle, or on a new non-blocking stream if that is NULL. */

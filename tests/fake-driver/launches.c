@@ -5,6 +5,7 @@
 #include <string.h>
 
 /* A Turing card's. */
+#define PTX_VERSION 75
 #define MAX_THREADS 1024
 #define MAX_BLOCK_DEPTH 64
 #define MAX_GRID_HEIGHT 65535
@@ -75,9 +76,12 @@ cuFuncGetAttribute (int *pi, CUfunction_attribute attrib, CUfunction hfunc)
   Function *function = (Function *) hfunc;
 
   fake_find_owned (FAKE_MODULE, function->module);
-  if (attrib != CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)
+  if (attrib == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)
+    *pi = function->kernel->shared_bytes;
+  else if (attrib == CU_FUNC_ATTRIBUTE_PTX_VERSION)
+    *pi = PTX_VERSION;
+  else
     fake_refuse ("attribute %d of a function is not known", attrib);
-  *pi = function->kernel->shared_bytes;
   return CUDA_SUCCESS;
 }
 
@@ -106,26 +110,25 @@ check_limit (const Kernel *kernel, const char *what, guint64 value,
 }
 
 CUresult
-cuLaunchKernel (CUfunction f, unsigned gridDimX, unsigned gridDimY,
-    unsigned gridDimZ, unsigned blockDimX, unsigned blockDimY,
-    unsigned blockDimZ, unsigned sharedMemBytes, CUstream hStream,
+cuLaunchKernelEx (const CUlaunchConfig *config, CUfunction f,
     void **kernelParams, void **extra)
 {
   FAKE_LOCK ();
   const Function *function = (Function *) f;
   const Kernel *kernel = function->kernel;
-  FakeStream *stream = fake_begin_work (hStream);
+  FakeStream *stream = fake_begin_work (config->hStream);
 
   fake_find_owned (FAKE_MODULE, function->module);
-  check_limit (kernel, "grid's width", gridDimX, 1, G_MAXINT32);
-  check_limit (kernel, "grid's height", gridDimY, 1, MAX_GRID_HEIGHT);
-  check_limit (kernel, "grid's depth", gridDimZ, 1, MAX_GRID_HEIGHT);
-  check_limit (kernel, "block's depth", blockDimZ, 1, MAX_BLOCK_DEPTH);
+  check_limit (kernel, "number of attributes", config->numAttrs, 0, 0);
+  check_limit (kernel, "grid's width", config->gridDimX, 1, G_MAXINT32);
+  check_limit (kernel, "grid's height", config->gridDimY, 1, MAX_GRID_HEIGHT);
+  check_limit (kernel, "grid's depth", config->gridDimZ, 1, MAX_GRID_HEIGHT);
+  check_limit (kernel, "block's depth", config->blockDimZ, 1, MAX_BLOCK_DEPTH);
   check_limit (kernel, "number of threads",
-      (guint64) blockDimX * blockDimY * blockDimZ, 1,
+      (guint64) config->blockDimX * config->blockDimY * config->blockDimZ, 1,
       kernel->max_threads ? kernel->max_threads : MAX_THREADS);
-  check_limit (
-      kernel, "shared memory", sharedMemBytes, 0, function->max_dynamic_bytes);
+  check_limit (kernel, "shared memory", config->sharedMemBytes, 0,
+      function->max_dynamic_bytes);
   check_limit (
       kernel, "arguments' size", kernel->argument_bytes, 0, MAX_ARGUMENT_BYTES);
 
