@@ -27,6 +27,7 @@ plugin_sources = files(
   'drawing/gstcffont.c',
   'drawing/gstcfmarks.c',
   'drawing/gstcfpanels.c',
+  'elements/gstcfedgecolor.c',
   'elements/gstcfgainmap.c',
   'elements/gstcfgeometry.c',
   'elements/gstcfmask.c',

@@ -1,6 +1,6 @@
 kernel_sources = files('core/backend.c', 'core/image.c', 'core/operation.c',
   'pixel/color.c', 'pixel/filter-cpu.c', 'pixel/filter-set.c', 'pixel/filter.c',
-  'pixel/gaussian.c',
+  'pixel/gaussian.c', 'pixel/paint-cpu.c', 'pixel/paint.c',
   'pixel/packing.c', 'pixel/palette.c', 'pixel/reader-cpu.c', 'pixel/reader.c',
   'pixel/row.c', 'pixel/view.c', 'pixel/writer-cpu.c', 'pixel/writer.c')
 kernel_deps = [glib_dep, libm_dep]

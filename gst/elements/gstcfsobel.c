@@ -11,6 +11,7 @@
  */
 #include "gst/elements/gstcfelements.h"
 #include "gst/base/gstcfrange.h"
+#include "gst/elements/gstcfedgecolor.h"
 #include "kernels/ops/edges/edges.h"
 
 #define SETTING(field) offsetof (GstCfSobel, settings.field)
@@ -72,19 +73,9 @@ gst_cf_sobel_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 {
   GstCfSobel *self = GST_CF_SOBEL (filter);
 
-  /* A colour of 0 is a way to hide the edges; any other has lost its alpha. */
-  guint32 color = self->active.color;
-  gboolean invisible =
-      self->active.output == CF_EDGES_OVERLAY && color >> 24 == 0;
-  if (invisible && color != 0 && !self->warned) {
-    self->warned = TRUE;
-    GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
-        ("The edges do not show, as the color's alpha is 0: for an opaque one, "
-         "set color=0xff%06x",
-            color),
-        (NULL));
-  }
-  return invisible ? GST_CF_ACTION_FORWARD : GST_CF_ACTION_TRANSFORM;
+  if (self->active.output != CF_EDGES_OVERLAY)
+    return GST_CF_ACTION_TRANSFORM;
+  return gst_cf_edge_color_action (filter, self->active.color, &self->warned);
 }
 
 static gboolean
@@ -144,10 +135,8 @@ gst_cf_sobel_class_init (GstCfSobelClass *klass)
       g_param_spec_double ("threshold", "Threshold",
           "For mask and overlay: the strength of an edge, as a share of white",
           0, 1, 0.25, GST_CF_CONTROLLABLE));
-  gst_cf_install_setting (klass, SETTING (color),
-      g_param_spec_uint ("color", "Color",
-          "The overlay's edges as 0xAARRGGBB; alpha blends", 0, G_MAXUINT32,
-          0xff00ff00, GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (
+      klass, SETTING (color), gst_cf_edge_color_param_spec ());
 
   GST_BASE_TRANSFORM_CLASS (klass)->stop = gst_cf_sobel_stop;
   filter_class->take_settings = gst_cf_sobel_take_settings;

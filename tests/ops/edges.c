@@ -2,21 +2,6 @@
 #include "tests/reference/edges.h"
 #include "tests/support/case.h"
 
-/* Two equal channels put full-range chroma exactly between two codes, and
- * either would be right. */
-static guint32
-pick_color (Case *test)
-{
-  static const guint32 plain[] = { 0xff00ff00, 0xffffffff, 0xff000000,
-    0x80ff0000, 0x000000ff };
-  guint32 color = g_rand_int (test->random);
-  guint8 red = color >> 16, green = color >> 8, blue = color;
-
-  return red == green || green == blue || case_one_in (test, 3)
-      ? CASE_PICK (test, plain)
-      : color;
-}
-
 void
 check_edges (Case *test)
 {
@@ -42,7 +27,7 @@ check_edges (Case *test)
       : case_int (test, CF_EDGES_MASK, CF_EDGES_OVERLAY);
   params.threshold = case_one_in (test, 3) ? CASE_PICK (test, thresholds)
                                            : case_double (test, 0, 1);
-  params.color = pick_color (test);
+  params.color = case_paint_color (test);
   case_tell (test,
       "op %d, direction %d, norm %d, gain %.17g, border %d, output %d, "
       "threshold %.17g, color 0x%08x",

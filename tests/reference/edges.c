@@ -44,8 +44,8 @@ edge_strength (const RefPicture *in, const CfEdgesParams *params)
 }
 
 /* Blends from @in, so a chroma sample gets one value from any of its pixels. */
-static RefPicture *
-paint (const RefPicture *in, const RefPicture *mask, guint32 color)
+RefPicture *
+ref_paint (const RefPicture *in, const RefPicture *mask, guint32 color)
 {
   RefPicture *out = ref_picture_copy (in);
   int alpha = color >> 24;
@@ -79,6 +79,7 @@ ref_edges (
     for (gsize i = 0; i < (gsize) in->info.width * in->info.height; i++)
       codes[i] = codes[i] >= params->threshold * max_code ? max_code : 0;
   }
-  return params->output == CF_EDGES_OVERLAY ? paint (in, edges, params->color)
-                                            : ref_show_gray (edges, in, format);
+  return params->output == CF_EDGES_OVERLAY
+      ? ref_paint (in, edges, params->color)
+      : ref_show_gray (edges, in, format);
 }

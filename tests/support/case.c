@@ -185,6 +185,21 @@ case_limit_gray (Case *test, RefPicture *gray)
   return gray;
 }
 
+/* Two equal channels put full-range chroma exactly between two codes, and
+ * either would be right. */
+guint32
+case_paint_color (Case *test)
+{
+  static const guint32 plain[] = { 0xff00ff00, 0xffffffff, 0xff000000,
+    0x80ff0000, 0x000000ff };
+  guint32 color = g_rand_int (test->random);
+  guint8 red = color >> 16, green = color >> 8, blue = color;
+
+  return red == green || green == blue || case_one_in (test, 3)
+      ? CASE_PICK (test, plain)
+      : color;
+}
+
 typedef enum {
   ROWS_ALIGNED, /* addresses and strides are multiples of 16 */
   ROWS_DEFAULT, /* GStreamer's strides */

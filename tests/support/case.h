@@ -46,6 +46,8 @@ void case_fail (Case *test, const char *context, char *problem);
 GstVideoFormat case_gray_output (Case *test, GstVideoFormat in);
 /* Sometimes makes @gray limited in range, if it is gray. Returns it. */
 RefPicture *case_limit_gray (Case *test, RefPicture *gray);
+/* ARGB, whose codes are beyond doubt in every format. */
+guint32 case_paint_color (Case *test);
 
 /* The calls below come without images.
  *

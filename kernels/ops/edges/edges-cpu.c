@@ -132,61 +132,6 @@ find_row_codes (const CfEdgesPlan *plan, const Rows *rows)
     find_codes (plan, rows, 2);
 }
 
-/* Blends the colour into the marked samples of a component's row. */
-CF_INLINE void
-blend_marked (const CfEdgesPlan *plan, int component, int size, int y,
-    const uint8_t *marks)
-{
-  const CfImage *image = &plan->writer.image;
-  const CfComponent place = image->format.component[component];
-  uint32_t color = plan->color[component], alpha = plan->alpha;
-  int count = cf_subsampled (image->width, place.x_shift);
-  int shift = image->format.shift;
-  uint8_t *sample = cf_component_row (image, component, y >> place.y_shift);
-
-  for (int x = 0; x < count; x++, sample += place.step) {
-    if (marks[x * size])
-      cf_sample_set (sample, 0, size,
-          cf_edges_blend (
-              cf_sample_get (sample, 0, size) >> shift, color, alpha)
-              << shift);
-  }
-}
-
-CF_INLINE void
-overlay_samples (const CfEdgesPlan *plan, const Rows *rows, int size, int y)
-{
-  const CfImage *image = &plan->writer.image;
-  const CfComponent *chroma = &image->format.component[1];
-  uint8_t *restrict mask = rows->strength;
-  uint8_t *restrict marks = rows->marks;
-  int pairs = cf_subsampled (image->width, 1), group = 1 << chroma->y_shift;
-
-  blend_marked (plan, 0, size, y, mask);
-  if (chroma->x_shift) {
-    /* An odd row's last pair reaches into the margin. */
-    cf_sample_set (mask, image->width, size, 0);
-    if (y % group == 0)
-      memset (marks, 0, pairs * size);
-    for (int x = 0; x < pairs; x++)
-      marks[x * size] |= mask[2 * x * size] | mask[(2 * x + 1) * size];
-    if ((y + 1) % group && y + 1 < image->height)
-      return;
-  }
-  for (int i = 1; i < cf_format_colors (&image->format); i++)
-    blend_marked (plan, i, size, y, chroma->x_shift ? marks : mask);
-}
-
-static CF_VECTORIZED void
-overlay_row (const CfEdgesPlan *plan, const Rows *rows, int y)
-{
-  cf_gray_copy_row (&plan->writer, y);
-  if (plan->writer.image.format.sample_size == 1)
-    overlay_samples (plan, rows, 1, y);
-  else
-    overlay_samples (plan, rows, 2, y);
-}
-
 /* Moves the window down, so that row @y, with its border, is its last. */
 static void
 read_next_row (const CfEdgesPlan *plan, Rows *rows, int y)
@@ -241,7 +186,7 @@ find_edges (const CfTask *task, const CfSlice *slice)
     read_next_row (plan, &rows, y + plan->radius);
     find_row_codes (plan, &rows);
     if (plan->output == CF_EDGES_OVERLAY)
-      overlay_row (plan, &rows, y);
+      cf_paint_row (&plan->writer, &plan->paint, y, rows.strength, rows.marks);
     else
       cf_gray_write_row (&plan->writer, y, rows.strength);
   }

@@ -82,21 +82,6 @@ launch_direct (CfTask *task, GError **error)
   return cf_stream_launch (CF_TASK_STREAM (task), &launch, &arguments, error);
 }
 
-static void
-fill_patterns (CfEdgesArguments *arguments, const CfImage *out)
-{
-  int size = out->format.sample_size;
-
-  for (int c = 0; c < cf_format_colors (&out->format); c++) {
-    CfSamples samples = cf_image_samples (out, c);
-    uint8_t *row = (uint8_t *) arguments->pattern[samples.plane];
-
-    for (int i = samples.offset; i < 4 * CF_PATTERN_WORDS / size;
-         i += samples.step)
-      cf_sample_set (row, i, size, arguments->plan.color[c]);
-  }
-}
-
 static gboolean
 launch_tiles (CfTask *task, const char *kernel, int radius, GError **error)
 {
@@ -110,7 +95,6 @@ launch_tiles (CfTask *task, const char *kernel, int radius, GError **error)
     .block = { CF_GRAY_TILE_RUNS, CF_GRAY_TILE_BLOCK_HEIGHT },
   };
 
-  fill_patterns (&arguments, out);
   return cf_stream_launch (CF_TASK_STREAM (task), &launch, &arguments, error);
 }
 

@@ -29,7 +29,6 @@ configure (CfTask *task, GError **error)
     .gain = fmin (params->gain, max_strength),
     .output = params->output,
     .threshold = ceil (params->threshold * max_strength),
-    .alpha = params->color >> 24,
   };
   cf_gray_reader_init (&plan->reader, in, CF_GRAY_BT601, true);
   cf_gray_writer_init (&plan->writer, in, out);
@@ -39,7 +38,7 @@ configure (CfTask *task, GError **error)
     plan->along_rows.smoothing[i] *= params->direction != CF_EDGES_X;
   }
 
-  cf_image_color_codes (out, params->color, plan->color);
+  cf_paint_init (&plan->paint, out, params->color);
   return TRUE;
 }
 

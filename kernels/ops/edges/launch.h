@@ -17,9 +17,6 @@
 #define CF_DIRECT_BLOCK_HEIGHT 4
 #define CF_DIRECT_THREAD_ROWS 4
 
-/* After this many words, the samples of any plane's row repeat their roles. */
-#define CF_PATTERN_WORDS 6
-
 /* A small operator. The words are half-precision numbers, in both fields. */
 typedef struct {
   bool smooths; /* with the taps 1, centre, 1 */
@@ -32,6 +29,4 @@ typedef struct {
 typedef struct {
   CfEdgesPlan plan;
   CfPairTaps pair_taps;
-  /* The start of each plane's row in a frame of the overlay's colour. */
-  uint32_t pattern[CF_MAX_PLANES][CF_PATTERN_WORDS];
 } CfEdgesArguments;

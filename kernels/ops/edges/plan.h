@@ -3,8 +3,8 @@
 #pragma once
 
 #include "kernels/ops/edges/edges.h"
+#include "kernels/pixel/paint.h"
 #include "kernels/pixel/tile.h"
-#include "kernels/pixel/writer.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,8 +26,7 @@ typedef struct {
   float gain;
   CfEdgesOutput output;
   uint32_t threshold; /* the least strength of an edge */
-  uint32_t alpha; /* of an overlay */
-  int color[3]; /* of an overlay, in codes */
+  CfPaint paint; /* of an overlay */
 } CfEdgesPlan;
 
 /* Rounds to the nearest integer, which is left in the low bits; see "Rounding
@@ -76,12 +75,6 @@ cf_edges_apply_gain (float magnitude, float gain, float max_strength)
   float scaled = magnitude * gain;
 
   return cf_edges_round (scaled < max_strength ? scaled : max_strength);
-}
-
-CF_INLINE uint32_t
-cf_edges_blend (uint32_t code, uint32_t color, uint32_t alpha)
-{
-  return (color * alpha + code * (255 - alpha) + 127) / 255;
 }
 
 #ifndef __CUDACC__
