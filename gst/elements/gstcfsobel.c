@@ -126,6 +126,10 @@ gst_cf_sobel_class_init (GstCfSobelClass *klass)
       g_param_spec_double ("gain", "Gain",
           "Multiplies the strength before it saturates", 0, GST_CF_MAX_GAIN, 1,
           GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (normalize),
+      g_param_spec_boolean ("normalize", "Normalize",
+          "Make every operator answer a step as sobel does", FALSE,
+          GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (border), gst_cf_border_param_spec ());
   gst_cf_install_setting (klass, SETTING (output),
       g_param_spec_enum ("output", "Output", "What to put out",

@@ -23,6 +23,7 @@ static const struct {
   { "cudasobel", "direction", "both" },
   { "cudasobel", "norm", "l1" },
   { "cudasobel", "gain", "1", 0, BIG },
+  { "cudasobel", "normalize", "false" },
   { "cudasobel", "border", "reflect101" },
   { "cudasobel", "output", "edges" },
   { "cudasobel", "threshold", "0.25", 0, 1, TRUE },

@@ -10,6 +10,7 @@ static const char *const settings[] = {
   "cudasobel operator=scharr direction=y gain=0.2",
   "cudasobel operator=simple direction=both norm=l1 border=replicate",
   "cudasobel operator=sobel5 norm=l2 border=reflect101 gain=0.1",
+  "cudasobel operator=scharr normalize=true gain=0.3",
   "cudasobel output=edges threshold=0.9 color=0",
   "cudasobel output=mask",
   "cudasobel output=mask threshold=0",
@@ -44,6 +45,25 @@ TEST_EACH (test_equals_gray_then_sobel, format, all_formats)
 
   assert_modelled ("cudagray ! cudasobel gain=0.2", in, fused);
   assert_picture (fused, apart, 0, "cudagray ! cudasobel");
+}
+
+static const char *const operators[] = { "sobel", "prewitt", "scharr", "simple",
+  "sobel5" };
+
+TEST_EACH (test_normalize_answers_a_step_as_sobel, name, operators)
+{
+  g_autofree char *line =
+      g_strdup_printf ("cudasobel normalize=true operator=%s", name);
+  g_autoptr (Rig) rig = rig_new (line, NULL);
+
+  for (int step = 1; step < 64; step++) {
+    g_autoptr (RefPicture) in = picture_new_codes (
+        FORMAT (GRAY8), 6, 1, (int[]){ 0, 0, 0, step, step, step });
+    g_autoptr (RefPicture) out = rig_process (rig, in);
+
+    fail_unless_equals_int (REF_CODE (out, 0, 2, 0), 4 * step);
+    fail_unless_equals_int (REF_CODE (out, 0, 3, 0), 4 * step);
+  }
 }
 
 TEST (test_overlay_color_follows_the_colorimetry)

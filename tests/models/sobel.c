@@ -14,6 +14,7 @@ filter (const char *element, ModelFrame *frame)
     .direction = model_choice (element, "direction", DIRECTIONS),
     .norm = model_choice (element, "norm", NORMS),
     .gain = model_number (element, "gain", 1),
+    .normalize = model_choice (element, "normalize", MODEL_BOOLEAN),
     .border = model_choice (element, "border", MODEL_BORDERS),
     .output = model_choice (element, "output", "edges mask overlay"),
     .threshold = model_number (element, "threshold", 0.25),
@@ -34,6 +35,7 @@ make_up (Draft *draft)
   draft_choose (draft, "direction", DIRECTIONS);
   draft_choose (draft, "norm", NORMS);
   draft_choose (draft, "gain", "0.25 0.25 0.25 0.03125 0.125 0.375");
+  draft_choose (draft, "normalize", MODEL_BOOLEAN);
   draft_choose (draft, "border", MODEL_BORDERS);
   draft_choose (draft, "threshold", "0.0625 0.125 0.1875 0.25");
   if (draft->with_options) {

@@ -28,11 +28,12 @@ check_edges (Case *test)
   params.threshold = case_one_in (test, 3) ? CASE_PICK (test, thresholds)
                                            : case_double (test, 0, 1);
   params.color = case_paint_color (test);
+  params.normalize = case_one_in (test, 4);
   case_tell (test,
       "op %d, direction %d, norm %d, gain %.17g, border %d, output %d, "
-      "threshold %.17g, color 0x%08x",
+      "threshold %.17g, color 0x%08x, normalize %d",
       params.op, params.direction, params.norm, params.gain, params.border,
-      params.output, params.threshold, params.color);
+      params.output, params.threshold, params.color, params.normalize);
 
   case_filter_exactly (test, cf_edges (NULL, NULL, &params), in,
       params.output == CF_EDGES_OVERLAY

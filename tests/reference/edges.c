@@ -27,6 +27,13 @@ edge_strength (const RefPicture *in, const CfEdgesParams *params)
   gint64 *all_y =
       ref_correlate (samples, smoothing, derivative, params->border);
   float max_code = ref_picture_max_code (gray);
+  static const int step_responses[] = { [CF_EDGES_SIMPLE] = 1,
+    [CF_EDGES_PREWITT] = 3,
+    [CF_EDGES_SOBEL] = 4,
+    [CF_EDGES_SCHARR] = 16,
+    [CF_EDGES_SOBEL5] = 48 };
+  float gain = params->normalize ? params->gain * 4 / step_responses[params->op]
+                                 : params->gain;
 
   for (gsize i = 0; i < (gsize) samples->width * samples->height; i++) {
     double gx = params->direction == CF_EDGES_Y ? 0 : all_x[i];
@@ -34,7 +41,7 @@ edge_strength (const RefPicture *in, const CfEdgesParams *params)
     float magnitude = params->norm == CF_EDGES_L1
         ? fabs (gx) + fabs (gy)
         : rint (sqrt (gx * gx + gy * gy));
-    float scaled = rintf (magnitude * (float) params->gain);
+    float scaled = rintf (magnitude * gain);
 
     samples->codes[i] = MIN (scaled, max_code);
   }

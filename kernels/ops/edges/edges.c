@@ -9,6 +9,14 @@ static const CfEdgesTaps operators[] = {
   [CF_EDGES_SOBEL5] = { { 6, 4, 1 }, { 0, 2, 1 } },
 };
 
+/* The largest derivative beside a step of one code. */
+static int
+step_response (const CfEdgesTaps *taps)
+{
+  return (taps->derivative[1] + taps->derivative[2]) *
+      (taps->smoothing[0] + 2 * (taps->smoothing[1] + taps->smoothing[2]));
+}
+
 static gboolean
 configure (CfTask *task, GError **error)
 {
@@ -17,6 +25,9 @@ configure (CfTask *task, GError **error)
   const CfEdgesParams *params = task->call.params;
   const CfEdgesTaps *taps = &operators[params->op];
   uint32_t max_strength = in->format.sample_size == 1 ? UINT8_MAX : UINT16_MAX;
+  double gain = params->normalize ? params->gain *
+          step_response (&operators[CF_EDGES_SOBEL]) / step_response (taps)
+                                  : params->gain;
 
   *plan = (CfEdgesPlan){
     .radius = taps->derivative[2] ? 2 : 1,
@@ -26,7 +37,7 @@ configure (CfTask *task, GError **error)
     .halo_y = cf_halo_new (in->height, params->border),
     .norm = params->direction == CF_EDGES_BOTH ? params->norm : CF_EDGES_L1,
     /* More changes nothing, but an infinite gain would spoil a zero. */
-    .gain = fmin (params->gain, max_strength),
+    .gain = fmin (gain, max_strength),
     .output = params->output,
     .threshold = ceil (params->threshold * max_strength),
   };

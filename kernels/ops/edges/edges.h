@@ -36,6 +36,9 @@ typedef struct {
   CfEdgesDirection direction;
   CfEdgesNorm norm;
   double gain; /* applied in single precision, before saturation */
+  /* Scales the gain so that a step is as strong as with Sobel. An int, as a
+   * boolean property needs. */
+  int normalize;
   CfBorder border;
   CfEdgesOutput output;
   double threshold; /* an edge has a strength of at least this share of M */
