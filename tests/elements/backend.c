@@ -63,19 +63,21 @@ TEST_EACH (test_missing_device_then_a_good_start, filter, all_filters)
 static const struct {
   const char *variable, *properties, *output;
 } without_device[] = {
-  { NULL, "", "warning: .*CPU.*" NO_DEVICE ".*\neos: reached\n(cpu ){5}" },
-  { "auto", "", "warning: .*\neos: reached\n(cpu ){5}" },
-  { "cpu", "", "eos: reached\n(cpu ){5}" },
-  { "cuda", "backend=cpu", "eos: reached\n(cpu ){5}" },
-  { "cuda", "", "refused\nerror: .*" NO_DEVICE ".*\n(auto ){5}" },
-  { "cpu", "backend=cuda", "refused\nerror: .*" NO_DEVICE ".*\n(auto ){5}" },
+  { NULL, "",
+      "warning: .*CPU.*" NO_DEVICE ".*\neos: reached\n(cpu ){N_FILTERS}" },
+  { "auto", "", "warning: .*\neos: reached\n(cpu ){N_FILTERS}" },
+  { "cpu", "", "eos: reached\n(cpu ){N_FILTERS}" },
+  { "cuda", "backend=cpu", "eos: reached\n(cpu ){N_FILTERS}" },
+  { "cuda", "", "refused\nerror: .*" NO_DEVICE ".*\n(auto ){N_FILTERS}" },
+  { "cpu", "backend=cuda",
+      "refused\nerror: .*" NO_DEVICE ".*\n(auto ){N_FILTERS}" },
   { NULL, "cuda-device-id=0",
-      "refused\nerror: .*0 CUDA devices.*\n(auto ){5}" },
-  { "gpu", "", "refused\nerror: .*GST_CUDAFILTERS_BACKEND.*\n(auto ){5}" },
+      "refused\nerror: .*0 CUDA devices.*\n(auto ){N_FILTERS}" },
+  { "gpu", "",
+      "refused\nerror: .*GST_CUDAFILTERS_BACKEND.*\n(auto ){N_FILTERS}" },
 };
 
-TEST_EACH_IF (
-    test_five_elements_without_a_device, run, without_device, CAN_PLAY)
+TEST_EACH_IF (test_all_elements_without_a_device, run, without_device, CAN_PLAY)
 {
   g_autoptr (Child) child = child_new ();
 

@@ -16,13 +16,13 @@ TEST_IF (
   child_hide_driver (child, TRUE);
   child_expect (child, "listed, driver untouched", "list", NULL, NULL);
   child_expect (child,
-      "warning: .*(driver|without CUDA).*\neos: reached\n(cpu ){5}", "run", "",
-      NULL);
+      "warning: .*(driver|without CUDA).*\neos: reached\n(cpu ){N_FILTERS}",
+      "run", "", NULL);
 
   child_hide_driver (child, FALSE);
   child_expect (child, "listed, driver untouched", "list", NULL, NULL);
   if (check_on_cuda ())
-    child_expect (child, "eos: reached\n(cuda ){5}", "run", "", NULL);
+    child_expect (child, "eos: reached\n(cuda ){N_FILTERS}", "run", "", NULL);
 }
 
 /* The first run finds the registry as it was left; the second, cached. */

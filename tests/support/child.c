@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/support/child.h"
 
+#include "tests/support/model.h"
+
 #include <glib/gstdio.h>
 #include <gst/check/gstcheck.h>
 #include <unistd.h>
@@ -109,7 +111,10 @@ child_expect (Child *child, const char *pattern, const char *command,
     const char *first, const char *second)
 {
   g_autofree char *probe = beside_this_program ("probe");
-  g_autofree char *whole = g_strdup_printf ("^(?:%s)\\s*$", pattern);
+  g_auto (GStrv) parts = g_strsplit (pattern, "N_FILTERS", -1);
+  g_autofree char *count = g_strdup_printf ("%d", N_FILTERS);
+  g_autofree char *counted = g_strjoinv (count, parts);
+  g_autofree char *whole = g_strdup_printf ("^(?:%s)\\s*$", counted);
   g_autofree char *output = NULL;
   g_autoptr (GError) error = NULL;
   const char *argv[] = { probe, command, first, second, NULL };

@@ -22,6 +22,7 @@ void child_add_plugin (Child *child, const char *name);
 void child_hide_driver (Child *child, gboolean hidden);
 
 /* The probe must succeed, and all of its output match the regular expression.
+ * In that, N_FILTERS stands for the number of our elements that put out video.
  * Arguments that @command does not take are NULL. */
 void child_expect (Child *child, const char *pattern, const char *command,
     const char *first, const char *second);

@@ -2,15 +2,17 @@
 /* Reports how the plugin behaves in a process of its own.
  *
  *   probe list                 makes each element
- *   probe run PROPERTIES       plays all five, each with these properties
+ *   probe run PROPERTIES       plays all of them, each with these properties
  *   probe clash FIRST SECOND   loads two plugins that both have a cudascale */
+#include "config.h"
+
 #include <dlfcn.h>
 #include <gst/gst.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char *const names[] = { "cudagray", "cudabox", "cudasobel",
-  "cudarescale", "cudaminmax" };
+#define ELEMENT_NAME(name) "cuda" #name,
+static const char *const names[] = { CF_FOR_EACH_FILTER (ELEMENT_NAME) };
 
 static GstElement *
 make (const char *name)
