@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static char *operations, *formats, *sizes, *json_path;
+static char *operations, *formats, *sizes, *json_path, *picture_path;
 static gboolean with_npp = TRUE;
 
 static const GOptionEntry options[] = {
@@ -21,6 +21,8 @@ static const GOptionEntry options[] = {
       "Only these of 1080p, 4K, 8K, 29192x5140 and 3833x2161", "REGEX" },
   { "no-npp", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &with_npp,
       "Leave NPP out", NULL },
+  { "picture", 'p', 0, G_OPTION_ARG_FILENAME, &picture_path,
+      "Tile this for the rows that need a picture, not drawn shapes", "PGM" },
   { "json", 'j', 0, G_OPTION_ARG_FILENAME, &json_path,
       "Write the results here too", "FILE" },
   { NULL },
@@ -46,8 +48,7 @@ run_workload (Bench *bench, gconstpointer data)
   const Workload *workload = data;
 
   workload_run (workload, &bench->stream->backend,
-      arena_next (
-          workload->flat ? &bench->flat : &bench->noise, workload->in.size),
+      arena_next (bench_input (bench, workload), workload->in.size),
       arena_next (&bench->output, workload->out.size));
 }
 
@@ -74,6 +75,10 @@ static const char *
 run_row (Bench *bench, const Row *row)
 {
   const Workload *workload = row->workload;
+
+  if (workload->draw)
+    bench_draw_input (bench, workload);
+
   gboolean right = verify_row (bench, row);
   double ours = bench_time (bench, run_workload, workload);
   double copy =
@@ -133,6 +138,8 @@ main (int argc, char **argv)
   g_option_context_add_main_entries (context, options, NULL);
   g_option_context_parse (context, &argc, &argv, &error);
   exit_on_error (error);
+  if (picture_path)
+    picture_load (picture_path);
   g_autoptr (GPtrArray) rows = rows_select (operations, formats, sizes);
   if (rows->len == 0) {
     g_printerr ("No row matches; a pattern must match a whole name\n");

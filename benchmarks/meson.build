@@ -1,4 +1,4 @@
-workload_sources = files('report.c', 'workload.c')
+workload_sources = files('picture.c', 'report.c', 'workload.c')
 foreach operation, _ : operations
   workload_sources += files('ops' / operation + '.c')
 endforeach

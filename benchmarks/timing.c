@@ -41,6 +41,8 @@ bench_open (void)
   bench->noise = (Arena){ backend_allocate (backend, GIBIBYTE), GIBIBYTE };
   bench->flat =
       (Arena){ backend_allocate (backend, GIBIBYTE / 2), GIBIBYTE / 2 };
+  bench->drawn =
+      (Arena){ backend_allocate (backend, GIBIBYTE / 4), GIBIBYTE / 4 };
   bench->output = (Arena){ backend_allocate (backend, GIBIBYTE), GIBIBYTE };
   bench->checksum = backend_allocate (backend, sizeof (guint64));
 
@@ -58,6 +60,7 @@ bench_close (Bench *bench)
 
   cf_backend_release (backend, CF_MEMORY_DEVICE, bench->noise.data);
   cf_backend_release (backend, CF_MEMORY_DEVICE, bench->flat.data);
+  cf_backend_release (backend, CF_MEMORY_DEVICE, bench->drawn.data);
   cf_backend_release (backend, CF_MEMORY_DEVICE, bench->output.data);
   cf_backend_release (backend, CF_MEMORY_DEVICE, bench->checksum);
   backend_close (backend);
@@ -73,6 +76,29 @@ arena_next (Arena *arena, gsize size)
     arena->used = 0;
   arena->used += size;
   return arena->data + arena->used - size;
+}
+
+Arena *
+bench_input (Bench *bench, const Workload *workload)
+{
+  if (workload->draw)
+    return &bench->drawn;
+  return workload->flat ? &bench->flat : &bench->noise;
+}
+
+void
+bench_draw_input (Bench *bench, const Workload *workload)
+{
+  g_autofree guint8 *frame = workload_draw_input (workload);
+  Arena *arena = &bench->drawn;
+  gsize size = workload->in.size;
+
+  arena->used = 0;
+  guint8 *first = arena_next (arena, size), *place = first;
+  do {
+    backend_upload (&bench->stream->backend, place, frame, size);
+    place = arena_next (arena, size);
+  } while (place != first);
 }
 
 /* One more batch comes first, to warm up and to fill the queue. */

@@ -3,6 +3,7 @@
  * of the driver ends the program. */
 #pragma once
 
+#include "benchmarks/workload.h"
 #include "kernels/cuda/stream.h"
 
 /* Memory that is handed out in turn, so that the cache holds none of it. */
@@ -13,7 +14,7 @@ typedef struct {
 
 typedef struct {
   CfStream *stream;
-  Arena noise, flat, output;
+  Arena noise, flat, drawn, output;
   guint8 *checksum;
 } Bench;
 
@@ -21,6 +22,11 @@ Bench *bench_open (void);
 void bench_close (Bench *bench);
 
 guint8 *arena_next (Arena *arena, gsize size);
+
+/* Where a workload's frames come from. One that draws its own has to fill that
+ * arena first, with copies that arena_next() then hands out. */
+Arena *bench_input (Bench *bench, const Workload *workload);
+void bench_draw_input (Bench *bench, const Workload *workload);
 
 /* Queues one run. */
 typedef void BenchRunFunc (Bench *bench, gconstpointer data);

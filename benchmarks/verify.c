@@ -56,9 +56,12 @@ prepare_row (gpointer data, gpointer user_data)
   CfBackend *cpu = cf_cpu_backend_new ();
   gsize size = output_size (row->workload);
   g_autofree guint64 *output = memset (g_malloc (size + 1), POISON, size);
+  g_autofree guint8 *drawn =
+      row->workload->draw ? workload_draw_input (row->workload) : NULL;
+  guint8 *plain = row->workload->flat ? inputs->flat : inputs->noise;
 
-  row->checksum = run_once (row->workload, cpu,
-      row->workload->flat ? inputs->flat : inputs->noise, (guint8 *) output);
+  row->checksum =
+      run_once (row->workload, cpu, drawn ? drawn : plain, (guint8 *) output);
   row->checksum += checksum_words (output, size);
   cf_cpu_backend_free (cpu);
 }
@@ -106,8 +109,7 @@ verify_row (Bench *bench, const Row *row)
     bench_clear (bench, bench->output.data, POISON, size);
 
   guint64 checksum = run_once (workload, &bench->stream->backend,
-      workload->flat ? bench->flat.data : bench->noise.data,
-      bench->output.data);
+      bench_input (bench, workload)->data, bench->output.data);
   return checksum + bench_checksum (bench, bench->output.data, size) ==
       row->checksum;
 }

@@ -82,6 +82,20 @@ workload_free (Workload *workload)
   g_free (workload);
 }
 
+guint8 *
+workload_draw_input (const Workload *workload)
+{
+  g_autoptr (RefPicture) picture = ref_picture_new (&workload->in);
+  GstVideoFrame frame = { .info = workload->in };
+  guint8 *bytes = g_malloc0 (workload->in.size);
+
+  for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES (&workload->in); p++)
+    frame.data[p] = bytes + workload->in.offset[p];
+  workload->draw (picture);
+  ref_picture_pack (picture, &frame);
+  return bytes;
+}
+
 void
 workload_run (
     const Workload *workload, CfBackend *backend, guint8 *input, guint8 *output)

@@ -4,6 +4,7 @@
 
 #include "config.h"
 
+#include "benchmarks/picture.h"
 #include "kernels/core/backend.h"
 
 #include <gst/video/video.h>
@@ -58,6 +59,7 @@ struct Workload {
   gpointer operand; /* that the parameters point to */
   GstVideoInfo in, out;
   gboolean flat; /* its input is one code, not noise */
+  SceneFunc *draw; /* or, if this is set, what it draws */
   gsize bytes_read, bytes_written; /* by any implementation */
 };
 
@@ -72,6 +74,9 @@ void workload_set_output (
     Workload *workload, GstVideoFormat format, double zoom);
 void workload_read_gray (Workload *workload);
 void workload_make_gray (Workload *workload);
+
+/* The input of a workload that draws it, to free. */
+guint8 *workload_draw_input (const Workload *workload);
 
 /* These end the program on an error. The second waits, and gives NULL for a
  * filter. */

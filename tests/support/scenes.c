@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/support/scenes.h"
+
+#include "tests/support/random.h"
+
+#include <math.h>
+
+#define PIXELS_PER_SHAPE 4000
+#define MAX_SHAPE_RADIUS 90
+
+#define SPIRAL_BAND 8 /* its width, and that of the gaps */
+#define SPIRAL_GROUND 60
+/* Less leaves gaps at the corners, and more is strong there. */
+#define SPIRAL_FAINT 25
+#define SPIRAL_BRIGHT 100
+
+#define SQUARE_SIDE 3
+
+static void
+put (RefPicture *picture, int x, int y, double code)
+{
+  int colors = GST_VIDEO_INFO_IS_RGB (&picture->info) ? 3 : 1;
+  int scaled =
+      lrint (CLAMP (code, 0, 255) * ref_picture_max_code (picture) / 255);
+
+  if (x < 0 || x >= picture->info.width || y < 0 || y >= picture->info.height)
+    return;
+  for (int c = 0; c < colors; c++)
+    REF_CODE (picture, c, x, y) = scaled;
+}
+
+static void
+fill (RefPicture *picture, int code)
+{
+  for (int y = 0; y < picture->info.height; y++) {
+    for (int x = 0; x < picture->info.width; x++)
+      put (picture, x, y, code);
+  }
+}
+
+static void
+draw_shape (RefPicture *picture, GRand *random)
+{
+  int centre_x = random_int (random, 0, picture->info.width);
+  int centre_y = random_int (random, 0, picture->info.height);
+  int radius = random_int (random, 3, MAX_SHAPE_RADIUS);
+  int code = random_int (random, 70, 170);
+  double shading = g_rand_double_range (random, -30, 30) / radius;
+  gboolean is_disc = one_in (random, 2);
+
+  for (int y = -radius; y <= radius; y++) {
+    for (int x = -radius; x <= radius; x++) {
+      if (!is_disc || x * x + y * y <= radius * radius)
+        put (picture, centre_x + x, centre_y + y,
+            code + shading * (x + y) + random_int (random, -3, 3));
+    }
+  }
+}
+
+void
+scene_draw_shapes (RefPicture *picture)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  int count = 4 + picture->info.width * picture->info.height / PIXELS_PER_SHAPE;
+
+  fill (picture, 120);
+  for (int i = 0; i < count; i++)
+    draw_shape (picture, random);
+}
+
+/* A square brush goes round clockwise, and fades from @contrast. */
+static void
+draw_spiral (RefPicture *picture, int contrast)
+{
+  static const int steps[][2] = { { 1, 0 }, { 0, 1 }, { -1, 0 }, { 0, -1 } };
+  int lengths[] = { picture->info.width - 3 * SPIRAL_BAND,
+    picture->info.height - 3 * SPIRAL_BAND };
+  int x = SPIRAL_BAND, y = SPIRAL_BAND;
+
+  fill (picture, SPIRAL_GROUND);
+  for (int side = 0; lengths[side % 2] >= 2 * SPIRAL_BAND; side++) {
+    for (int i = 0; i < lengths[side % 2]; i++) {
+      for (int k = 0; k < SPIRAL_BAND * SPIRAL_BAND; k++)
+        put (picture, x + k % SPIRAL_BAND, y + k / SPIRAL_BAND,
+            SPIRAL_GROUND + contrast);
+      x += steps[side % 4][0];
+      y += steps[side % 4][1];
+      contrast = MAX (contrast - 1, SPIRAL_FAINT);
+    }
+    if (side > 0)
+      lengths[side % 2] -= 2 * SPIRAL_BAND;
+  }
+}
+
+void
+scene_draw_spiral (RefPicture *picture)
+{
+  draw_spiral (picture, SPIRAL_BRIGHT);
+}
+
+void
+scene_draw_faint_spiral (RefPicture *picture)
+{
+  draw_spiral (picture, SPIRAL_FAINT);
+}
+
+void
+scene_draw_checkerboard (RefPicture *picture)
+{
+  for (int y = 0; y < picture->info.height; y++) {
+    for (int x = 0; x < picture->info.width; x++) {
+      int column = x / SQUARE_SIDE, row = y / SQUARE_SIDE;
+
+      put (picture, x, y, column + row == 0 ? 255 : (column + row) % 2 * 20);
+    }
+  }
+}
+
+void
+scene_draw_noise (RefPicture *picture, double deviation, guint32 seed)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+
+  for (int y = 0; y < picture->info.height; y++) {
+    for (int x = 0; x < picture->info.width; x++) {
+      double length = sqrt (-2 * log (1 - g_rand_double (random)));
+
+      put (picture, x, y,
+          128 + deviation * length * cos (2 * G_PI * g_rand_double (random)));
+    }
+  }
+}
