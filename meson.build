@@ -10,6 +10,7 @@ project('gst-cudafilters', 'c',
 operations = {
   'annotate': [],
   'box': ['box'],
+  'canny': ['canny'],
   'convert': [],
   'draw': ['overlay'],
   'edges': ['sobel'],

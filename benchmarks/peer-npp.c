@@ -2,6 +2,7 @@
 #include "benchmarks/peer-npp.h"
 
 #include "kernels/ops/box/box.h"
+#include "kernels/ops/canny/canny.h"
 #include "kernels/ops/edges/edges.h"
 #include "kernels/ops/scale/scale.h"
 #include "tests/support/card.h"
@@ -78,6 +79,18 @@ gradient (const Call *call, const void *in, void *out)
       call->size, NPP_MASK_SIZE_3_X_3,
       params->norm == CF_EDGES_L1 ? nppiNormL1 : nppiNormL2,
       NPP_BORDER_REPLICATE, call->context);
+}
+
+static NppStatus
+canny (const Call *call, const void *in, void *out)
+{
+  const CfCannyParams *params = call->workload->params;
+
+  return nppiFilterCannyBorder_8u_C1R_Ctx (in, call->in_step, call->size,
+      origin, out, call->out_step, call->size, NPP_FILTER_SOBEL,
+      NPP_MASK_SIZE_3_X_3, params->low_threshold, params->high_threshold,
+      params->norm == CF_EDGES_L1 ? nppiNormL1 : nppiNormL2,
+      NPP_BORDER_REPLICATE, call->scratch, call->context);
 }
 
 /* Calls the variant of a function for the format's samples and channels. */
@@ -271,6 +284,7 @@ find_function (const Workload *workload)
   } functions[] = {
     { "^gray RGBA?$", gray },
     { "^(sobel|prewitt|sobel-l2) GRAY8$", gradient },
+    { "^canny-0.* GRAY8$", canny },
     { "^(box-1 (GRAY16_LE|RGBA?)|box-[0-9]+ GRAY8)$", box },
     { "^gaussian-(1|2|15) GRAY8$", gaussian },
     { "^median-[123] GRAY8$", median },
@@ -299,7 +313,7 @@ static NppStatus
 call_once (Bench *bench, const Call *call)
 {
   return call->function (call,
-      arena_next (&bench->noise, call->workload->in.size),
+      arena_next (bench_input (bench, call->workload), call->workload->in.size),
       arena_next (&bench->output,
           MAX (call->workload->out.size,
               (gsize) call->out_step * call->workload->out.height)));
@@ -386,6 +400,15 @@ time_median (Bench *bench, Call call)
   return time_call (bench, call, status, size);
 }
 
+static double
+time_canny (Bench *bench, Call call)
+{
+  int size = 0;
+  NppStatus status = nppiFilterCannyBorderGetBufferSize (call.size, &size);
+
+  return time_call (bench, call, status, size);
+}
+
 double
 npp_time (Bench *bench, const Workload *workload)
 {
@@ -410,6 +433,8 @@ npp_time (Bench *bench, const Workload *workload)
         (2 * window_radius (&call) + 1) * sizeof (Npp32f));
   if (call.function == median)
     return time_median (bench, call);
+  if (call.function == canny)
+    return time_canny (bench, call);
   if (call.function == extremes)
     return time_extremes (bench, call);
   if (call.function == histogram)

@@ -95,6 +95,19 @@ def morphology(frame: Frame, method: str, radius: int) -> Frame:
     return cv2.morphologyEx(frame, getattr(cv2, f"MORPH_{method.upper()}"), window)
 
 
+def canny(frame: Frame, sigma: float, l2: bool = False) -> Frame:
+    smoothed = cv2.GaussianBlur(frame, (0, 0), sigma) if sigma else frame
+    return cv2.Canny(smoothed, 50, 150, L2gradient=l2)
+
+
+def blotches(size: Size, side: int) -> Frame:
+    """Random squares of black and white, faded from left to right, and noisy."""
+    coarse = random_frame("GRAY8", (size[0] // side + 1, size[1] // side + 1), 1)
+    squares = coarse.repeat(side, 0).repeat(side, 1)[: size[1], : size[0]]
+    faded = squares * np.linspace(248, 0, size[0])
+    return faded.astype(np.uint8) + random_frame("GRAY8", size, 3)
+
+
 def resize(frame: Frame, zoom: float, method: int) -> Frame:
     return cv2.resize(frame, zoomed(frame, zoom), interpolation=method)
 
@@ -122,6 +135,12 @@ def expectations(
         for name in "inferno", "turbo", "viridis":
             colors = cv2.applyColorMap(frame, getattr(cv2, f"COLORMAP_{name.upper()}"))
             yield name, frame, cv2.cvtColor(colors, cv2.COLOR_BGR2RGBA), 1
+        for picture in frame, blotches(size, 23):
+            for sigma in 0, 1.4, 3:
+                yield f"canny-{sigma}", picture, canny(picture, sigma), 0
+            yield "canny-0-l2", picture, canny(picture, 0, l2=True), 0
+            thick = cv2.dilate(canny(picture, 1.4), np.ones((4, 4), np.uint8))
+            yield "canny-thick", picture, thick, 0
     yield "turn", frame, cv2.rotate(frame, cv2.ROTATE_90_CLOCKWISE), 0
     yield "mirror", frame, cv2.flip(frame, 1), 0
 
@@ -157,13 +176,14 @@ def statistics_agree(output: bytes, frame: Frame) -> bool:
 
 
 def check_results(program: str) -> int:
-    verdicts = {}
+    verdicts: dict[tuple[str, str, Size], bool] = {}
     for size in CHECKED_SIZES:
         for name in FORMATS:
             for operation, frame, expected, tolerance in expectations(name, size):
                 output = run_ours(program, operation, name, frame)
                 error = largest_error(output, expected)
-                verdicts[operation, name, size] = error <= tolerance
+                case = operation, name, size
+                verdicts[case] = verdicts.get(case, True) and error <= tolerance
         for name in GRAYS:
             frame = random_frame(name, size)
             output = run_ours(program, "minmax", name, frame)
@@ -192,6 +212,10 @@ def opencv_call(
     return {
         "gray": lambda: cv2.cvtColor(frame, gray_code(video_format), gray),
         "sobel": sobel,
+        "canny-0": lambda: cv2.Canny(frame, 50, 150, gray),
+        "canny-1.4": lambda: cv2.Canny(
+            cv2.GaussianBlur(frame, (0, 0), 1.4, same), 50, 150, gray
+        ),
         "box-1": lambda: cv2.blur(frame, (3, 3), same),
         "gaussian-2": lambda: cv2.GaussianBlur(frame, (5, 5), 0, same),
         "median-1": lambda: cv2.medianBlur(frame, 3, same),
@@ -213,6 +237,8 @@ def median_microseconds(call: Callable[[], object]) -> float:
 
 def time_row(program: str, operation: str, video_format: str) -> dict[str, object]:
     frame = random_frame(video_format, TIMED_SIZE)
+    if operation.startswith("canny"):
+        frame = blotches(TIMED_SIZE, 23)
     ours = float(run_ours(program, operation, video_format, frame, str(TIMED_RUNS)))
     theirs = median_microseconds(opencv_call(operation, video_format, frame))
     return {
@@ -231,6 +257,8 @@ def compare_speed(program: str, json_path: Path | None) -> int:
     formats = {
         "gray": ["RGB", "RGBA"],
         "sobel": ["GRAY8"],
+        "canny-0": ["GRAY8"],
+        "canny-1.4": ["GRAY8"],
         "box-1": packed,
         "gaussian-2": ["GRAY8"],
         "median-1": ["GRAY8"],
