@@ -115,12 +115,42 @@ from_top_corner (CfRect bounds, const GstCfPoint *corners, int n_corners)
   return bounds;
 }
 
+/* To free. */
+static GstCfPoint *
+move_corners (const GstCfReportMeta *meta, const GstCfZone *zone)
+{
+  GstCfPoint *corners = g_new (GstCfPoint, zone->n_corners);
+
+  for (int i = 0; i < zone->n_corners; i++)
+    corners[i] = gst_cf_transform_point (&meta->transform, zone->corners[i]);
+  return corners;
+}
+
+void
+gst_cf_keep_off_clocks (GstCfCanvas *canvas, const GstCfReportMeta *meta)
+{
+  const GPtrArray *zones = meta->report->zones;
+
+  for (guint i = 0; i < zones->len; i++) {
+    const GstCfZone *zone = zones->pdata[i];
+
+    if (!zone->ignore)
+      continue;
+
+    g_autofree GstCfPoint *corners = move_corners (meta, zone);
+    CfRect bounds = gst_cf_canvas_bound (canvas, corners, zone->n_corners);
+    if (bounds.width > 0 && bounds.height > 0 &&
+        bounds.height <= canvas->height / 5)
+      gst_cf_canvas_take (canvas, bounds);
+  }
+}
+
 static void
 draw_zone (GstCfCanvas *canvas, const GstCfReportMeta *meta,
     const GstCfZone *zone, const GstStructure *fields)
 {
   const GstCfReport *report = meta->report;
-  g_autofree GstCfPoint *corners = g_new (GstCfPoint, zone->n_corners);
+  g_autofree GstCfPoint *corners = move_corners (meta, zone);
   gboolean alarmed = is_in_alarm (report, zone);
   guint32 pale = alarmed ? GST_CF_WHITE : GST_CF_PALE;
   char number[GST_CF_NUMBER_SIZE];
@@ -129,8 +159,6 @@ draw_zone (GstCfCanvas *canvas, const GstCfReportMeta *meta,
     { "max", pale }, { number, GST_CF_WHITE, TRUE },
     { gst_cf_report_unit (report), pale }, { NULL } };
 
-  for (int i = 0; i < zone->n_corners; i++)
-    corners[i] = gst_cf_transform_point (&meta->transform, zone->corners[i]);
   CfRect bounds = gst_cf_canvas_bound (canvas, corners, zone->n_corners);
   if (bounds.width == 0 || bounds.height == 0)
     return;

@@ -16,6 +16,10 @@ gboolean gst_cf_format_reading (const GstCfReport *report,
 /* Empty if there is none. */
 const char *gst_cf_report_unit (const GstCfReport *report);
 
+/* A low zone that is ignored is most often a camera's clock or caption, which
+ * readouts should leave in sight. */
+void gst_cf_keep_off_clocks (GstCfCanvas *canvas, const GstCfReportMeta *meta);
+
 /* Panels, at the edges of the frame. */
 void gst_cf_draw_alarms (GstCfCanvas *canvas, const GstCfReport *report);
 void gst_cf_draw_statistics (GstCfCanvas *canvas, const GstCfReport *report);

@@ -205,6 +205,7 @@ draw_reports (GstCfCanvas *canvas, GstBuffer *buffer, Show show)
               buffer, &state, GST_CF_REPORT_META_API_TYPE))) {
     const GstCfReportMeta *meta = (GstCfReportMeta *) next;
 
+    gst_cf_keep_off_clocks (canvas, meta);
     if (show & (SHOW_STATISTICS | SHOW_ZONES))
       gst_cf_draw_alarms (canvas, meta->report);
     if (show & SHOW_STATISTICS)

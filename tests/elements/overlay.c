@@ -251,6 +251,17 @@ TEST_IF (test_labels_do_not_cover_each_other, have_text ())
   assert_equals_int (count_text_of_regions (7), 7 * of_one);
 }
 
+TEST (test_readouts_leave_an_ignored_clock_in_sight)
+{
+  g_autoptr (RefPicture) in = new_gray_scene ();
+  g_autoptr (RefPicture) out = process (
+      "cudaminmax zones=clock,width=200,height=40,ignore=true ! cudaoverlay",
+      in, NULL);
+
+  for (int i = 0; i < 180 * 30; i++)
+    assert_equals_int_hex (color_at (out, 5 + i % 180, 5 + i / 180), 0x646464);
+}
+
 TEST (test_regions_follow_a_turn)
 {
   g_autoptr (Rig) rig =
