@@ -16,26 +16,36 @@
 #define DECODER \
   "uridecodebin name=source caps=video/x-raw(ANY) expose-all-streams=false"
 /* cudarescale passes the usual formats through untouched. It is there for gray,
- * which could not show the edges in colour, and for Bayer. */
+ * which could not show the edges in colour, and for Bayer. textoverlay only
+ * attaches its text, and cudaoverlay blends it on the GPU. */
 #define FILTERS \
   "cudarescale name=input ! " \
   "video/x-raw,format={NV12,I420,YUY2,UYVY,P010_10LE,BGRx} ! " \
-  "cudasobel name=edges output=overlay ! " \
-  "cudaminmax overlay=true ! queue max-size-buffers=2"
+  "cudaminmax histogram-bins=64 sharpness=true ! " \
+  "cudacanny name=edges output=overlay ! " \
+  "textoverlay name=status halignment=right valignment=bottom " \
+  "auto-resize=false " \
+  "line-alignment=right xpad=8 ypad=8 ! " \
+  "cudaoverlay ! queue max-size-buffers=2"
 #define WINDOW "autovideosink name=sink"
 #define RECORDER \
   "vp8enc deadline=1 cpu-used=8 target-bitrate=4000000 ! webmmux ! " \
   "filesink name=sink"
 
 #define RECORDED_PATTERN_FRAMES 150
-#define THRESHOLD_STEP 0.05
+#define THRESHOLD_STEP 10
+#define SIGMA_STEP 0.2
+/* Lines of status text, and edges, that would fill the frame's height. */
+#define TEXT_LINES 44
+#define EDGE_LINES 1000
 
 typedef struct {
   GMainLoop *loop;
-  GstElement *pipeline, *edges;
+  GstElement *pipeline, *edges, *status;
   GstPad *input;
   GTimer *since_report;
   guint frames_since_report;
+  int height;
   gboolean recording;
   int exit_status;
 } App;
@@ -54,23 +64,43 @@ get_nick (GstElement *element, const char *property)
 }
 
 static void
+suit_height (App *app, int height)
+{
+  g_autofree char *font =
+      g_strdup_printf ("Sans Bold %dpx", MAX (height / TEXT_LINES, 9));
+
+  app->height = height;
+  g_object_set (app->status, "font-desc", font, NULL);
+  g_object_set (
+      app->edges, "thickness", CLAMP (height / EDGE_LINES, 1, 7), NULL);
+}
+
+static void
 on_statistics (App *app, const GstStructure *statistics)
 {
   double seconds = g_timer_elapsed (app->since_report, NULL);
-  double mean, threshold;
-  int min, max;
+  double mean, sigma, low, high;
+  int min, max, height;
 
+  gst_structure_get (statistics, "min", G_TYPE_INT, &min, "max", G_TYPE_INT,
+      &max, "mean", G_TYPE_DOUBLE, &mean, "height", G_TYPE_INT, &height, NULL);
+  if (height != app->height)
+    suit_height (app, height);
   app->frames_since_report++;
   if (seconds < 1)
     return;
 
-  gst_structure_get (statistics, "min", G_TYPE_INT, &min, "max", G_TYPE_INT,
-      &max, "mean", G_TYPE_DOUBLE, &mean, NULL);
-  g_object_get (app->edges, "threshold", &threshold, NULL);
-  g_print ("%.1f fps on %s | %s, threshold %.2f | min %d, max %d, mean %.1f\n",
-      app->frames_since_report / seconds,
-      get_nick (app->edges, "active-backend"),
-      get_nick (app->edges, "operator"), threshold, min, max, mean);
+  g_object_get (app->edges, "sigma", &sigma, "low-threshold", &low,
+      "high-threshold", &high, NULL);
+  g_autofree char *speed =
+      g_strdup_printf ("%.1f fps on %s", app->frames_since_report / seconds,
+          get_nick (app->edges, "active-backend"));
+  g_autofree char *settings = g_strdup_printf (
+      "sigma %.1f, thresholds %.0f and %.0f", sigma, low, high);
+  g_autofree char *status = g_strjoin ("\n", speed, settings, NULL);
+  g_object_set (app->status, "text", status, NULL);
+  g_print (
+      "%s | %s | min %d, max %d, mean %.1f\n", speed, settings, min, max, mean);
 
   app->frames_since_report = 0;
   g_timer_start (app->since_report);
@@ -139,24 +169,30 @@ on_interrupt (gpointer user_data)
 }
 
 static void
-select_next_operator (GstElement *edges)
+toggle_output (GstElement *edges)
 {
-  GParamSpec *spec =
-      g_object_class_find_property (G_OBJECT_GET_CLASS (edges), "operator");
-  int count = G_PARAM_SPEC_ENUM (spec)->enum_class->n_values;
-  int current;
-
-  g_object_get (edges, "operator", &current, NULL);
-  g_object_set (edges, "operator", (current + 1) % count, NULL);
+  gst_util_set_object_arg (G_OBJECT (edges), "output",
+      g_str_equal (get_nick (edges, "output"), "mask") ? "overlay" : "mask");
 }
 
 static void
-change_threshold (GstElement *edges, double step)
+change (GstElement *edges, const char *property, double step)
 {
-  double threshold;
+  GParamSpecDouble *spec = G_PARAM_SPEC_DOUBLE (
+      g_object_class_find_property (G_OBJECT_GET_CLASS (edges), property));
+  double value;
 
-  g_object_get (edges, "threshold", &threshold, NULL);
-  g_object_set (edges, "threshold", CLAMP (threshold + step, 0.0, 1.0), NULL);
+  g_object_get (edges, property, &value, NULL);
+  g_object_set (edges, property,
+      CLAMP (value + step, spec->minimum, spec->maximum), NULL);
+}
+
+/* They keep their usual ratio. */
+static void
+change_thresholds (GstElement *edges, double step)
+{
+  change (edges, "low-threshold", step);
+  change (edges, "high-threshold", 3 * step);
 }
 
 /* The window's keys travel upstream as events. Properties may be set from any
@@ -173,11 +209,15 @@ on_upstream_event (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
     return GST_PAD_PROBE_OK;
 
   if (g_str_equal (key, "o"))
-    select_next_operator (app->edges);
+    toggle_output (app->edges);
   else if (g_str_equal (key, "Up"))
-    change_threshold (app->edges, THRESHOLD_STEP);
+    change_thresholds (app->edges, THRESHOLD_STEP);
   else if (g_str_equal (key, "Down"))
-    change_threshold (app->edges, -THRESHOLD_STEP);
+    change_thresholds (app->edges, -THRESHOLD_STEP);
+  else if (g_str_equal (key, "Right"))
+    change (app->edges, "sigma", SIGMA_STEP);
+  else if (g_str_equal (key, "Left"))
+    change (app->edges, "sigma", -SIGMA_STEP);
   else if (g_str_equal (key, "q"))
     g_main_loop_quit (app->loop);
   return GST_PAD_PROBE_OK;
@@ -234,6 +274,7 @@ build_pipeline (
       gst_bin_get_by_name (GST_BIN (app->pipeline), "input");
   app->input = gst_element_get_static_pad (input, "sink");
   app->edges = gst_bin_get_by_name (GST_BIN (app->pipeline), "edges");
+  app->status = gst_bin_get_by_name (GST_BIN (app->pipeline), "status");
   app->recording = output != NULL;
   return TRUE;
 }
@@ -252,8 +293,8 @@ play (App *app)
 
   g_print (app->recording
           ? "Recording until the video ends, or Ctrl-C.\n"
-          : "In the window: o changes the operator, Up and Down the "
-            "threshold, q quits.\n");
+          : "In the window: Up and Down change the thresholds, Left and Right "
+            "the smoothing, o shows only the edges, and q quits.\n");
   /* A failure to start arrives on the bus, with its reason. */
   gst_element_set_state (app->pipeline, GST_STATE_PLAYING);
   g_main_loop_run (app->loop);
@@ -293,6 +334,7 @@ main (int argc, char **argv)
 
   gst_object_unref (app.input);
   gst_object_unref (app.edges);
+  gst_object_unref (app.status);
   gst_object_unref (app.pipeline);
   return app.exit_status;
 }

@@ -8,7 +8,9 @@
 
 #define COPY_ROUNDS 50
 #define CAMERA_PERIOD (GST_SECOND / 30)
-#define WEBCAM "cudasobel output=overlay ! cudaminmax overlay=true"
+#define WEBCAM \
+  "cudaminmax histogram-bins=64 sharpness=true ! cudacanny output=overlay ! " \
+  "cudaoverlay"
 #define CHAIN "cudagray ! cudabox ! cudasobel ! cudaminmax"
 
 static const ReportColumn columns[] = {
@@ -169,6 +171,20 @@ measure_webcam (void)
       WEBCAM " ! videoconvert ! video/x-raw,format=BGRx");
 }
 
+/* nvcodec can make only bytes, a quarter of what we bring down. */
+static void
+measure_tensor (const GstVideoInfo *info)
+{
+  Race race = { CAMERA_OWN, *info, .streams = 1 };
+
+  measure_copies ("tensor", &race, sizeof (float) * 3 * 640 * 640);
+  measure ("tensor", race, "cudafilters", "cudatensor");
+  if (have_nvcodec)
+    measure ("tensor", race, "nvcodec",
+        "cudaupload ! cudaconvertscale add-borders=true ! cudadownload ! "
+        "video/x-raw,format=RGBP,width=640,height=640,pixel-aspect-ratio=1/1");
+}
+
 /* With CUDAMemory a frame's latency is the host's time, and the meter runs too
  * seldom to count. The zones also stand for a detector's boxes. */
 static void
@@ -253,6 +269,7 @@ main (int argc, char **argv)
   measure_one_stream (&ultra_hd);
   measure_webcam ();
   measure_overlay (&full_hd);
+  measure_tensor (&full_hd);
   for (int streams = 8; streams <= 32; streams *= 4)
     measure_resize ("streams", (Race){ CAMERA_POOL, full_hd, NULL, streams });
   measure ("cameras", (Race){ CAMERA_CUDA, full_hd, NULL, 32, CAMERA_PERIOD },

@@ -31,7 +31,7 @@ class LiveOverlay(support.Case):
 
     def assert_shows_the_edge(self, picture):
         green = [
-            x for x, pixel in enumerate(picture.row(200)) if support.is_green(pixel)
+            x for x, pixel in enumerate(picture.row(150)) if support.is_green(pixel)
         ]
         self.assertTrue(green)
         self.assertLessEqual(set(green), set(range(156, 164)))
@@ -86,17 +86,21 @@ class LiveOverlay(support.Case):
         }
         process = self.start(SUBJECT, "in.mkv", env=env)
 
-        line = self.wait_for(process, "sobel, threshold 0.25")
+        line = self.wait_for(process, "sigma 1.4, thresholds 50 and 150")
         self.assertRegex(line, r"^\d+\.\d fps on (cpu|cuda) .* max 200,")
+        self.wait_for(process, "fps")
         self.launch(
             f"ximagesrc display-name={display} num-buffers=1 show-pointer=false"
             " ! videoconvert ! video/x-raw,format=RGB ! filesink location=screen.rgb"
         )
-        self.assert_shows_the_edge(support.Picture("screen.rgb", 320, 240))
+        screen = support.Picture("screen.rgb", 320, 240)
+        self.assert_shows_the_edge(screen)
+        corner = {screen[x, y] for x in range(200, 320) for y in range(200, 240)}
+        self.assertGreater(len(corner), 10, "no status in the window")
 
         keys = "mousemove", "20", "200", "key"
-        self.succeed("xdotool", *keys, "o", "Up", "Up", "Down", env=env)
-        self.wait_for(process, "prewitt, threshold 0.30")
+        self.succeed("xdotool", *keys, "o", "Up", "Up", "Down", "Left", env=env)
+        self.wait_for(process, "sigma 1.2, thresholds 60 and 180")
         self.succeed("xdotool", *keys, "q", env=env)
         self.assertEqual(process.wait(support.TIMEOUT), 0)
 

@@ -2,6 +2,7 @@
 """Runs each recipe as the manual prints it, with files for camera and screen."""
 
 import json
+import math
 import re
 import shlex
 import struct
@@ -91,7 +92,7 @@ class Recipes(support.Case):
         green = [
             x for x, pixel in enumerate(screen.row(120)) if support.is_green(pixel)
         ]
-        self.assertLessEqual({159, 160}, set(green))
+        self.assertTrue(green)
         self.assertLessEqual(set(green), set(range(157, 163)))
         rows = {tuple(screen.row(y)) for y in range(HEIGHT)}
         self.assertGreater(len(rows), 5, "no readout")
@@ -132,6 +133,38 @@ class Recipes(support.Case):
         for x, color in (110, (0, 0, 255)), (130, (255, 0, 0)):
             for actual, expected in zip(row[x], color, strict=True):
                 self.assertAlmostEqual(actual, expected, delta=6)
+
+    def raised_alarms(self, shade):
+        Path("health.jsonl").unlink(missing_ok=True)
+        self.cook(shade, "NV12", EACH_SECOND | {"num-buffers=3": "num-buffers=5"})
+        return [line["name"] for line in self.read_log("health.jsonl", "cudaalarm")]
+
+    def test_camera_health(self):
+        def dark_but_for_the_clock(x, y):
+            return 255 * (x % 2) if x < 140 and y < 30 else 5
+
+        self.assertEqual(self.raised_alarms(step), ["frozen"])
+        screen = support.Picture("screen.rgb", WIDTH, HEIGHT)
+        self.assertEqual(screen[280, 90], (0, 0, 0), "the window shows")
+        self.assertGreater(screen[280, 180][0], 180)
+        self.assertEqual(
+            self.raised_alarms(lambda x, _y: 40 + x // 2), ["defocused", "frozen"]
+        )
+        self.assertEqual(
+            self.raised_alarms(dark_but_for_the_clock),
+            ["dark", "covered", "defocused", "frozen"],
+        )
+
+    def test_camera_health_on_live_footage(self):
+        Path("video.mp4").symlink_to(support.media("car-detection.mp4"))
+        self.cook(
+            stand_ins={
+                "v4l2src": "filesrc location=video.mp4 ! decodebin",
+                "autovideosink": "fakesink",
+            }
+        )
+        self.assertEqual(len(self.read_log("health.jsonl", "cudaminmax")), 29)
+        self.assertEqual(self.read_log("health.jsonl", "cudaalarm"), [])
 
     def watch_video(self):
         """Returns the dark fractions and differences of video.mp4."""
@@ -201,9 +234,21 @@ class Recipes(support.Case):
 
     def test_input_for_a_neural_network(self):
         self.cook()
-        border = bytes(224 * 28)
-        plane = border + (bytes([40]) * 112 + bytes([200]) * 112) * 168 + border
-        self.assertTrue(Path("tensors.raw").read_bytes() == plane * 3 * 3)
+        data = Path("tensors.raw").read_bytes()
+        border = [114] * 640 * 80
+        plane = border + ([40] * 319 + [80, 160] + [200] * 319) * 480 + border
+        self.assertEqual(len(data), 4 * len(plane) * 3 * 3)
+        codes = [round(255 * v) for v in memoryview(data).cast("f")[-len(plane) :]]
+        self.assertTrue(codes == plane)
+
+    def test_the_nearest_thing_in_a_depth_map(self):
+        depths = draw(lambda x, y: {(0, 0): math.nan, (70, 30): 0.25}.get((x, y), 2))
+        Path("depth.raw").write_bytes(struct.pack(f"<{len(depths)}f", *depths) * 2)
+        self.cook()
+        result = self.read_log("depth.jsonl", "cudaminmax")[1]
+        fields = [result[name] for name in ("min-x", "min-y", "min-value", "nan-count")]
+        self.assertEqual(fields, [70, 30, 0.25, 1])
+        self.assertEqual(len(self.read_log("depth.jsonl", "cudaalarm")), 1)
 
     def test_every_recipe_is_tested(self):
         self.assertLessEqual(set(read_recipes()), set(dir(self)))
