@@ -43,6 +43,7 @@ plugin_deps = [format_dep, gst_base_dep, gst_analytics_dep, json_dep, pango_dep]
 
 if have_cuda
   plugin_sources += files(
+    'cuda/gstcfaccess.c',
     'cuda/gstcfbranch.c',
     'cuda/gstcfcontext.c',
     'cuda/gstcfcudaengine.c',
@@ -70,5 +71,7 @@ plugin = library('gstcudafilters',
   dependencies: plugin_deps,
   install: true,
   install_dir: get_option('libdir') / 'gstreamer-1.0')
+install_headers('../include/gstcudafilters.h')
 meson.override_dependency('gstcudafilters',
-  declare_dependency(link_with: plugin, dependencies: gst_dep))
+  declare_dependency(link_with: plugin, include_directories: '../include',
+    dependencies: [gst_dep, gst_video_dep]))

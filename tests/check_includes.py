@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 LAYERS = [
+    "include",
     "kernels/core",
     "kernels/cuda",
     "kernels/device",

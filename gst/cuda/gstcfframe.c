@@ -354,3 +354,30 @@ gst_cf_frame_end_write (GstCfFrame *frame, CfStream *stream, GError **error)
   return frame->device_valid &&
       (!expect_map || download (frame, stream, error));
 }
+
+const guint8 *
+gst_cf_frame_begin_foreign_read (
+    GstCfFrame *frame, CUstream stream, GError **error)
+{
+  LOCK_UNTIL_RETURN (frame);
+
+  if (!frame->device_valid &&
+      !upload (frame, frame->layout->context->downloads, error))
+    return NULL;
+  return CF_CUDA (error, cuStreamWaitEvent, stream, frame->used, 0)
+      ? frame->device
+      : NULL;
+}
+
+gboolean
+gst_cf_frame_end_foreign_read (
+    GstCfFrame *frame, CUstream stream, GError **error)
+{
+  LOCK_UNTIL_RETURN (frame);
+
+  /* None of our streams is known to follow this one. */
+  frame->ordered_stream = 0;
+  return cf_event_ensure (&frame->used, error) &&
+      CF_CUDA (error, cuStreamWaitEvent, stream, frame->used, 0) &&
+      CF_CUDA (error, cuEventRecord, frame->used, stream);
+}

@@ -68,3 +68,9 @@ gboolean gst_cf_frame_begin_write (
     GstCfFrame *frame, CfStream *stream, CfImage *image, GError **error);
 gboolean gst_cf_frame_end_write (
     GstCfFrame *frame, CfStream *stream, GError **error);
+
+/* The same for an application's stream. The first returns the device side. */
+const guint8 *gst_cf_frame_begin_foreign_read (
+    GstCfFrame *frame, CUstream stream, GError **error);
+gboolean gst_cf_frame_end_foreign_read (
+    GstCfFrame *frame, CUstream stream, GError **error);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/cuda/gstcfmemory.h"
 
+#include "gst/cuda/gstcfaccess.h"
+
 typedef struct {
   GstMemory memory;
   GstCfFrame frame;
@@ -170,6 +172,7 @@ gst_cf_allocator_init (GstCfAllocator *self)
   allocator->mem_unmap_full = memory_unmap;
   allocator->mem_share = memory_share;
   GST_OBJECT_FLAG_SET (self, GST_ALLOCATOR_FLAG_CUSTOM_ALLOC);
+  gst_cf_access_offer (allocator);
   self->idle = g_ptr_array_new_with_free_func (g_free);
 }
 

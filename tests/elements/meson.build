@@ -11,8 +11,10 @@ child_programs = [
 suites = elements + ['alarms', 'auto-range', 'backend', 'buffers', 'colorimetry', 'conversion',
   'events', 'fields', 'framing', 'gain-map', 'geometry', 'jobs', 'known-answers', 'layouts',
   'minmax-reports', 'minmax-tensors', 'moved-metas', 'negotiation', 'neighbours', 'properties',
-  'registry', 'zones', 'box-zones'] + (have_cuda ? ['cuda-memory', 'nvcodec'] : [])
-only_on = {'cuda-memory': ['cuda', 'fake'], 'nvcodec': ['cuda'], 'registry': ['cpu', 'cuda']}
+  'registry', 'zones', 'box-zones']
+suites += have_cuda ? ['cuda-memory', 'device-access', 'nvcodec'] : []
+only_on = {'cuda-memory': ['cuda', 'fake'], 'device-access': ['cuda', 'fake'],
+  'nvcodec': ['cuda'], 'registry': ['cpu', 'cuda']}
 
 foreach name : suites
   program = executable(name, 'main.c', name + '.c', link_depends: child_programs,

@@ -1,0 +1,156 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* gstcudafilters.h: an application reads frames on a stream of its own. The
+ * fake driver aborts if such a read is out of order with the plugin's writes.
+ */
+#include "include/gstcudafilters.h"
+#include "kernels/cuda/stream.h"
+#include "tests/support/rig.h"
+
+#define N_FRAMES 6
+#define BLUR "cudabox radius=1"
+
+/* A copy of a frame, on its way to the host. */
+typedef struct {
+  GstVideoInfo info;
+  guint8 *pinned;
+} Reading;
+
+static int
+count_rows (const GstVideoInfo *info, int plane)
+{
+  int components[GST_VIDEO_MAX_COMPONENTS];
+
+  gst_video_format_info_component (info->finfo, plane, components);
+  return GST_VIDEO_INFO_COMP_HEIGHT (info, components[0]);
+}
+
+static void
+dawdle (void *unused)
+{
+  g_usleep (10 * G_TIME_SPAN_MILLISECOND);
+}
+
+/* Takes @buffer, and drops it before the copy has run. */
+static Reading
+start_reading (CfStream *stream, GstBuffer *buffer, const GstVideoInfo *info)
+{
+  g_autoptr (GError) error = NULL;
+  Reading reading = { *info,
+    cf_stream_allocate (stream, CF_MEMORY_PINNED, info->size, &error) };
+  GstCudaFiltersFrame frame = { 0 };
+
+  g_assert_no_error (error);
+  gst_cudafilters_begin_read (buffer, stream->handle, &frame, &error);
+  g_assert_no_error (error);
+  fail_unless (frame.context == stream->device->context);
+  assert_equals_int (frame.device, 0);
+  assert_equals_int (frame.format, GST_VIDEO_INFO_FORMAT (info));
+  assert_equals_int (frame.width, info->width);
+  assert_equals_int (frame.height, info->height);
+
+  if (!card_is_fake ())
+    CARD_CALL (cuLaunchHostFunc, stream->handle, dawdle, NULL);
+  for (guint i = 0; i < info->finfo->n_planes; i++) {
+    CUDA_MEMCPY2D copy = {
+      .srcMemoryType = CU_MEMORYTYPE_DEVICE,
+      .srcDevice = (CUdeviceptr) frame.data[i],
+      .srcPitch = frame.pitch[i],
+      .dstMemoryType = CU_MEMORYTYPE_HOST,
+      .dstHost = reading.pinned + info->offset[i],
+      .dstPitch = info->stride[i],
+      .WidthInBytes = frame_row_bytes (info, i),
+      .Height = count_rows (info, i),
+    };
+
+    CARD_CALL (cuMemcpy2DAsync, &copy, stream->handle);
+  }
+
+  gst_cudafilters_end_read (buffer, stream->handle, &error);
+  g_assert_no_error (error);
+  gst_buffer_unref (buffer);
+  return reading;
+}
+
+static RefPicture *
+finish_reading (CfStream *stream, const Reading *reading)
+{
+  fail_unless (cf_stream_finish (stream, NULL));
+
+  g_autoptr (GstBuffer) buffer =
+      gst_buffer_new_memdup (reading->pinned, reading->info.size);
+  CARD_CALL (cuMemFreeHost, reading->pinned);
+  return ref_picture_from_buffer (&reading->info, buffer);
+}
+
+static const struct {
+  GstVideoFormat format;
+  int width, height;
+} frames[] = { { FORMAT (GRAY8), 53, 37 }, { FORMAT (GRAY16_LE), 64, 48 },
+  { FORMAT (RGB), 53, 37 }, { FORMAT (NV12), 1920, 1080 },
+  { FORMAT (I420), 54, 38 } };
+
+TEST_EACH (test_reads_while_the_memory_is_reused, row, frames)
+{
+  CfStream *stream = (CfStream *) card_open_stream ();
+  Rig *rig = rig_new (BLUR, NULL);
+  RefPicture *in[N_FRAMES];
+  Reading readings[N_FRAMES];
+
+  for (int i = 0; i < N_FRAMES; i++)
+    in[i] = picture_new_noise (row.format, row.width, row.height, i);
+  for (int i = 0; i < N_FRAMES; i++)
+    readings[i] = start_reading (stream, rig_feed (rig, in[i]), &in[i]->info);
+  rig_free (rig);
+
+  for (int i = 0; i < N_FRAMES; i++) {
+    g_autoptr (RefPicture) out = finish_reading (stream, &readings[i]);
+
+    assert_modelled (BLUR, in[i], out);
+    ref_picture_free (in[i]);
+  }
+  card_close_stream (&stream->backend);
+}
+
+TEST (test_reads_what_the_host_wrote_after_the_pipeline_is_gone)
+{
+  CfStream *stream = (CfStream *) card_open_stream ();
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 53, 37, 1);
+  g_autoptr (RefPicture) drawn = picture_new_noise (FORMAT (GRAY8), 53, 37, 2);
+  Rig *rig = rig_new (BLUR, NULL);
+  GstBuffer *buffer = rig_feed (rig, in);
+
+  rig_free (rig);
+  ref_picture_write (drawn, buffer);
+
+  Reading reading = start_reading (stream, buffer, &in->info);
+  g_autoptr (RefPicture) out = finish_reading (stream, &reading);
+  assert_picture (drawn, out, 0, "the host's picture");
+  card_close_stream (&stream->backend);
+}
+
+static void
+assert_refused (GstBuffer *buffer, const char *reason)
+{
+  g_autoptr (GError) error = NULL;
+  GstCudaFiltersFrame frame;
+
+  fail_if (gst_cudafilters_describe (buffer, &frame));
+  fail_if (gst_cudafilters_begin_read (buffer, NULL, &frame, &error));
+  fail_unless (strstr (error->message, reason), "%s", error->message);
+}
+
+TEST (test_refuses_other_memory)
+{
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 64, 48, 1);
+  g_autoptr (Rig) on_cpu = rig_new (BLUR " backend=cpu", NULL);
+  g_autoptr (Rig) on_card = rig_new (BLUR, NULL);
+  g_autoptr (GstBuffer) empty = gst_buffer_new ();
+  g_autoptr (GstBuffer) of_cpu = rig_feed (on_cpu, in);
+  g_autoptr (GstBuffer) whole = rig_feed (on_card, in);
+  g_autoptr (GstBuffer) part =
+      gst_buffer_copy_region (whole, GST_BUFFER_COPY_MEMORY, 64, 128);
+
+  assert_refused (empty, "not from the CUDA back end");
+  assert_refused (of_cpu, "not from the CUDA back end");
+  assert_refused (part, "only a part");
+}
