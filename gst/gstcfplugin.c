@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "config.h"
 
+#include "gst/analysis/gstcforigin.h"
 #include "gst/base/gstcfrange.h"
 #include "gst/elements/gstcfelements.h"
 
@@ -46,6 +47,7 @@ plugin_init (GstPlugin *plugin)
 {
   GST_DEBUG_CATEGORY_INIT (
       gst_cf_debug, "cudafilters", 0, "CUDA video filters");
+  gst_cf_origin_register_meta ();
   gst_cf_range_register_metas ();
 
 #define REGISTER(name) \

@@ -9,6 +9,7 @@ plugin_sources = files(
   'analysis/gstcfalarms.c',
   'analysis/gstcfentries.c',
   'analysis/gstcflog.c',
+  'analysis/gstcforigin.c',
   'analysis/gstcfreport.c',
   'analysis/gstcfzones.c',
   'base/gstcfanalyser.c',

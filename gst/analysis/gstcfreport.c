@@ -74,17 +74,23 @@ publish_transform (GstBuffer *buffer, const GstCfReportMeta *meta)
       gst_custom_meta_get_structure (public), "transform", &array);
 }
 
-static void
-move_meta (GstBuffer *buffer, GstCfReportMeta *meta, const GstCfTransform *step)
+void
+gst_cf_transform_compose (GstCfTransform *transform, const GstCfTransform *step)
 {
-  GstCfTransform before = meta->transform;
+  GstCfTransform before = *transform;
 
   for (int i = 0; i < 6; i++) {
     const gdouble *row = step->row[i / 3];
 
-    meta->transform.row[i / 3][i % 3] = row[0] * before.row[0][i % 3] +
+    transform->row[i / 3][i % 3] = row[0] * before.row[0][i % 3] +
         row[1] * before.row[1][i % 3] + (i % 3 == 2 ? row[2] : 0);
   }
+}
+
+static void
+move_meta (GstBuffer *buffer, GstCfReportMeta *meta, const GstCfTransform *step)
+{
+  gst_cf_transform_compose (&meta->transform, step);
   publish_transform (buffer, meta);
 }
 
@@ -110,9 +116,9 @@ add_meta (GstBuffer *buffer, const GstMetaInfo *info, GstCfReport *report,
   return meta;
 }
 
-/* What one of GStreamer's own elements has done, unless that is unknown. */
-static gboolean
-read_step (GQuark type, gpointer data, GstCfTransform *step)
+gboolean
+gst_cf_transform_from_meta_change (
+    GQuark type, gpointer data, GstCfTransform *step)
 {
   *step = GST_CF_IDENTITY;
   if (GST_VIDEO_META_TRANSFORM_IS_SCALE (type)) {
@@ -150,7 +156,7 @@ transform_meta (
   const GstCfReportMeta *original = (GstCfReportMeta *) meta;
   GstCfTransform step;
 
-  if (!read_step (type, data, &step))
+  if (!gst_cf_transform_from_meta_change (type, data, &step))
     return FALSE;
 
   GstCfReportMeta *copy =

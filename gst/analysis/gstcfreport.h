@@ -16,6 +16,15 @@ typedef struct {
 
 GstCfPoint gst_cf_transform_point (
     const GstCfTransform *transform, GstCfPoint point);
+
+/* Makes @transform do @step after what it does now. */
+void gst_cf_transform_compose (
+    GstCfTransform *transform, const GstCfTransform *step);
+
+/* What one of GStreamer's own elements has done, unless that is unknown. It
+ * takes the arguments of a meta's transform function. */
+gboolean gst_cf_transform_from_meta_change (
+    GQuark type, gpointer data, GstCfTransform *step);
 /* Adds its six numbers to a GstValueArray. */
 void gst_cf_transform_append (const GstCfTransform *transform, GValue *array);
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "config.h"
 
+#include "gst/analysis/gstcforigin.h"
 #include "gst/elements/gstcfmovemeta.h"
 #include "gst/engine/gstcfformat.h"
 
@@ -225,8 +226,11 @@ gst_cf_meta_move (GstMeta *meta, const GstCfGeometry *geometry,
     GstBuffer *outbuf)
 {
   GType api = meta->info->api;
+  GstCfTransform step = gst_cf_geometry_get_transform (geometry);
 
-  if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
+  if (gst_cf_meta_is_origin (meta))
+    gst_cf_origin_move (meta, &step, outbuf);
+  else if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
     move_region ((GstVideoRegionOfInterestMeta *) meta, geometry, outbuf);
   else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
     move_composition (

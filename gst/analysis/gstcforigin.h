@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A custom meta that an application adds to a frame, empty, to learn further on
+ * where the picture has moved. Its `transform` is that of the analysers' metas,
+ * and is absent until something moves the picture. */
+#pragma once
+
+#include "gst/analysis/gstcfreport.h"
+
+#define GST_CF_ORIGIN_META "GstCudaOriginMeta"
+
+void gst_cf_origin_register_meta (void);
+
+gboolean gst_cf_meta_is_origin (const GstMeta *meta);
+
+/* Copies such a meta to @outbuf, whose picture has gone through @step. */
+void gst_cf_origin_move (
+    GstMeta *meta, const GstCfTransform *step, GstBuffer *outbuf);
