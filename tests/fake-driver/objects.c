@@ -18,6 +18,8 @@ static const char *const kind_names[] = { "context", "stream", "event",
 static GMutex lock;
 static const char *running_call;
 static GHashTable *objects; /* by handle or address */
+static CUcontext primary;
+static int primary_users;
 static _Thread_local CUcontext context_stack[MAX_NESTING];
 static _Thread_local int nesting;
 
@@ -160,15 +162,42 @@ cuCtxCreate_v2 (CUcontext *pctx, unsigned flags, CUdevice dev)
   return CUDA_SUCCESS;
 }
 
+static void
+destroy_context (CUcontext context)
+{
+  fake_stream_retire (find (FAKE_CONTEXT, context)->data);
+  refuse_leftovers (context);
+  g_hash_table_remove (objects, context);
+}
+
 CUresult
 cuCtxDestroy (CUcontext ctx)
 {
   FAKE_LOCK ();
-  fake_stream_retire (find (FAKE_CONTEXT, ctx)->data);
-  refuse_leftovers (ctx);
+  destroy_context (ctx);
   if (nesting > 0 && context_stack[nesting - 1] == ctx)
     nesting--;
-  g_hash_table_remove (objects, ctx);
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuDevicePrimaryCtxRetain (CUcontext *pctx, CUdevice dev)
+{
+  FAKE_LOCK ();
+  if (primary_users++ == 0)
+    primary = fake_create (FAKE_CONTEXT, fake_stream_new (NULL));
+  *pctx = primary;
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuDevicePrimaryCtxRelease (CUdevice dev)
+{
+  FAKE_LOCK ();
+  if (primary_users == 0)
+    fake_refuse ("the primary context is not retained");
+  if (--primary_users == 0)
+    destroy_context (primary);
   return CUDA_SUCCESS;
 }
 

@@ -15,6 +15,9 @@ struct FakeStream {
   Clock clock;
   int slot;
   FakeStream *legacy; /* of its context, if it is a blocking stream */
+  CUcontext context; /* unless it is a NULL stream */
+  Clock
+      orphans; /* in a NULL stream: the work of its context's destroyed ones */
 };
 
 static FakeStream *streams[MAX_STREAMS];
@@ -53,6 +56,9 @@ fake_stream_retire (FakeStream *stream)
 static FakeStream *
 find_stream (CUstream handle)
 {
+  if (handle == CU_STREAM_LEGACY)
+    handle = NULL;
+
   FakeStream *stream = handle
       ? fake_find_owned (FAKE_STREAM, handle)
       : fake_find_alive (FAKE_CONTEXT, fake_current_context ());
@@ -120,9 +126,11 @@ cuStreamCreate (CUstream *phStream, unsigned Flags)
 {
   FAKE_LOCK ();
   FakeStream *legacy = fake_find_alive (FAKE_CONTEXT, fake_current_context ());
+  FakeStream *stream =
+      fake_stream_new (Flags & CU_STREAM_NON_BLOCKING ? NULL : legacy);
 
-  *phStream = fake_create (FAKE_STREAM,
-      fake_stream_new (Flags & CU_STREAM_NON_BLOCKING ? NULL : legacy));
+  stream->context = fake_current_context ();
+  *phStream = fake_create (FAKE_STREAM, stream);
   return CUDA_SUCCESS;
 }
 
@@ -130,7 +138,10 @@ CUresult
 cuStreamDestroy (CUstream hStream)
 {
   FAKE_LOCK ();
-  fake_stream_retire (fake_find_owned (FAKE_STREAM, hStream));
+  FakeStream *stream = fake_find_owned (FAKE_STREAM, hStream);
+
+  follow (&find_stream (NULL)->orphans, &stream->clock);
+  fake_stream_retire (stream);
   fake_release (FAKE_STREAM, hStream);
   return CUDA_SUCCESS;
 }
@@ -205,4 +216,37 @@ cuEventSynchronize (CUevent hEvent)
 {
   FAKE_LOCK ();
   return wait_for (fake_find_alive (FAKE_EVENT, hEvent));
+}
+
+static Clock
+all_work_of_context (void)
+{
+  const FakeStream *legacy = find_stream (NULL);
+  Clock clock = legacy->orphans;
+
+  follow (&clock, &legacy->clock);
+  for (int i = 0; i < n_slots; i++) {
+    if (streams[i] && streams[i]->context == fake_current_context ())
+      follow (&clock, &streams[i]->clock);
+  }
+  return clock;
+}
+
+CUresult
+cuCtxRecordEvent (CUcontext hCtx, CUevent hEvent)
+{
+  FAKE_LOCK ();
+  if (hCtx != fake_current_context ())
+    fake_refuse ("only the current context is faked");
+  *(Clock *) fake_find_owned (FAKE_EVENT, hEvent) = all_work_of_context ();
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuCtxSynchronize (void)
+{
+  FAKE_LOCK ();
+  Clock clock = all_work_of_context ();
+
+  return wait_for (&clock);
 }
