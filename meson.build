@@ -30,13 +30,16 @@ add_project_arguments('-D_GNU_SOURCE', '-DGST_USE_UNSTABLE_API',
   '-Wno-unused-parameter', '-Wno-missing-field-initializers', language: 'c')
 
 gst_version = '>= 1.22'
-glib_dep = dependency('glib-2.0', version: '>= 2.72')
+advice = 'On Debian and Ubuntu, run: sudo apt install pkgconf libgstreamer1.0-dev ' \
+  + 'libgstreamer-plugins-base1.0-dev libjson-glib-dev libpango1.0-dev'
+glib_dep = dependency('glib-2.0', version: '>= 2.72', not_found_message: advice)
 gmodule_dep = dependency('gmodule-no-export-2.0')
-gst_dep = dependency('gstreamer-1.0', version: gst_version)
+gst_dep = dependency('gstreamer-1.0', version: gst_version, not_found_message: advice)
 gst_base_dep = dependency('gstreamer-base-1.0', version: gst_version)
-gst_video_dep = dependency('gstreamer-video-1.0', version: gst_version)
+gst_video_dep = dependency('gstreamer-video-1.0', version: gst_version,
+  not_found_message: advice)
 gst_analytics_dep = dependency('gstreamer-analytics-1.0', required: false)
-json_dep = dependency('json-glib-1.0')
+json_dep = dependency('json-glib-1.0', not_found_message: advice)
 pango_dep = dependency('pangocairo', required: get_option('pango'))
 libm_dep = cc.find_library('m')
 
@@ -75,6 +78,7 @@ root_include = include_directories('.')
 
 subdir('kernels')
 subdir('gst')
+subdir('python')
 if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
   subdir('examples')
 endif
@@ -87,4 +91,5 @@ summary({
   'GStreamer': gst_dep.version(),
   'Back ends': have_cuda ? 'CUDA and CPU' : 'CPU only',
   'Text in overlays': pango_dep.found(),
+  'Python package': have_python,
 })

@@ -25,7 +25,7 @@ fi
 # shellcheck disable=SC2034 # for the scripts that source this one
 test_packages=(
   "${run_packages[@]}"
-  python3-gi gir1.2-gst-plugins-base-1.0 python3-numpy python3-opencv
+  python3-dev python3-gi gir1.2-gst-plugins-base-1.0 python3-numpy python3-opencv
   gstreamer1.0-plugins-ugly gstreamer1.0-opencv opencv-data ffmpeg git xvfb xdotool
 )
 

@@ -23,5 +23,6 @@ subdir('ops')
 subdir('elements')
 subdir('stress')
 subdir('examples')
+subdir('python')
 
 test('includes', find_program('check_includes.py'), args: meson.project_source_root())

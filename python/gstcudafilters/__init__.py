@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Frames from a file, a camera or a stream, filtered on the GPU, as arrays.
+
+with gstcudafilters.open("road.mp4", "cudatensor") as frames:
+    for frame in frames:
+        boxes = frame.to_source(model(torch.from_dlpack(frame)))
+"""
+
+from . import _plugin
+
+_plugin.load()
+
+from ._frame import Frame
+from ._native import Error
+from ._stream import Stream, open
+
+__all__ = ["Error", "Frame", "Stream", "open"]

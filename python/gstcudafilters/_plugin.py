@@ -1,0 +1,46 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Starts GStreamer with the plugin that lies in this package."""
+
+import os
+import re
+from pathlib import Path
+
+# By how a library's name begins; the first match counts.
+DEBIAN_PACKAGES = {
+    "libgstcuda": "libgstreamer-plugins-bad1.0-0",
+    "libgstanalytics": "libgstreamer-plugins-bad1.0-0",
+    "libgstapp": "libgstreamer-plugins-base1.0-0",
+    "libgstvideo": "libgstreamer-plugins-base1.0-0",
+    "libjson-glib": "libjson-glib-1.0-0",
+    "libpango": "libpangocairo-1.0-0",
+    "libcairo": "libpangocairo-1.0-0",
+    "libg": "libgstreamer1.0-0",
+}
+ALL_DEBIAN_PACKAGES = (
+    "gstreamer1.0-plugins-base gstreamer1.0-plugins-good gstreamer1.0-plugins-bad"
+    " gstreamer1.0-libav libjson-glib-1.0-0 libpangocairo-1.0-0"
+)
+
+
+def explain(failure: str) -> str:
+    if missing := re.search(r"(lib[\w.+-]+): cannot open shared object", failure):
+        for start, package in DEBIAN_PACKAGES.items():
+            if missing[1].startswith(start):
+                return (
+                    f"gstcudafilters needs the system library {missing[1]}. On Debian"
+                    f" and Ubuntu it is in {package}, and this installs all that is"
+                    f" needed: sudo apt install {ALL_DEBIAN_PACKAGES}"
+                )
+    return (
+        f"gstcudafilters does not load: {failure}. It needs the minor version of"
+        " GStreamer that it was built with."
+    )
+
+
+def load() -> None:
+    try:
+        from ._native import load_plugin
+
+        load_plugin(os.fsencode(Path(__file__).with_name("libgstcudafilters.so")))
+    except ImportError as failure:
+        raise ImportError(explain(str(failure))) from None

@@ -1,0 +1,23 @@
+# This folder of the build is a whole package, as it is in a wheel.
+package_install = {'install': get_option('wheel'), 'install_tag': 'python-runtime'}
+package_dir = python.get_install_dir() / 'gstcudafilters'
+
+python_package = []
+foreach name : ['__init__.py', '_frame.py', '_geometry.py', '_native.pyi', '_plugin.py',
+    '_stream.py', 'py.typed']
+  python_package += import('fs').copyfile(name,
+    install_dir: package_dir, kwargs: package_install)
+endforeach
+
+python_package += shared_module('gstcudafilters',
+  objects: plugin_core_lib.extract_all_objects(recursive: false),
+  dependencies: plugin_deps,
+  install_dir: package_dir, kwargs: package_install)
+
+# One binary serves Python 3.11 and all later versions.
+python_package += shared_module('_native', native_sources,
+  name_prefix: '', name_suffix: 'abi3.so',
+  c_args: ['-DPy_LIMITED_API=0x030b0000', '-DPY_SSIZE_T_CLEAN'],
+  gnu_symbol_visibility: 'hidden',
+  dependencies: native_deps,
+  install_dir: package_dir, kwargs: package_install)

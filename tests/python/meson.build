@@ -1,0 +1,19 @@
+python_tests = {
+  'frames': targets.keys(),
+  'sources': ['cpu'],
+  'from_sample': targets.keys(),
+}
+if have_cuda
+  python_tests += {'streams': ['cuda', 'fake'], 'libraries': ['cuda']}
+endif
+
+foreach name, names_of_targets : python_tests
+  foreach target : names_of_targets
+    where = targets[target]['test']
+    package = have_python ? [meson.project_build_root() / 'python'] : []
+    test('python-@0@ (@1@)'.format(name.replace('_', '-'), target), system_python,
+      args: ['-B', meson.current_source_dir() / 'test_@0@.py'.format(name), target, package],
+      suite: ['examples', 'python', target], env: where['env'], timeout: 180,
+      depends: [where['depends'], have_python ? python_package : []])
+  endforeach
+endforeach

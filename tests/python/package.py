@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""What the tests of the package share. They take a target, and the package's folder."""
+
+import ctypes
+import os
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1] / "examples"))
+import support
+
+TARGET = sys.argv[1]
+ON_CARD = TARGET != "cpu"
+WIDTH, HEIGHT = 61, 48
+
+
+def skip(reason):
+    print(reason)
+    sys.exit(77)
+
+
+def lack_gpu(reason):
+    if os.environ.get("GST_CUDAFILTERS_BACKEND") == "cuda":
+        sys.exit(f"No GPU: {reason}")
+    skip(f"No GPU: {reason}")
+
+
+def open_driver():
+    try:
+        driver = ctypes.CDLL("libcuda.so.1")
+    except OSError as error:
+        lack_gpu(error)
+    if driver.cuInit(0) != 0:
+        lack_gpu("cuInit failed")
+    return driver
+
+
+def load_fake_plugin():
+    """The package keeps a plugin that is loaded, and this one supplies the pixels."""
+    gst = ctypes.CDLL("libgstreamer-1.0.so.0")
+    gst.gst_init(None, None)
+    gst.gst_plugin_load_by_name.restype = ctypes.c_void_p
+    assert gst.gst_plugin_load_by_name(b"cudafilters")
+
+
+if len(sys.argv) < 3:
+    skip("The build has no Python package")
+sys.path.insert(0, sys.argv[2])
+os.environ["PYTHONPATH"] = sys.argv[2]
+try:
+    import numpy as np
+except ImportError as missing:
+    skip(missing)
+
+DRIVER = open_driver() if ON_CARD else None
+os.environ["GST_CUDAFILTERS_BACKEND"] = "cuda" if ON_CARD else "cpu"
+if TARGET == "fake":
+    load_fake_plugin()
+elif ON_CARD:
+    # Or each pipeline would spend a third of a second on making the context.
+    assert DRIVER.cuDevicePrimaryCtxRetain(ctypes.byref(ctypes.c_void_p()), 0) == 0
+
+import gstcudafilters
+
+
+class Case(support.Case):
+    def write_noise(self, count, name="noise.mkv", width=WIDTH, height=HEIGHT):
+        """Stores gray frames, and returns them as height x width x 1."""
+        pitch = (width + 3) // 4 * 4
+        shape = count, height, pitch, 1
+        rows = np.random.default_rng(count).integers(1, 255, shape, np.uint8)
+        self.write_video(name, [frame.tobytes() for frame in rows], width, height)
+        return rows[:, :, :width]
+
+    def first(self, source, filters=""):
+        with gstcudafilters.open(source, filters) as frames:
+            return next(frames)
+
+    def assert_equal(self, actual, expected):
+        np.testing.assert_array_equal(actual, expected, strict=True)

@@ -1,0 +1,176 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Frames as arrays, their results, and the way back to the source."""
+
+import gc
+
+from package import HEIGHT, ON_CARD, WIDTH, Case, gstcudafilters, np, support
+
+MIRROR = "cudarescale video-direction=horiz"
+
+
+class Arrays(Case):
+    def test_a_slow_reader_gets_every_frame_and_may_keep_them(self):
+        noise = self.write_noise(30)
+        with gstcudafilters.open("noise.mkv", MIRROR) as frames:
+            kept = [(frame.timestamp, frame.numpy()) for frame in frames]
+        del frames
+        gc.collect()
+        times, arrays = zip(*kept)
+        self.assert_equal(np.array(arrays), noise[:, :, ::-1])
+        np.testing.assert_allclose(times, np.arange(30) / 10)
+
+    def test_an_array_is_not_overwritten_while_others_are_dropped(self):
+        noise = self.write_noise(30)
+        with gstcudafilters.open("noise.mkv", MIRROR) as frames:
+            kept = next(frames).numpy()
+            self.assertEqual(sum(1 for _ in frames), 29)
+        self.assert_equal(kept, noise[0, :, ::-1])
+
+    def test_packed_formats(self):
+        gray = self.write_noise(1)[0]
+        opaque = np.full_like(gray, 255)
+        for name, expected in {
+            "RGB": np.dstack([gray] * 3),
+            "BGRA": np.dstack([gray, gray, gray, opaque]),
+            "ARGB": np.dstack([opaque, gray, gray, gray]),
+            "GRAY16_LE": gray.astype(np.uint16) * 257,
+        }.items():
+            with self.subTest(name):
+                frame = self.first(
+                    "noise.mkv", f"cudarescale ! video/x-raw,format={name}"
+                )
+                self.assert_equal(frame.numpy(), expected)
+
+    def test_colour_comes_as_rgb_and_gray_as_gray(self):
+        self.launch(
+            "videotestsrc pattern=red num-buffers=1"
+            " ! video/x-raw,format=I420,width=64,height=48"
+            " ! matroskamux ! filesink location=red.mkv"
+        )
+        for filters in ["", "queue", "cudaminmax", "cudabox ! queue"]:
+            with self.subTest(filters):
+                pixels = self.first("red.mkv", filters).numpy()
+                self.assertEqual(pixels.shape, (48, 64, 3))
+                np.testing.assert_allclose(pixels[9, 9], [255, 0, 0], atol=2)
+        self.assertEqual(self.first("red.mkv", "cudagray").numpy().shape, (48, 64, 1))
+
+    def test_a_planar_frame_has_results_but_no_array(self):
+        noise = self.write_noise(1)
+        frame = self.first("noise.mkv", "cudaminmax ! video/x-raw,format=NV12")
+        self.assertEqual(frame.results["cudaminmax"]["max"], noise.max())
+        with self.assertRaisesRegex(BufferError, "packed RGB.*NV12"):
+            frame.numpy()
+
+    def test_only_a_copy_is_writable(self):
+        noise = self.write_noise(1)
+        frame = self.first("noise.mkv")
+        self.assertFalse(frame.numpy().flags.writeable)
+        np.array(frame, copy=True)[:] = 0
+        self.assert_equal(np.asarray(frame), noise[0])
+
+    def test_the_device_is_the_back_ends(self):
+        self.write_noise(1)
+        for filters in ["", MIRROR, "cudaminmax"]:
+            frame = self.first("noise.mkv", filters)
+            self.assertEqual(frame.__dlpack_device__(), (2 if ON_CARD else 1, 0))
+
+    def test_what_a_consumer_may_ask_for(self):
+        self.write_noise(1)
+        frame = self.first("noise.mkv", MIRROR)
+        self.assertIn('"dltensor"', repr(frame.__dlpack__()))
+        self.assertIn('"dltensor"', repr(frame.__dlpack__(max_version=(0, 8))))
+        self.assertIn("_versioned", repr(frame.__dlpack__(max_version=(1, 3))))
+        with self.assertRaisesRegex(BufferError, r"not \(2, 7\)"):
+            frame.__dlpack__(dl_device=(2, 7))
+        with self.assertRaisesRegex(ValueError, "not a CUDA stream"):
+            frame.__dlpack__(stream=-2)
+
+    def test_tensors(self):
+        gray = self.write_noise(1)[0]
+        size = f"cudatensor width={WIDTH} height={HEIGHT}"
+        planes = np.stack([gray[..., 0]] * 3)[None]
+
+        tensor = self.first("noise.mkv", f"{size} type=uint8 layout=nhwc").numpy()
+        self.assert_equal(tensor, np.dstack([gray] * 3)[None])
+        for name in ["float16", "float32"]:
+            tensor = self.first("noise.mkv", f"{size} type={name}").numpy()
+            self.assertEqual((tensor.dtype, tensor.shape), (name, planes.shape))
+            np.testing.assert_allclose(tensor, planes / 255, atol=1e-3)
+
+
+class Results(Case):
+    def test_fields_and_zones(self):
+        noise = self.write_noise(3)
+        filters = (
+            'cudaminmax histogram-bins=4 zones="door,x=2,y=3,width=10,height=5,label=Tür"'
+            " ! cudatensor"
+        )
+        with gstcudafilters.open("noise.mkv", filters) as frames:
+            for frame, gray in zip(frames, noise, strict=True):
+                self.assertEqual(list(frame.results), ["cudaminmax"])
+                fields = frame.results["cudaminmax"]
+                self.assertAlmostEqual(fields["mean"], gray.mean())
+                self.assertEqual(
+                    fields["histogram"], list(np.bincount(gray.ravel() >> 6))
+                )
+                self.assertEqual(fields["zones"]["door"]["min"], gray[3:8, 2:12].min())
+                self.assertEqual(fields["zones"]["door"]["label"], "Tür")
+
+    def test_frames_that_were_not_measured_have_none(self):
+        self.write_noise(4)
+        with gstcudafilters.open(
+            "noise.mkv", "cudaminmax interval=200000000"
+        ) as frames:
+            self.assertEqual([len(frame.results) for frame in frames], [1, 0, 1, 0])
+
+
+class ToSource(Case):
+    BOX = 24, 20, 40, 28
+
+    def setUp(self):
+        super().setUp()
+        picture = np.zeros((48, 96), np.uint8)
+        picture[20:28, 24:40] = 255
+        self.write_video("box.mkv", [picture.tobytes()], 96, 48)
+
+    def test_a_box_that_is_found_in_the_output_lands_on_the_sources(self):
+        framing = "cudarescale crop-left=8 crop-top=4 video-direction"
+        tensor = "cudatensor type=uint8 layout=nhwc width=192 height=192"
+        for filters in [
+            "",
+            f"{framing}=90r",
+            f"{framing}=180 ! video/x-raw,width=300,height=300,pixel-aspect-ratio=1/1",
+            f"{framing}=ul-lr ! cudabox ! queue ! cudaminmax ! {framing}=vert",
+            "videoscale ! video/x-raw,width=192,height=96 ! cudagray",
+            tensor,
+            f"{tensor} fit=crop",
+            f"{framing}=90l ! cudaminmax ! {tensor} fit=stretch",
+        ]:
+            with self.subTest(filters):
+                frame = self.first("box.mkv", filters)
+                pixels = frame.numpy()[..., 0].squeeze()
+                ys, xs = np.nonzero(pixels > 127)
+                found = [[xs.min(), ys.min(), xs.max() + 1, ys.max() + 1]]
+                np.testing.assert_allclose(frame.to_source(found), [self.BOX], atol=0.5)
+
+    def test_shapes_of_boxes(self):
+        frame = self.first("box.mkv", "cudarescale crop-left=8")
+        scored = np.array([[[0, 1, 2, 3, 0.5, 7]]])
+        self.assertEqual(frame.to_source(scored).tolist(), [[[8, 1, 10, 3, 0.5, 7]]])
+        self.assertEqual(scored[0, 0, 0], 0)
+        self.assertEqual(frame.to_source([0, 1, 2, 3]).tolist(), [8, 1, 10, 3])
+        self.assertEqual(frame.to_source([]).shape, (0, 4))
+        self.assertEqual(frame.to_source(np.empty((0, 6))).shape, (0, 6))
+        with self.assertRaisesRegex(ValueError, r"x1, y1, x2, y2.*\(1, 3\)"):
+            frame.to_source([[1, 2, 3]])
+        with self.assertRaisesRegex(IndexError, "no item 1"):
+            frame.to_source([], item=1)
+
+    def test_an_element_that_hides_its_geometry_is_named(self):
+        support.require_elements("videoflip")
+        frame = self.first("box.mkv", "videoflip method=rotate-180")
+        with self.assertRaisesRegex(ValueError, "videoflip"):
+            frame.to_source([self.BOX])
+
+
+support.main()

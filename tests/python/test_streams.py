@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""A consumer on its own streams. The fake driver aborts on any missing wait."""
+
+import consumer
+from package import HEIGHT, WIDTH, Case, gstcudafilters, np, support
+
+MIRROR = "cudarescale video-direction=horiz"
+TENSOR = f"cudatensor type=uint8 channels=gray width={WIDTH} height={HEIGHT}"
+
+
+class Streams(Case):
+    def setUp(self):
+        super().setUp()
+        consumer.enter_primary_context(self)
+        self.noise = self.write_noise(30)
+
+    def read_all(self, filters, start_reading):
+        arrays = []
+        with gstcudafilters.open("noise.mkv", filters) as frames:
+            for frame in frames:
+                arrays.append(start_reading(frame))
+                arrays[-1].drop()
+        self.assertFalse(any(array.is_copy for array in arrays))
+        self.assertLess(len({array.address for array in arrays}), 12, "no reuse")
+        return np.array([array.finish_reading() for array in arrays])
+
+    def test_memory_is_reused_only_after_it_was_read(self):
+        stream = consumer.new_stream()
+        self.addCleanup(consumer.call, "cuStreamDestroy_v2", stream)
+
+        def start_reading(frame):
+            array = consumer.Borrowed(frame, stream=stream.value)
+            array.start_reading(stream)
+            return array
+
+        self.assert_equal(self.read_all(MIRROR, start_reading), self.noise[:, :, ::-1])
+        tensors = self.read_all(TENSOR, start_reading)
+        self.assert_equal(tensors, self.noise.reshape(30, 1, 1, HEIGHT, WIDTH))
+
+    def test_on_a_stream_that_the_package_never_saw_and_that_is_gone(self):
+        def start_reading(frame):
+            array = consumer.Borrowed(frame)
+            stream = consumer.new_stream()
+            event = consumer.create("cuEventCreate", 0)
+            consumer.call("cuEventRecord", event, None)
+            consumer.call("cuStreamWaitEvent", stream, event, 0)
+            array.start_reading(stream)
+            consumer.call("cuEventDestroy_v2", event)
+            consumer.call("cuStreamDestroy_v2", stream)
+            return array
+
+        self.assert_equal(self.read_all(MIRROR, start_reading), self.noise[:, :, ::-1])
+
+    def test_a_held_array_outlasts_other_frames_and_the_pipeline(self):
+        with gstcudafilters.open("noise.mkv", MIRROR) as frames:
+            array = consumer.Borrowed(next(frames))
+            self.assertEqual(sum(1 for _ in frames), 29)
+        array.start_reading(None)
+        array.drop()
+        self.assert_equal(array.finish_reading(), self.noise[0, :, ::-1])
+
+    def test_terms(self):
+        frame = self.first("noise.mkv", MIRROR)
+        for terms in [{"stream": -1}, {"copy": True}, {"copy": False}]:
+            pixels, is_copy = consumer.read(frame, **terms)
+            self.assert_equal(pixels, self.noise[0, :, ::-1])
+            self.assertEqual(is_copy, terms.get("copy", False))
+        with self.assertRaises(BufferError):
+            frame.__dlpack__(dl_device=(1, 0), copy=False)
+
+    def test_other_memory_is_copied(self):
+        gray = self.noise[0]
+        for filters, expected in {
+            "cudaminmax": gray,
+            "cudarescale ! video/x-raw(memory:CUDAMemory),format=RGB": gray.repeat(
+                3, 2
+            ),
+        }.items():
+            frame = self.first("noise.mkv", filters)
+            self.assert_equal(consumer.read(frame)[0], expected)
+            self.assert_equal(frame.numpy(), expected)
+        with self.assertRaisesRegex(BufferError, "needs a copy"):
+            frame.__dlpack__(copy=False)
+
+
+support.main()
