@@ -2,6 +2,7 @@ python_tests = {
   'frames': targets.keys(),
   'sources': ['cpu'],
   'from_sample': targets.keys(),
+  'example': ['cpu'],
 }
 if have_cuda
   python_tests += {'streams': ['cuda', 'fake'], 'libraries': ['cuda']}
