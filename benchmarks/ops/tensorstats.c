@@ -11,6 +11,7 @@ as_tensor (Workload *workload)
   int width = workload->in.width, height = workload->in.height;
 
   *area = (CfArea){ { 0, 0, width, height }, width * height, &area->bounds, 1 };
+  workload->bytes_written = 0;
   /* A task keeps what it has worked out for a serial. */
   *params = (CfTensorStatsParams){ params->type, width, area, 1,
     CF_N_TENSOR_TYPES * width + params->type };

@@ -23,6 +23,7 @@ void
 gst_cf_atlas_empty (GstCfAtlas *atlas)
 {
   g_hash_table_remove_all (atlas->sprites);
+  memset (atlas->characters, 0, sizeof atlas->characters);
   atlas->pixels.size = 0;
   atlas->pixels.serial++;
 }
@@ -51,10 +52,17 @@ gst_cf_atlas_start_frame (GstCfAtlas *atlas)
     gst_cf_atlas_empty (atlas);
 }
 
+static gboolean
+is_character (const char *key)
+{
+  return g_ascii_isgraph (key[0]) && !key[1];
+}
+
 const GstCfSprite *
 gst_cf_atlas_find (const GstCfAtlas *atlas, const char *key)
 {
-  return g_hash_table_lookup (atlas->sprites, key);
+  return is_character (key) ? atlas->characters[(int) *key]
+                            : g_hash_table_lookup (atlas->sprites, key);
 }
 
 const GstCfSprite *
@@ -79,5 +87,7 @@ gst_cf_atlas_add (GstCfAtlas *atlas, const char *key, GstCfSprite sprite,
 
   GstCfSprite *kept = g_memdup2 (&sprite, sizeof sprite);
   g_hash_table_insert (atlas->sprites, g_strdup (key), kept);
+  if (is_character (key))
+    atlas->characters[(int) *key] = kept;
   return kept;
 }

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
   CfAtlas pixels;
   GHashTable *sprites; /* by a key */
+  const GstCfSprite *characters[128]; /* those with such a key, found sooner */
   gboolean was_emptied; /* at the start of the last frame */
 } GstCfAtlas;
 

@@ -243,8 +243,8 @@ TEST_IF (test_every_format_of_cuda_memory, CAN_UPLOAD)
     const char *line = "cudarescale video-direction=180";
     g_autoptr (RefPicture) out = process (
         "cudaupload ! " CUDA_CAPS
-        " ! cudarescale video-direction=180 ! " CUDA_CAPS " ! " DOWNLOAD,
-        in, NULL);
+        " ! cudarescale video-direction=180 ! " CUDA_CAPS " ! cudadownload",
+        in, "video/x-raw");
 
     assert_modelled (line, in, out);
   }

@@ -4,6 +4,9 @@
 #include "kernels/ops/draw/launch.h"
 #include "kernels/pixel/copy-cuda.h"
 
+/* Lines follow the rims of their rectangle, and text follows its panel. */
+#define LOOKBACK 4
+
 extern const unsigned long long cf_draw_fatbin[];
 
 /* The driver has taken its copy of memory that is not pinned when it returns,
@@ -42,6 +45,18 @@ count_patches (CfDrawBounds bounds)
   return patches.width * patches.height;
 }
 
+/* Whether one of the @earlier shapes holds all of @bounds. */
+static bool
+is_covered (CfDrawBounds bounds, const CfDrawBounds earlier[LOOKBACK])
+{
+  for (int i = 0; i < LOOKBACK; i++) {
+    if (earlier[i].left <= bounds.left && earlier[i].top <= bounds.top &&
+        earlier[i].right >= bounds.right && earlier[i].bottom >= bounds.bottom)
+      return true;
+  }
+  return false;
+}
+
 /* The shapes, their bounds and their first warps go up in one list. */
 static gboolean
 send_shapes (CfDrawTask *self, CfDrawLaunch *args, GError **error)
@@ -63,10 +78,14 @@ send_shapes (CfDrawTask *self, CfDrawLaunch *args, GError **error)
   CfDrawBounds *bounds = (CfDrawBounds *) (list + count);
   int *first_warps = (int *) (bounds + count);
   int most = count_patches (cf_draw_whole_frame (&self->plan)), n_warps = 0;
-  for (gsize i = 0; i < count; i++) {
+  CfDrawBounds earlier[LOOKBACK] = { 0 };
+  for (gsize i = 0, n_started = 0; i < count; i++) {
     list[i] = self->plan.shapes[i];
     bounds[i] = list[i].bounds;
     first_warps[i] = n_warps;
+    if (is_covered (bounds[i], earlier))
+      continue;
+    earlier[n_started++ % LOOKBACK] = bounds[i];
     n_warps = MIN (n_warps + count_patches (bounds[i]), most);
   }
 
@@ -92,7 +111,7 @@ copy_and_draw (CfTask *task, GError **error)
 
   CfLaunch launch = { cf_draw_fatbin, "cf_draw",
     { cf_ceil_div (args.n_warps, CF_DRAW_BLOCK_WARPS) },
-    { WARP, CF_DRAW_BLOCK_WARPS } };
+    { WARP, CF_DRAW_BLOCK_WARPS }, .starts_early = TRUE };
   return args.n_warps == 0 || cf_stream_launch (stream, &launch, &args, error);
 }
 

@@ -39,18 +39,25 @@ find_own_shape (const CfDrawLaunch &args, int warp, int lane)
   return shape;
 }
 
-/* A bit for each of the 32 shapes from @first that may touch the patch. */
+/* Lane i gets a bit for each of the 32 shapes from @first + 32 i whose bounds
+ * reach the patch. */
 CF_DEVICE uint32_t
 find_hits (const CfDrawLaunch &args, int first, int lane, int left, int top)
 {
-  int index = first + lane;
+  int n_shapes = args.plan.n_shapes,
+      n_words = min ((n_shapes - first - 1) / WARP + 1, WARP);
+  uint32_t own = 0;
 
-  return __ballot_sync (WHOLE_WARP,
-      index < args.plan.n_shapes &&
-          overlaps (
-              load_bounds (&args.bounds[index]), left, top, WIDTH, HEIGHT) &&
-          !cf_draw_misses (&args.plan.shapes[index].shape, left + WIDTH / 2,
-              top + HEIGHT / 2, (WIDTH + HEIGHT) / 2));
+#pragma unroll 4
+  for (int word = 0; word < n_words; word++) {
+    int index = first + word * WARP + lane;
+    CfDrawBounds bounds = load_bounds (&args.bounds[min (index, n_shapes - 1)]);
+    uint32_t hits = __ballot_sync (WHOLE_WARP,
+        index < n_shapes && overlaps (bounds, left, top, WIDTH, HEIGHT));
+
+    own = lane == word ? hits : own;
+  }
+  return own;
 }
 
 CF_DEVICE void
@@ -69,31 +76,36 @@ draw_patch (const CfDrawLaunch &args)
   int left = (patches.x + place % patches.width) * WIDTH,
       top = (patches.y + place / patches.width) * HEIGHT;
   CfSquare square = { left + lane % 8 * 2, top + lane / 8 * 2 };
-  bool has_begun = false, touched = false;
+  bool is_owner = own < 0, loaded = false, touched = false;
 
 #pragma unroll 1
-  for (int first = 0; first < plan.n_shapes; first += WARP) {
+  for (int first = 0; first < plan.n_shapes; first += WARP * WARP) {
     uint32_t hits = find_hits (args, first, lane, left, top);
 
-    if (!hits)
-      continue;
-    if (!has_begun) {
-      if (own >= 0 && first + __ffs (hits) - 1 != own)
-        return;
-      if (square.x < plan.writer.image.width &&
-          square.y < plan.writer.image.height)
-        cf_draw_load (&plan.writer.image, &square);
-      has_begun = true;
-    }
-    for (; hits; hits &= hits - 1) {
-      const CfPlacedShape placed = plan.shapes[first + __ffs (hits) - 1];
+    for (uint32_t words; (words = __ballot_sync (WHOLE_WARP, hits));) {
+      int word = __ffs (words) - 1;
+      int index = first + word * WARP +
+          __ffs (__shfl_sync (WHOLE_WARP, hits, word)) - 1;
 
-      if (overlaps (placed.bounds, square.x, square.y, 1, 1))
-        touched |= cf_draw_blend (&plan, &placed.shape, &square);
+      if (!is_owner && index != own)
+        return;
+      is_owner = true;
+      hits &= lane == word ? hits - 1 : ~0U;
+
+      const CfPlacedShape placed = plan.shapes[index];
+      if (!overlaps (placed.bounds, square.x, square.y, 1, 1) ||
+          (placed.shape.kind != CF_DRAW_BOX &&
+              cf_draw_misses (&placed.shape, square.x + 1, square.y + 1, 1)))
+        continue;
+      if (!loaded)
+        cf_draw_load (&plan.writer.image, &square);
+      loaded = true;
+      touched |= cf_draw_blend (&plan, &placed.shape, &square);
     }
   }
   if (touched)
     cf_draw_store (&plan.writer.image, &square);
 }
 
-CF_KERNEL (cf_draw, CfDrawLaunch, (CF_DRAW_BLOCK_WARPS * WARP, 6), draw_patch)
+CF_EARLY_KERNEL (
+    cf_draw, CfDrawLaunch, (CF_DRAW_BLOCK_WARPS * WARP, 6), draw_patch)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A warp draws one patch of the frame, with a lane for each square. Shapes
  * touch few patches, so warps are started for those within each shape's bounds.
- * Of several warps on one patch, that of the first shape to touch it draws all.
+ * Of several warps on one patch, that of the first shape to reach it draws all.
+ * So a shape within an earlier one needs none.
  */
 #pragma once
 

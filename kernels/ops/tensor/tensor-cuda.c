@@ -21,18 +21,21 @@ launch (CfTask *task, const char *kernel, GError **error)
 }
 
 static gboolean
-is_linear_of_bytes (const CfTask *task)
+is_linear (const CfTask *task)
 {
   const CfTensorPlan *plan = &((const CfTensorTask *) task)->plan;
 
   return plan->method == CF_SCALE_LINEAR && !plan->is_mosaic &&
-      plan->in_max == UINT8_MAX && plan->is_aligned;
+      plan->is_aligned;
 }
 
 static gboolean
 launch_linear (CfTask *task, GError **error)
 {
-  return launch (task, "cf_tensor_linear", error);
+  return launch (task,
+      task->call.in->format.sample_size == 1 ? "cf_tensor_linear_8"
+                                             : "cf_tensor_linear_16",
+      error);
 }
 
 static gboolean
@@ -42,6 +45,6 @@ launch_general (CfTask *task, GError **error)
 }
 
 const CfImplementation cf_tensor_cuda = {
-  .paths = { { "linear-8", is_linear_of_bytes, launch_linear },
+  .paths = { { "linear", is_linear, launch_linear },
       { "general", .launch = launch_general } },
 };
