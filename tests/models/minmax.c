@@ -134,6 +134,7 @@ make_up (Draft *draft)
     draft_set (draft, "bright-threshold=%d change-threshold=9 sharpness=true",
         random_int (random, 0, 255));
     draft_choose (draft, "histogram-bins", "0 7 64");
+    draft->measures_change = TRUE;
   }
 }
 

@@ -22,7 +22,8 @@ make_up (Draft *draft)
 {
   draft_choose (
       draft, "zebra", draft->info.finfo ? "-1 -1 100 200" : "100 200");
-  if (!draft->info.finfo)
+  /* The first frame has no readout of change, so it would not repeat. */
+  if (!draft->info.finfo || draft->measures_change)
     draft_set (draft, "show=regions");
 }
 

@@ -31,6 +31,7 @@ typedef struct {
 
   gboolean region_is_intact; /* still where the chain's source put it */
   gboolean just_measured; /* no element has changed the frame since */
+  gboolean measures_change; /* an element before compares frames */
   char *file; /* that the settings name, and the chain removes */
 } Draft;
 
