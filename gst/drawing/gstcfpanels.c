@@ -11,8 +11,12 @@ format_number (gdouble number, int decimals, char text[GST_CF_NUMBER_SIZE])
 {
   const char fixed[] = { '%', '.', '0' + decimals, 'f', 0 };
 
-  g_ascii_formatd (
-      text, GST_CF_NUMBER_SIZE, fabs (number) < 1e9 ? fixed : "%.3g", number);
+  /* A whole number is several times quicker to format. */
+  if (decimals == 0 && fabs (number) < 1e9)
+    g_snprintf (text, GST_CF_NUMBER_SIZE, "%ld", lrint (number));
+  else
+    g_ascii_formatd (
+        text, GST_CF_NUMBER_SIZE, fabs (number) < 1e9 ? fixed : "%.3g", number);
 }
 
 /* One decimal, or more if the whole range of codes is worth little. */

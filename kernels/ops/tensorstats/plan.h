@@ -64,48 +64,33 @@ cf_tensor_number (CfTensorType type, uint64_t bits)
   }
 }
 
-/* Before the first sample that is a number is added. */
-CF_INLINE void
-cf_tensor_totals_start (
-    CfTensorTotals *totals, CfTensorType type, double number, uint32_t index)
-{
-  totals->min = totals->max = number;
-  totals->min_at = totals->max_at = index;
-  if (cf_tensor_is_float (type))
-    totals->real.pivot = number;
-}
-
 /* Samples come in the order of their @index, so the first keeps a tie. */
 CF_INLINE void
-cf_tensor_totals_add (CfTensorTotals *totals, bool has_started,
-    CfTensorType type, uint64_t bits, uint32_t index)
+cf_tensor_totals_add (
+    CfTensorTotals *totals, CfTensorType type, uint64_t bits, uint32_t index)
 {
   double number = cf_tensor_number (type, bits);
+  bool is_first = totals->count == 0;
 
   if (cf_tensor_is_float (type) && isnan (number)) {
     totals->nan_count++;
     return;
   }
-  if (!has_started)
-    cf_tensor_totals_start (totals, type, number, index);
   totals->count++;
-  if (number < totals->min) {
+  if (is_first || number < totals->min) {
     totals->min = number;
     totals->min_at = index;
   }
-  if (number > totals->max) {
+  if (is_first || number > totals->max) {
     totals->max = number;
     totals->max_at = index;
   }
 
   if (cf_tensor_is_float (type)) {
+    totals->real.pivot = is_first ? number : totals->real.pivot;
     number -= totals->real.pivot;
     totals->real.sum += number;
-#ifdef __CUDA_ARCH__
-    totals->real.squares = fma (number, number, totals->real.squares);
-#else
     totals->real.squares += number * number;
-#endif
   } else {
     int64_t whole = cf_tensor_whole (type, bits);
 

@@ -11,8 +11,7 @@ add_samples (CfTensorType type, const uint8_t *data, CfTensorPiece piece)
     uint64_t bits = 0;
 
     memcpy (&bits, data + i * size, size);
-    cf_tensor_totals_add (
-        &totals, totals.count > 0, type, GUINT64_FROM_LE (bits), i);
+    cf_tensor_totals_add (&totals, type, GUINT64_FROM_LE (bits), i);
   }
   return totals;
 }

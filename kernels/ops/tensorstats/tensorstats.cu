@@ -5,9 +5,8 @@
 
 constexpr int THREADS = CF_TENSORSTATS_THREADS, WARPS = THREADS / WARP;
 
-/* Returns false, with nothing added, if a lane has no number to start from. */
 template <CfTensorType TYPE>
-CF_DEVICE bool
+CF_DEVICE void
 add_vectors (CfTensorTotals &totals, const uint4 *vectors, uint32_t start)
 {
   /* Bytes are bound by their arithmetic, and need the registers. */
@@ -23,22 +22,15 @@ add_vectors (CfTensorTotals &totals, const uint4 *vectors, uint32_t start)
 #pragma unroll
     for (int i = 0; i < IN_FLIGHT; i++)
       loaded[i] = __ldg ((const ulonglong2 *) vectors + first + i * WARP);
-
-    double opening = cf_tensor_number (TYPE, loaded[0].x);
-    if (__any_sync (WHOLE_WARP, totals.count == 0 && isnan (opening)))
-      return false;
-    if (totals.count == 0)
-      cf_tensor_totals_start (&totals, TYPE, opening, start + first * samples);
 #pragma unroll
     for (int i = 0; i < IN_FLIGHT; i++) {
 #pragma unroll
       for (int byte = 0; byte < VECTOR_BYTES; byte += size)
-        cf_tensor_totals_add (&totals, true, TYPE,
+        cf_tensor_totals_add (&totals, TYPE,
             (byte < 8 ? loaded[i].x : loaded[i].y) >> byte % 8 * 8,
             start + (first + i * WARP) * samples + byte / size);
     }
   }
-  return true;
 }
 
 template <CfTensorType TYPE>
@@ -49,9 +41,10 @@ add_piece (CfTensorTotals &totals, const uint8_t *data, CfTensorPiece piece)
   const uint8_t *bytes = data + piece.start * size;
 
   if (piece.length * size == CF_TENSORSTATS_PIECE_BYTES &&
-      (uintptr_t) bytes % VECTOR_BYTES == 0 &&
-      add_vectors<TYPE> (totals, (const uint4 *) bytes, piece.start))
+      (uintptr_t) bytes % VECTOR_BYTES == 0) {
+    add_vectors<TYPE> (totals, (const uint4 *) bytes, piece.start);
     return;
+  }
 
   for (uint32_t i = threadIdx.x % WARP; i < piece.length; i += WARP) {
     uint64_t bits = 0;
@@ -59,8 +52,7 @@ add_piece (CfTensorTotals &totals, const uint8_t *data, CfTensorPiece piece)
 #pragma unroll
     for (int byte = 0; byte < size; byte++)
       bits |= (uint64_t) bytes[i * size + byte] << 8 * byte;
-    cf_tensor_totals_add (
-        &totals, totals.count > 0, TYPE, bits, piece.start + i);
+    cf_tensor_totals_add (&totals, TYPE, bits, piece.start + i);
   }
 }
 
