@@ -36,15 +36,16 @@ def finish(tensor: Any) -> None:
 
 
 def measure(tensors: Iterator[Any]) -> Timing:
-    """The first frame, which pays for the start, is left out."""
+    """From the first frame to the last, without the costs of starting and closing."""
     tensor = next(tensors)
     finish(tensor)
-    frames, wall, cpu = 0, time.perf_counter(), time.process_time()
+    first = last = time.perf_counter(), time.process_time()
+    frames = 0
     for tensor in tensors:
         frames += 1
+        last = time.perf_counter(), time.process_time()
     finish(tensor)
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    return Timing(frames, wall / frames, cpu / frames)
+    return Timing(frames, (last[0] - first[0]) / frames, (last[1] - first[1]) / frames)
 
 
 def time_decoder(clip: Path, decoder: str) -> float:
