@@ -138,9 +138,10 @@ inject_all (Chain *chain, GstVideoFormat format, SourceKind source, int frames)
   g_autoptr (Clip) clip = clip_new_sized (chain, format, 96, 64);
   const Scenario scenario = { chain, clip, source, frames };
   g_autoptr (GArray) faults = list_faults (&scenario);
-  guint injected = 0;
+  guint most = stress_count (G_MAXINT), injected = 0;
 
-  for (guint i = 0; i < faults->len && !stress_out_of_time (); i++) {
+  for (guint i = 0; i < MIN (faults->len, most) && !stress_out_of_time ();
+       i++) {
     Fault fault = g_array_index (faults, Fault, i);
 
     g_debug (

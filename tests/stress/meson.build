@@ -24,11 +24,13 @@ stress_tests = {
   'fake': on_any_driver + ['oversized-caps'],
 }
 
-# A card is slow to start on, so there the faults are a sample.
+# A card is slow to start on, and a chain of all elements to negotiate, so there
+# the faults are a sample. Without these arguments every call fails once.
 foreach target, setup : targets
   foreach name : stress_tests[target]
-    test('@0@ (@1@)'.format(name, target), stress,
-      args: [setup['backend'], name] + (target == 'cuda' and name in faults ? ['--seconds=8'] : []),
+    sample = name == 'faults-own-pool' ? ['--count=200'] : []
+    sample += target == 'cuda' and name in faults ? ['--seconds=8'] : []
+    test('@0@ (@1@)'.format(name, target), stress, args: [setup['backend'], name] + sample,
       is_parallel: target != 'cuda' or name not in ['busy-card', 'full-card'],
       suite: ['stress', target], kwargs: setup['test'])
   endforeach
