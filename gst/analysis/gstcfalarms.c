@@ -59,9 +59,9 @@ read_alarm (const GstCfEntry *entry, GstCfAlarm *alarm, GError **error)
   *alarm = (GstCfAlarm){ g_strdup (gst_structure_get_name (entry->fields)),
     .above = INFINITY, .below = -INFINITY, .since = GST_CLOCK_TIME_NONE };
 
-  if (!gst_cf_entry_get_text (entry, "field", &alarm->field, error) ||
-      !gst_cf_entry_get_text (entry, "zone", &alarm->zone, error) ||
-      !gst_cf_entry_get_number (entry, "above", &alarm->above, error) ||
+  alarm->field = g_strdup (gst_structure_get_string (entry->fields, "field"));
+  alarm->zone = g_strdup (gst_structure_get_string (entry->fields, "zone"));
+  if (!gst_cf_entry_get_number (entry, "above", &alarm->above, error) ||
       !gst_cf_entry_get_number (entry, "below", &alarm->below, error) ||
       !read_times (entry, alarm, error))
     return FALSE;
@@ -114,6 +114,21 @@ find_zone (const GstStructure *results, const char *name)
   return NULL;
 }
 
+/* NaN is as good as absent. */
+static gboolean
+read_field (const GstStructure *results, const char *name, gdouble *number)
+{
+  const GValue *value = gst_structure_get_value (results, name);
+  GValue converted = G_VALUE_INIT;
+
+  if (!value ||
+      !g_value_transform (value, g_value_init (&converted, G_TYPE_DOUBLE)) ||
+      isnan (g_value_get_double (&converted)))
+    return FALSE;
+  *number = g_value_get_double (&converted);
+  return TRUE;
+}
+
 /* Two limits mark what lies outside them, or between them if they cross. */
 static gboolean
 is_met (const GstCfAlarm *alarm)
@@ -130,9 +145,7 @@ gst_cf_alarm_update (
 {
   if (alarm->zone)
     results = find_zone (results, alarm->zone);
-  if (!results ||
-      !gst_cf_value_get_number (
-          gst_structure_get_value (results, alarm->field), &alarm->value))
+  if (!results || !read_field (results, alarm->field, &alarm->value))
     return FALSE;
 
   if (is_met (alarm) == alarm->active) {

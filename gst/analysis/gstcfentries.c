@@ -5,6 +5,10 @@
 
 #define MAX_QUOTED_CHARACTERS 200
 
+/* As GStreamer writes them. Other brackets are part of a label. */
+static const char *const type_names[] = { "(int)", "(uint)", "(double)",
+  "(float)", "(string)", "(boolean)" };
+
 gboolean
 gst_cf_entry_fail (
     const GstCfEntry *entry, GError **error, const char *format, ...)
@@ -59,9 +63,36 @@ find_end (const char *next)
   return next;
 }
 
+/* Past the value that starts at @start, or NULL if its quotation has no end. */
+static const char *
+skip_value (const char *start)
+{
+  if (*start == '"')
+    return skip_quoted (start);
+  if (*start == '<' && strchr (start, '>'))
+    start = strchr (start, '>');
+  return start + strcspn (start, ",");
+}
+
+static void
+append_as_string (GString *typed, const char *start, const char *end)
+{
+  g_autoptr (GString) plain = g_string_new (NULL);
+  g_auto (GValue) text = G_VALUE_INIT;
+  gboolean is_quoted = *start == '"';
+
+  for (const char *c = start + is_quoted; c < end - is_quoted; c++)
+    g_string_append_c (plain, is_quoted && *c == '\\' ? *++c : *c);
+  g_value_set_string (g_value_init (&text, G_TYPE_STRING),
+      is_quoted ? plain->str : g_strchomp (plain->str));
+
+  g_autofree char *escaped = gst_value_serialize (&text);
+  g_string_append_printf (typed, "(string)%s", escaped);
+}
+
 /* GStreamer would read a label of "007" or "No" as a number or a boolean, and
- * its parser recurses without limit. So each value is given a harmless type
- * first: an array of numbers, or else a string. Returns NULL for bad syntax. */
+ * its parser of lists recurses without limit and leaks on a mistake. So every
+ * value is made a string first. Returns NULL for bad syntax. */
 static char *
 declare_types (const char *next, int *n_values)
 {
@@ -77,31 +108,15 @@ declare_types (const char *next, int *n_values)
     ++*n_values;
     next += length + 1;
     next += strspn (next, " \t\r\n");
-    if (*next == '(' && strchr (next, ')'))
-      next = strchr (next, ')') + 1;
+    for (gsize i = 0; i < G_N_ELEMENTS (type_names); i++)
+      next +=
+          g_str_has_prefix (next, type_names[i]) ? strlen (type_names[i]) : 0;
     next += strspn (next, " \t\r\n");
 
-    const char *end = *next == '"' ? skip_quoted (next)
-        : *next == '<'             ? next + 1 + strcspn (next + 1, "<>[{(\"\\")
-                                   : next + strcspn (next, ",");
-    if (!end || (*next == '<' && *end++ != '>'))
+    const char *end = skip_value (next);
+    if (!end)
       return NULL;
-
-    g_autofree char *value = g_strstrip (g_strndup (next, end - next));
-    if (*next == '<') {
-      g_string_append_printf (typed, "(double)%s", value);
-    } else {
-      g_auto (GValue) text = G_VALUE_INIT;
-      g_autoptr (GString) plain = g_string_new (NULL);
-
-      for (const char *c = value + (*next == '"');
-           *c && !(*next == '"' && *c == '"'); c++)
-        g_string_append_c (plain, *next == '"' && *c == '\\' ? *++c : *c);
-      g_value_set_string (g_value_init (&text, G_TYPE_STRING), plain->str);
-
-      g_autofree char *escaped = gst_value_serialize (&text);
-      g_string_append_printf (typed, "(string)%s", escaped);
-    }
+    append_as_string (typed, next, end);
     next = end;
   }
   return g_string_free (g_steal_pointer (&typed), FALSE);
@@ -182,40 +197,20 @@ gst_cf_entries_parse (const char *property, const char *text,
 }
 
 gboolean
-gst_cf_value_get_number (const GValue *value, gdouble *number)
+gst_cf_parse_number (const char *text, gdouble *number)
 {
-  g_auto (GValue) converted = G_VALUE_INIT;
+  char *end;
 
-  g_value_init (&converted, G_TYPE_DOUBLE);
-  if (!value ||
-      !(G_VALUE_HOLDS_STRING (value)
-              ? g_value_get_string (value) && *g_value_get_string (value) &&
-                  gst_value_deserialize (&converted, g_value_get_string (value))
-              : g_value_transform (value, &converted)))
-    return FALSE;
-  *number = g_value_get_double (&converted);
-  return isfinite (*number);
+  *number = g_ascii_strtod (text, &end);
+  return end > text && !end[strspn (end, " \t\r\n")] && isfinite (*number);
 }
 
 gboolean
 gst_cf_entry_get_number (
     const GstCfEntry *entry, const char *key, gdouble *number, GError **error)
 {
-  const GValue *value = gst_structure_get_value (entry->fields, key);
+  const char *text = gst_structure_get_string (entry->fields, key);
 
-  return !value || gst_cf_value_get_number (value, number) ||
+  return !text || gst_cf_parse_number (text, number) ||
       gst_cf_entry_fail (entry, error, "%s must be a number", key);
-}
-
-gboolean
-gst_cf_entry_get_text (
-    const GstCfEntry *entry, const char *key, char **text, GError **error)
-{
-  const char *given = gst_structure_get_string (entry->fields, key);
-
-  if (given)
-    *text = g_strdup (given);
-  return given || !gst_structure_has_field (entry->fields, key) ||
-      gst_cf_entry_fail (
-          entry, error, "%s must be text in quotation marks", key);
 }

@@ -9,7 +9,7 @@
 typedef struct {
   const char *property; /* that the list is the value of */
   char *text; /* as it was written */
-  GstStructure *fields;
+  GstStructure *fields; /* all strings */
 } GstCfEntry;
 
 /* Returns an array of GstCfEntry with distinct names, and with no keys but
@@ -22,10 +22,8 @@ gboolean gst_cf_entry_fail (const GstCfEntry *entry, GError **error,
     const char *format, ...) G_GNUC_PRINTF (3, 4);
 
 /* A finite number, whole or not. */
-gboolean gst_cf_value_get_number (const GValue *value, gdouble *number);
+gboolean gst_cf_parse_number (const char *text, gdouble *number);
 
-/* These leave their result as it is if @key is missing. The text is to free. */
+/* Leaves @number as it is if @key is missing. */
 gboolean gst_cf_entry_get_number (
     const GstCfEntry *entry, const char *key, gdouble *number, GError **error);
-gboolean gst_cf_entry_get_text (
-    const GstCfEntry *entry, const char *key, char **text, GError **error);

@@ -45,9 +45,12 @@ static gboolean
 read_polygon (const GstCfEntry *entry, GstCfZone *zone, GError **error)
 {
   static const char *const rectangle_keys[] = { "x", "y", "width", "height" };
-  const GValue *points = gst_structure_get_value (entry->fields, "points");
-  guint count =
-      GST_VALUE_HOLDS_ARRAY (points) ? gst_value_array_get_size (points) : 0;
+  const char *points = gst_structure_get_string (entry->fields, "points");
+  gboolean is_list = *points == '<' && g_str_has_suffix (points, ">");
+  g_autofree char *inside =
+      is_list ? g_strndup (points + 1, strlen (points) - 2) : g_strdup ("");
+  g_auto (GStrv) numbers = g_strsplit (inside, ",", -1);
+  guint count = g_strv_length (numbers);
 
   for (gsize i = 0; i < G_N_ELEMENTS (rectangle_keys); i++) {
     if (gst_structure_has_field (entry->fields, rectangle_keys[i]))
@@ -63,8 +66,7 @@ read_polygon (const GstCfEntry *entry, GstCfZone *zone, GError **error)
   for (guint i = 0; i < count; i++) {
     GstCfPoint *corner = &zone->corners[i / 2];
 
-    if (!gst_cf_value_get_number (gst_value_array_get_value (points, i),
-            i % 2 ? &corner->y : &corner->x))
+    if (!gst_cf_parse_number (numbers[i], i % 2 ? &corner->y : &corner->x))
       return gst_cf_entry_fail (entry, error, "points must be numbers");
   }
   return TRUE;
@@ -73,13 +75,12 @@ read_polygon (const GstCfEntry *entry, GstCfZone *zone, GError **error)
 static gboolean
 read_zone (const GstCfEntry *entry, GstCfZone *zone, GError **error)
 {
-  g_autofree char *ignore = NULL;
+  const char *ignore = gst_structure_get_string (entry->fields, "ignore");
   g_auto (GValue) boolean = G_VALUE_INIT;
 
   zone->name = g_strdup (gst_structure_get_name (entry->fields));
-  if (!gst_cf_entry_get_text (entry, "label", &zone->label, error) ||
-      !gst_cf_entry_get_text (entry, "ignore", &ignore, error) ||
-      !(gst_structure_has_field (entry->fields, "points")
+  zone->label = g_strdup (gst_structure_get_string (entry->fields, "label"));
+  if (!(gst_structure_has_field (entry->fields, "points")
               ? read_polygon
               : read_rectangle) (entry, zone, error))
     return FALSE;

@@ -139,6 +139,8 @@ static const struct {
   { "\"Tür <b>&%s \\\"1\\\" 門\"", "Tür <b>&%s \"1\" 門" },
   { "\"a, b; c=d\"", "a, b; c=d" },
   { "Front door ", "Front door" },
+  { "<b>Gate</b>", "<b>Gate</b>" },
+  { "(old) barn", "(old) barn" },
   { "007", "007" },
   { "No", "No" },
   { "NULL", "NULL" },
