@@ -7,6 +7,9 @@ test_env = environment({
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
 })
 
+# The sanitizers are several times slower, so they get fewer random cases.
+sanitized = get_option('b_sanitize') != 'none'
+
 # Where a suite can run: the back end to ask for, and the arguments of test().
 targets = {}
 foreach backend : ['cpu', 'cuda']

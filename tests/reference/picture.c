@@ -250,6 +250,16 @@ first_bit (const GstVideoFormatInfo *finfo, int c)
       (finfo->format == GST_VIDEO_FORMAT_BGR10A2_LE && c < 3 ? 2 - c : c);
 }
 
+/* At any address. */
+static guint32
+read_word (const guint8 *bytes)
+{
+  guint32 word;
+
+  memcpy (&word, bytes, sizeof word);
+  return GUINT32_FROM_LE (word);
+}
+
 static void
 write_code (const GstVideoFormatInfo *finfo, int c, guint8 *sample, guint code)
 {
@@ -257,9 +267,9 @@ write_code (const GstVideoFormatInfo *finfo, int c, guint8 *sample, guint code)
   guint word = code << ref_format_shift (finfo);
 
   if (is_rgb10 (finfo)) {
-    word = (c > 0 ? GST_READ_UINT32_LE (sample) : 0) |
-        code << first_bit (finfo, c);
-    GST_WRITE_UINT32_LE (sample, word);
+    word = (c > 0 ? read_word (sample) : 0) | code << first_bit (finfo, c);
+    word = GUINT32_TO_LE (word);
+    memcpy (sample, &word, sizeof word);
     return;
   }
   sample[low] = word & 255;
@@ -271,7 +281,7 @@ static int
 read_sample (const GstVideoFormatInfo *finfo, int c, const guint8 *sample)
 {
   if (is_rgb10 (finfo))
-    return GST_READ_UINT32_LE (sample) >> first_bit (finfo, c) & 1023;
+    return read_word (sample) >> first_bit (finfo, c) & 1023;
   if (finfo->depth[0] == 8)
     return *sample;
   if (finfo->format == GST_VIDEO_FORMAT_GRAY16_BE)
