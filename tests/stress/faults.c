@@ -140,10 +140,11 @@ inject_all (Chain *chain, GstVideoFormat format, SourceKind source, int frames)
   g_autoptr (GArray) faults = list_faults (&scenario);
   guint most = stress_count (G_MAXINT), injected = 0;
 
-  for (guint i = 0; i < MIN (faults->len, most) && !stress_out_of_time ();
-       i++) {
+  for (guint i = 0; i < MIN (faults->len, most); i++) {
     Fault fault = g_array_index (faults, Fault, i);
 
+    if (fault.occurrence > 1 && stress_out_of_time ())
+      break;
     g_debug (
         "call %d of %s", fault.occurrence, spy_function_name (fault.function));
     injected += inject (&scenario, fault);
