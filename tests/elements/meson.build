@@ -1,7 +1,7 @@
 # The suites find these beside themselves. The stand-in's suffix keeps it out of
 # registries that scan the build tree.
 child_programs = [
-  executable('probe', 'child/probe.c', include_directories: root_include,
+  executable('probe', 'child/probe.c', sanitizer_sources, include_directories: root_include,
     dependencies: [gst_dep, dependency('dl')]),
   shared_module('standin', 'child/standin.c', name_prefix: '', name_suffix: 'module',
     dependencies: gst_dep),

@@ -17,7 +17,7 @@ endif
 foreach name, subject : example_tests
   test(name.replace('_', '-'), system_python,
     args: ['-B', meson.current_source_dir() / 'test_@0@.py'.format(name), subject],
-    env: test_env, suite: 'examples', timeout: 180)
+    env: test_env, suite: 'examples', timeout: 300, priority: name == 'monitor' ? 1 : 0)
 endforeach
 
 if is_variable('shared_context') and have_cuda

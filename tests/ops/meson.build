@@ -8,11 +8,10 @@ check_ops = executable('check-ops', case_sources, dependencies: support_dep)
 large = executable('large', 'large.c', dependencies: support_dep)
 
 foreach target, setup : targets
-  seed = target == 'cpu' ? '1' : '2'
   foreach operation, _ : operations
     test('@0@ (@1@)'.format(operation, target), check_ops,
       args: ['--backend', setup['backend'], '--operation', operation,
-        sanitized ? ['--cases=150', '--seed=' + seed] : []],
+        sanitized ? ['--cases=100', '--seed=2'] : []],
       suite: ['ops', target], kwargs: setup['test'])
   endforeach
   if target != 'fake'

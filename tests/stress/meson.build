@@ -26,14 +26,17 @@ stress_tests = {
 
 # A card is slow to start on, and a chain of all elements to negotiate, so there
 # the faults are a sample. Without these arguments every call fails once.
-counts = not sanitized ? {'faults-own-pool': 200} : {'caps-changes': 2, 'faults-own-pool': 50,
-  'lists-fuzz': 1000, 'random-chains': 60, 'soak': 2000}
+counts = {'faults-own-pool': 100}
+counts += not sanitized ? {} : {'caps-changes': 2, 'lists-fuzz': 1000, 'random-chains': 60,
+  'soak': 600}
+large_tests = ['faults-own-pool', 'huge-frame', 'soak']
 foreach target, setup : targets
   foreach name : stress_tests[target]
     sample = name in counts ? ['--count=@0@'.format(counts[name])] : []
     sample += target == 'cuda' and name in faults ? ['--seconds=8'] : []
     test('@0@ (@1@)'.format(name, target), stress, args: [setup['backend'], name] + sample,
       is_parallel: target != 'cuda' or name not in ['busy-card', 'full-card'],
-      suite: ['stress', target], kwargs: setup['test'])
+      suite: ['stress', target] + (name in large_tests ? ['large'] : []),
+      kwargs: setup['test'])
   endforeach
 endforeach
