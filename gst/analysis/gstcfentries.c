@@ -133,7 +133,7 @@ parse_entry (GstCfEntry *entry, const char *const *keys, GError **error)
   char *end = NULL;
   if (typed && g_ascii_isalpha (*typed))
     entry->fields = gst_structure_from_string (typed, &end);
-  if (!entry->fields || *end)
+  if (!entry->fields || !end || *end)
     return gst_cf_entry_fail (entry, error,
         "write it as name,key=value,key=value, with a name of ASCII letters, "
         "digits and dashes");

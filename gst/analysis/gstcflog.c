@@ -39,6 +39,7 @@ gst_cf_log_close (GstCfLog *log)
   g_free (log);
 }
 
+/* Structures and arrays hold each other. NOLINTBEGIN(misc-no-recursion) */
 static void add_fields (JsonBuilder *json, const GstStructure *fields);
 
 static void
@@ -95,6 +96,7 @@ add_fields (JsonBuilder *json, const GstStructure *fields)
         json, gst_structure_get_value (fields, name));
   }
 }
+/* NOLINTEND(misc-no-recursion) */
 
 gboolean
 gst_cf_log_write (GstCfLog *log, const GstStructure *message, GError **error)

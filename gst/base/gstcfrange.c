@@ -73,7 +73,9 @@ gst_cf_range_read (GstBuffer *buffer, const CfImage *frame, GstCfRange *range)
           G_TYPE_INT, &white, NULL)) {
     CfImage image = *frame;
 
-    image.format.depth = CLAMP (depth, image.limited_range ? 8 : 1, 16);
+    image.format.depth = CLAMP (depth, 1, 16);
+    /* No shallower format has a limited range. */
+    image.limited_range = frame->limited_range && image.format.depth >= 8;
     black = cf_image_black (&image);
     white = cf_image_white (&image);
   }

@@ -234,12 +234,12 @@ gst_cf_canvas_add_label (GstCfCanvas *canvas, const GstCfWord *words,
   int text_width = gst_cf_canvas_measure (canvas, words),
       space = 2 * canvas->stroke;
   CfRect box = { 0, 0, text_width + 2 * canvas->gap, canvas->row_height };
+  int left = subject.x - canvas->stroke / 2;
   int right = subject.x + subject.width, bottom = subject.y + subject.height;
   int above = subject.y - box.height - space,
       level = subject.y - box.height / 2;
-  const GstCfPoint at_corners[] = { { subject.x - canvas->stroke / 2, above },
-    { subject.x + space, subject.y + space },
-    { subject.x - canvas->stroke / 2, bottom + space },
+  const GstCfPoint at_corners[] = { { left, above },
+    { subject.x + space, subject.y + space }, { left, bottom + space },
     { right - box.width, above }, { right - box.width, bottom + space },
     { subject.x + space, bottom - box.height - space } };
   const GstCfPoint beside[] = { { subject.x + canvas->em, level },

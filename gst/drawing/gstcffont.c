@@ -4,6 +4,7 @@
 #include "gst/drawing/gstcffont.h"
 
 #ifdef HAVE_PANGO
+#include <math.h>
 #include <pango/pangocairo.h>
 #endif
 
@@ -41,11 +42,9 @@ gst_cf_font_new (const char *description, int size, int max_width)
       pango_units_to_double (pango_font_description_get_size (given));
 
   if (asked > 0)
-    size = asked *
-            (pango_font_description_get_size_is_absolute (given)
-                    ? 1
-                    : DOTS_PER_POINT) +
-        0.5;
+    size = lround (asked *
+        (pango_font_description_get_size_is_absolute (given) ? 1
+                                                             : DOTS_PER_POINT));
   if (!pango_font_description_get_family (given))
     pango_font_description_set_family_static (given, "Sans");
   *font = (GstCfFont){ CLAMP (size, 1, MAX_SIZE), given,

@@ -119,7 +119,7 @@ from_top_corner (CfRect bounds, const GstCfPoint *corners, int n_corners)
 static GstCfPoint *
 move_corners (const GstCfReportMeta *meta, const GstCfZone *zone)
 {
-  GstCfPoint *corners = g_new (GstCfPoint, zone->n_corners);
+  GstCfPoint *corners = g_new0 (GstCfPoint, zone->n_corners);
 
   for (int i = 0; i < zone->n_corners; i++)
     corners[i] = gst_cf_transform_point (&meta->transform, zone->corners[i]);
@@ -161,6 +161,7 @@ draw_zone (GstCfCanvas *canvas, const GstCfReportMeta *meta,
 
   CfRect bounds = gst_cf_canvas_bound (canvas, corners, zone->n_corners);
   if (bounds.width == 0 || bounds.height == 0)
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): g_autofree */
     return;
 
   gst_cf_canvas_add_outline (canvas, corners, zone->n_corners,

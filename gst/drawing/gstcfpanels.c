@@ -230,6 +230,7 @@ render_palette (GstCfCanvas *canvas, CfPalette palette, int width, int height)
     pixels[i] = 0xff000000 |
         colors[(height - 1 - i / width) * (CF_PALETTE_SIZE - 1) /
             MAX (height - 1, 1)];
+  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): g_autofree */
   return gst_cf_atlas_add (&canvas->atlas, key,
       (GstCfSprite){ 0, width, height }, sizeof *pixels, (guint8 *) pixels,
       width * sizeof *pixels);

@@ -4,6 +4,7 @@
 
 #include "kernels/core/image.h"
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): they are few */
 typedef struct {
   CfRect bounds; /* the smallest that holds them all */
   uint32_t n_pixels; /* may be 0 */

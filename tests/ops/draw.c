@@ -33,7 +33,7 @@ pick_shape (
   if (shape.kind >= CF_DRAW_MASK) {
     shape.x0 = floorf (shape.x0);
     shape.y0 = floorf (shape.y0);
-    shape.data = 4 * case_int (test, 0, atlas->size / 4 - width * height);
+    shape.data = 4 * case_int (test, 0, atlas->size / 4.0 - width * height);
   } else if (case_one_in (test, 2)) {
     width *= 8;
     height *= shape.kind == CF_DRAW_LINE ? case_int (test, -4, 4) : 3;

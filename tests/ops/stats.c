@@ -130,6 +130,7 @@ expect (Expected *expected, const RefPicture *in, const RefPicture *previous,
 
     for (int k = 0; k < expected->areas[i].n_rects; k++)
       ref_mark_rect (inside, &in->info, expected->areas[i].rects[k]);
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): g_autofree */
     expected->results[i] = ref_measure_area (in, previous, params, inside,
         cf_stats_histogram (
             expected->results, expected->n_areas, params->n_bins, i));

@@ -78,5 +78,6 @@ check_tensor (Case *test)
   g_autofree guint8 *bytes = g_malloc (size);
   for (gsize i = 0; i < size; i++)
     bytes[i] = out->component[0].codes[i];
+  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): g_autofree */
   case_fail (test, "the tensor", ref_tensor_compare (in, &params, bytes));
 }

@@ -102,7 +102,7 @@ check_tensorstats (Case *test)
       size = n_samples * cf_tensor_sample_size (type);
   g_autoptr (RefPicture) in =
       ref_picture_new_format (GST_VIDEO_FORMAT_GRAY8, size, 1);
-  g_autofree guint8 *bytes = g_malloc (size);
+  g_autofree guint8 *bytes = g_malloc0 (size);
   fill (test, type, bytes, n_samples);
   for (int i = 0; i < size; i++)
     in->component[0].codes[i] = bytes[i];
@@ -116,9 +116,11 @@ check_tensorstats (Case *test)
       for (int y = rect->y; y < rect->y + rect->height; y++)
         memset (inside + y * width + rect->x, TRUE, rect->width);
     }
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): g_autofree */
     expected.stats[i] = ref_tensorstats (type, bytes, width, n_samples, inside);
   }
 
+  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): g_autofree */
   CfTensorStatsParams params = { type, width, areas, expected.n_areas,
     ++serial };
   case_measure (

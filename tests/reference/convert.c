@@ -182,6 +182,8 @@ sample_at (const Conversion *self, int c, int x, int y)
 {
   const RefGrid *grid = self->grid[c];
   gsize width = GST_VIDEO_SUB_SCALE (grid[0].shift, grid[0].length);
+
+  g_assert (self->samples[c]);
   double code =
       self->samples[c][(y >> grid[1].shift) * width + (x >> grid[0].shift)];
 

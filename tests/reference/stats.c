@@ -101,6 +101,7 @@ ref_measure_area (const RefPicture *in, const RefPicture *previous,
     }
   }
   if (stats.count == 0)
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): g_autofree */
     return stats;
 
   guint64 dropped =
@@ -128,6 +129,7 @@ ref_measure (const RefPicture *in, const RefPicture *previous,
   ref_mark_rect (inside, info,
       params->region.width ? params->region
                            : (CfRect){ 0, 0, info->width, info->height });
+  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): g_autofree */
   return ref_measure_area (in, previous, params, inside, histogram);
 }
 

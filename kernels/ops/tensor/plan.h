@@ -102,7 +102,7 @@ cf_tensor_window (const CfTensorSide *side, const CfTensorGrid *grid,
 CF_INLINE float
 cf_tensor_sinc (float t)
 {
-  int whole = t + 0.5F;
+  int whole = t + 0.5F; /* NOLINT(bugprone-incorrect-roundings): t >= 0 */
   float rest = t - whole, square = rest * rest;
   float near = fmaf (square,
       fmaf (square,
