@@ -113,6 +113,7 @@ rig_set_input (Rig *rig, const GstVideoInfo *info, const char *feature)
 {
   GstCaps *caps = gst_video_info_to_caps (info);
 
+  g_assert (info->finfo);
   if (gst_cf_format_is_bayer (info->finfo)) {
     gst_structure_set_name (gst_caps_get_structure (caps, 0), "video/x-bayer");
     gst_caps_set_simple (
