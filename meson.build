@@ -9,6 +9,7 @@ project('gst-cudafilters', 'c',
 # they then look for.
 operations = {
   'annotate': [],
+  'blobs': [],
   'box': ['box'],
   'canny': ['canny'],
   'convert': [],

@@ -7,6 +7,7 @@ format_dep = declare_dependency(
 
 plugin_sources = files(
   'analysis/gstcfalarms.c',
+  'analysis/gstcfbloblist.c',
   'analysis/gstcfentries.c',
   'analysis/gstcflog.c',
   'analysis/gstcforigin.c',

@@ -16,6 +16,9 @@
 
 #define SQUARE_SIDE 3
 
+#define PIXELS_PER_PART 21000
+#define MAX_PART_RADIUS 30
+
 static void
 put (RefPicture *picture, int x, int y, double code)
 {
@@ -112,6 +115,57 @@ scene_draw_checkerboard (RefPicture *picture)
       int column = x / SQUARE_SIDE, row = y / SQUARE_SIDE;
 
       put (picture, x, y, column + row == 0 ? 255 : (column + row) % 2 * 20);
+    }
+  }
+}
+
+void
+scene_draw_thin_spiral (RefPicture *picture)
+{
+  static const int steps[][2] = { { 1, 0 }, { 0, 1 }, { -1, 0 }, { 0, -1 } };
+  int lengths[] = { picture->info.width - 1, picture->info.height - 1 };
+  int x = 0, y = 0;
+
+  fill (picture, 0);
+  put (picture, x, y, 255);
+  for (int side = 0; lengths[side % 2] >= 2; side++) {
+    for (int i = 0; i < lengths[side % 2]; i++) {
+      x += steps[side % 4][0];
+      y += steps[side % 4][1];
+      put (picture, x, y, 255);
+    }
+    if (side > 0)
+      lengths[side % 2] -= 2;
+  }
+}
+
+void
+scene_draw_pixel_checkerboard (RefPicture *picture)
+{
+  for (int y = 0; y < picture->info.height; y++) {
+    for (int x = 0; x < picture->info.width; x++)
+      put (picture, x, y, (x + y) % 2 ? 0 : 255);
+  }
+}
+
+void
+scene_draw_parts (RefPicture *picture)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  int count = 4 + picture->info.width * picture->info.height / PIXELS_PER_PART;
+
+  fill (picture, 40);
+  for (int i = 0; i < count; i++) {
+    int centre_x = random_int (random, 0, picture->info.width - 1);
+    int centre_y = random_int (random, 0, picture->info.height - 1);
+    int across = random_int (random, 3, MAX_PART_RADIUS);
+    int down = random_int (random, 3, MAX_PART_RADIUS);
+
+    for (int y = -down; y <= down; y++) {
+      for (int x = -across; x <= across; x++) {
+        if (hypot ((double) x / across, (double) y / down) <= 1)
+          put (picture, centre_x + x, centre_y + y, 200);
+      }
     }
   }
 }

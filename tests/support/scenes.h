@@ -21,5 +21,12 @@ void scene_draw_faint_spiral (RefPicture *picture);
 /* Small, faint squares, but for a bright first one. */
 void scene_draw_checkerboard (RefPicture *picture);
 
+/* White on black: a line of one pixel that winds inwards, with gaps of one. */
+void scene_draw_thin_spiral (RefPicture *picture);
+/* Every other pixel is white, and the rest black. */
+void scene_draw_pixel_checkerboard (RefPicture *picture);
+/* Bright ellipses on a dark ground. At 4K they are 386, on 4% of the frame. */
+void scene_draw_parts (RefPicture *picture);
+
 /* Flat, with normally distributed noise. */
 void scene_draw_noise (RefPicture *picture, double deviation, guint32 seed);

@@ -1,0 +1,367 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A slice goes down its rows, and keeps only the blobs that reach the last one.
+ * Those that touch its top or bottom are joined up when all slices are done. */
+#include "kernels/core/cpu.h"
+#include "kernels/ops/blobs/plan.h"
+
+#include <string.h>
+
+/* What is known of a blob so far. Joined parts form a tree, whose root has the
+ * sums of all. */
+typedef struct Part Part;
+struct Part {
+  CfBlob blob;
+  Part *parent; /* NULL for a root */
+  Part *next_unused;
+  bool is_closed;
+};
+
+/* Set pixels side by side, from @start to before @end. */
+typedef struct {
+  int start, end;
+  Part *part;
+} Stretch;
+
+typedef struct {
+  Stretch *stretches;
+  int count;
+} Row;
+
+/* Its list has room for twice the length that is wanted, so that it is seldom
+ * sorted. */
+typedef struct {
+  CfBlobs *blobs;
+  uint64_t least_key; /* that can still be listed */
+} Tally;
+
+/* The start of a slice's scratch memory. */
+typedef struct {
+  bool has_rows;
+  Row first, last, spare;
+  /* The parts of the first row come first, and last to the end. */
+  Part *parts, *untouched, *unused;
+  Tally tally;
+  uint8_t *gray, *flags;
+} Scan;
+
+static gsize
+tally_size (const CfBlobsPlan *plan, gsize rows)
+{
+  gsize most_blobs = rows * (plan->reader.width / 2 + 1);
+
+  return sizeof (CfBlobs) +
+      (MIN (2 * (gsize) plan->max_listed, most_blobs) + 1) * sizeof (CfBlob);
+}
+
+static void
+offer (const CfBlobsPlan *plan, Tally *tally, const CfBlob *blob)
+{
+  CfBlobs *blobs = tally->blobs;
+
+  if (plan->max_listed == 0 || cf_blobs_key (plan, blob) < tally->least_key)
+    return;
+  blobs->listed[blobs->n_listed++] = *blob;
+  if (blobs->n_listed == 2 * plan->max_listed) {
+    cf_blobs_sort (plan, blobs);
+    tally->least_key = cf_blobs_key (plan, &blobs->listed[blobs->n_listed - 1]);
+  }
+}
+
+/* For a part to which nothing more can be joined. */
+static void
+close_part (const CfBlobsTask *self, Tally *tally, Part *part)
+{
+  const CfBlobsPlan *plan = &self->plan;
+  const CfBlob *blob = &part->blob;
+  bool is_new = !part->parent && !part->is_closed;
+
+  part->is_closed = true;
+  if (!is_new || !cf_blobs_counts (plan, blob))
+    return;
+
+  tally->blobs->count++;
+  offer (plan, tally, blob);
+  if (!self->zones)
+    return;
+
+  int x = cf_blobs_center (plan, blob->sum_x, blob->area);
+  int y = cf_blobs_center (plan, blob->sum_y, blob->area);
+  for (int i = 0; i < plan->n_zones; i++)
+    tally->blobs->zone_counts[i] += cf_blobs_zone_holds (self->zones, i, x, y);
+}
+
+static Part *
+find_root (Part *part)
+{
+  for (; part->parent; part = part->parent) {
+    if (part->parent->parent)
+      part->parent = part->parent->parent;
+  }
+  return part;
+}
+
+CF_INLINE void
+add_blob (CfBlob *blob, const CfBlob *other)
+{
+  if (other->top < blob->top ||
+      (other->top == blob->top && other->first_x < blob->first_x)) {
+    blob->top = other->top;
+    blob->first_x = other->first_x;
+  }
+  blob->left = MIN (blob->left, other->left);
+  blob->right = MAX (blob->right, other->right);
+  blob->bottom = MAX (blob->bottom, other->bottom);
+  blob->area += other->area;
+  blob->sum_x += other->sum_x;
+  blob->sum_y += other->sum_y;
+}
+
+/* Returns the root of both. It is the one that comes first in memory, so that
+ * no part of a first row depends on one that may be used again. */
+static Part *
+join_parts (Part *first, Part *second)
+{
+  first = find_root (first);
+  second = find_root (second);
+
+  Part *root = MIN (first, second), *child = MAX (first, second);
+  if (root != child) {
+    add_blob (&root->blob, &child->blob);
+    child->parent = root;
+  }
+  return root;
+}
+
+/* Joins each stretch of @row to those that it touches in the row @above. */
+static void
+join_rows (const CfBlobsPlan *plan, const Row *above, Row *row)
+{
+  const Stretch *upper = above->stretches, *end = upper + above->count;
+  int reach = plan->diagonals;
+
+  for (int i = 0; i < row->count; i++) {
+    Stretch *lower = &row->stretches[i];
+
+    while (upper < end && upper->end + reach <= lower->start)
+      upper++;
+    for (const Stretch *each = upper;
+         each < end && each->start < lower->end + reach; each++)
+      lower->part =
+          lower->part ? join_parts (lower->part, each->part) : each->part;
+  }
+}
+
+static CF_VECTORIZED void
+compare_row (
+    const CfBlobsPlan *plan, const uint8_t *gray, uint8_t *restrict flags)
+{
+  int width = plan->reader.width;
+  uint16_t least = plan->least_code;
+  uint8_t flip = plan->flip & 1;
+
+  if (cf_packing_sample_size (plan->reader.packing) == 1) {
+    for (int x = 0; x < width; x++)
+      flags[x] = (gray[x] >= (uint8_t) least) ^ flip;
+  } else {
+    for (int x = 0; x < width; x++)
+      flags[x] = (((const CfSample16 *) gray)[x] >= least) ^ flip;
+  }
+}
+
+/* A word from bytes that are 0 or 1. */
+static uint32_t
+pack_flags (const uint8_t *flags)
+{
+  const uint64_t to_top_byte = 0x0102040810204080;
+  uint64_t eights[CF_BLOBS_WORD / 8], any = 0;
+  uint32_t word = 0;
+
+  memcpy (eights, flags, sizeof eights);
+  for (gsize i = 0; i < G_N_ELEMENTS (eights); i++)
+    any |= eights[i];
+  for (gsize i = 0; any && i < G_N_ELEMENTS (eights); i++)
+    word |= GUINT64_FROM_LE (eights[i]) * to_top_byte >> 56 << 8 * i;
+  return word;
+}
+
+static void
+find_stretches (const CfBlobsTask *self, const Scan *scan, int y, Row *row)
+{
+  const CfBlobsPlan *plan = &self->plan;
+  int width = plan->reader.width;
+  Stretch *next = row->stretches;
+  uint32_t is_inside = 0;
+
+  compare_row (plan, cf_gray_peek_row (&plan->reader, 0, y, width, scan->gray),
+      scan->flags);
+  for (int x = 0; x < width; x += CF_BLOBS_WORD) {
+    uint32_t word = pack_flags (scan->flags + x);
+
+    if (self->mask)
+      word &= self->mask[y * plan->words_per_row + x / CF_BLOBS_WORD];
+    for (uint32_t changes = word ^ (word << 1 | is_inside); changes;
+         changes &= changes - 1, is_inside ^= 1) {
+      if (is_inside)
+        next++->end = x + __builtin_ctz (changes);
+      else
+        *next = (Stretch){ x + __builtin_ctz (changes), width };
+    }
+  }
+  row->count = next - row->stretches + is_inside;
+}
+
+static void
+add_stretch (Scan *scan, Stretch *stretch, uint32_t y)
+{
+  uint32_t left = stretch->start, right = stretch->end - 1;
+  uint64_t length = stretch->end - left;
+  CfBlob blob = { left, y, right, y, length, left, length * (left + right) / 2,
+    length * y };
+
+  if (stretch->part) {
+    stretch->part = find_root (stretch->part);
+    add_blob (&stretch->part->blob, &blob);
+    return;
+  }
+  if (scan->unused) {
+    stretch->part = scan->unused;
+    scan->unused = scan->unused->next_unused;
+  } else {
+    stretch->part = scan->untouched++;
+  }
+  *stretch->part = (Part){ blob };
+}
+
+static void
+scan_row (const CfBlobsTask *self, Scan *scan, uint32_t y)
+{
+  Row above = scan->last, row = scan->spare;
+
+  find_stretches (self, scan, y, &row);
+  join_rows (&self->plan, &above, &row);
+  for (int i = 0; i < row.count; i++)
+    add_stretch (scan, &row.stretches[i], y);
+
+  for (int i = 0; i < above.count; i++) {
+    Part *part = above.stretches[i].part;
+
+    if (part < scan->parts + scan->first.count || part->is_closed ||
+        part->blob.bottom == y)
+      continue;
+    close_part (self, &scan->tally, part);
+    part->next_unused = scan->unused;
+    scan->unused = part;
+  }
+  scan->last = row;
+  scan->spare = above;
+}
+
+/* Takes @size bytes after the @used ones of @memory, which may be NULL. */
+static gpointer
+take (gpointer memory, gsize *used, gsize size)
+{
+  gsize start = *used;
+
+  *used += (size + CF_MEMORY_ALIGNMENT - 1) & -CF_MEMORY_ALIGNMENT;
+  return memory ? (guint8 *) memory + start : NULL;
+}
+
+/* Points @scan into the @memory of a slice of @rows, and returns its size. */
+static gsize
+lay_out (const CfBlobsPlan *plan, int rows, gpointer memory, Scan *scan)
+{
+  gsize width = (gsize) plan->words_per_row * CF_BLOBS_WORD, used = 0;
+  gsize row_size = width / 2 * sizeof (Stretch);
+
+  take (memory, &used, sizeof (Scan));
+  scan->first.stretches = take (memory, &used, row_size);
+  scan->last.stretches = take (memory, &used, row_size);
+  scan->spare.stretches = take (memory, &used, row_size);
+  scan->parts = take (memory, &used, 3 * width / 2 * sizeof (Part));
+  scan->gray = take (memory, &used, width * sizeof (uint16_t));
+  scan->flags = take (memory, &used, width);
+  scan->tally.blobs = take (memory, &used, tally_size (plan, rows));
+  return used;
+}
+
+static void
+scan_slice (const CfTask *task, const CfSlice *slice)
+{
+  const CfBlobsTask *self = (const CfBlobsTask *) task;
+  Scan *scan = slice->scratch;
+
+  *scan = (Scan){ slice->top < slice->bottom };
+  if (!scan->has_rows)
+    return;
+
+  lay_out (&self->plan, slice->bottom - slice->top, scan, scan);
+  scan->untouched = scan->parts;
+  memset (scan->flags, 0, (gsize) self->plan.words_per_row * CF_BLOBS_WORD);
+  memset (scan->tally.blobs, 0, sizeof (CfBlobs));
+
+  scan_row (self, scan, slice->top);
+  scan->first.count = scan->last.count;
+  memcpy (scan->first.stretches, scan->last.stretches,
+      scan->last.count * sizeof (Stretch));
+  for (int y = slice->top + 1; y < slice->bottom; y++)
+    scan_row (self, scan, y);
+}
+
+static gboolean
+configure (CfTask *task, GError **error)
+{
+  CfBlobsTask *self = (CfBlobsTask *) task;
+  int height = task->call.in->height;
+
+  task->slice_bytes =
+      lay_out (&self->plan, height / task->n_slices + 3, NULL, &(Scan){ 0 });
+  return cf_task_reserve (task, &self->results, CF_MEMORY_HOST,
+             tally_size (&self->plan, height), error) != NULL;
+}
+
+static void
+add_slice (const CfBlobsTask *self, Tally *tally, const Scan *scan)
+{
+  const CfBlobs *inner = scan->tally.blobs;
+
+  tally->blobs->count += inner->count;
+  for (int i = 0; i < self->plan.n_zones; i++)
+    tally->blobs->zone_counts[i] += inner->zone_counts[i];
+  for (uint32_t i = 0; i < inner->n_listed; i++)
+    offer (&self->plan, tally, &inner->listed[i]);
+
+  for (int i = 0; i < scan->first.count; i++)
+    close_part (self, tally, &scan->parts[i]);
+  for (int i = 0; i < scan->last.count; i++)
+    close_part (self, tally, scan->last.stretches[i].part);
+}
+
+static gconstpointer
+collect (CfTask *task, GError **error)
+{
+  CfBlobsTask *self = (CfBlobsTask *) task;
+  Tally tally = { memset (self->results.data, 0, sizeof (CfBlobs)) };
+  const Scan *above = NULL;
+
+  for (int i = 0; i < task->n_slices; i++) {
+    Scan *scan = cf_task_slice_scratch (task, i);
+
+    if (above && scan->has_rows)
+      join_rows (&self->plan, &above->last, &scan->first);
+    above = scan->has_rows ? scan : above;
+  }
+  for (int i = 0; i < task->n_slices; i++) {
+    const Scan *scan = cf_task_slice_scratch (task, i);
+
+    if (scan->has_rows)
+      add_slice (self, &tally, scan);
+  }
+  cf_blobs_sort (&self->plan, tally.blobs);
+  return tally.blobs;
+}
+
+const CfImplementation cf_blobs_cpu = {
+  .configure = configure,
+  .paths = { { "general", .run_slice = scan_slice } },
+  .collect = collect,
+};

@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "kernels/ops/blobs/plan.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Gray rises with the code, so no pixel need be expanded to be compared. */
+static uint32_t
+find_least_code (const CfImage *image, double threshold)
+{
+  bool deep = image->format.sample_size == 2;
+  uint32_t least_gray = ceil (threshold * (deep ? UINT16_MAX : UINT8_MAX));
+  CfGrayReader reader;
+
+  cf_gray_reader_init (&reader, image, CF_GRAY_BT601, true);
+  if (!reader.expands)
+    return least_gray;
+
+  uint32_t low = 0, high = reader.max_code;
+  while (low < high) {
+    uint32_t code = (low + high) / 2;
+
+    if ((deep ? cf_gray_expand16 (&reader.expansion, code)
+              : cf_gray_expand8 (code)) < least_gray)
+      low = code + 1;
+    else
+      high = code;
+  }
+  return low;
+}
+
+static void
+draw_rect (uint32_t *mask, gsize words_per_row, const CfRect *rect)
+{
+  int end = rect->x + rect->width;
+
+  for (int y = rect->y; y < rect->y + rect->height; y++) {
+    for (int x = rect->x & -CF_BLOBS_WORD; x < end; x += CF_BLOBS_WORD)
+      mask[y * words_per_row + x / CF_BLOBS_WORD] |=
+          (1ULL << MIN (end - x, CF_BLOBS_WORD)) -
+          (1ULL << MAX (rect->x - x, 0));
+  }
+}
+
+static gboolean
+make_mask (CfBlobsTask *self, const CfArea *area, GError **error)
+{
+  const CfImage *in = self->task.call.in;
+  gsize words_per_row = self->plan.words_per_row;
+
+  self->mask = NULL;
+  if (!area || area->n_pixels == (uint32_t) in->width * in->height)
+    return TRUE;
+
+  self->mask_size = words_per_row * in->height * sizeof (uint32_t);
+  uint32_t *mask = cf_task_reserve (
+      &self->task, &self->host_mask, CF_MEMORY_HOST, self->mask_size, error);
+  if (!mask)
+    return FALSE;
+
+  memset (mask, 0, self->mask_size);
+  for (int i = 0; i < area->n_rects; i++)
+    draw_rect (mask, words_per_row, &area->rects[i]);
+  self->mask = mask;
+  return TRUE;
+}
+
+static gboolean
+make_zones (CfBlobsTask *self, const CfArea *areas, GError **error)
+{
+  self->zones = NULL;
+  if (self->plan.n_zones == 0)
+    return TRUE;
+
+  self->zones_size = sizeof (CfBlobsZones);
+  for (int i = 0; i < self->plan.n_zones; i++)
+    self->zones_size += areas[i].n_rects * sizeof (CfRect);
+  CfBlobsZones *zones = cf_task_reserve (
+      &self->task, &self->host_zones, CF_MEMORY_HOST, self->zones_size, error);
+  if (!zones)
+    return FALSE;
+
+  for (int i = 0, n_rects = 0; i < self->plan.n_zones; i++) {
+    for (int k = 0; k < areas[i].n_rects; k++)
+      zones->rects[n_rects++] = areas[i].rects[k];
+    zones->bounds[i] = areas[i].bounds;
+    zones->first_rect[i + 1] = n_rects;
+  }
+  self->zones = zones;
+  return TRUE;
+}
+
+static gboolean
+configure (CfTask *task, GError **error)
+{
+  CfBlobsTask *self = (CfBlobsTask *) task;
+  const CfImage *in = task->call.in;
+  const CfBlobsParams *params = task->call.params;
+  int n_pixels = in->width * in->height;
+
+  self->plan = (CfBlobsPlan){
+    .least_code = find_least_code (in, params->threshold),
+    .flip = params->invert ? UINT32_MAX : 0,
+    .diagonals = params->connectivity == 8,
+    .min_area = params->min_area,
+    .max_area = params->max_area ? params->max_area : UINT32_MAX,
+    .max_listed = MIN (params->max_listed, (n_pixels + 1) / 2),
+    .words_per_row = (in->width + CF_BLOBS_WORD - 1) / CF_BLOBS_WORD,
+    .n_zones = params->n_zones,
+    .cell_size = MAX (params->cell_size, 1),
+    .place_bits = g_bit_storage (n_pixels),
+  };
+  cf_gray_reader_init (&self->plan.reader, in, CF_GRAY_BT601, false);
+  if (params->serial > 0 && params->serial == self->serial)
+    return TRUE;
+
+  self->serial = 0;
+  if (!make_mask (self, params->within, error) ||
+      !make_zones (self, params->zones, error))
+    return FALSE;
+  self->serial = params->serial;
+  return TRUE;
+}
+
+const CfOperation cf_blobs_operation = { "blobs", sizeof (CfBlobsTask),
+  configure, &cf_blobs_cpu, CF_IF_CUDA (&cf_blobs_cuda) };
+
+static int
+compare_blobs (const void *first, const void *second, void *plan)
+{
+  uint64_t a = cf_blobs_key (plan, first), b = cf_blobs_key (plan, second);
+
+  return (a < b) - (a > b);
+}
+
+void
+cf_blobs_sort (const CfBlobsPlan *plan, CfBlobs *blobs)
+{
+  qsort_r (blobs->listed, blobs->n_listed, sizeof (CfBlob), compare_blobs,
+      (gpointer) plan);
+  blobs->n_listed = MIN (blobs->n_listed, plan->max_listed);
+}

@@ -1,0 +1,248 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The first kernel: from a tile's pixels to its records and edges. */
+#pragma once
+
+#include "kernels/ops/blobs/tally.cuh"
+#include "kernels/ops/blobs/tile.cuh"
+#include "kernels/pixel/reader.cuh"
+
+/* Of a pixel's place in a tile, and of a key that ranks blobs within it. */
+constexpr int PLACE_BITS = 13, TILE_KEY_BITS = 2 * PLACE_BITS;
+static_assert (1 << PLACE_BITS == TILE_WIDTH * TILE_HEIGHT);
+
+CF_DEVICE uint2
+tile_origin ()
+{
+  return make_uint2 (blockIdx.x * TILE_WIDTH, blockIdx.y * TILE_HEIGHT);
+}
+
+/* A bit for each sample of a run that is at least @least. */
+template <int SIZE>
+CF_DEVICE uint32_t
+compare_run (const GrayRun<SIZE> &run, uint32_t least)
+{
+  /* These factors bring the lowest bits of a word's samples together. */
+  constexpr uint32_t GATHER = SIZE == 1 ? 0x10204080 : 0x40008000;
+  uint32_t bits = 0;
+
+#pragma unroll
+  for (int i = 4 * SIZE - 1; i >= 0; i--) {
+    uint32_t reached = SIZE == 1 ? __vsetgeu4 (run[i], least * EACH_BYTE)
+                                 : __vsetgeu2 (run[i], least * EACH_FIELD);
+
+    bits = __funnelshift_l (reached * GATHER, bits, 4 / SIZE);
+  }
+  return bits;
+}
+
+template <CfPacking PACKING>
+CF_DEVICE uint32_t
+read_word (const CfBlobsArguments &args)
+{
+  const CfBlobsPlan &plan = args.plan;
+  const CfGrayReader &reader = plan.reader;
+  int x = tile_origin ().x + own_place ().x;
+  int y = tile_origin ().y + own_place ().y;
+  RawRun<PACKING> runs[WORD / CF_RUN];
+  uint32_t word = 0;
+
+  if (x >= reader.width || y >= reader.height)
+    return 0;
+
+  uint32_t allowed = args.mask
+      ? __ldg (args.mask + y * plan.words_per_row + x / WORD)
+      : __funnelshift_lc (UINT32_MAX, 0, reader.width - x);
+  load_runs<PACKING> (
+      reader, runs, [&] (int i) { return make_int2 (x + i * CF_RUN, y); });
+#pragma unroll
+  for (int i = 0; i < WORD / CF_RUN; i++)
+    word |=
+        compare_run<SAMPLE_SIZE<PACKING>> (
+            gray_codes<PACKING> (reader, reader.mix, runs[i]), plan.least_code)
+        << i * CF_RUN;
+  return (word ^ plan.flip) & allowed;
+}
+
+/* A part, in the tile's own coordinates. */
+struct Part {
+  uint32_t left, right, bottom, area, first, sum_x, sum_y;
+
+  __device__ __forceinline__ bool is_piece () const
+  {
+    return area > 0 &&
+        (left == 0 || right == TILE_WIDTH - 1 || first < TILE_WIDTH ||
+            bottom == TILE_HEIGHT - 1);
+  }
+
+  /* Ranks as cf_blobs_key() does. It is 0 unless this is a blob that counts. */
+  __device__ __forceinline__ uint32_t key (const CfBlobsPlan &plan) const
+  {
+    CfBlob blob = blob_of (record ());
+
+    return area > 0 && !is_piece () && cf_blobs_counts (&plan, &blob)
+        ? ((area + 1) << PLACE_BITS) - 1 - first
+        : 0;
+  }
+
+  __device__ __forceinline__ CfBlobsRecord record () const
+  {
+    uint2 at = tile_origin ();
+
+    return { at.x + left, at.x + right, at.y + bottom, area,
+      (at.y + first / TILE_WIDTH) << 16 | at.x + first % TILE_WIDTH,
+      sum_x + at.x * area, sum_y + at.y * area };
+  }
+};
+
+/* Parts are measured in batches of one for each thread. */
+struct Batch {
+  Part parts[THREADS];
+  uint32_t record_of[THREADS];
+  uint32_t n_records, last_record;
+  Ranking ranking;
+};
+
+struct ScanMemory {
+  Tile tile;
+  union {
+    uint32_t parents[CF_BLOBS_TILE_PARTS];
+    Batch batch;
+  };
+  Counts counts;
+};
+
+/* For all threads. Each gets part @start plus its own number, which has no area
+ * if there is no such part. */
+CF_DEVICE Part
+measure_batch (ScanMemory &memory, uint32_t word, uint32_t start)
+{
+  Part *parts = memory.batch.parts;
+
+  parts[threadIdx.x] = { UINT32_MAX, 0, 0, 0, UINT32_MAX, 0, 0 };
+  __syncthreads ();
+  for_each_stretch (word, [&] (uint32_t node, int bit) {
+    uint32_t index = memory.tile.part_of[node] - start;
+
+    if (index >= THREADS)
+      return;
+
+    uint32_t length = stretch_length (word, bit), y = own_place ().y;
+    uint32_t left = own_place ().x + bit, right = left + length - 1;
+    Part &part = parts[index];
+    atomicMin (&part.left, left);
+    atomicMax (&part.right, right);
+    atomicMax (&part.bottom, y);
+    atomicAdd (&part.area, length);
+    atomicMin (&part.first, y * TILE_WIDTH + left);
+    atomicAdd (&part.sum_x, length * (left + right) / 2);
+    atomicAdd (&part.sum_y, length * y);
+  });
+  __syncthreads ();
+  return parts[threadIdx.x];
+}
+
+/* A tile keeps no more whole blobs than the list can hold, which bounds the
+ * memory for records. Returns the least key that it keeps. */
+CF_DEVICE uint32_t
+find_tile_cutoff (const CfBlobsPlan &plan, ScanMemory &memory, uint32_t word,
+    uint32_t n_parts)
+{
+  uint32_t keys[CF_BLOBS_TILE_PARTS / THREADS];
+  int n_keys = 0;
+
+  if (n_parts <= plan.max_listed)
+    return 1;
+#pragma unroll 1
+  for (uint32_t start = 0; plan.max_listed && start < n_parts; start += THREADS)
+    keys[n_keys++] = measure_batch (memory, word, start).key (plan);
+  return find_cutoff<uint32_t> (memory.batch.ranking, plan.max_listed,
+      TILE_KEY_BITS, [&] (auto function) {
+#pragma unroll 1
+        for (int i = 0; i < n_keys; i++)
+          function (keys[i]);
+      });
+}
+
+/* For all threads. Returns the number of a new record to those that @need one.
+ */
+CF_DEVICE uint32_t
+take_records (const CfBlobsArguments &args, Batch &batch, bool need)
+{
+  uint32_t rank = need ? atomicAdd (&batch.n_records, 1) : 0;
+
+  __syncthreads ();
+  if (threadIdx.x == 0 && batch.n_records > 0) {
+    batch.last_record = atomicAdd (&args.state->n_records, batch.n_records);
+    batch.n_records = 0;
+  }
+  __syncthreads ();
+  return need ? batch.last_record + 1 + rank : 0;
+}
+
+/* Calls @function with the x, y and place in the seams of each pixel of the
+ * tile's edges that the thread looks after. */
+template <class Function>
+CF_DEVICE void
+for_each_edge_pixel (const CfBlobsArguments &args, Function function)
+{
+  static_assert (THREADS == 2 * TILE_WIDTH && TILE_HEIGHT <= TILE_WIDTH);
+  uint32_t is_last = threadIdx.x / TILE_WIDTH, along = threadIdx.x % TILE_WIDTH;
+
+  function (along, is_last * (TILE_HEIGHT - 1),
+      args.rows.lines[(2 * blockIdx.y + is_last) * args.rows.length +
+          tile_origin ().x + along]);
+  if (along < TILE_HEIGHT)
+    function (is_last * (TILE_WIDTH - 1), along,
+        args.columns.lines[(2 * blockIdx.x + is_last) * args.columns.length +
+            tile_origin ().y + along]);
+}
+
+CF_DEVICE void
+record_batch (const CfBlobsArguments &args, ScanMemory &memory, uint32_t word,
+    uint32_t start, uint32_t cutoff)
+{
+  Part part = measure_batch (memory, word, start);
+  uint32_t key = part.key (args.plan);
+  uint32_t record =
+      take_records (args, memory.batch, part.is_piece () || key >= cutoff);
+
+  if (record) {
+    args.records[record] = part.record ();
+    args.parents[record] = part.is_piece () ? record : CF_BLOBS_WHOLE;
+  }
+  if (key)
+    memory.counts.add (args, blob_of (part.record ()));
+  memory.batch.record_of[threadIdx.x] = record;
+  __syncthreads ();
+
+  for_each_edge_pixel (args, [&] (int x, int y, uint32_t &piece) {
+    uint32_t index = memory.tile.part_at (x, y) - start;
+
+    if (index < THREADS)
+      piece = memory.batch.record_of[index];
+  });
+}
+
+template <CfPacking PACKING>
+CF_DEVICE void
+scan_tile (const CfBlobsArguments &args)
+{
+  __shared__ ScanMemory memory;
+  uint32_t word = read_word<PACKING> (args);
+
+  for_each_edge_pixel (args, [] (int, int, uint32_t &piece) { piece = 0; });
+
+  uint32_t n_parts =
+      memory.tile.find_parts (word, memory.parents, args.plan.diagonals);
+  if (n_parts == 0)
+    return;
+
+  memory.counts.clear ();
+  if (threadIdx.x == 0)
+    memory.batch.n_records = 0;
+
+  uint32_t cutoff = find_tile_cutoff (args.plan, memory, word, n_parts);
+  for (uint32_t start = 0; start < n_parts; start += THREADS)
+    record_batch (args, memory, word, start, cutoff);
+  memory.counts.publish (args);
+}

@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The connected parts of a tile, in shared memory. The nodes that are joined
+ * are stretches: set bits side by side in one word. */
+#pragma once
+
+#include "kernels/device/union-find.cuh"
+#include "kernels/ops/blobs/launch.h"
+
+constexpr int TILE_WIDTH = CF_BLOBS_TILE_WIDTH;
+constexpr int TILE_HEIGHT = CF_BLOBS_TILE_HEIGHT;
+constexpr int WORD = CF_BLOBS_WORD, ROW_WORDS = TILE_WIDTH / WORD;
+constexpr int THREADS = CF_BLOBS_THREADS;
+
+/* The place of the thread's word in the tile. */
+CF_DEVICE uint2
+own_place ()
+{
+  return make_uint2 (threadIdx.x % ROW_WORDS * WORD, threadIdx.x / ROW_WORDS);
+}
+
+/* No two stretches start on neighbouring bits. */
+CF_DEVICE uint32_t
+node_of (uint32_t thread, uint32_t start)
+{
+  return start / 2 * THREADS + thread;
+}
+
+template <class Function>
+CF_DEVICE void
+for_each_bit (uint32_t bits, Function function)
+{
+  for (; bits; bits &= bits - 1)
+    function (__ffs (bits) - 1);
+}
+
+/* Calls @function with the node and first bit of each of the thread's. */
+template <class Function>
+CF_DEVICE void
+for_each_stretch (uint32_t word, Function function)
+{
+  for_each_bit (word & ~(word << 1),
+      [&] (int start) { function (node_of (threadIdx.x, start), start); });
+}
+
+CF_DEVICE uint32_t
+stretch_length (uint32_t word, int start)
+{
+  return __clz (__brev (~(word >> start)));
+}
+
+struct Tile {
+  uint32_t words[THREADS];
+  uint16_t part_of[CF_BLOBS_TILE_PARTS]; /* each node */
+  uint32_t n_parts;
+
+  /* Of a pixel that is set, @x from the start of @thread's word. */
+  __device__ __forceinline__ uint32_t node_at (int thread, int x) const
+  {
+    thread += x >> 5;
+
+    uint32_t gaps_before = ~words[thread] & (1U << (x & WORD - 1)) - 1;
+    return node_of (thread, WORD - __clz (gaps_before));
+  }
+
+  /* The bits of the pixels to the left of those of @thread's word. */
+  __device__ __forceinline__ uint32_t to_left (int thread) const
+  {
+    return __funnelshift_l (
+        thread % ROW_WORDS ? words[thread - 1] : 0, words[thread], 1);
+  }
+
+  __device__ __forceinline__ uint32_t to_right (int thread) const
+  {
+    return __funnelshift_r (
+        words[thread], (thread + 1) % ROW_WORDS ? words[thread + 1] : 0, 1);
+  }
+
+  /* Leaves out the joins that others imply. */
+  __device__ __forceinline__ void join_neighbours (
+      uint32_t *parents, bool diagonals) const
+  {
+    int own = threadIdx.x, upper = own - ROW_WORDS;
+    uint32_t word = words[own], left = to_left (own);
+
+    if (word & left & 1)
+      join_sets (parents, node_of (own, 0), node_at (own, -1));
+    if (upper < 0)
+      return;
+
+    uint32_t above = words[upper], above_left = to_left (upper);
+    uint32_t corners = diagonals ? word & ~above : 0;
+    uint32_t straight = word & above & ~(left & above_left);
+    uint32_t leftward = corners & above_left & ~left;
+    uint32_t rightward = corners & to_right (upper) & ~to_right (own);
+
+    for_each_bit (straight | leftward, [&] (int x) {
+      join_sets (
+          parents, node_at (own, x), node_at (upper, x - (leftward >> x & 1)));
+    });
+    for_each_bit (rightward, [&] (int x) {
+      join_sets (parents, node_at (own, x), node_at (upper, x + 1));
+    });
+  }
+
+  /* For all threads. Numbers the parts, in no particular order, and returns how
+   * many there are. @parents is free again afterwards. */
+  __device__ __forceinline__ uint32_t find_parts (
+      uint32_t word, uint32_t *parents, bool diagonals)
+  {
+    words[threadIdx.x] = word;
+    if (threadIdx.x == 0)
+      n_parts = 0;
+    for_each_stretch (word, [&] (uint32_t node, int) { parents[node] = node; });
+    if (!__syncthreads_or (word))
+      return 0;
+
+    if (word)
+      join_neighbours (parents, diagonals);
+    __syncthreads ();
+    for_each_stretch (word, [&] (uint32_t node, int) {
+      if (parents[node] == node)
+        part_of[node] = atomicAdd (&n_parts, 1);
+    });
+    __syncthreads ();
+    for_each_stretch (word, [&] (uint32_t node, int) {
+      uint32_t root = find_root (parents, node);
+
+      if (root != node)
+        part_of[node] = part_of[root];
+    });
+    __syncthreads ();
+    return n_parts;
+  }
+
+  /* The part of a pixel, or -1. */
+  __device__ __forceinline__ int part_at (int x, int y) const
+  {
+    bool is_set = words[y * ROW_WORDS + x / WORD] >> x % WORD & 1;
+
+    return is_set ? part_of[node_at (y * ROW_WORDS, x)] : -1;
+  }
+};
