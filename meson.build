@@ -13,6 +13,7 @@ operations = {
   'box': ['box'],
   'canny': ['canny'],
   'convert': [],
+  'distance': ['distance'],
   'draw': ['overlay'],
   'edges': ['sobel'],
   'fill': [],

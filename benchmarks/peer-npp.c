@@ -93,6 +93,14 @@ canny (const Call *call, const void *in, void *out)
       NPP_BORDER_REPLICATE, call->scratch, call->context);
 }
 
+static NppStatus
+distance (const Call *call, const void *in, void *out)
+{
+  return nppiDistanceTransformPBA_8u16u_C1R_Ctx ((Npp8u *) in, call->in_step,
+      128, 255, NULL, 0, NULL, 0, NULL, 0, out, call->out_step, call->size,
+      call->scratch, call->context);
+}
+
 /* Calls the variant of a function for the format's samples and channels. */
 #define BY_FORMAT(call, name, ...) \
   ((call)->format == GST_VIDEO_FORMAT_GRAY8 ? name##_8u_C1R_Ctx (__VA_ARGS__) \
@@ -285,6 +293,8 @@ find_function (const Workload *workload)
     { "^gray RGBA?$", gray },
     { "^(sobel|prewitt|sobel-l2) GRAY8$", gradient },
     { "^canny-0.* GRAY8$", canny },
+    /* NPP faults on a frame without sites. */
+    { "^distance(-noise)? GRAY8$", distance },
     { "^(box-1 (GRAY16_LE|RGBA?)|box-[0-9]+ GRAY8)$", box },
     { "^gaussian-(1|2|15) GRAY8$", gaussian },
     { "^median-[123] GRAY8$", median },
@@ -409,6 +419,15 @@ time_canny (Bench *bench, Call call)
   return time_call (bench, call, status, size);
 }
 
+static double
+time_distance (Bench *bench, Call call)
+{
+  size_t size = 0;
+  NppStatus status = nppiDistanceTransformPBAGetBufferSize (call.size, &size);
+
+  return time_call (bench, call, status, size);
+}
+
 double
 npp_time (Bench *bench, const Workload *workload)
 {
@@ -435,6 +454,8 @@ npp_time (Bench *bench, const Workload *workload)
     return time_median (bench, call);
   if (call.function == canny)
     return time_canny (bench, call);
+  if (call.function == distance)
+    return time_distance (bench, call);
   if (call.function == extremes)
     return time_extremes (bench, call);
   if (call.function == histogram)

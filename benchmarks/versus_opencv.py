@@ -100,6 +100,12 @@ def canny(frame: Frame, sigma: float, l2: bool = False) -> Frame:
     return cv2.Canny(smoothed, 50, 150, L2gradient=l2)
 
 
+def distance(frame: Frame) -> Frame:
+    others = (frame < 128).astype(np.uint8)
+    distances = cv2.distanceTransform(others, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    return saturate(distances, np.dtype(np.uint16))
+
+
 def blotches(size: Size, side: int) -> Frame:
     """Random squares of black and white, faded from left to right, and noisy."""
     coarse = random_frame("GRAY8", (size[0] // side + 1, size[1] // side + 1), 1)
@@ -141,6 +147,8 @@ def expectations(
             yield "canny-0-l2", picture, canny(picture, 0, l2=True), 0
             thick = cv2.dilate(canny(picture, 1.4), np.ones((4, 4), np.uint8))
             yield "canny-thick", picture, thick, 0
+            if picture.max() >= 128:
+                yield "distance", picture, distance(picture), 0
     yield "turn", frame, cv2.rotate(frame, cv2.ROTATE_90_CLOCKWISE), 0
     yield "mirror", frame, cv2.flip(frame, 1), 0
 

@@ -165,6 +165,18 @@ is_gray_of (const GstVideoFormatInfo *in, const GstVideoFormatInfo *out)
 }
 
 static gboolean
+is_gray16 (const GstVideoFormatInfo *in, const GstVideoFormatInfo *out)
+{
+  return out->format == GST_VIDEO_FORMAT_GRAY16_LE;
+}
+
+static gboolean
+is_gray8 (const GstVideoFormatInfo *in, const GstVideoFormatInfo *out)
+{
+  return out->format == GST_VIDEO_FORMAT_GRAY8;
+}
+
+static gboolean
 is_named (const GValue *name, const GstVideoFormatInfo *format)
 {
   return G_VALUE_HOLDS_STRING (name) &&
@@ -190,10 +202,9 @@ names_format (const GValue *value, const GstVideoFormatInfo *format)
  * or NULL if there are none. */
 static GstStructure *
 related_formats (GstCfFilter *filter, GstPadDirection direction,
-    const GstStructure *structure, gboolean to_gray)
+    const GstStructure *structure, GstCfFormatRelation relates)
 {
   GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (filter);
-  GstCfFormatRelation relates = to_gray ? is_gray_of : klass->is_akin;
   const GValue *given = gst_structure_get_value (structure, "format");
   const GstVideoFormatInfo *near[GST_CF_MAX_FORMATS];
   g_auto (GValue) far = G_VALUE_INIT;
@@ -227,7 +238,7 @@ related_formats (GstCfFilter *filter, GstPadDirection direction,
 
   GstStructure *related = gst_structure_copy (structure);
   gst_structure_set_value (related, "format", &far);
-  if (to_gray)
+  if (relates != klass->is_akin)
     gst_structure_remove_fields (related, "colorimetry", "chroma-site", NULL);
   return related;
 }
@@ -272,8 +283,13 @@ other_frames (GstBaseTransform *trans, GstPadDirection direction,
   } else if (picture == GST_CF_PICTURE_RGB ||
       gst_structure_has_name (same, "video/x-bayer")) {
     gst_structure_free (same);
+  } else if (picture == GST_CF_PICTURE_NUMBERS) {
+    append (frames, related_formats (filter, direction, same, is_gray16));
+    append (frames, related_formats (filter, direction, same, is_gray8));
+    gst_structure_free (same);
   } else {
-    GstStructure *related = related_formats (filter, direction, same, to_gray);
+    GstStructure *related = related_formats (filter, direction, same,
+        to_gray ? is_gray_of : GST_CF_FILTER_GET_CLASS (filter)->is_akin);
     gboolean related_first = to_gray && direction == GST_PAD_SINK;
 
     append (frames, related_first ? related : same);

@@ -26,6 +26,9 @@ describe_picture (GstCfPicture picture, const GstVideoInfo *in)
 
   if (picture == GST_CF_PICTURE_GRAY)
     return cf_format_gray (&format);
+  if (picture == GST_CF_PICTURE_NUMBERS)
+    return gst_cf_format_describe (
+        gst_video_format_get_info (GST_VIDEO_FORMAT_GRAY8));
   if (picture == GST_CF_PICTURE_RGB)
     return (CfFormat){ CF_FAMILY_RGB, .n_planes = 1,
       .has_alpha = format.has_alpha, .depth = 8 };

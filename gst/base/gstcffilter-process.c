@@ -136,6 +136,12 @@ natural_output (GstCfPicture picture, const CfImage *in, const CfImage *out)
   gboolean keeps_luma =
       in->format.family == CF_FAMILY_YUV && out->format.family == CF_FAMILY_YUV;
 
+  if (picture == GST_CF_PICTURE_NUMBERS) {
+    gray.format = cf_format_gray (out->format.family == CF_FAMILY_GRAY
+            ? &out->format
+            : &(CfFormat){ .sample_size = 1 });
+    return gray;
+  }
   if (picture != GST_CF_PICTURE_GRAY || keeps_alpha || keeps_luma ||
       (in->format.family != CF_FAMILY_GRAY && is_like (out, in)))
     return *in;

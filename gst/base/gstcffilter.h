@@ -29,6 +29,9 @@ typedef enum {
   GST_CF_PICTURE_LIKE_INPUT,
   GST_CF_PICTURE_GRAY, /* GRAY8 or GRAY16_LE, or else the input's format */
   GST_CF_PICTURE_RGB, /* of 8 bits */
+  /* Codes that count something, and so keep their value at either depth:
+   * GRAY16_LE, or else GRAY8, which is also what other formats show. */
+  GST_CF_PICTURE_NUMBERS,
 } GstCfPicture;
 
 /* What an element's pads take besides the formats of all. */

@@ -56,14 +56,15 @@ static void
 assert_frame (Watch *watch, const char *element, const Neighbours *neighbours)
 {
   gboolean crops = g_str_has_prefix (neighbours->behind, "videocrop");
-  g_autofree char *line =
-      g_strjoin (" ! ", element, crops ? neighbours->behind : NULL, NULL);
-  int tolerance;
+  int tolerance, none;
+  g_autoptr (RefPicture) filtered =
+      model_picture (element, watch->in, &watch->in->info, &tolerance);
   g_autoptr (RefPicture) expected =
-      model_picture (line, watch->in, &watch->in->info, &tolerance);
+      model_picture (crops ? neighbours->behind : "identity", filtered,
+          &watch->in->info, &none);
 
   assert_picture (
-      expected, watch->out, tolerance + neighbours->tolerance, line);
+      expected, watch->out, tolerance + neighbours->tolerance, element);
 }
 
 /* Plays the clip, and checks every frame. */

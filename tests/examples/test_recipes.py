@@ -207,6 +207,16 @@ class Recipes(support.Case):
         # A slope of one code a pixel has a strength of 8, times the gain.
         self.assertAlmostEqual(row[200][1], 16, delta=3)
 
+    def test_distance_to_the_nearest_edge(self):
+        self.cook(deliver="YUY2")
+        row = self.screen().row(120)
+        # The step's edge is column 159. Turbo starts, is halfway, and ends so.
+        colors = {0: (48, 18, 59), 32: (164, 252, 60), 64: (122, 4, 3)}
+        for distance, color in colors.items():
+            self.assertEqual(row[159 - distance], row[159 + distance])
+            for actual, expected in zip(row[159 + distance], color, strict=True):
+                self.assertAlmostEqual(actual, expected, delta=2)
+
     def test_privacy_blur(self):
         support.require_elements("facedetect")
         self.cook(face)

@@ -6,6 +6,7 @@
 
 #include "gst/engine/gstcfformat.h"
 #include "tests/reference/box.h"
+#include "tests/reference/distance.h"
 #include "tests/reference/edges.h"
 #include "tests/reference/fill.h"
 #include "tests/reference/gaussian.h"
@@ -193,6 +194,17 @@ check_fill (void)
   return check_filter ("fill", cf_fill (NULL, NULL, &fill), expected, 0);
 }
 
+/* Sites are sparse, but every tile has the same ones, so the nearest is never
+ * beyond the next tile. */
+static gboolean
+check_distance (void)
+{
+  CfDistanceParams params = { .threshold = 0.62, .gain = 100 };
+
+  return check_filter ("distance", cf_distance (NULL, NULL, &params),
+      ref_distance (tiles, GST_VIDEO_FORMAT_GRAY16_LE, &params), 0);
+}
+
 static gboolean
 check_scale (const char *name, CfScaleMethod method, int divisor, double gain)
 {
@@ -264,6 +276,7 @@ main (int argc, char **argv)
   right &= check_other_windows (1);
   right &= check_other_windows (CF_MEDIAN_MAX_RADIUS);
   right &= check_fill ();
+  right &= check_distance ();
   right &= check_scale ("gain", CF_SCALE_LINEAR, 1, 1.3);
   right &= check_scale ("linear", CF_SCALE_LINEAR, 2, 1);
   right &= check_scale ("lanczos", CF_SCALE_LANCZOS, 2, 1);
