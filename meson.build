@@ -9,7 +9,7 @@ project('gst-cudafilters', 'c',
 # they then look for.
 operations = {
   'annotate': [],
-  'blobs': [],
+  'blobs': ['blobs'],
   'box': ['box'],
   'canny': ['canny'],
   'convert': [],

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "benchmarks/peer-npp.h"
 
+#include "kernels/ops/blobs/blobs.h"
 #include "kernels/ops/box/box.h"
 #include "kernels/ops/canny/canny.h"
 #include "kernels/ops/edges/edges.h"
@@ -99,6 +100,19 @@ distance (const Call *call, const void *in, void *out)
   return nppiDistanceTransformPBA_8u16u_C1R_Ctx ((Npp8u *) in, call->in_step,
       128, 255, NULL, 0, NULL, 0, NULL, 0, out, call->out_step, call->size,
       call->scratch, call->context);
+}
+
+/* Labels alone, without statistics. It joins pixels of equal codes, so only a
+ * picture of two codes is the same work. */
+static NppStatus
+labels (const Call *call, const void *in, void *out)
+{
+  const CfBlobsParams *params = call->workload->params;
+
+  return nppiLabelMarkersUF_8u32u_C1R_Ctx ((Npp8u *) in, call->in_step, out,
+      call->out_step, call->size,
+      params->connectivity == 4 ? nppiNormL1 : nppiNormInf, call->scratch,
+      call->context);
 }
 
 /* Calls the variant of a function for the format's samples and channels. */
@@ -295,6 +309,7 @@ find_function (const Workload *workload)
     { "^canny-0.* GRAY8$", canny },
     /* NPP faults on a frame without sites. */
     { "^distance(-noise)? GRAY8$", distance },
+    { "^blobs(-flat|-spiral|-squares-.)? GRAY8$", labels },
     { "^(box-1 (GRAY16_LE|RGBA?)|box-[0-9]+ GRAY8)$", box },
     { "^gaussian-(1|2|15) GRAY8$", gaussian },
     { "^median-[123] GRAY8$", median },
@@ -428,6 +443,16 @@ time_distance (Bench *bench, Call call)
   return time_call (bench, call, status, size);
 }
 
+static double
+time_labels (Bench *bench, Call call)
+{
+  int size = 0;
+  NppStatus status = nppiLabelMarkersUFGetBufferSize_32u_C1R (call.size, &size);
+
+  call.out_step = call.size.width * sizeof (Npp32u);
+  return time_call (bench, call, status, size);
+}
+
 double
 npp_time (Bench *bench, const Workload *workload)
 {
@@ -445,6 +470,8 @@ npp_time (Bench *bench, const Workload *workload)
   if (call.function == gradient)
     call.out_step *= 2;
 
+  if (call.function == labels)
+    return time_labels (bench, call);
   if (call.function == box)
     return time_box (bench, call);
   if (call.function == gaussian)

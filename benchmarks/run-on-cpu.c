@@ -5,6 +5,7 @@
 #include "benchmarks/report.h"
 #include "benchmarks/workload.h"
 #include "gst/engine/gstcfformat.h"
+#include "kernels/ops/blobs/blobs.h"
 #include "tests/reference/stats.h"
 #include "tests/support/card.h"
 
@@ -20,6 +21,21 @@ count_argument (const char *text)
   g_ascii_string_to_unsigned (text, 10, 1, CF_MAX_SIDE, &value, &error);
   exit_on_error (error);
   return value;
+}
+
+/* The count, then the listed blobs as OpenCV's statistics and centroids. */
+static void
+print_blobs (const CfBlobs *blobs)
+{
+  g_print ("[%u", blobs->count);
+  for (guint i = 0; i < blobs->n_listed; i++) {
+    const CfBlob *blob = &blobs->listed[i];
+
+    g_print (", [%u, %u, %u, %u, %u, %.17g, %.17g]", blob->left, blob->top,
+        blob->right - blob->left + 1, blob->bottom - blob->top + 1, blob->area,
+        (double) blob->sum_x / blob->area, (double) blob->sum_y / blob->area);
+  }
+  g_print ("]\n");
 }
 
 int
@@ -64,6 +80,8 @@ main (int argc, char **argv)
 
   if (argc > 5)
     g_print ("%.0f\n", median);
+  else if (workload->benchmark == &benchmark_blobs)
+    print_blobs ((gconstpointer) stats);
   else if (stats)
     g_print ("[%d, %d, %d, %d, %d, %d, %.17g, %.17g]\n", stats->min, stats->max,
         stats->min_x, stats->min_y, stats->max_x, stats->max_y,

@@ -33,7 +33,8 @@ checksum_words (const guint64 *words, gsize size)
 }
 
 /* Returns the checksum of the results, or 0 for a filter. An analyser first
- * sees an earlier frame, as it may keep some of it. */
+ * sees an earlier frame, as it may keep some of it; of a drawing there is only
+ * the one. */
 static guint64
 run_once (
     const Workload *workload, CfBackend *backend, guint8 *input, guint8 *output)
@@ -41,7 +42,8 @@ run_once (
   gsize results_size = workload->benchmark->results_size;
 
   if (results_size) {
-    workload_run (workload, backend, input + EARLIER_FRAME, NULL);
+    workload_run (
+        workload, backend, input + (workload->draw ? 0 : EARLIER_FRAME), NULL);
     workload_collect (workload, backend);
   }
   workload_run (workload, backend, input, output);

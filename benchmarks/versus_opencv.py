@@ -183,6 +183,17 @@ def statistics_agree(output: bytes, frame: Frame) -> bool:
     return all(map(math.isclose, json.loads(output), theirs))
 
 
+def blobs_agree(output: bytes, frame: Frame, connectivity: int) -> bool:
+    mask = (frame > np.iinfo(frame.dtype).max // 2).astype(np.uint8)
+    count, labels, boxes, centers = cv2.connectedComponentsWithStats(
+        mask, connectivity=connectivity
+    )
+    starts = dict(zip(*np.unique(labels, return_index=True), strict=True))
+    ranked = sorted(range(1, count), key=lambda i: (-boxes[i, 4], starts[i]))
+    theirs = [count - 1, *([*boxes[i], *centers[i]] for i in ranked[:256])]
+    return bool(json.loads(output) == theirs)
+
+
 def check_results(program: str) -> int:
     verdicts: dict[tuple[str, str, Size], bool] = {}
     for size in CHECKED_SIZES:
@@ -196,6 +207,10 @@ def check_results(program: str) -> int:
             frame = random_frame(name, size)
             output = run_ours(program, "minmax", name, frame)
             verdicts["minmax", name, size] = statistics_agree(output, frame)
+            for connectivity in 4, 8:
+                case = f"blobs-noise-{connectivity}", name, size
+                output = run_ours(program, case[0], name, frame)
+                verdicts[case] = blobs_agree(output, frame, connectivity)
 
     wrong = [case for case, right in verdicts.items() if not right]
     for case in wrong:

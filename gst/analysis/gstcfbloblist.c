@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/analysis/gstcfbloblist.h"
 
-#include <gst/video/video.h>
-
 static CfRect
 find_box (const GstCfBlobList *list, const CfBlob *blob)
 {
@@ -68,17 +66,29 @@ gst_cf_blob_list_write_fields (
   gst_structure_take_value (fields, "blobs", &array);
 }
 
-void
-gst_cf_blob_list_attach_regions (
-    const GstCfBlobList *list, const char *type, GstBuffer *buffer)
+static gboolean
+remove_if_of_type (GstBuffer *buffer, GstMeta **meta, gpointer type)
 {
-  GQuark quark = g_quark_from_string (type);
+  if ((*meta)->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE &&
+      ((GstVideoRegionOfInterestMeta *) *meta)->roi_type == *(GQuark *) type)
+    *meta = NULL;
+  return TRUE;
+}
 
+void
+gst_cf_blob_list_complete (const GstCfBlobList *list, const char *type,
+    GstCfReport *report, GstBuffer *buffer)
+{
+  report->region_type = g_quark_from_static_string (type);
+  if (!buffer)
+    return;
+
+  gst_buffer_foreach_meta (buffer, remove_if_of_type, &report->region_type);
   for (guint i = 0; i < list->blobs->n_listed; i++) {
     CfRect box = find_box (list, &list->blobs->listed[i]);
 
     gst_buffer_add_video_region_of_interest_meta_id (
-        buffer, quark, box.x, box.y, box.width, box.height)
+        buffer, report->region_type, box.x, box.y, box.width, box.height)
         ->id = i;
   }
 }

@@ -2,9 +2,8 @@
 /* Blobs as the fields and the metas that cudablobs and cudamotion share. */
 #pragma once
 
+#include "gst/analysis/gstcfreport.h"
 #include "kernels/ops/blobs/blobs.h"
-
-#include <gst/gst.h>
 
 typedef struct {
   const CfBlobs *blobs;
@@ -19,7 +18,8 @@ typedef struct {
 void gst_cf_blob_list_write_fields (
     const GstCfBlobList *list, int area, GstStructure *fields);
 
-/* Adds a region of interest for each listed blob. Its id is its place in the
- * list. */
-void gst_cf_blob_list_attach_regions (
-    const GstCfBlobList *list, const char *type, GstBuffer *buffer);
+/* For an analyser's complete(). Unless @buffer is NULL, replaces its regions of
+ * interest of @type, a static string, with one for each listed blob. A region's
+ * id is its place in the list. */
+void gst_cf_blob_list_complete (const GstCfBlobList *list, const char *type,
+    GstCfReport *report, GstBuffer *buffer);

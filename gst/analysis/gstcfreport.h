@@ -43,6 +43,7 @@ typedef struct {
    */
   int black, white;
   gdouble value_scale, value_offset;
+  GQuark region_type; /* of the boxes in the field "blobs", or 0 */
 } GstCfReport;
 
 /* Takes @results. */

@@ -222,6 +222,32 @@ draw_region (GstCfCanvas *canvas, CfRect rect, GQuark type, gfloat confidence)
   gst_cf_canvas_add_label (canvas, words, rect, color);
 }
 
+/* Only a measured frame carries an analyser's boxes as regions of interest. */
+static void
+draw_last_boxes (GstCfCanvas *canvas, const GstCfReportMeta *meta)
+{
+  const GstCfReport *report = meta->report;
+  const GValue *blobs = gst_structure_get_value (report->results, "blobs");
+
+  for (guint i = 0; i < gst_value_array_get_size (blobs); i++) {
+    CfRect box = { 0 };
+
+    gst_structure_get (
+        gst_value_get_structure (gst_value_array_get_value (blobs, i)), "x",
+        G_TYPE_INT, &box.x, "y", G_TYPE_INT, &box.y, "width", G_TYPE_INT,
+        &box.width, "height", G_TYPE_INT, &box.height, NULL);
+
+    const GstCfPoint corners[] = {
+      gst_cf_transform_point (&meta->transform, (GstCfPoint){ box.x, box.y }),
+      gst_cf_transform_point (&meta->transform,
+          (GstCfPoint){ box.x + box.width, box.y + box.height }),
+    };
+    draw_region (canvas,
+        gst_cf_canvas_bound (canvas, corners, G_N_ELEMENTS (corners)),
+        report->region_type, -1);
+  }
+}
+
 void
 gst_cf_draw_regions (GstCfCanvas *canvas, GstBuffer *buffer)
 {
@@ -235,6 +261,15 @@ gst_cf_draw_regions (GstCfCanvas *canvas, GstBuffer *buffer)
 
     draw_region (
         canvas, gst_cf_region_meta_rect (region), region->roi_type, -1);
+  }
+
+  for (state = NULL; (meta = gst_buffer_iterate_meta_filtered (
+                          buffer, &state, GST_CF_REPORT_META_API_TYPE));) {
+    const GstCfReport *report = ((GstCfReportMeta *) meta)->report;
+
+    if (report->region_type &&
+        !gst_buffer_get_custom_meta (buffer, report->meta_name))
+      draw_last_boxes (canvas, (GstCfReportMeta *) meta);
   }
 
 #ifdef HAVE_ANALYTICS

@@ -11,6 +11,21 @@ static const char *const yuv_lines[] = { "cudagray", "cudasobel gain=0",
   "cudarescale gain=0.5", "cudarescale gain=2 offset=9", "cudaminmax",
   "cudaminmax ! cudarescale auto-range=true" };
 
+/* An analyser may add regions of its own type. */
+static int
+count_regions (GstBuffer *buffer, const char *type)
+{
+  gpointer state = NULL;
+  GstMeta *meta;
+  int count = 0;
+
+  while ((meta = gst_buffer_iterate_meta_filtered (
+              buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)))
+    count += ((GstVideoRegionOfInterestMeta *) meta)->roi_type ==
+        g_quark_from_string (type);
+  return count;
+}
+
 TEST_EACH (test_times_flags_and_metas_survive, filter, all_filters)
 {
   const GstBufferFlags flags = GST_BUFFER_FLAG_DISCONT |
@@ -44,9 +59,7 @@ TEST_EACH (test_times_flags_and_metas_survive, filter, all_filters)
     assert_equals_uint64 (GST_BUFFER_OFFSET_END (out), 51 + i);
     assert_equals_int_hex (GST_BUFFER_FLAGS (out) & flags, marked ? flags : 0);
     fail_unless (reference && reference->timestamp == (GstClockTime) i);
-    assert_equals_int (
-        gst_buffer_get_n_meta (out, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE),
-        marked);
+    assert_equals_int (count_regions (out, "car"), marked);
   }
 }
 

@@ -141,7 +141,7 @@ TEST_EACH (test_pixels_and_peak_frames, neighbours, all_neighbours)
 
   for (int i = 0; i < N_FILTERS; i++) {
     Peaks peaks = play (all_filters[i], &neighbours);
-    gboolean passes = g_str_equal (all_filters[i], "cudaminmax");
+    gboolean passes = all_models[i]->measure != NULL;
     Peaks limit = passes ? passing : copying;
 
     fail_if (peaks.inputs > limit.inputs + slack ||

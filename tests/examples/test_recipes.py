@@ -101,6 +101,26 @@ class Recipes(support.Case):
         lines = map(json.loads, Path(name).read_text().splitlines())
         return [line for line in lines if line["type"] == kind]
 
+    def test_counting_parts_on_a_belt(self):
+        discs = (60, 120, 30), (230, 70, 20), (280, 120, 15), (240, 170, 10), (9, 9, 3)
+
+        def belt(x, y):
+            is_part = any(math.hypot(x - a, y - b) <= r for a, b, r in discs)
+            is_speck = x % 7 == 0 and y % 9 == 4
+            return 220 if is_part or is_speck else 40
+
+        each_second = "! capsfilter caps=video/x-raw,framerate=1/1 ! cudabox"
+        self.cook(belt, "NV12", {"! cudabox": each_second})
+        last = self.read_log("parts.jsonl", "cudablobs")[-1]
+        self.assertEqual((last["count"], last["zones"]), (4, {"chute": {"count": 3}}))
+        for blob, (x, y, radius) in zip(last["blobs"], discs[:4], strict=True):
+            self.assertLess(math.hypot(blob["center-x"] - x, blob["center-y"] - y), 0.5)
+            self.assertAlmostEqual(blob["area"] / (math.pi * radius**2), 1, delta=0.05)
+        alarms = self.read_log("parts.jsonl", "cudaalarm")
+        self.assertEqual([(a["name"], a["value"]) for a in alarms], [("jam", 3)])
+        red, green, blue = self.screen().row(145)[31]
+        self.assertGreater(max(red, green, blue) - min(red, green, blue), 30, "no box")
+
     def test_a_thermal_camera(self):
         def ramp_with_hot_pixel(x, y):
             return 36315 if (x, y) == (172, 128) else 29315 + x

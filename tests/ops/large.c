@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "gst/engine/gstcfformat.h"
+#include "tests/reference/blobs.h"
 #include "tests/reference/box.h"
 #include "tests/reference/distance.h"
 #include "tests/reference/edges.h"
@@ -16,6 +17,7 @@
 #include "tests/reference/scale.h"
 #include "tests/reference/stats.h"
 #include "tests/support/card.h"
+#include "tests/support/scenes.h"
 #ifdef HAVE_CUDA
 #include "kernels/cuda/stream.h"
 #endif
@@ -241,6 +243,64 @@ check_measure (const char *name, CfStatsChannels channels)
   return report (name, ref_stats_compare (&expected, actual));
 }
 
+static char *
+compare_blobs (
+    const CfImage *in, const CfBlobsParams *params, const CfBlobs *expected)
+{
+  g_autoptr (GError) error = NULL;
+  CfCall call = cf_blobs (in, NULL, params);
+
+  cf_backend_run (backend, &call, &error);
+  exit_on_error (error);
+  const CfBlobs *actual = cf_backend_collect (backend, call.operation, &error);
+  exit_on_error (error);
+  return ref_blobs_compare (expected, actual);
+}
+
+/* The one bright pixel; and all the others, whose sums are the largest. */
+static gboolean
+check_huge_blobs (void)
+{
+  const guint32 x = WIDTH - 1, y = HEIGHT - 1, area = WIDTH * HEIGHT;
+  CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
+  CfBlobsParams params = { 0.9, .connectivity = 8, .max_listed = 256 };
+  CfBlobs *expected = g_malloc0 (sizeof (CfBlobs) + sizeof (CfBlob));
+
+  expected->count = expected->n_listed = 1;
+  expected->listed[0] = (CfBlob){ x, y, x, y, 1, x, x, y };
+  gboolean right = report ("last blob", compare_blobs (&in, &params, expected));
+
+  params.invert = true;
+  expected->listed[0] = (CfBlob){ 0, 0, x, y, area - 1, 0,
+    (guint64) area * x / 2 - x, (guint64) area * y / 2 - y };
+  right &= report ("huge blob", compare_blobs (&in, &params, expected));
+  g_free (expected);
+  return right;
+}
+
+/* At 4K, in the place of an output. */
+static gboolean
+check_blobs (const char *name, SceneFunc *draw, int connectivity, guint count)
+{
+  CfImage in =
+      image_at (memory + OUTPUT_OFFSET, GST_VIDEO_FORMAT_GRAY8, 3840, 2160);
+  CfBlobsParams params = { 0.5, false, connectivity, .max_listed = 256 };
+  g_autoptr (RefPicture) picture =
+      ref_picture_new_format (GST_VIDEO_FORMAT_GRAY8, in.width, in.height);
+  GstVideoFrame frame = { picture->info, .data = { host + OUTPUT_OFFSET } };
+
+  draw (picture);
+  frame.info.stride[0] = STRIDE;
+  ref_picture_pack (picture, &frame);
+  transfer (&in, TRUE);
+
+  CfBlobs *expected = ref_blobs (picture, &params);
+  char *problem = compare_blobs (&in, &params, expected);
+  g_assert_cmpuint (expected->count, ==, count);
+  g_free (expected);
+  return report (name, problem);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -282,6 +342,11 @@ main (int argc, char **argv)
   right &= check_scale ("lanczos", CF_SCALE_LANCZOS, 2, 1);
   right &= check_measure ("luma statistics", CF_STATS_LUMA);
   right &= check_measure ("colour statistics", CF_STATS_ALL);
+  right &= check_huge_blobs ();
+  right &=
+      check_blobs ("many blobs", scene_draw_pixel_checkerboard, 4, 4147200);
+  right &= check_blobs ("spiral blob", scene_draw_thin_spiral, 8, 1);
+  right &= check_blobs ("parts", scene_draw_parts, 8, 386);
 
   if (memory != host)
     cf_backend_release (backend, CF_MEMORY_DEVICE, memory);

@@ -63,7 +63,7 @@ make_up (Stage *stage, Draft *draft)
     stage->width = draft->info.width;
     stage->height = draft->info.height;
   }
-  draft->just_measured = stage->model->measure != NULL;
+  draft->just_measured = stage->model == &model_minmax;
 }
 
 Chain *

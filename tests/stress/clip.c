@@ -53,10 +53,12 @@ check_frame (Clip *clip, int index, const Trial *trial, GPtrArray *const *taps)
       return;
     }
     if (stage->model->measure) {
-      measured = frame->results[i][0] =
+      frame->results[i][0] =
           stage->model->measure (stage->element, in, previous);
       frame->results[i][1] = stage->model->measure (stage->element, in, NULL);
     }
+    if (stage->model == &model_minmax)
+      measured = frame->results[i][0];
   }
   frame->out = ref_picture_copy (taps[chain->n_stages]->pdata[index]);
 }

@@ -16,7 +16,7 @@
 
 #define SQUARE_SIDE 3
 
-#define PIXELS_PER_PART 21000
+#define PIXELS_PER_PART 19650
 #define MAX_PART_RADIUS 30
 
 static void

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/blobs.h"
+#include "tests/support/model.h"
+
+static RefPicture *
+filter (const char *element, ModelFrame *frame)
+{
+  return ref_picture_copy (frame->in);
+}
+
+static void
+append_blob (GValue *array, const CfBlob *blob)
+{
+  GValue item = G_VALUE_INIT;
+
+  g_value_take_boxed (g_value_init (&item, GST_TYPE_STRUCTURE),
+      gst_structure_new ("blob", "x", G_TYPE_INT, blob->left, "y", G_TYPE_INT,
+          blob->top, "width", G_TYPE_INT, blob->right - blob->left + 1,
+          "height", G_TYPE_INT, blob->bottom - blob->top + 1, "area",
+          G_TYPE_INT, blob->area, "center-x", G_TYPE_DOUBLE,
+          (double) blob->sum_x / blob->area, "center-y", G_TYPE_DOUBLE,
+          (double) blob->sum_y / blob->area, NULL));
+  gst_value_array_append_and_take_value (array, &item);
+}
+
+static GstStructure *
+measure (const char *element, const RefPicture *in, const RefPicture *previous)
+{
+  CfBlobsParams params = {
+    .threshold = model_number (element, "threshold", 0.5),
+    .invert = model_choice (element, "invert", MODEL_BOOLEAN),
+    .connectivity = model_number (element, "connectivity", 8),
+    .min_area = model_number (element, "min-area", 1),
+    .max_area = model_number (element, "max-area", 0),
+    .max_listed = model_number (element, "max-blobs", 256),
+  };
+  CfBlobs *blobs = ref_blobs (in, &params);
+  GstStructure *fields = gst_structure_new ("cudablobs", "width", G_TYPE_INT,
+      in->info.width, "height", G_TYPE_INT, in->info.height, "count",
+      G_TYPE_INT, blobs->count, NULL);
+  GValue array = G_VALUE_INIT;
+
+  g_value_init (&array, GST_TYPE_ARRAY);
+  for (guint i = 0; i < blobs->n_listed; i++)
+    append_blob (&array, &blobs->listed[i]);
+  gst_structure_take_value (fields, "blobs", &array);
+  g_free (blobs);
+  return fields;
+}
+
+static void
+make_up (Draft *draft)
+{
+  draft_choose (draft, "threshold", "0.5 0.25 0.625");
+  draft_choose (draft, "invert", MODEL_BOOLEAN);
+  draft_choose (draft, "connectivity", "8 4");
+  draft_choose (draft, "max-blobs", "1 3 8");
+  if (draft->with_options)
+    draft_set (
+        draft, "min-area=2 max-area=%d", random_int (draft->random, 0, 50));
+  /* cudaoverlay would upload other boxes for each frame of a steady chain. */
+  if (!draft->info.finfo)
+    draft_set (draft, "attach-meta=false");
+  /* It adds regions of its own. */
+  draft->region_is_intact = FALSE;
+}
+
+const Model model_blobs = { "cudablobs", "cudablobs", filter, measure,
+  make_up };
