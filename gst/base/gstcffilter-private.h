@@ -7,6 +7,7 @@
 
 typedef struct {
   GstCfBackendChoice choice;
+  guint n_threads; /* guarded by the object lock */
   GstCfEngine *engine; /* from READY up */
   GstCfLinks links;
   GstPadChainFunction parent_chain;

@@ -2,11 +2,13 @@
 /* The base class's life cycle, properties and errors. */
 #include "gst/base/gstcffilter-private.h"
 #include "gst/base/gstcfsettings.h"
+#include "kernels/core/threads.h"
 
 enum {
   PROP_BACKEND = 1,
   PROP_ACTIVE_BACKEND,
   PROP_CUDA_DEVICE_ID,
+  PROP_N_THREADS,
 };
 
 #define gst_cf_filter_parent_class parent_class
@@ -55,6 +57,8 @@ gst_cf_filter_take_settings (GstBaseTransform *trans)
   priv->picture =
       GST_CF_FILTER_GET_CLASS (trans)->take_settings (GST_CF_FILTER (trans));
   priv->streaming = TRUE;
+  if (priv->choice.active == GST_CF_BACKEND_CPU)
+    priv->engine->backend->n_threads = priv->n_threads;
   GST_OBJECT_UNLOCK (trans);
 }
 
@@ -246,6 +250,9 @@ gst_cf_filter_set_property (
     case PROP_CUDA_DEVICE_ID:
       choice->device_id = g_value_get_int (value);
       break;
+    case PROP_N_THREADS:
+      gst_cf_filter_get_private (object)->n_threads = g_value_get_uint (value);
+      break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
   }
@@ -268,6 +275,9 @@ gst_cf_filter_get_property (
       break;
     case PROP_CUDA_DEVICE_ID:
       g_value_set_int (value, choice->device_id);
+      break;
+    case PROP_N_THREADS:
+      g_value_set_uint (value, gst_cf_filter_get_private (object)->n_threads);
       break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
@@ -344,6 +354,13 @@ gst_cf_filter_class_init (GstCfFilterClass *klass)
           "The GPU to use, from the next change out of NULL; -1 is the "
           "pipeline's, or else the first",
           -1, G_MAXINT, -1, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+  g_object_class_install_property (object_class, PROP_N_THREADS,
+      g_param_spec_uint ("n-threads", "Threads",
+          "The most threads that the CPU back end uses for a frame; 0 is all "
+          "cores that are idle, as far as the frame repays them",
+          0, CF_MAX_THREADS, 0,
+          G_PARAM_READWRITE | GST_PARAM_MUTABLE_PLAYING |
+              G_PARAM_STATIC_STRINGS));
 
   element_class->change_state = gst_cf_filter_change_state;
 

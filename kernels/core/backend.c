@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/core/operation.h"
+#include "kernels/core/threads.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +28,7 @@ static gboolean
 cpu_copy_image (
     CfBackend *backend, const CfImage *from, const CfImage *to, GError **error)
 {
-  cf_image_copy (from, to);
+  cf_threads_copy_image (backend->n_threads, from, to);
   return TRUE;
 }
 
@@ -36,7 +37,7 @@ cf_cpu_backend_new (void)
 {
   static const CfBackendFuncs funcs = { FALSE, cpu_allocate, cpu_release,
     cpu_copy_image };
-  CfBackend backend = { &funcs, .n_slices = 1 };
+  CfBackend backend = { &funcs };
 
   return g_memdup2 (&backend, sizeof backend);
 }

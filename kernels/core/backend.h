@@ -39,7 +39,7 @@ typedef struct {
 
 struct CfBackend {
   const CfBackendFuncs *funcs;
-  int n_slices; /* into which the CPU cuts a frame */
+  int n_threads; /* on the CPU; 0 for as many as the work and the cores suit */
   GSList *tasks;
   CfScratch images[CF_MAX_SCRATCH_IMAGES];
 };

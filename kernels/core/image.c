@@ -66,12 +66,19 @@ cf_image_same_color (const CfImage *a, const CfImage *b)
 void
 cf_image_copy (const CfImage *from, const CfImage *to)
 {
+  cf_image_copy_part (from, to, 0, 1);
+}
+
+void
+cf_image_copy_part (
+    const CfImage *from, const CfImage *to, int index, int n_parts)
+{
   for (int i = 0; i < from->format.n_planes; i++) {
     const CfPlane *source = &from->plane[i], *target = &to->plane[i];
     int row_bytes = cf_image_row_bytes (from, i);
     int rows = cf_image_rows (from, i);
 
-    for (int y = 0; y < rows; y++)
+    for (int y = rows * index / n_parts; y < rows * (index + 1) / n_parts; y++)
       memcpy (target->data + y * target->stride,
           source->data + y * source->stride, row_bytes);
   }

@@ -125,6 +125,9 @@ bool cf_image_same_color (const CfImage *a, const CfImage *b);
 
 /* Between frames of one format and size, in host memory. */
 void cf_image_copy (const CfImage *from, const CfImage *to);
+/* The same for part @index of the rows, when they are cut into @n_parts. */
+void cf_image_copy_part (
+    const CfImage *from, const CfImage *to, int index, int n_parts);
 
 /* Cuts @rect down to @image, and returns whether anything is left. */
 bool cf_image_clip_rect (const CfImage *image, CfRect *rect);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/core/operation.h"
 
+#include "kernels/core/threads.h"
+
 #include <string.h>
 
 CfTask *
@@ -57,13 +59,35 @@ cf_task_reserve (CfTask *task, CfScratch *scratch, CfMemoryKind kind,
   return scratch->data;
 }
 
+static gint64
+count_pixels (const CfCall *call)
+{
+  return (gint64) call->in->width * call->in->height +
+      (call->out ? (gint64) call->out->width * call->out->height : 0);
+}
+
+/* Operations and their settings differ a hundredfold in cost, so the last run
+ * is the guide. The first is taken to need a nanosecond for each pixel. */
+static void
+choose_threads (CfTask *task)
+{
+  double per_pixel =
+      task->n_pixels ? (double) task->microseconds / task->n_pixels : 1e-3;
+
+  task->n_threads = task->backend->n_threads
+      ? task->backend->n_threads
+      : cf_threads_for (per_pixel * count_pixels (&task->call));
+  task->n_slices = task->n_threads;
+}
+
 gboolean
 cf_task_configure (CfTask *task, const CfCall *call, GError **error)
 {
   const CfImplementation *implementation = task->implementation;
 
   task->call = *call;
-  task->n_slices = task->backend->n_slices;
+  if (!task->backend->funcs->on_device)
+    choose_threads (task);
   return task->operation->configure (task, error) &&
       (!implementation->configure || implementation->configure (task, error));
 }
@@ -86,19 +110,27 @@ cf_task_slice_scratch (const CfTask *task, int index)
   return (guint8 *) task->slices.data + index * align_size (task->slice_bytes);
 }
 
+typedef struct {
+  const CfTask *task;
+  CfSliceFunc func;
+} Pass;
+
 static void
-run_slice (const CfTask *task, int index)
+run_slice (gconstpointer data, int index)
 {
+  const Pass *pass = data;
+  const CfTask *task = pass->task;
   const CfImage *out = task->call.out;
   int height = out ? out->height : task->call.in->height;
-  int pairs = cf_subsampled (height, 1);
+  gint64 pairs = cf_subsampled (height, 1);
   CfSlice slice = {
     .top = MIN (2 * (pairs * index / task->n_slices), height),
     .bottom = MIN (2 * (pairs * (index + 1) / task->n_slices), height),
     .scratch = cf_task_slice_scratch (task, index),
+    .index = index,
   };
 
-  task->path->run_slice (task, &slice);
+  pass->func (task, &slice);
 
   int spare = out ? cf_image_spare_byte (out) : -1;
   for (int y = slice.top; spare >= 0 && y < slice.bottom; y++)
@@ -107,16 +139,22 @@ run_slice (const CfTask *task, int index)
 }
 
 gboolean
-cf_task_run (CfTask *task, const CfPath *path, GError **error)
+cf_task_run_slices (CfTask *task, CfSliceFunc func, GError **error)
 {
-  task->path = path;
-  if (path->launch)
-    return path->launch (task, error);
-
   if (!cf_task_reserve (task, &task->slices, CF_MEMORY_HOST,
           task->n_slices * align_size (task->slice_bytes), error))
     return FALSE;
-  for (int i = 0; i < task->n_slices; i++)
-    run_slice (task, i);
+  task->microseconds += cf_threads_run (
+      task->n_threads, task->n_slices, run_slice, &(Pass){ task, func });
   return TRUE;
+}
+
+gboolean
+cf_task_run (CfTask *task, const CfPath *path, GError **error)
+{
+  task->path = path;
+  task->microseconds = 0;
+  task->n_pixels = count_pixels (&task->call);
+  return path->launch ? path->launch (task, error)
+                      : cf_task_run_slices (task, path->run_slice, error);
 }

@@ -8,11 +8,15 @@
 
 #define CF_MAX_PATHS 6
 
-/* The CPU runs a task in slices, which share no memory that they write. */
+/* The CPU runs a task in slices, at the same time and in any order. They share
+ * no memory that they write, and their number may change with each run. */
 typedef struct {
   int top, bottom; /* rows of the output, or of the input if there is none */
   gpointer scratch; /* the task's slice_bytes, aligned to 64 */
+  int index; /* from the top */
 } CfSlice;
+
+typedef void (*CfSliceFunc) (const CfTask *task, const CfSlice *slice);
 
 /* One way to compute an operation. All give the same bytes. */
 typedef struct {
@@ -20,10 +24,12 @@ typedef struct {
   /* Whether it can do the configured call. The general path has none. */
   gboolean (*suits) (const CfTask *task);
 
-  /* On CUDA, queues the work on the task's stream. */
+  /* On CUDA, queues the work on the task's stream. On the CPU, does work of
+   * several passes, with cf_task_run_slices() for each. */
   gboolean (*launch) (CfTask *task, GError **error);
-  /* On the CPU, does it. Slices start at even rows, and may be empty. */
-  void (*run_slice) (const CfTask *task, const CfSlice *slice);
+  /* On the CPU, does work of one. Slices start at even rows, and may be empty.
+   */
+  CfSliceFunc run_slice;
 } CfPath;
 
 typedef struct {
@@ -67,6 +73,9 @@ struct CfTask {
   int n_slices;
 
   /*< private >*/
+  int n_threads;
+  /* What the last run took, over all threads, and on how many pixels. */
+  gint64 microseconds, n_pixels;
   CfScratch slices;
   GPtrArray *scratches;
 };
@@ -80,6 +89,10 @@ gboolean cf_task_configure (CfTask *task, const CfCall *call, GError **error);
 const CfPath *cf_task_next_path (const CfTask *task, const CfPath *previous);
 
 gboolean cf_task_run (CfTask *task, const CfPath *path, GError **error);
+
+/* For a CPU path's launch(): calls @func for every slice, and waits for all.
+ * Each pass of a run has the same slices, with the same scratch memory. */
+gboolean cf_task_run_slices (CfTask *task, CfSliceFunc func, GError **error);
 
 /* Returns the data of @scratch, a member of the task, with at least @size bytes
  * aligned to 64. It is zeros at first and whenever it has to grow, which waits

@@ -12,9 +12,10 @@ suites = elements + ['alarms', 'auto-range', 'backend', 'buffers', 'colorimetry'
   'events', 'fields', 'framing', 'gain-map', 'geometry', 'jobs', 'known-answers', 'layouts',
   'minmax-reports', 'minmax-tensors', 'moved-metas', 'negotiation', 'neighbours', 'properties',
   'registry', 'zones', 'box-zones']
+suites += ['threads']
 suites += have_cuda ? ['cuda-memory', 'device-access', 'nvcodec'] : []
 only_on = {'cuda-memory': ['cuda', 'fake'], 'device-access': ['cuda', 'fake'],
-  'nvcodec': ['cuda'], 'registry': ['cpu', 'cuda']}
+  'nvcodec': ['cuda'], 'registry': ['cpu', 'cuda'], 'threads': ['cpu']}
 
 foreach name : suites
   program = executable(name, 'main.c', name + '.c', link_depends: child_programs,

@@ -144,6 +144,7 @@ TEST_EACH (test_common_properties, filter, all_filters)
 
   assert_property (element, "backend", "auto");
   assert_property (element, "cuda-device-id", "-1");
+  assert_property (element, "n-threads", "0");
   fail_if (assert_property (element, "active-backend", "auto")->flags &
       G_PARAM_WRITABLE);
 }

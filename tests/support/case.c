@@ -340,8 +340,8 @@ run_everywhere (Case *test, Run *run, const RefPicture *in, gboolean aligned)
 
   frame_pack (input, in);
   frame_soil (input, test->random);
-  test->backends[0]->n_slices = case_int (test, 1, 5);
-  case_tell (test, "%d slices", test->backends[0]->n_slices);
+  test->backends[0]->n_threads = case_int (test, 1, 5);
+  case_tell (test, "%d threads", test->backends[0]->n_threads);
   for (CfBackend **backend = test->backends; *backend && !test->failure;
        backend++)
     run_on_backend (test, run, *backend);
