@@ -49,16 +49,16 @@ cf_blobs_center (const CfBlobsPlan *plan, uint64_t sum, uint64_t area)
 }
 
 CF_INLINE bool
-cf_blobs_rect_holds (const CfRect *rect, int x, int y)
+cf_blobs_rect_holds (CfRect rect, int x, int y)
 {
-  return x >= rect->x && x < rect->x + rect->width && y >= rect->y &&
-      y < rect->y + rect->height;
+  return x >= rect.x && x < rect.x + rect.width && y >= rect.y &&
+      y < rect.y + rect.height;
 }
 
 CF_INLINE bool
 cf_blobs_zone_holds (const CfBlobsZones *zones, int zone, int x, int y)
 {
-  if (!cf_blobs_rect_holds (&zones->bounds[zone], x, y))
+  if (!cf_blobs_rect_holds (zones->bounds[zone], x, y))
     return false;
 
   /* Finds the first rectangle that the pixel is neither below nor beyond. */
@@ -72,7 +72,7 @@ cf_blobs_zone_holds (const CfBlobsZones *zones, int zone, int x, int y)
     else
       high = middle;
   }
-  return cf_blobs_rect_holds (&zones->rects[low], x, y);
+  return cf_blobs_rect_holds (zones->rects[low], x, y);
 }
 
 #ifndef __CUDACC__

@@ -171,9 +171,9 @@ take_records (const CfBlobsArguments &args, Batch &batch, bool need)
   uint32_t rank = need ? atomicAdd (&batch.n_records, 1) : 0;
 
   __syncthreads ();
-  if (threadIdx.x == 0 && batch.n_records > 0) {
-    batch.last_record = atomicAdd (&args.state->n_records, batch.n_records);
-    batch.n_records = 0;
+  if (threadIdx.x == 0) {
+    if (uint32_t count = atomicExch (&batch.n_records, 0))
+      batch.last_record = atomicAdd (&args.state->n_records, count);
   }
   __syncthreads ();
   return need ? batch.last_record + 1 + rank : 0;

@@ -31,10 +31,17 @@ struct Counts {
 
     int x = cf_blobs_center (&args.plan, blob.sum_x, blob.area);
     int y = cf_blobs_center (&args.plan, blob.sum_y, blob.area);
-#pragma unroll 1
-    for (int i = 0; i < args.plan.n_zones; i++) {
-      if (cf_blobs_zone_holds (args.zones, i, x, y))
-        atomicAdd (&counts[1 + i], 1);
+    uint64_t near = 0;
+
+    /* Bounds come first, so that lanes then search their zones side by side. */
+#pragma unroll 8
+    for (int i = 0; i < args.plan.n_zones; i++)
+      near |= (uint64_t) cf_blobs_rect_holds (args.zones->bounds[i], x, y) << i;
+    for (; near; near &= near - 1) {
+      int zone = __ffsll (near) - 1;
+
+      if (cf_blobs_zone_holds (args.zones, zone, x, y))
+        atomicAdd (&counts[1 + zone], 1);
     }
   }
 
