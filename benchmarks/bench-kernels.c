@@ -50,6 +50,8 @@ run_workload (Bench *bench, gconstpointer data)
   workload_run (workload, &bench->stream->backend,
       arena_next (bench_input (bench, workload), workload->in.size),
       arena_next (&bench->output, workload->out.size));
+  if (workload->benchmark->ends_on_host)
+    workload_collect (workload, &bench->stream->backend);
 }
 
 static double
@@ -84,7 +86,9 @@ run_row (Bench *bench, const Row *row)
   double copy =
       bench_time_copy (bench, workload->bytes_read + workload->bytes_written);
   double npp = time_npp (bench, workload);
-  double at_most = row->max_times_floor > 0 ? row->max_times_floor : NAN;
+  double limit = row->max_microseconds > 0 ? row->max_microseconds / copy
+                                           : row->max_times_floor;
+  double at_most = limit > 0 ? limit : NAN;
   double at_least =
       row->min_npp_speedup > 0 && !isnan (npp) ? row->min_npp_speedup : NAN;
   const char *verdict =

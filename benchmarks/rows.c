@@ -31,26 +31,32 @@ matches (const char *pattern, const char *name)
   return g_regex_match (regex, name, 0, NULL);
 }
 
+static Target
+find_target (const Row *row)
+{
+  const Workload *workload = row->workload;
+
+  for (const Target *target = workload->benchmark->targets;
+       matches (ALL_SIZES, row->size) && target->recipes; target++) {
+    if (matches (target->recipes, workload->name) &&
+        matches (target->formats, GST_VIDEO_INFO_NAME (&workload->in)))
+      return *target;
+  }
+  return (Target){ .max_times_floor = CLIFF };
+}
+
 static void
 set_target (Row *row)
 {
-  gboolean usual_size = matches (ALL_SIZES, row->size);
+  Target target = find_target (row);
 
   /* At this size, launching takes most of the time. */
   if (g_str_equal (row->size, "1080p")) {
     row->min_npp_speedup = 1;
-    return;
-  }
-
-  row->max_times_floor = CLIFF;
-  for (const Target *target = row->workload->benchmark->targets;
-       usual_size && target->recipes; target++) {
-    if (matches (target->recipes, row->workload->name) &&
-        matches (target->formats, GST_VIDEO_INFO_NAME (&row->workload->in))) {
-      row->max_times_floor = target->max_times_floor;
-      row->min_npp_speedup = target->min_npp_speedup;
-      return;
-    }
+    row->max_microseconds = target.max_1080p_microseconds;
+  } else {
+    row->max_times_floor = target.max_times_floor;
+    row->min_npp_speedup = target.min_npp_speedup;
   }
 }
 

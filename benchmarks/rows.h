@@ -8,7 +8,7 @@ typedef struct {
   Workload *workload; /* laid out as the plugin lays out frames on the device */
   const char *size;
   /* Each is 0 where it is no target. */
-  double max_times_floor, min_npp_speedup;
+  double max_times_floor, min_npp_speedup, max_microseconds;
   guint64 checksum; /* of what the CPU back end gives */
 } Row;
 

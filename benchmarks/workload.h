@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
   const char *recipes, *formats;
   double max_times_floor, min_npp_speedup;
+  double max_1080p_microseconds;
 } Target;
 
 /* The arrays end in zeros. */
@@ -44,6 +45,8 @@ typedef struct {
   const Group *groups;
   const Target *targets;
   gsize results_size; /* 0 for a filter */
+  /* Collecting does part of the work, so each run is timed to its results. */
+  gboolean ends_on_host;
 } Benchmark;
 
 #define DECLARE_BENCHMARK(name) extern const Benchmark benchmark_##name;
