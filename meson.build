@@ -19,6 +19,7 @@ operations = {
   'fill': [],
   'gaussian': [],
   'gray': ['gray'],
+  'match': ['match'],
   'median': [],
   'morphology': [],
   'scale': ['rescale'],

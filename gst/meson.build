@@ -28,6 +28,7 @@ plugin_sources = files(
   'drawing/gstcfcanvas.c',
   'drawing/gstcffont.c',
   'drawing/gstcfmarks.c',
+  'drawing/gstcfmatches.c',
   'drawing/gstcfpanels.c',
   'elements/gstcfedgecolor.c',
   'elements/gstcfgainmap.c',

@@ -31,6 +31,7 @@ void gst_cf_draw_scale (GstCfCanvas *canvas, CfPalette palette, gdouble low,
 /* Marks on the picture, with their labels. */
 void gst_cf_draw_extremes (GstCfCanvas *canvas, const GstCfReportMeta *meta);
 void gst_cf_draw_zones (GstCfCanvas *canvas, const GstCfReportMeta *meta);
+void gst_cf_draw_matches (GstCfCanvas *canvas, const GstCfReportMeta *meta);
 /* Regions of interest and analytics boxes. */
 void gst_cf_draw_regions (GstCfCanvas *canvas, GstBuffer *buffer);
 

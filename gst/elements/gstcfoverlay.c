@@ -3,8 +3,8 @@
  * SECTION:element-cudaoverlay
  *
  * Draws what upstream has measured or found: readouts, markers, zones, alarms,
- * a histogram, a palette's scale, and regions of interest. It also blends the
- * overlay compositions of elements such as clockoverlay.
+ * a histogram, a palette's scale, regions of interest and matched points. It
+ * also blends the overlay compositions of elements such as clockoverlay.
  *
  * |[
  * gst-launch-1.0 v4l2src ! cudaminmax histogram-bins=64 ! \
@@ -212,6 +212,8 @@ draw_reports (GstCfCanvas *canvas, GstBuffer *buffer, Show show)
       gst_cf_draw_statistics (canvas, meta->report);
     if (show & SHOW_HISTOGRAM)
       gst_cf_draw_histogram (canvas, meta->report);
+    if (show & SHOW_MATCHES)
+      gst_cf_draw_matches (canvas, meta);
     if (show & SHOW_STATISTICS)
       gst_cf_draw_extremes (canvas, meta);
     if (show & SHOW_ZONES)

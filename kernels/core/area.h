@@ -8,7 +8,25 @@
 typedef struct {
   CfRect bounds; /* the smallest that holds them all */
   uint32_t n_pixels; /* may be 0 */
-  /* These lie inside the frame, and neither overlap nor are empty. */
+  /* These lie inside the frame, and neither overlap nor are empty. They are in
+   * raster order, and two that share a row share all their rows. */
   const CfRect *rects;
   int n_rects;
 } CfArea;
+
+CF_INLINE bool
+cf_area_holds (const CfArea *area, int x, int y)
+{
+  for (int first = 0, end = area->n_rects; first < end;) {
+    int middle = (first + end) / 2;
+    CfRect rect = area->rects[middle];
+
+    if (y < rect.y || (y < rect.y + rect.height && x < rect.x))
+      end = middle;
+    else if (y >= rect.y + rect.height || x >= rect.x + rect.width)
+      first = middle + 1;
+    else
+      return true;
+  }
+  return false;
+}

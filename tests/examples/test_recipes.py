@@ -186,6 +186,35 @@ class Recipes(support.Case):
         self.assertEqual(len(self.read_log("health.jsonl", "cudaminmax")), 29)
         self.assertEqual(self.read_log("health.jsonl", "cudaalarm"), [])
 
+    def test_a_knocked_camera(self):
+        """The road's own camera drifts by 12 pixels. The knocks come after 4 s."""
+        support.require_programs("ffmpeg")
+        views = {
+            "sound": "40:40",
+            "left": "'40+40*gt(t,4)':40",
+            "down": "40:'40-40*gt(t,4)'",
+            "covered": "40:40,drawbox=color=gray:t=fill:enable='gt(t,4)'",
+        }
+        command = ["ffmpeg", "-i", support.media("car-detection.mp4")]
+        for name, view in views.items():
+            command += ["-vf", f"fps=4,crop=688:392:{view}", f"{name}.y4m"]
+        self.succeed(*command)
+
+        support.require_elements("y4mdec")
+        alarms = {}
+        for name in views:
+            Path("knocks.jsonl").unlink(missing_ok=True)
+            camera = f"filesrc location={name}.y4m ! y4mdec"
+            self.cook(stand_ins={"v4l2src": camera, "autovideosink": "fakesink"})
+            alarms[name] = [
+                (alarm["name"], alarm["running-time"] > 6 * 10**9)
+                for alarm in self.read_log("knocks.jsonl", "cudaalarm")
+            ]
+        knocked, lost = [("knocked", True)], [("lost", True)]
+        self.assertEqual(
+            alarms, {"sound": [], "left": knocked, "down": knocked, "covered": lost}
+        )
+
     def watch_video(self):
         """Returns the dark fractions and differences of video.mp4."""
         support.require_elements("h264parse", "qtdemux")

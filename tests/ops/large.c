@@ -12,6 +12,7 @@
 #include "tests/reference/fill.h"
 #include "tests/reference/gaussian.h"
 #include "tests/reference/gray.h"
+#include "tests/reference/match.h"
 #include "tests/reference/median.h"
 #include "tests/reference/morphology.h"
 #include "tests/reference/scale.h"
@@ -301,6 +302,47 @@ check_blobs (const char *name, SceneFunc *draw, int connectivity, guint count)
   return report (name, problem);
 }
 
+/* Every tile has the same corners, so the strongest one of a tile is all that
+ * there is room for, in as many tiles as features are wanted. */
+static gboolean
+check_match (void)
+{
+  enum {
+    N_FEATURES = 200,
+    TOP = HEIGHT - (N_FEATURES + 1) * TILE_ROWS
+  };
+  g_autoptr (GError) error = NULL;
+  CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
+  CfRect rect = { 0, TILE_ROWS, WIDTH, TILE_ROWS };
+  guint8 *inside = g_malloc0 ((gsize) WIDTH * 3 * TILE_ROWS);
+
+  ref_mark_rect (inside, &tiles->info, rect);
+  g_autoptr (GArray) best =
+      ref_find_features (tiles, inside, 20, 2, cf_match_get_pattern ());
+  g_free (inside);
+
+  const RefFeature *first = &g_array_index (best, RefFeature, 0);
+  const RefFeature *strongest = first + (first[1].score > first->score);
+  g_assert_cmpint (first[0].score, !=, first[1].score);
+
+  rect = (CfRect){ 0, TOP, WIDTH, N_FEATURES * TILE_ROWS };
+  CfMatchParams params = { 20, N_FEATURES,
+    .areas = &(CfArea){ rect, .rects = &rect, .n_rects = 1 }, 1, 1 };
+  CfCall call = cf_match (&in, NULL, &params);
+  cf_backend_run (backend, &call, &error);
+  exit_on_error (error);
+  const CfMatchResults *actual =
+      cf_backend_collect (backend, call.operation, &error);
+  exit_on_error (error);
+
+  for (int i = 0; i < N_FEATURES; i++) {
+    if (actual->features[i].x != strongest->x ||
+        actual->features[i].y != strongest->y + TOP + (i - 1) * TILE_ROWS)
+      return report ("match", g_strdup_printf ("feature %d differs", i));
+  }
+  return report ("match", NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -340,6 +382,7 @@ main (int argc, char **argv)
   right &= check_scale ("gain", CF_SCALE_LINEAR, 1, 1.3);
   right &= check_scale ("linear", CF_SCALE_LINEAR, 2, 1);
   right &= check_scale ("lanczos", CF_SCALE_LANCZOS, 2, 1);
+  right &= check_match ();
   right &= check_measure ("luma statistics", CF_STATS_LUMA);
   right &= check_measure ("colour statistics", CF_STATS_ALL);
   right &= check_huge_blobs ();

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/match.h"
+#include "tests/support/model.h"
+
+/* Too few for an estimate, which has tests of its own. */
+#define MAX_FEATURES 6
+
+static RefPicture *
+filter (const char *element, ModelFrame *frame)
+{
+  return ref_picture_copy (frame->in);
+}
+
+static GArray *
+find_features (const char *element, const RefPicture *in)
+{
+  int max_features = model_number (element, "max-features", 1000);
+
+  g_assert_cmpint (max_features, <=, MAX_FEATURES);
+  return ref_find_features (in, NULL, model_number (element, "threshold", 20),
+      max_features, cf_match_get_pattern ());
+}
+
+static GstStructure *
+measure (const char *element, const RefPicture *in, const RefPicture *previous)
+{
+  g_autoptr (GArray) features = find_features (element, in);
+  g_autoptr (GArray) earlier =
+      previous ? find_features (element, previous) : NULL;
+  g_autoptr (GArray) matches = previous ? ref_match (earlier, features) : NULL;
+  GstStructure *fields = gst_structure_new ("cudamatch", "width", G_TYPE_INT,
+      in->info.width, "height", G_TYPE_INT, in->info.height, "features",
+      G_TYPE_INT, features->len, "matches", G_TYPE_INT,
+      matches ? matches->len : 0, "inliers", G_TYPE_INT, 0, NULL);
+  GValue points = G_VALUE_INIT;
+
+  gst_structure_take_value (
+      fields, "points", g_value_init (&points, GST_TYPE_ARRAY));
+  return fields;
+}
+
+static void
+make_up (Draft *draft)
+{
+  draft_choose (draft, "threshold", "20 1 60");
+  draft_set (
+      draft, "max-features=%d", random_int (draft->random, 1, MAX_FEATURES));
+}
+
+const Model model_match = { "cudamatch", "cudamatch", filter, measure,
+  make_up };
