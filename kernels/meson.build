@@ -1,4 +1,5 @@
-kernel_sources = files('core/backend.c', 'core/image.c', 'core/operation.c', 'core/threads.c',
+kernel_sources = files('core/backend.c', 'core/footprint.c', 'core/image.c',
+  'core/operation.c', 'core/threads.c',
   'pixel/color.c', 'pixel/filter-cpu.c', 'pixel/filter-set.c', 'pixel/filter.c',
   'pixel/gaussian.c', 'pixel/paint-cpu.c', 'pixel/paint.c',
   'pixel/packing.c', 'pixel/palette.c', 'pixel/reader-cpu.c', 'pixel/reader.c',

@@ -42,6 +42,22 @@ cf_image_field (const CfImage *image, int parity)
   return field;
 }
 
+CfImage
+cf_image_band (const CfImage *image, int top, int bottom)
+{
+  CfImage band = *image;
+
+  band.height = bottom - top;
+  for (int i = 0; i < image->format.n_components; i++) {
+    const CfComponent *component = &image->format.component[i];
+    const CfPlane *plane = &image->plane[component->plane];
+
+    band.plane[component->plane].data =
+        plane->data + (top >> component->y_shift) * plane->stride;
+  }
+  return band;
+}
+
 bool
 cf_image_same_format (const CfImage *a, const CfImage *b)
 {
@@ -77,10 +93,15 @@ cf_image_copy_part (
     const CfPlane *source = &from->plane[i], *target = &to->plane[i];
     int row_bytes = cf_image_row_bytes (from, i);
     int rows = cf_image_rows (from, i);
+    int top = rows * index / n_parts, bottom = rows * (index + 1) / n_parts;
+    /* One long copy can be twice as fast as many short ones. */
+    int at_once = source->stride == row_bytes && target->stride == row_bytes
+        ? bottom - top
+        : 1;
 
-    for (int y = rows * index / n_parts; y < rows * (index + 1) / n_parts; y++)
+    for (int y = top; y < bottom; y += at_once)
       memcpy (target->data + y * target->stride,
-          source->data + y * source->stride, row_bytes);
+          source->data + y * source->stride, (size_t) at_once * row_bytes);
   }
 }
 
@@ -105,4 +126,15 @@ cf_image_clip_rect (const CfImage *image, CfRect *rect)
   rect->width = MAX (right - rect->x, 0);
   rect->height = MAX (bottom - rect->y, 0);
   return rect->width > 0 && rect->height > 0;
+}
+
+CfRect
+cf_rect_around (CfRect a, CfRect b)
+{
+  int left = MIN (a.x, b.x), right = MAX (a.x + a.width, b.x + b.width);
+  int top = MIN (a.y, b.y), bottom = MAX (a.y + a.height, b.y + b.height);
+
+  if (a.width == 0 || b.width == 0)
+    return a.width == 0 ? b : a;
+  return (CfRect){ left, top, right - left, bottom - top };
 }

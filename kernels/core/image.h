@@ -118,6 +118,9 @@ int cf_image_spare_byte (const CfImage *image);
 /* The even or the odd rows. With 4:2:0, the height is a multiple of 4. */
 CfImage cf_image_field (const CfImage *image, int parity);
 
+/* The rows from @top, which is even, to just before @bottom. */
+CfImage cf_image_band (const CfImage *image, int top, int bottom);
+
 /* Whether the two differ in nothing but their size, colour and planes. */
 bool cf_image_same_format (const CfImage *a, const CfImage *b);
 /* Whether their codes mean the same, given that they are of one family. */
@@ -131,4 +134,8 @@ void cf_image_copy_part (
 
 /* Cuts @rect down to @image, and returns whether anything is left. */
 bool cf_image_clip_rect (const CfImage *image, CfRect *rect);
+
+/* The smallest rectangle that holds both. One without a width counts for
+ * nothing. */
+CfRect cf_rect_around (CfRect a, CfRect b);
 #endif

@@ -92,6 +92,12 @@ cf_task_configure (CfTask *task, const CfCall *call, GError **error)
       (!implementation->configure || implementation->configure (task, error));
 }
 
+gboolean
+cf_path_always (const CfTask *task)
+{
+  return TRUE;
+}
+
 const CfPath *
 cf_task_next_path (const CfTask *task, const CfPath *previous)
 {

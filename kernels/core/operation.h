@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "kernels/core/backend.h"
+#include "kernels/core/footprint.h"
 
 #define CF_MAX_PATHS 6
 
@@ -30,7 +31,15 @@ typedef struct {
   /* On the CPU, does work of one. Slices start at even rows, and may be empty.
    */
   CfSliceFunc run_slice;
+
+  /* Optional, on CUDA. Whether the configured call is one launch that touches
+   * each byte about once, in long runs. Such a kernel can work in pinned host
+   * memory, which the card does not cache. */
+  gboolean (*passes_once) (const CfTask *task);
 } CfPath;
+
+/* For a path of which that is always true. */
+gboolean cf_path_always (const CfTask *task);
 
 typedef struct {
   /* Optional. Follows the operation's own, to get memory and tables ready. */
@@ -51,6 +60,8 @@ struct CfOperation {
   /* Works out what both back ends need to know of the task's call. */
   gboolean (*configure) (CfTask *task, GError **error);
   const CfImplementation *cpu, *cuda;
+  /* Optional. Without it, a call reads all of its input. */
+  CfFootprint (*footprint) (const CfCall *call);
 };
 
 #ifdef HAVE_CUDA

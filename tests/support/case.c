@@ -332,6 +332,26 @@ run_on_backend (Case *test, Run *run, CfBackend *backend)
     frame_release_on (run->poisoned, backend, &out);
 }
 
+/* An engine does not bring the rest of the input to the device. */
+static void
+spoil_outside_footprint (Run *run)
+{
+  CfImage in, out;
+  CfCall call = run->call;
+
+  gst_cf_image_init (&in, &run->input->info, NULL);
+  call.in = &in;
+  if (run->poisoned) {
+    gst_cf_image_init (&out, &run->poisoned->info, NULL);
+    call.out = &out;
+  }
+
+  CfFootprint footprint = cf_call_footprint (&call);
+  for (int p = 0; p < in.format.n_planes; p++)
+    frame_invert_outside (
+        run->input, p, cf_footprint_in_plane (&footprint, &in, p));
+}
+
 static void
 run_everywhere (Case *test, Run *run, const RefPicture *in, gboolean aligned)
 {
@@ -340,6 +360,7 @@ run_everywhere (Case *test, Run *run, const RefPicture *in, gboolean aligned)
 
   frame_pack (input, in);
   frame_soil (input, test->random);
+  spoil_outside_footprint (run);
   test->backends[0]->n_threads = case_int (test, 1, 5);
   case_tell (test, "%d threads", test->backends[0]->n_threads);
   for (CfBackend **backend = test->backends; *backend && !test->failure;

@@ -175,6 +175,24 @@ frame_soil (Frame *frame, GRand *random)
   }
 }
 
+void
+frame_invert_outside (Frame *frame, int plane, CfRect kept)
+{
+  const FramePlane *place = &frame->plane[plane];
+  int row_bytes, rows;
+
+  measure_plane (&frame->info, plane, &row_bytes, &rows);
+  for (int y = 0; y < rows; y++) {
+    guint8 *row = place->bytes + place->start + (gsize) y * place->stride;
+    gboolean has_kept = y >= kept.y && y < kept.y + kept.height;
+
+    for (int x = 0; x < (has_kept ? kept.x : row_bytes); x++)
+      row[x] ^= 0xff;
+    for (int x = kept.x + kept.width; has_kept && x < row_bytes; x++)
+      row[x] ^= 0xff;
+  }
+}
+
 char *
 frame_compare (const Frame *expected, const Frame *actual)
 {

@@ -48,6 +48,9 @@ RefPicture *frame_unpack (const Frame *frame);
 /* Sets what an operation must ignore: bits below a code, and a spare luma. */
 void frame_soil (Frame *frame, GRand *random);
 
+/* Inverts all bytes of a plane but those of @kept, whose columns are bytes. */
+void frame_invert_outside (Frame *frame, int plane, CfRect kept);
+
 /* For frames of one layout: NULL, or the first byte that differs, to free. */
 char *frame_compare (const Frame *expected, const Frame *actual);
 

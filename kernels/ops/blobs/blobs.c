@@ -124,7 +124,7 @@ configure (CfTask *task, GError **error)
 }
 
 const CfOperation cf_blobs_operation = { "blobs", sizeof (CfBlobsTask),
-  configure, &cf_blobs_cpu, CF_IF_CUDA (&cf_blobs_cuda) };
+  configure, &cf_blobs_cpu, CF_IF_CUDA (&cf_blobs_cuda), cf_footprint_gray };
 
 static int
 compare_blobs (const void *first, const void *second, void *plan)

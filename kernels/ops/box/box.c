@@ -78,5 +78,16 @@ configure (CfTask *task, GError **error)
   return TRUE;
 }
 
+CfFootprint
+cf_window_footprint (const CfCall *call)
+{
+  const CfBoxParams *window = call->params;
+
+  /* Subsampled chroma reaches an even number of rows. */
+  return (CfFootprint){ cf_footprint_whole (call->in).rect,
+    .works_in_bands = window->n_regions == 0,
+    .reach = 2 * cf_subsampled (window->radius_y, 1) };
+}
+
 const CfOperation cf_box_operation = { "box", sizeof (CfBoxTask), configure,
-  &cf_box_cpu, CF_IF_CUDA (&cf_box_cuda) };
+  &cf_box_cpu, CF_IF_CUDA (&cf_box_cuda), cf_window_footprint };

@@ -117,6 +117,9 @@ typedef struct {
 /* Fills in a CfWindowTask for its call. */
 void cf_window_configure (CfTask *task, const CfBoxParams *window);
 
+/* Of a call whose parameters begin with a CfBoxParams. */
+CfFootprint cf_window_footprint (const CfCall *call);
+
 /* Rounds up to a power of two, so that a varying count soon stops allocating.
  */
 static inline gsize

@@ -52,5 +52,14 @@ configure (CfTask *task, GError **error)
   return TRUE;
 }
 
+static CfFootprint
+find_footprint (const CfCall *call)
+{
+  const CfCannyParams *params = call->params;
+
+  return params->output == CF_EDGES_OVERLAY ? cf_footprint_whole (call->in)
+                                            : cf_footprint_gray (call);
+}
+
 const CfOperation cf_canny_operation = { "canny", sizeof (CfCannyTask),
-  configure, &cf_canny_cpu, CF_IF_CUDA (&cf_canny_cuda) };
+  configure, &cf_canny_cpu, CF_IF_CUDA (&cf_canny_cuda), find_footprint };

@@ -91,6 +91,12 @@ suits_move (const CfTask *task)
 }
 
 static gboolean
+moves_rows (const CfTask *task)
+{
+  return !params_of (task)->orientation.transposes;
+}
+
+static gboolean
 move_pixels (CfTask *task, GError **error)
 {
   const CfConvertPlan *plan = plan_of (task);
@@ -184,6 +190,13 @@ suits_runs (const CfTask *task)
       cf_image_is_aligned (task->call.in, VECTOR_BYTES) &&
       find_run_kernel (task) && is_usual_output (&plan->out.format) &&
       find_chroma_blends (task, &args);
+}
+
+/* A mosaic's rows are read for their neighbours too. */
+static gboolean
+reads_own_rows (const CfTask *task)
+{
+  return !plan_of (task)->is_mosaic;
 }
 
 static gboolean
@@ -296,8 +309,8 @@ convert_in_passes (CfTask *task, GError **error)
 const CfImplementation cf_convert_cuda = {
   .configure = configure,
   .paths = {
-      { "move", suits_move, move_pixels },
-      { "runs", suits_runs, convert_runs },
+      { "move", suits_move, move_pixels, .passes_once = moves_rows },
+      { "runs", suits_runs, convert_runs, .passes_once = reads_own_rows },
       { "tiles", suits_tiles, convert_tiles },
       { "general", .launch = convert_in_passes },
   },

@@ -184,8 +184,19 @@ configure (CfTask *task, GError **error)
   return TRUE;
 }
 
+static CfFootprint
+find_footprint (const CfCall *call)
+{
+  const CfConvertParams *params = call->params;
+  CfFootprint footprint = { .luma_only = params->palette ||
+        call->out->format.family == CF_FAMILY_GRAY };
+
+  cf_footprint_add (&footprint, call->in, params->crop, 0);
+  return footprint;
+}
+
 const CfOperation cf_convert_operation = { "convert", sizeof (CfConvertTask),
-  configure, &cf_convert_cpu, CF_IF_CUDA (&cf_convert_cuda) };
+  configure, &cf_convert_cpu, CF_IF_CUDA (&cf_convert_cuda), find_footprint };
 
 static bool
 scale_takes (const CfImage *in, const CfImage *out)

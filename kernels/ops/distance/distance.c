@@ -27,4 +27,5 @@ configure (CfTask *task, GError **error)
 }
 
 const CfOperation cf_distance_operation = { "distance", sizeof (CfDistanceTask),
-  configure, &cf_distance_cpu, CF_IF_CUDA (&cf_distance_cuda) };
+  configure, &cf_distance_cpu, CF_IF_CUDA (&cf_distance_cuda),
+  cf_footprint_gray };

@@ -39,6 +39,13 @@ suits_direct (const CfTask *task)
       writes_plain_strength;
 }
 
+/* Of wider pixels, a warp's loads take only part of each memory request. */
+static gboolean
+reads_luma (const CfTask *task)
+{
+  return task->call.in->format.family != CF_FAMILY_RGB;
+}
+
 static CfPairTaps
 find_pair_taps (const CfTask *task)
 {
@@ -128,7 +135,7 @@ launch_5x5 (CfTask *task, GError **error)
 
 const CfImplementation cf_edges_cuda = {
   .paths = {
-      { "direct", suits_direct, launch_direct },
+      { "direct", suits_direct, launch_direct, .passes_once = reads_luma },
       { "pairs", suits_pairs, launch_pairs },
       { "deep-3x3", suits_deep_3x3, launch_deep_3x3 },
       { "general", .launch = launch_5x5 },

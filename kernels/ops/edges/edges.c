@@ -53,5 +53,15 @@ configure (CfTask *task, GError **error)
   return TRUE;
 }
 
+static CfFootprint
+find_footprint (const CfCall *call)
+{
+  const CfEdgesParams *params = call->params;
+
+  return (CfFootprint){ cf_footprint_whole (call->in).rect,
+    .luma_only = params->output != CF_EDGES_OVERLAY, .works_in_bands = true,
+    .reach = CF_HALO_MAX_RADIUS };
+}
+
 const CfOperation cf_edges_operation = { "edges", sizeof (CfEdgesTask),
-  configure, &cf_edges_cpu, CF_IF_CUDA (&cf_edges_cuda) };
+  configure, &cf_edges_cpu, CF_IF_CUDA (&cf_edges_cuda), find_footprint };

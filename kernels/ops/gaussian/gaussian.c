@@ -53,4 +53,5 @@ configure (CfTask *task, GError **error)
 }
 
 const CfOperation cf_gaussian_operation = { "gaussian", sizeof (CfGaussianTask),
-  configure, &cf_gaussian_cpu, CF_IF_CUDA (&cf_gaussian_cuda) };
+  configure, &cf_gaussian_cpu, CF_IF_CUDA (&cf_gaussian_cuda),
+  cf_window_footprint };

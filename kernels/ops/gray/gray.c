@@ -16,5 +16,12 @@ configure (CfTask *task, GError **error)
   return TRUE;
 }
 
+static CfFootprint
+find_footprint (const CfCall *call)
+{
+  return (CfFootprint){ cf_footprint_whole (call->in).rect, .luma_only = true,
+    .works_in_bands = true };
+}
+
 const CfOperation cf_gray_operation = { "gray", sizeof (CfGrayTask), configure,
-  &cf_gray_cpu, CF_IF_CUDA (&cf_gray_cuda) };
+  &cf_gray_cpu, CF_IF_CUDA (&cf_gray_cuda), find_footprint };

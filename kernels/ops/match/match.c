@@ -45,7 +45,7 @@ configure (CfTask *task, GError **error)
 }
 
 const CfOperation cf_match_operation = { "match", sizeof (CfMatchTask),
-  configure, &cf_match_cpu, CF_IF_CUDA (&cf_match_cuda) };
+  configure, &cf_match_cpu, CF_IF_CUDA (&cf_match_cuda), cf_footprint_gray };
 
 /* Two features match if each is the other's nearest. Returns how many do. */
 static int

@@ -12,4 +12,5 @@ configure (CfTask *task, GError **error)
 }
 
 const CfOperation cf_median_operation = { "median", sizeof (CfWindowTask),
-  configure, &cf_median_cpu, CF_IF_CUDA (&cf_median_cuda) };
+  configure, &cf_median_cpu, CF_IF_CUDA (&cf_median_cuda),
+  cf_window_footprint };

@@ -17,6 +17,16 @@ configure (CfTask *task, GError **error)
   return TRUE;
 }
 
+static CfFootprint
+find_footprint (const CfCall *call)
+{
+  CfFootprint footprint = cf_window_footprint (call);
+
+  /* Opening and closing filter twice. */
+  footprint.reach *= 2;
+  return footprint;
+}
+
 const CfOperation cf_morphology_operation = { "morphology",
   sizeof (CfMorphologyTask), configure, &cf_morphology_cpu,
-  CF_IF_CUDA (&cf_morphology_cuda) };
+  CF_IF_CUDA (&cf_morphology_cuda), find_footprint };

@@ -234,8 +234,8 @@ resize_in_passes (CfTask *task, GError **error)
 const CfImplementation cf_scale_cuda = {
   .configure = configure,
   .paths = {
-      { "gain", suits_gain, apply_gain },
-      { "bilinear-8", suits_bilinear_8, resize_bilinear_8 },
+      { "gain", suits_gain, apply_gain, .passes_once = cf_path_always },
+      { "bilinear-8", suits_bilinear_8, resize_bilinear_8, .passes_once = cf_path_always },
       { "bilinear-rgb", suits_bilinear_rgb, resize_bilinear_rgb },
       { "bilinear-16", suits_bilinear_16, resize_bilinear_16 },
       { "tiles", suits_tiles, resize_tiles },

@@ -47,8 +47,22 @@ configure (CfTask *task, GError **error)
              error) != NULL;
 }
 
+static CfFootprint
+find_footprint (const CfCall *call)
+{
+  const CfStatsParams *params = call->params;
+  CfFootprint footprint = { .luma_only = true };
+  int margin = params->sharpness;
+
+  if (params->n_areas == 0)
+    cf_footprint_add (&footprint, call->in, params->region, margin);
+  for (int i = 0; i < params->n_areas; i++)
+    cf_footprint_add (&footprint, call->in, params->areas[i].bounds, margin);
+  return footprint;
+}
+
 const CfOperation cf_stats_operation = { "stats", sizeof (CfStatsTask),
-  configure, &cf_stats_cpu, CF_IF_CUDA (&cf_stats_cuda) };
+  configure, &cf_stats_cpu, CF_IF_CUDA (&cf_stats_cuda), find_footprint };
 
 int
 cf_stats_find_bin (const uint32_t *bins, int n_bins, uint32_t *rank)

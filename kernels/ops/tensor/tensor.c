@@ -100,5 +100,16 @@ configure (CfTask *task, GError **error)
   return TRUE;
 }
 
+static CfFootprint
+find_footprint (const CfCall *call)
+{
+  const CfTensorParams *params = call->params;
+  CfFootprint footprint = { .luma_only = params->channels == CF_TENSOR_GRAY };
+
+  for (int i = 0; i < params->n_items; i++)
+    cf_footprint_add (&footprint, call->in, params->items[i].crop, 0);
+  return footprint;
+}
+
 const CfOperation cf_tensor_operation = { "tensor", sizeof (CfTensorTask),
-  configure, &cf_tensor_cpu, CF_IF_CUDA (&cf_tensor_cuda) };
+  configure, &cf_tensor_cpu, CF_IF_CUDA (&cf_tensor_cuda), find_footprint };
