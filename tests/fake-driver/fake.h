@@ -4,7 +4,7 @@
  *
  * - that handles are alive and of the current context, and that none is leaked;
  * - kernels' names and launches, against the build's PTX and a Turing's limits;
- * - that every two accesses to a block of memory are ordered, unless both read.
+ * - that every two accesses to the same bytes are ordered, unless both read.
  *
  * A misuse aborts, as the failure of a clean-up call would only be logged. */
 #pragma once
@@ -12,15 +12,23 @@
 #include <cuda.h>
 #include <glib.h>
 
-/* Where the host finds @size bytes at a device @address of the current context.
- * Device addresses themselves fault when the host uses them. */
-gpointer fake_host_address (gconstpointer address, gsize size);
+typedef struct {
+  guintptr start;
+  gsize width, rows, pitch; /* in bytes, but for the rows */
+  gboolean writes;
+} FakeAccess;
 
-/* A kernel is taken to write each block that its arguments point into, but for
- * those that hold these addresses, which may be NULL. It holds for this thread,
- * until the next call. */
-#define FAKE_MAX_READ_ONLY 4
-void fake_declare_read_only (gconstpointer const addresses[FAKE_MAX_READ_ONLY]);
+/* A kernel is taken to write all of each block that its arguments point into,
+ * unless some of these @accesses start in it. That holds for this thread, until
+ * the next call. An access may have no rows. */
+#define FAKE_MAX_ACCESSES 8
+void fake_declare (const FakeAccess accesses[FAKE_MAX_ACCESSES]);
+
+/* Where the host finds @size bytes that a kernel reaches at @address. It may
+ * use them, whatever the card is doing, until the thread gives all back. Device
+ * addresses themselves fault when the host uses them. */
+gpointer fake_borrow (gconstpointer address, gsize size);
+void fake_give_back (void);
 
 /* The rest is for the driver's own files. */
 
@@ -73,10 +81,31 @@ FakeStamp fake_stream_stamp (const FakeStream *stream);
 gboolean fake_follows (const FakeStream *stream, FakeStamp stamp);
 void fake_host_waits_for (const FakeStream *stream);
 
+/* accesses.c */
+
+typedef struct {
+  guintptr start;
+  gsize size;
+  FakeKind kind;
+  GArray *pending; /* accesses that the host has not waited for */
+  int n_borrowers;
+} FakeBlock;
+
+void fake_block_init (FakeBlock *block);
+void fake_block_clear (FakeBlock *block);
+
+/* Checks that the work at the end of @stream may make @access, and notes it. */
+void fake_block_access (
+    FakeBlock *block, const FakeStream *stream, FakeAccess access);
+
+/* Adds @step to the borrowers, who free the host from the block's guard. */
+void fake_block_lend (FakeBlock *block, int step);
+
+/* Gives the host back the memory that it has now waited for. */
+void fake_lift_guards (void);
+
 /* memory.c */
 
 /* Notes what the kernel at the end of @stream does with a word of its
  * arguments, if that is an address. */
 void fake_kernel_reaches (FakeStream *stream, guintptr word);
-/* Gives the host back the memory that it has now waited for. */
-void fake_lift_guards (void);

@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Device, pinned and registered memory, who has used it, and copies. */
+/* Device, pinned and registered memory, and copies. */
 #include "tests/fake-driver/fake.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #define CAPACITY ((gsize) 2 << 30)
@@ -16,154 +14,69 @@
 /* Only the start of a huge block, so that filling the card costs no memory. */
 #define MAX_POISONED ((gsize) 16 << 20)
 
-typedef struct {
-  guintptr start;
-  gsize size;
-  FakeKind kind;
-  FakeStamp write; /* the last */
-  GArray *reads; /* of FakeStamp, since then; one for each stream */
-} Block;
-
 static GTree *blocks;
 static gsize device_bytes;
-static GSList *guarded; /* host blocks that the card may still be using */
-static struct sigaction usual_action;
-static _Thread_local gconstpointer read_only[FAKE_MAX_READ_ONLY];
+static _Thread_local FakeAccess declared[FAKE_MAX_ACCESSES];
+static _Thread_local GSList *borrowed;
 
 /* Blocks that overlap are equal. */
 static int
 compare_blocks (gconstpointer first, gconstpointer second)
 {
-  const Block *a = first, *b = second;
+  const FakeBlock *a = first, *b = second;
 
   return (a->start >= b->start + b->size) - (b->start >= a->start + a->size);
 }
 
-static Block *
+static FakeBlock *
 find_overlap (guintptr start, gsize size)
 {
   if (!blocks)
     blocks = g_tree_new (compare_blocks);
-  return g_tree_lookup (blocks, &(Block){ start, size });
+  return g_tree_lookup (blocks, &(FakeBlock){ start, size });
 }
 
-static void
-on_segfault (int number, siginfo_t *info, void *context)
+static FakeAccess
+one_row (guintptr start, gsize size, gboolean writes)
 {
-  static const char text[] =
-      "fake driver: the host touched memory without waiting for the card\n";
-
-  if (guarded && info->si_code == SEGV_ACCERR &&
-      write (STDERR_FILENO, text, sizeof text - 1) > 0)
-    abort ();
-  sigaction (SIGSEGV, &usual_action, NULL);
-}
-
-/* Only whole pages, as registered memory shares the others. */
-static void
-protect (const Block *block, int protection)
-{
-  guintptr page = getpagesize ();
-  guintptr first = (block->start + page - 1) / page * page;
-  guintptr end = block->start + block->size +
-      (block->kind == FAKE_PINNED_MEMORY ? page - 1 : 0);
-
-  if (end / page * page > first &&
-      mprotect ((gpointer) first, end / page * page - first, protection) != 0)
-    fake_refuse ("mprotect failed");
-}
-
-static gboolean
-follows_reads (const FakeStream *stream, const Block *block)
-{
-  for (guint i = 0; i < block->reads->len; i++) {
-    if (!fake_follows (stream, g_array_index (block->reads, FakeStamp, i)))
-      return FALSE;
-  }
-  return TRUE;
-}
-
-/* Makes the host fault on work it has not awaited; TRUE if there is any. */
-static gboolean
-guard (const Block *block)
-{
-  int protection = !fake_follows (NULL, block->write) ? PROT_NONE
-      : !follows_reads (NULL, block)                  ? PROT_READ
-                                                      : PROT_READ | PROT_WRITE;
-
-  protect (block, protection);
-  return !(protection & PROT_WRITE);
+  return (FakeAccess){ start, size, 1, size, writes };
 }
 
 void
-fake_lift_guards (void)
+fake_declare (const FakeAccess accesses[FAKE_MAX_ACCESSES])
 {
-  for (GSList *item = guarded, *next; item; item = next) {
-    next = item->next;
-    if (!guard (item->data))
-      guarded = g_slist_delete_link (guarded, item);
-  }
-}
-
-static void
-note_access (Block *block, const FakeStream *stream, gboolean writes)
-{
-  FakeStamp stamp = fake_stream_stamp (stream);
-
-  if (!fake_follows (stream, block->write))
-    fake_refuse (
-        "a stream uses memory without waiting for the one that writes it");
-  if (writes && !follows_reads (stream, block))
-    fake_refuse (
-        "a stream writes memory without waiting for one that reads it");
-
-  for (int i = block->reads->len - 1; i >= 0; i--) {
-    if (writes || g_array_index (block->reads, FakeStamp, i).slot == stamp.slot)
-      g_array_remove_index_fast (block->reads, i);
-  }
-  if (writes)
-    block->write = stamp;
-  else
-    g_array_append_val (block->reads, stamp);
-
-  if (block->kind != FAKE_DEVICE_MEMORY && guard (block) &&
-      !g_slist_find (guarded, block))
-    guarded = g_slist_prepend (guarded, block);
-}
-
-void
-fake_declare_read_only (gconstpointer const addresses[FAKE_MAX_READ_ONLY])
-{
-  memcpy (read_only, addresses, sizeof read_only);
+  memcpy (declared, accesses, sizeof declared);
 }
 
 void
 fake_kernel_reaches (FakeStream *stream, guintptr word)
 {
-  Block *block = word < G_MAXSSIZE ? find_overlap (word, 1) : NULL;
-  gboolean writes = TRUE;
+  FakeBlock *block = word < G_MAXSSIZE ? find_overlap (word, 1) : NULL;
+  gboolean is_declared = FALSE;
 
   if (!block)
     return;
-  for (int i = 0; i < FAKE_MAX_READ_ONLY; i++)
-    writes &= find_overlap ((guintptr) read_only[i], 1) != block;
   if (block->kind == FAKE_DEVICE_MEMORY)
     fake_find_owned (block->kind, (gpointer) block->start);
-  note_access (block, stream, writes);
+
+  for (int i = 0; i < FAKE_MAX_ACCESSES; i++) {
+    if (find_overlap (declared[i].start, 1) != block)
+      continue;
+    is_declared = TRUE;
+    if (declared[i].rows > 0)
+      fake_block_access (block, stream, declared[i]);
+  }
+  if (!is_declared)
+    fake_block_access (
+        block, stream, one_row (block->start, block->size, TRUE));
 }
 
 static void
 add_block (FakeKind kind, guintptr start, gsize size)
 {
-  static gboolean handles_faults;
-  struct sigaction action = { .sa_sigaction = on_segfault,
-    .sa_flags = SA_SIGINFO };
-  Block block = { start, size, kind,
-    .reads = g_array_new (FALSE, FALSE, sizeof (FakeStamp)) };
-  Block *kept = g_memdup2 (&block, sizeof block);
+  FakeBlock *kept = g_memdup2 (&(FakeBlock){ start, size, kind }, sizeof *kept);
 
-  if (!handles_faults)
-    handles_faults = sigaction (SIGSEGV, &action, &usual_action) == 0;
+  fake_block_init (kept);
   if (find_overlap (start, size))
     fake_refuse ("memory was freed while it was registered");
   fake_adopt (kind, (gpointer) start, kept);
@@ -174,14 +87,11 @@ add_block (FakeKind kind, guintptr start, gsize size)
 static gsize
 remove_block (FakeKind kind, guintptr start)
 {
-  Block *block = fake_find_owned (kind, (gpointer) start);
+  FakeBlock *block = fake_find_owned (kind, (gpointer) start);
   gsize size = block->size;
 
-  if (g_slist_find (guarded, block))
-    protect (block, PROT_READ | PROT_WRITE);
-  guarded = g_slist_remove (guarded, block);
+  fake_block_clear (block);
   g_tree_remove (blocks, block);
-  g_array_unref (block->reads);
   fake_release (kind, (gpointer) start);
   return size;
 }
@@ -212,7 +122,7 @@ allocate (FakeKind kind, gsize size, gpointer *address)
 static guint8 *
 reach (guintptr address, gsize size, gboolean on_device)
 {
-  const Block *block = find_overlap (address, 1);
+  const FakeBlock *block = find_overlap (address, 1);
 
   if (on_device && (!block || block->kind != FAKE_DEVICE_MEMORY))
     fake_refuse ("%p is not in device memory", (gpointer) address);
@@ -225,10 +135,25 @@ reach (guintptr address, gsize size, gboolean on_device)
 }
 
 gpointer
-fake_host_address (gconstpointer address, gsize size)
+fake_borrow (gconstpointer address, gsize size)
 {
   FAKE_LOCK ();
-  return reach ((guintptr) address, size, TRUE);
+  FakeBlock *block = find_overlap ((guintptr) address, 1);
+
+  if (!block)
+    fake_refuse ("a kernel cannot reach %p", address);
+  fake_block_lend (block, 1);
+  borrowed = g_slist_prepend (borrowed, block);
+  return reach ((guintptr) address, size, block->kind == FAKE_DEVICE_MEMORY);
+}
+
+void
+fake_give_back (void)
+{
+  FAKE_LOCK ();
+  for (const GSList *item = borrowed; item; item = item->next)
+    fake_block_lend (item->data, -1);
+  g_clear_slist (&borrowed, NULL);
 }
 
 CUresult
@@ -317,14 +242,16 @@ cuMemsetD8Async (
 {
   FAKE_LOCK ();
   memset (reach (dstDevice, N, TRUE), uc, N);
-  note_access (find_overlap (dstDevice, 1), fake_begin_work (hStream), TRUE);
+  fake_block_access (find_overlap (dstDevice, 1), fake_begin_work (hStream),
+      one_row (dstDevice, N, TRUE));
   return CUDA_SUCCESS;
 }
 
 /* One end of a copy. Without a block it is pageable memory. */
 typedef struct {
   guint8 *data;
-  Block *block;
+  FakeBlock *block;
+  FakeAccess access;
 } End;
 
 static End
@@ -340,10 +267,21 @@ open_end (const CUDA_MEMCPY2D *copy, CUmemorytype type, gconstpointer host,
 
   End end = { reach (address, (copy->Height - 1) * pitch + copy->WidthInBytes,
                   on_device),
-    find_overlap (address, 1) };
-  if (g_slist_find (guarded, end.block))
-    protect (end.block, PROT_READ | PROT_WRITE);
+    find_overlap (address, 1),
+    { address, copy->WidthInBytes, copy->Height, pitch } };
+  if (end.block)
+    fake_block_lend (end.block, 1);
   return end;
+}
+
+static void
+close_end (End *end, const FakeStream *stream, gboolean writes)
+{
+  end->access.writes = writes;
+  if (end->block) {
+    fake_block_access (end->block, stream, end->access);
+    fake_block_lend (end->block, -1);
+  }
 }
 
 /* A copy into pageable memory is complete when it returns, and so is one that
@@ -361,10 +299,8 @@ copy_rows (const CUDA_MEMCPY2D *c, CUstream handle, gboolean waits)
   for (gsize y = 0; y < c->Height; y++)
     memcpy (to.data + y * c->dstPitch, from.data + y * c->srcPitch,
         c->WidthInBytes);
-  if (from.block)
-    note_access (from.block, stream, FALSE);
-  if (to.block)
-    note_access (to.block, stream, TRUE);
+  close_end (&from, stream, FALSE);
+  close_end (&to, stream, TRUE);
   if (!to.block || (waits && c->srcMemoryType != c->dstMemoryType))
     fake_host_waits_for (stream);
   return CUDA_SUCCESS;

@@ -8,7 +8,7 @@ kernel_list = custom_target(input: kernel_files, output: 'kernels.inc', capture:
   command: [find_program('list_kernels.py'), '@INPUT@'])
 
 fake_driver = shared_library('cuda', kernel_list,
-  'identity.c', 'launches.c', 'memory.c', 'objects.c', 'order.c', 'unsupported.c',
+  'accesses.c', 'identity.c', 'launches.c', 'memory.c', 'objects.c', 'order.c', 'unsupported.c',
   soversion: '1', include_directories: root_include,
   dependencies: [glib_dep, cuda_headers_dep])
 

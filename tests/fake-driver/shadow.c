@@ -3,7 +3,7 @@
  * puts it around the back end's entry points: after the real launcher has made
  * its driver calls, the CPU does the same work in the fake card's memory.
  * With any other driver it does nothing. */
-#include "kernels/core/backend.h"
+#include "kernels/core/operation.h"
 #include "tests/fake-driver/fake.h"
 
 #include <gmodule.h>
@@ -13,8 +13,9 @@ WRAP (cf_backend_run);
 WRAP (cf_backend_collect);
 WRAP (cf_backend_reset);
 
-static __typeof__ (fake_host_address) *host_address;
-static __typeof__ (fake_declare_read_only) *declare_read_only;
+static __typeof__ (fake_declare) *declare;
+static __typeof__ (fake_borrow) *borrow;
+static __typeof__ (fake_give_back) *give_back;
 
 static GMutex lock;
 static GHashTable *shadows; /* a CPU back end for each stream */
@@ -30,13 +31,13 @@ find_shadow (CfBackend *backend)
   if (!shadows) {
     GModule *driver = g_module_open ("libcuda.so.1", G_MODULE_BIND_LOCAL);
 
-    g_module_symbol (driver, "fake_host_address", (gpointer *) &host_address);
-    g_module_symbol (
-        driver, "fake_declare_read_only", (gpointer *) &declare_read_only);
+    g_module_symbol (driver, "fake_declare", (gpointer *) &declare);
+    g_module_symbol (driver, "fake_borrow", (gpointer *) &borrow);
+    g_module_symbol (driver, "fake_give_back", (gpointer *) &give_back);
     shadows = g_hash_table_new_full (
         NULL, NULL, NULL, (GDestroyNotify) cf_cpu_backend_free);
   }
-  if (host_address && !g_hash_table_contains (shadows, backend))
+  if (borrow && !g_hash_table_contains (shadows, backend))
     g_hash_table_insert (shadows, backend, cf_cpu_backend_new ());
   return g_hash_table_lookup (shadows, backend);
 }
@@ -53,30 +54,49 @@ on_host (const CfImage *image)
     /* Kernels read aligned rows in whole vectors. */
     if (((guintptr) plane->data | plane->stride) % 16 == 0)
       last_row = (last_row + 15) / 16 * 16;
-    reached.plane[i].data = host_address (
+    reached.plane[i].data = borrow (
         plane->data, (cf_image_rows (image, i) - 1) * plane->stride + last_row);
   }
   return reached;
+}
+
+static void
+describe (FakeAccess *accesses, const CfImage *image, CfFootprint footprint,
+    gboolean writes)
+{
+  for (int i = 0; i < image->format.n_planes; i++) {
+    const CfPlane *plane = &image->plane[i];
+    CfRect part = cf_footprint_in_plane (&footprint, image, i);
+
+    accesses[i] =
+        (FakeAccess){ (guintptr) plane->data + part.y * plane->stride + part.x,
+          part.width, part.height, plane->stride, writes };
+  }
 }
 
 gboolean
 __wrap_cf_backend_run (CfBackend *backend, const CfCall *call, GError **error)
 {
   CfBackend *shadow = find_shadow (backend);
-  gconstpointer inputs[FAKE_MAX_READ_ONLY] = { 0 };
+  FakeAccess accesses[FAKE_MAX_ACCESSES] = { 0 };
 
   if (!shadow)
     return __real_cf_backend_run (backend, call, error);
 
-  for (int i = 0; i < call->in->format.n_planes; i++)
-    inputs[i] = call->in->plane[i].data;
-  declare_read_only (inputs);
+  describe (accesses, call->in, cf_call_footprint (call), FALSE);
+  if (call->out)
+    describe (accesses + CF_MAX_PLANES, call->out,
+        cf_footprint_whole (call->out), TRUE);
+  declare (accesses);
   if (!__real_cf_backend_run (backend, call, error))
     return FALSE;
 
   CfImage in = on_host (call->in), out = call->out ? on_host (call->out) : in;
   CfCall same = { call->operation, &in, call->out ? &out : NULL, call->params };
-  return __real_cf_backend_run (shadow, &same, error);
+  gboolean done = __real_cf_backend_run (shadow, &same, error);
+
+  give_back ();
+  return done;
 }
 
 gconstpointer

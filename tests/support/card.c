@@ -68,7 +68,7 @@ card_driver_function (const char *name)
 gboolean
 card_is_fake (void)
 {
-  return owner && card_driver_function ("fake_host_address");
+  return owner && card_driver_function ("fake_borrow");
 }
 
 GstObject *
