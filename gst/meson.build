@@ -51,6 +51,8 @@ if have_cuda
     'cuda/gstcfcontext.c',
     'cuda/gstcfcudaengine.c',
     'cuda/gstcfdiscovery.c',
+    'cuda/gstcfframe-kernels.c',
+    'cuda/gstcfframe-transfers.c',
     'cuda/gstcfframe.c',
     'cuda/gstcfheld.c',
     'cuda/gstcfinterop.c',
@@ -58,7 +60,8 @@ if have_cuda
     'cuda/gstcfowner.c',
     'cuda/gstcfpin.c',
     'cuda/gstcfpool.c',
-    'cuda/gstcfstage.c',
+    'cuda/gstcfroute.c',
+    'cuda/gstcfupload.c',
   )
   plugin_deps += gst_cuda_dep
 endif

@@ -12,11 +12,11 @@ enum {
 gboolean
 gst_cf_filter_run (GstCfFilter *filter, CfCall call, GError **error)
 {
-  CfBackend *backend = gst_cf_filter_get_private (filter)->engine->backend;
-  const CfTask *task = cf_backend_get_task (backend, call.operation);
+  GstCfEngine *engine = gst_cf_filter_get_private (filter)->engine;
+  const CfTask *task = cf_backend_get_task (engine->backend, call.operation);
   const CfPath *last_path = task->path;
 
-  if (!cf_backend_run (backend, &call, error))
+  if (!engine->funcs->call (engine, &call, error))
     return FALSE;
   if (task->path != last_path)
     GST_INFO_OBJECT (
@@ -105,11 +105,11 @@ static gboolean
 copy_or_convert (
     GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
 {
-  CfBackend *backend = gst_cf_filter_get_private (filter)->engine->backend;
+  GstCfEngine *engine = gst_cf_filter_get_private (filter)->engine;
   CfConvertParams params = cf_convert_params_new (in, out);
 
   if (is_like (out, in))
-    return cf_backend_copy_image (backend, in, out, error);
+    return engine->funcs->copy (engine, in, out, error);
   return gst_cf_filter_convert (filter, in, out, &params, error);
 }
 

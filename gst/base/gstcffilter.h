@@ -101,7 +101,8 @@ struct _GstCfFilterClass {
 /* For the streaming thread. */
 const GstCfLinks *gst_cf_filter_get_links (GstCfFilter *filter);
 
-/* For process(): runs an operation, any number of times and in any order. */
+/* For process(): runs an operation. Any number may read the input, and one
+ * writes the output. */
 gboolean gst_cf_filter_run (GstCfFilter *filter, CfCall call, GError **error);
 
 /* The same for one that measures. Waits, and returns its results, or NULL. */

@@ -64,6 +64,19 @@ cpu_run (GstCfEngine *engine, GstBuffer *inbuf, GstBuffer *outbuf,
 }
 
 static gboolean
+cpu_call (GstCfEngine *engine, const CfCall *call, GError **error)
+{
+  return cf_backend_run (engine->backend, call, error);
+}
+
+static gboolean
+cpu_copy (
+    GstCfEngine *engine, const CfImage *from, const CfImage *to, GError **error)
+{
+  return cf_backend_copy_image (engine->backend, from, to, error);
+}
+
+static gboolean
 cpu_can_forward (GstCfEngine *engine, GstBuffer *inbuf)
 {
   return engine->links->peer_reads_video_meta ||
@@ -79,6 +92,8 @@ gst_cf_cpu_engine_new (GstElement *element, const GstCfLinks *links)
     .propose_pool = cpu_propose_pool,
     .decide_pool = cpu_decide_pool,
     .run = cpu_run,
+    .call = cpu_call,
+    .copy = cpu_copy,
     .can_forward = cpu_can_forward,
   };
   GstCfEngine engine = { &funcs, element, links, cf_cpu_backend_new () };

@@ -7,6 +7,7 @@
 #include "gst/cuda/gstcfheld.h"
 #include "gst/cuda/gstcfinterop.h"
 #include "gst/cuda/gstcfpool.h"
+#include "gst/cuda/gstcfroute.h"
 
 typedef struct {
   GstCfEngine base;
@@ -14,7 +15,7 @@ typedef struct {
   GstCfOwner *owner;
 
   /* These follow the caps. */
-  CfStream *stream;
+  GstCfRouter router;
 #if GST_CF_MEMORY_HAS_STREAM
   GstCudaStream *shared_stream; /* the same stream, when CUDAMemory is in use */
 #endif
@@ -32,15 +33,8 @@ typedef struct {
 
   GstCfHeld held;
   CUevent link;
-  const char *input_path; /* as last logged */
+  const char *input_path, *route; /* as last logged */
 } CudaEngine;
-
-/* An input or output while it is processed: a frame of ours, or CUDAMemory. */
-typedef struct {
-  GstCfFrame *frame;
-  GstCudaMemory *cuda;
-  GstCfMapping mapping;
-} Operand;
 
 static void
 log_input_path (CudaEngine *self, const char *path)
@@ -51,18 +45,19 @@ log_input_path (CudaEngine *self, const char *path)
 }
 
 static gboolean
-begin_cuda_memory (CudaEngine *self, Operand *operand, GstBuffer *buffer,
+begin_cuda_memory (CudaEngine *self, GstCfOperand *operand, GstBuffer *buffer,
     const GstVideoInfo *info, GstMapFlags flags, GError **error)
 {
   /* The map comes first, as it may queue an upload on the memory's stream. */
   return gst_cf_mapping_open_cuda (
              &operand->mapping, buffer, info, flags, error) &&
       gst_cf_interop_acquire (
-          &self->link, operand->cuda, flags, self->stream, error);
+          &self->link, operand->cuda, flags, self->router.stream, error);
 }
 
 static gboolean
-begin_input (CudaEngine *self, Operand *in, GstBuffer *buffer, GError **error)
+begin_input (
+    CudaEngine *self, GstCfOperand *in, GstBuffer *buffer, GError **error)
 {
   const GstVideoInfo *info = &self->base.links->in_info;
   GstCudaMemory *cuda = gst_cf_buffer_peek_cuda_memory (buffer);
@@ -87,12 +82,13 @@ begin_input (CudaEngine *self, Operand *in, GstBuffer *buffer, GError **error)
   }
 
   gst_cf_image_init (&in->mapping.image, info, NULL);
-  return gst_cf_frame_begin_read (
-      in->frame, self->stream, &in->mapping.image, error);
+  return gst_cf_frame_locate (
+      in->frame, self->router.stream, &in->mapping.image, error);
 }
 
 static gboolean
-begin_output (CudaEngine *self, Operand *out, GstBuffer *buffer, GError **error)
+begin_output (
+    CudaEngine *self, GstCfOperand *out, GstBuffer *buffer, GError **error)
 {
   const GstVideoInfo *info = &self->base.links->out_info;
 
@@ -103,26 +99,29 @@ begin_output (CudaEngine *self, Operand *out, GstBuffer *buffer, GError **error)
   out->frame = gst_cf_memory_get_frame (gst_buffer_peek_memory (buffer, 0));
   gst_cf_image_init (&out->mapping.image, info, NULL);
   return gst_cf_frame_begin_write (
-      out->frame, self->stream, &out->mapping.image, error);
+      out->frame, self->router.stream, &out->mapping.image, error);
 }
 
 static gboolean
-end_input (CudaEngine *self, Operand *in, GstBuffer *buffer, GError **error)
+end_input (
+    CudaEngine *self, GstCfOperand *in, GstBuffer *buffer, GError **error)
 {
   if (in->cuda)
-    return gst_cf_held_add (&self->held, buffer, self->stream, error);
-  return gst_cf_frame_end_read (in->frame, self->stream, error);
+    return gst_cf_held_add (&self->held, buffer, self->router.stream, error);
+  return in->on_host ||
+      gst_cf_frame_end_read (in->frame, self->router.stream, error);
 }
 
 static gboolean
-end_output (CudaEngine *self, Operand *out, GError **error)
+end_output (CudaEngine *self, GstCfOperand *out, GError **error)
 {
   gboolean waited;
 
   if (!out->cuda)
-    return gst_cf_frame_end_write (out->frame, self->stream, error);
+    return gst_cf_frame_end_write (
+        out->frame, self->router.stream, out->on_host, error);
   if (!gst_cf_interop_publish (
-          &self->link, out->cuda, self->stream, &waited, error))
+          &self->link, out->cuda, self->router.stream, &waited, error))
     return FALSE;
   if (waited)
     gst_cf_held_let_go (&self->held);
@@ -136,34 +135,60 @@ drop_wrapped_input (CudaEngine *self)
   gst_clear_buffer (&self->foreign_input);
 }
 
+static void
+close_operand (GstCfOperand *operand)
+{
+  gst_cf_mapping_close (&operand->mapping);
+  operand->frame = NULL;
+  operand->cuda = NULL;
+  operand->on_host = FALSE;
+}
+
 static gboolean
 cuda_run (GstCfEngine *engine, GstBuffer *inbuf, GstBuffer *outbuf,
     GstCfProcessFunc process, GError **error)
 {
   CudaEngine *self = (CudaEngine *) engine;
-  Operand in = { 0 }, out = { 0 };
+  GstCfOperand *in = &self->router.in, *out = &self->router.out;
 
   drop_wrapped_input (self);
   if (!cf_device_enter (self->context->device, error))
     return FALSE;
 
-  gboolean done = begin_input (self, &in, inbuf, error);
+  gboolean done = begin_input (self, in, inbuf, error);
   if (done && outbuf)
-    done = begin_output (self, &out, outbuf, error) &&
+    done = begin_output (self, out, outbuf, error) &&
         process (
-            engine->element, &in.mapping.image, &out.mapping.image, error) &&
-        end_input (self, &in, inbuf, error) && end_output (self, &out, error);
+            engine->element, &in->mapping.image, &out->mapping.image, error) &&
+        end_input (self, in, inbuf, error) && end_output (self, out, error);
   else if (done)
-    done = process (engine->element, &in.mapping.image, NULL, error);
+    done = process (engine->element, &in->mapping.image, NULL, error);
 
   /* No event covers what was queued before a failure. */
   if (!done)
-    cf_stream_finish (self->stream, NULL);
+    cf_stream_finish (self->router.stream, NULL);
 
-  gst_cf_mapping_close (&out.mapping);
-  gst_cf_mapping_close (&in.mapping);
+  close_operand (out);
+  close_operand (in);
   cf_device_leave ();
+
+  if (done && self->router.name != self->route)
+    GST_INFO_OBJECT (engine->element, "it works %s", self->router.name);
+  self->route = self->router.name;
   return done;
+}
+
+static gboolean
+cuda_call (GstCfEngine *engine, const CfCall *call, GError **error)
+{
+  return gst_cf_router_run (&((CudaEngine *) engine)->router, call, error);
+}
+
+static gboolean
+cuda_copy (
+    GstCfEngine *engine, const CfImage *from, const CfImage *to, GError **error)
+{
+  return gst_cf_router_copy (&((CudaEngine *) engine)->router, from, to, error);
 }
 
 static gboolean
@@ -224,7 +249,8 @@ cuda_pushed (GstCfEngine *engine, GError **error)
   if (!cf_device_enter (self->context->device, error))
     return FALSE;
 
-  gboolean released = gst_cf_held_release (&self->held, self->stream, error);
+  gboolean released =
+      gst_cf_held_release (&self->held, self->router.stream, error);
   cf_device_leave ();
   return released;
 }
@@ -235,12 +261,12 @@ cuda_drain (GstCfEngine *engine, GError **error)
   CudaEngine *self = (CudaEngine *) engine;
 
   drop_wrapped_input (self);
-  if (!self->stream)
+  if (!self->router.stream)
     return TRUE;
   if (!cf_device_enter (self->context->device, error))
     return FALSE;
 
-  gboolean finished = cf_stream_finish (self->stream, error);
+  gboolean finished = cf_stream_finish (self->router.stream, error);
   gst_cf_held_clear (&self->held);
   cf_device_leave ();
   return finished;
@@ -299,11 +325,12 @@ close_stream (CudaEngine *self)
   drop_wrapped_input (self);
   gst_clear_object (&self->input_allocator);
 
-  if (self->stream && gst_cuda_context_push (self->context->cuda)) {
-    CF_CUDA (NULL, cuStreamSynchronize, self->stream->handle);
+  if (self->router.stream && gst_cuda_context_push (self->context->cuda)) {
+    CF_CUDA (NULL, cuStreamSynchronize, self->router.stream->handle);
     gst_cf_held_clear (&self->held);
     g_clear_pointer (&self->link, cf_event_free);
-    g_clear_pointer (&self->stream, cf_stream_free);
+    g_clear_pointer (&self->router.uploads, cf_stream_free);
+    g_clear_pointer (&self->router.stream, cf_stream_free);
     gst_cuda_context_pop (NULL);
   }
 #if GST_CF_MEMORY_HAS_STREAM
@@ -337,12 +364,12 @@ cuda_configure (GstCfEngine *engine, GError **error)
 
   if (!cf_device_enter (self->context->device, error))
     return FALSE;
-  self->stream = cf_stream_new (self->context->device, handle, error);
+  self->router.stream = cf_stream_new (self->context->device, handle, error);
   cf_device_leave ();
-  if (!self->stream)
+  if (!self->router.stream)
     return FALSE;
 
-  engine->backend = &self->stream->backend;
+  engine->backend = &self->router.stream->backend;
   self->input_allocator = gst_cf_allocator_new (
       self->context, &engine->links->in_info, self->owner);
   return TRUE;
@@ -372,6 +399,8 @@ gst_cf_cuda_engine_new (GstElement *element, const GstCfLinks *links,
     .propose_pool = cuda_propose_pool,
     .decide_pool = cuda_decide_pool,
     .run = cuda_run,
+    .call = cuda_call,
+    .copy = cuda_copy,
     .can_forward = cuda_can_forward,
     .stand_in = cuda_stand_in,
     .pushed = cuda_pushed,

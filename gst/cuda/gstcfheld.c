@@ -34,21 +34,19 @@ let_go_of_oldest (GstCfHeld *held)
   held->count--;
 }
 
-/* Waits only if there is no room for one more. */
+/* Asking the driver about an event costs a third of a launch, so that is done
+ * only when the ring is full. The newest input's kernel keeps the card busy. */
 static gboolean
-let_go_of_read_inputs (GstCfHeld *held, GError **error)
+make_room (GstCfHeld *held, GError **error)
 {
-  while (held->count > 0) {
-    CUevent read = held->ring[held->oldest].read;
-    gboolean done = TRUE;
+  guint last_but_one = (held->oldest + GST_CF_MAX_HELD - 2) % GST_CF_MAX_HELD;
 
-    if (!(held->count == GST_CF_MAX_HELD ? cf_event_wait (read, error)
-                                         : cf_event_query (read, &done, error)))
-      return FALSE;
-    if (!done)
-      break;
+  if (held->count < GST_CF_MAX_HELD)
+    return TRUE;
+  if (!cf_event_wait (held->ring[last_but_one].read, &held->usual_wait, error))
+    return FALSE;
+  while (held->count > 1)
     let_go_of_oldest (held);
-  }
   return TRUE;
 }
 
@@ -56,7 +54,7 @@ gboolean
 gst_cf_held_add (
     GstCfHeld *held, GstBuffer *buffer, CfStream *stream, GError **error)
 {
-  if (!let_go_of_read_inputs (held, error))
+  if (!make_room (held, error))
     return FALSE;
 
   guint place = (held->oldest + held->count) % GST_CF_MAX_HELD;
@@ -75,8 +73,8 @@ gboolean
 gst_cf_held_release (GstCfHeld *held, CfStream *stream, GError **error)
 {
   guint newest = (held->oldest + held->count - 1) % GST_CF_MAX_HELD;
-  gboolean read =
-      held->count == 0 || cf_event_wait (held->ring[newest].read, error);
+  gboolean read = held->count == 0 ||
+      cf_event_wait (held->ring[newest].read, &held->usual_wait, error);
 
   if (!read)
     cf_stream_finish (stream, NULL);

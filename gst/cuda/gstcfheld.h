@@ -15,6 +15,7 @@ typedef struct {
     CUevent read;
   } ring[GST_CF_MAX_HELD];
   guint oldest, count;
+  gint64 usual_wait;
 
   /* Upstream may need the newest input before it can send another. */
   gboolean must_release;
@@ -23,8 +24,8 @@ typedef struct {
   gboolean pool_grows;
 } GstCfHeld;
 
-/* Keeps @buffer until the work queued on @stream has read it, and lets go of
- * earlier inputs that have been read. */
+/* Keeps @buffer until the work queued on @stream has read it. If there is no
+ * room, waits for earlier inputs to have been read, and lets go of them. */
 gboolean gst_cf_held_add (
     GstCfHeld *held, GstBuffer *buffer, CfStream *stream, GError **error);
 

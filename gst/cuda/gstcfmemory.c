@@ -6,6 +6,7 @@
 typedef struct {
   GstMemory memory;
   GstCfFrame frame;
+  gint n_writers; /* atomic: its maps for writing */
 } GstCfMemory;
 
 G_DECLARE_FINAL_TYPE (
@@ -16,6 +17,7 @@ struct _GstCfAllocator {
 
   GstCfFrameLayout layout;
   GstCfOwner *owner;
+  GstMemoryCopyFunction copy_to_system_memory;
 
   /* A pool throws a buffer away whenever a copy still shares its memory, so
    * memory is recycled here, below the pool. Guarded by the object lock. */
@@ -44,14 +46,42 @@ memory_map (GstMemory *memory, GstMapInfo *info, gsize maxsize)
   }
   if (error)
     gst_cf_owner_report (self->owner, error);
+  else if (info->flags & GST_MAP_WRITE)
+    g_atomic_int_inc (&((GstCfMemory *) memory)->n_writers);
   return data;
 }
 
 static void
 memory_unmap (GstMemory *memory, GstMapInfo *info)
 {
-  if (info->flags & GST_MAP_WRITE)
+  if (info->flags & GST_MAP_WRITE) {
     gst_cf_frame_host_changed (gst_cf_memory_get_frame (memory));
+    g_atomic_int_add (&((GstCfMemory *) memory)->n_writers, -1);
+  }
+}
+
+/* A decoder keeps its reference frames mapped for writing, so each is copied on
+ * its way to us, and that copy should be ready to upload. Any other copy may be
+ * kept for long, and should not take pinned memory. */
+static GstMemory *
+memory_copy (GstMemory *memory, gssize offset, gssize size)
+{
+  GstCfAllocator *self = GST_CF_ALLOCATOR (memory->allocator);
+  gsize whole = self->layout.host.size;
+  const GstCfMemory *ours = (GstCfMemory *) memory;
+  GstMapInfo map;
+
+  if (memory->parent || !g_atomic_int_get (&ours->n_writers) || offset != 0 ||
+      (size < 0 ? memory->size : (gsize) size) != whole)
+    return self->copy_to_system_memory (memory, offset, size);
+
+  g_autoptr (GstMemory) copy =
+      gst_cf_allocator_new_memory (memory->allocator, NULL);
+  if (!gst_memory_map (copy, &map, GST_MAP_WRITE))
+    return NULL;
+  memcpy (map.data, ours->frame.host, whole);
+  gst_memory_unmap (copy, &map);
+  return g_steal_pointer (&copy);
 }
 
 static GstMemory *
@@ -170,6 +200,8 @@ gst_cf_allocator_init (GstCfAllocator *self)
   allocator->mem_type = "CudaFiltersMemory";
   allocator->mem_map_full = memory_map;
   allocator->mem_unmap_full = memory_unmap;
+  self->copy_to_system_memory = allocator->mem_copy;
+  allocator->mem_copy = memory_copy;
   allocator->mem_share = memory_share;
   GST_OBJECT_FLAG_SET (self, GST_ALLOCATOR_FLAG_CUSTOM_ALLOC);
   gst_cf_access_offer (allocator);

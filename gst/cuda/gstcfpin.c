@@ -43,7 +43,7 @@ try_to_pin (Pin *pin, GstCfContext *context, GstMemory *memory)
   gst_memory_unmap (memory, &map);
 
   if (CF_CUDA (&error, cuMemHostRegister, pin->data, memory->maxsize,
-          CU_MEMHOSTREGISTER_PORTABLE))
+          CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP))
     pin->context = gst_cf_context_ref (context);
   GST_INFO ("upstream reuses %" G_GSIZE_FORMAT " bytes of its own: %s",
       memory->maxsize, error ? error->message : "pinned them");

@@ -12,6 +12,7 @@ struct _GstCfPool {
   GstCfOwner *owner;
 
   GstVideoInfo info;
+  GstVideoAlignment alignment;
   GstAllocator *allocator;
 };
 
@@ -21,9 +22,28 @@ G_DEFINE_TYPE (GstCfPool, gst_cf_pool, GST_TYPE_BUFFER_POOL)
 static const gchar **
 gst_cf_pool_get_options (GstBufferPool *pool)
 {
-  static const gchar *options[] = { GST_BUFFER_POOL_OPTION_VIDEO_META, NULL };
+  static const gchar *options[] = { GST_BUFFER_POOL_OPTION_VIDEO_META,
+    GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT, NULL };
 
   return options;
+}
+
+/* libav decodes into a pool only if that pads the frames as it asks. */
+static gboolean
+apply_alignment (GstCfPool *self, GstStructure *config)
+{
+  gst_video_alignment_reset (&self->alignment);
+  if (!gst_buffer_pool_config_has_option (
+          config, GST_BUFFER_POOL_OPTION_VIDEO_META) ||
+      !gst_buffer_pool_config_has_option (
+          config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT))
+    return TRUE;
+
+  gst_buffer_pool_config_get_video_alignment (config, &self->alignment);
+  if (!gst_video_info_align (&self->info, &self->alignment))
+    return FALSE;
+  gst_buffer_pool_config_set_video_alignment (config, &self->alignment);
+  return TRUE;
 }
 
 static gboolean
@@ -34,7 +54,8 @@ gst_cf_pool_set_config (GstBufferPool *pool, GstStructure *config)
   guint size, min, max;
 
   if (!gst_buffer_pool_config_get_params (config, &caps, &size, &min, &max) ||
-      !caps || !gst_cf_video_info_from_caps (&self->info, caps))
+      !caps || !gst_cf_video_info_from_caps (&self->info, caps) ||
+      !apply_alignment (self, config))
     return FALSE;
 
   /* A camera that pads its frames asks for more than the caps need. */
@@ -58,6 +79,10 @@ gst_cf_pool_alloc_buffer (
   gst_buffer_append_memory (
       *buffer, gst_cf_allocator_new_memory (self->allocator, NULL));
   gst_cf_buffer_add_default_layout (*buffer, &self->info);
+
+  GstVideoMeta *meta = gst_buffer_get_video_meta (*buffer);
+  if (meta)
+    meta->alignment = self->alignment;
   return GST_FLOW_OK;
 }
 

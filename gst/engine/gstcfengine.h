@@ -50,6 +50,12 @@ typedef struct {
   gboolean (*run) (GstCfEngine *engine, GstBuffer *inbuf, GstBuffer *outbuf,
       GstCfProcessFunc process, GError **error);
 
+  /* For @process, whose images have pixels only when they are used through
+   * these two. One call writes the output, or one each field; none reads it. */
+  gboolean (*call) (GstCfEngine *engine, const CfCall *call, GError **error);
+  gboolean (*copy) (GstCfEngine *engine, const CfImage *from, const CfImage *to,
+      GError **error);
+
   /* Whether an unchanged frame can reach the peer without being copied. */
   gboolean (*can_forward) (GstCfEngine *engine, GstBuffer *inbuf);
 

@@ -6,6 +6,11 @@
 
 extern const unsigned long long cf_probe_fatbin[];
 
+typedef struct {
+  CUfunction function;
+  gboolean may_use_shared; /* all dynamic shared memory that a block can have */
+} Kernel;
+
 static void
 unload_module (gpointer module)
 {
@@ -33,7 +38,7 @@ probe_kernels (CfDevice *device, GError **error)
 CfDevice *
 cf_device_new (CUcontext context, GError **error)
 {
-  int major, minor, multiprocessors, max_shared_bytes;
+  int major, minor, multiprocessors, max_shared_bytes, reaches_registered;
   CUdevice card;
 
   if (!CF_CUDA (error, cuCtxGetDevice, &card) ||
@@ -44,7 +49,9 @@ cf_device_new (CUcontext context, GError **error)
       !CF_CUDA (error, cuDeviceGetAttribute, &multiprocessors,
           CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, card) ||
       !CF_CUDA (error, cuDeviceGetAttribute, &max_shared_bytes,
-          CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, card))
+          CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, card) ||
+      !CF_CUDA (error, cuDeviceGetAttribute, &reaches_registered,
+          CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM, card))
     return NULL;
 
   if (major * 10 + minor < OLDEST_CAPABILITY) {
@@ -58,10 +65,11 @@ cf_device_new (CUcontext context, GError **error)
   device->context = context;
   device->multiprocessors = multiprocessors;
   device->max_shared_bytes = max_shared_bytes;
+  device->reaches_registered = reaches_registered;
   g_mutex_init (&device->lock);
   device->modules = g_hash_table_new_full (NULL, NULL, NULL, unload_module);
-  device->functions =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  device->kernels =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 
   if (!probe_kernels (device, error)) {
     g_prefix_error (error,
@@ -75,7 +83,7 @@ cf_device_new (CUcontext context, GError **error)
 void
 cf_device_free (CfDevice *device)
 {
-  g_hash_table_unref (device->functions);
+  g_hash_table_unref (device->kernels);
   g_hash_table_unref (device->modules);
   g_mutex_clear (&device->lock);
   g_free (device);
@@ -95,35 +103,52 @@ cf_device_leave (void)
   CF_CUDA (NULL, cuCtxPopCurrent, &popped);
 }
 
+static Kernel *
+load_kernel (
+    CfDevice *device, gconstpointer fatbin, const char *name, GError **error)
+{
+  CUmodule module = g_hash_table_lookup (device->modules, fatbin);
+  Kernel kernel = { 0 };
+
+  if (!module) {
+    if (!CF_CUDA (error, cuModuleLoadData, &module, fatbin))
+      return NULL;
+    g_hash_table_insert (device->modules, (gpointer) fatbin, module);
+  }
+  if (!CF_CUDA (error, cuModuleGetFunction, &kernel.function, module, name))
+    return NULL;
+
+  Kernel *kept = g_memdup2 (&kernel, sizeof kernel);
+  g_hash_table_insert (device->kernels, g_strdup (name), kept);
+  return kept;
+}
+
+static gboolean
+allow_shared_memory (const CfDevice *device, Kernel *kernel, GError **error)
+{
+  int fixed_bytes;
+
+  kernel->may_use_shared =
+      CF_CUDA (error, cuFuncGetAttribute, &fixed_bytes,
+          CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, kernel->function) &&
+      CF_CUDA (error, cuFuncSetAttribute, kernel->function,
+          CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+          device->max_shared_bytes - fixed_bytes);
+  return kernel->may_use_shared;
+}
+
 CUfunction
 cf_device_get_function (CfDevice *device, gconstpointer fatbin,
     const char *name, gboolean uses_shared, GError **error)
 {
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED =
       g_mutex_locker_new (&device->lock);
-  CUfunction function = g_hash_table_lookup (device->functions, name);
+  Kernel *kernel = g_hash_table_lookup (device->kernels, name);
 
-  if (function)
-    return function;
-
-  CUmodule module = g_hash_table_lookup (device->modules, fatbin);
-  if (!module) {
-    if (!CF_CUDA (error, cuModuleLoadData, &module, fatbin))
-      return NULL;
-    g_hash_table_insert (device->modules, (gpointer) fatbin, module);
-  }
-
-  if (!CF_CUDA (error, cuModuleGetFunction, &function, module, name))
+  if (!kernel && !(kernel = load_kernel (device, fatbin, name, error)))
     return NULL;
-  int fixed_bytes;
-  if (uses_shared &&
-      (!CF_CUDA (error, cuFuncGetAttribute, &fixed_bytes,
-           CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function) ||
-          !CF_CUDA (error, cuFuncSetAttribute, function,
-              CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-              device->max_shared_bytes - fixed_bytes)))
+  if (uses_shared && !kernel->may_use_shared &&
+      !allow_shared_memory (device, kernel, error))
     return NULL;
-
-  g_hash_table_insert (device->functions, g_strdup (name), function);
-  return function;
+  return kernel->function;
 }

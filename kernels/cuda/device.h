@@ -10,10 +10,12 @@ typedef struct {
   int multiprocessors;
   int max_shared_bytes; /* of one block */
   gboolean starts_kernels_early; /* see CfLaunch */
+  /* Kernels find memory that was pinned in place at the host's address. */
+  gboolean reaches_registered;
 
   GMutex lock;
   GHashTable *modules; /* by fatbin */
-  GHashTable *functions; /* by name */
+  GHashTable *kernels; /* by name */
 } CfDevice;
 
 CfDevice *cf_device_new (CUcontext context, GError **error);

@@ -3,8 +3,9 @@
 
 #include <string.h>
 
-/* A sleep lasts some 60 us longer than asked, which only long waits hide. */
-#define SPIN_MICROSECONDS 200
+/* A sleep lasts some 60 us longer than asked. So a wait spins from this long
+ * before its usual end, for twice as long. */
+#define SPIN_MICROSECONDS 120
 #define LONGEST_SLEEP_MICROSECONDS 1000
 
 gboolean
@@ -26,32 +27,23 @@ cf_event_free (CUevent event)
   CF_CUDA (NULL, cuEventDestroy, event);
 }
 
-gboolean
-cf_event_query (CUevent event, gboolean *done, GError **error)
-{
-  CUresult result = cf_driver.cuEventQuery (event);
-
-  *done = result != CUDA_ERROR_NOT_READY;
-  return !*done || cf_driver_check (result, "cuEventQuery", error);
-}
-
 /* The driver's own sleeping wait needs events that raise an interrupt on every
  * record, waited for or not, which keeps a driver thread busy. */
 gboolean
-cf_event_wait (CUevent event, GError **error)
+cf_event_wait (CUevent event, gint64 *usual, GError **error)
 {
-  gint64 start = g_get_monotonic_time ();
-  gboolean done;
+  gint64 start = g_get_monotonic_time (), waited = 0;
+  gint64 middle = MAX (*usual, SPIN_MICROSECONDS);
+  CUresult result;
 
-  while (cf_event_query (event, &done, error)) {
-    if (done)
-      return TRUE;
-
-    gint64 waited = g_get_monotonic_time () - start;
-    if (waited > SPIN_MICROSECONDS)
-      g_usleep (MIN (waited / 32, LONGEST_SLEEP_MICROSECONDS));
+  while ((result = cf_driver.cuEventQuery (event)) == CUDA_ERROR_NOT_READY) {
+    waited = g_get_monotonic_time () - start;
+    if (ABS (waited - middle) > SPIN_MICROSECONDS)
+      g_usleep (CLAMP (waited / 32, 1, LONGEST_SLEEP_MICROSECONDS));
   }
-  return FALSE;
+  if (waited > 0)
+    *usual = waited;
+  return cf_driver_check (result, "cuEventQuery", error);
 }
 
 static gpointer
@@ -117,6 +109,9 @@ cf_stream_launch (CfStream *stream, const CfLaunch *launch,
 {
   void *parameters[] = { (void *) arguments };
   const unsigned *grid = launch->grid, *block = launch->block;
+  /* Shared memory that is never used keeps other blocks away. */
+  unsigned ballast =
+      stream->reads_host ? stream->device->max_shared_bytes / 8 * 5 : 0;
   CUlaunchAttribute early_start = {
     .id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
     .value.programmaticStreamSerializationAllowed = TRUE,
@@ -128,13 +123,13 @@ cf_stream_launch (CfStream *stream, const CfLaunch *launch,
     .blockDimX = block[0],
     .blockDimY = MAX (block[1], 1),
     .blockDimZ = MAX (block[2], 1),
-    .sharedMemBytes = launch->shared_bytes,
+    .sharedMemBytes = MAX (launch->shared_bytes, ballast),
     .hStream = stream->handle,
     .attrs = &early_start,
     .numAttrs = launch->starts_early && stream->device->starts_kernels_early,
   };
   CUfunction function = cf_device_get_function (stream->device, launch->fatbin,
-      launch->kernel, launch->shared_bytes > 0, error);
+      launch->kernel, config.sharedMemBytes > 0, error);
 
   return function &&
       CF_CUDA (error, cuLaunchKernelEx, &config, function, parameters, NULL);
@@ -221,7 +216,7 @@ gboolean
 cf_stream_finish (CfStream *stream, GError **error)
 {
   if (CF_CUDA (error, cuEventRecord, stream->finished, stream->handle) &&
-      cf_event_wait (stream->finished, error))
+      cf_event_wait (stream->finished, &stream->usual_wait, error))
     return TRUE;
 
   /* Callers go on to release memory that the queued work uses. */

@@ -12,6 +12,10 @@ typedef struct {
   CUstream handle;
   gboolean owns_handle;
   CUevent finished;
+  gint64 usual_wait;
+  /* While set, kernels run one block on each multiprocessor. With more, all ask
+   * for their input at once, and nothing is written until most has come. */
+  gboolean reads_host;
   guint serial; /* above 0, and unlike an address never used again */
 } CfStream;
 
@@ -22,8 +26,7 @@ typedef struct {
   gconstpointer fatbin;
   const char *kernel;
   unsigned grid[3], block[3]; /* a 0 counts as 1 */
-  /* Dynamic shared memory. A kernel that takes some always does. */
-  unsigned shared_bytes;
+  unsigned shared_bytes; /* dynamic */
   /* Lets a CF_EARLY_KERNEL start while the kernel before it is ending, where
    * the card can. That saves over a microsecond. */
   gboolean starts_early;
@@ -53,8 +56,6 @@ gboolean cf_stream_finish (CfStream *stream, GError **error);
 gboolean cf_event_ensure (CUevent *event, GError **error);
 void cf_event_free (CUevent event);
 
-/* Sets @done to whether @event has happened. */
-gboolean cf_event_query (CUevent event, gboolean *done, GError **error);
-
-/* Spins for about a frame's transfer, then sleeps between looks. */
-gboolean cf_event_wait (CUevent event, GError **error);
+/* Sleeps between looks, but spins around the @usual microseconds of this wait,
+ * which start as 0 and which it updates. */
+gboolean cf_event_wait (CUevent event, gint64 *usual, GError **error);

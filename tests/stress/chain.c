@@ -67,18 +67,26 @@ make_up (Stage *stage, Draft *draft)
 }
 
 Chain *
+chain_new_plain (const char *line)
+{
+  g_auto (GStrv) elements = g_strsplit (line, " ! ", -1);
+  Chain *chain = g_new0 (Chain, 1);
+
+  for (char **element = elements; *element; element++)
+    append (chain, g_strdup (*element));
+  return chain;
+}
+
+Chain *
 chain_new (guint32 seed, const char *line)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
   Draft draft = { random, .with_options = TRUE, .region_is_intact = TRUE };
-  g_auto (GStrv) elements = g_strsplit (line, " ! ", -1);
-  Chain *chain = g_new0 (Chain, 1);
+  Chain *chain = chain_new_plain (line);
 
-  for (char **element = elements; *element; element++) {
-    Stage *stage = append (chain, g_strdup (*element));
-
-    if (stage_is_ours (stage))
-      make_up (stage, &draft);
+  for (int i = 0; i < chain->n_stages; i++) {
+    if (stage_is_ours (&chain->stages[i]))
+      make_up (&chain->stages[i], &draft);
   }
   return chain;
 }

@@ -26,7 +26,9 @@ typedef struct {
 /* Every input frame carries this as a region-of-interest meta. */
 extern const CfRect chain_region;
 
-/* The elements of @line. Ours get random settings, with every option on, which
+/* The elements of @line, as they are. */
+Chain *chain_new_plain (const char *line);
+/* The same, but ours get random settings, with every option on, which
  * those in @line override. It takes any frame that holds chain_region. */
 Chain *chain_new (guint32 seed, const char *line);
 /* The same for all of ours, with @before them and @between each two. Both are

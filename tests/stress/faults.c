@@ -131,11 +131,10 @@ list_faults (const Scenario *scenario)
   return faults;
 }
 
-/* Takes @chain. */
 static void
-inject_all (Chain *chain, GstVideoFormat format, SourceKind source, int frames)
+inject_on_clip (
+    const Chain *chain, const Clip *clip, SourceKind source, int frames)
 {
-  g_autoptr (Clip) clip = clip_new_sized (chain, format, 96, 64);
   const Scenario scenario = { chain, clip, source, frames };
   g_autoptr (GArray) faults = list_faults (&scenario);
   guint most = stress_count (G_MAXINT), injected = 0;
@@ -152,6 +151,15 @@ inject_all (Chain *chain, GstVideoFormat format, SourceKind source, int frames)
   g_print ("%u faults injected, of %u calls\n", injected, faults->len);
   if (injected == 0)
     stress_fail ("no fault was injected");
+}
+
+/* Takes @chain. */
+static void
+inject_all (Chain *chain, GstVideoFormat format, SourceKind source, int frames)
+{
+  g_autoptr (Clip) clip = clip_new_sized (chain, format, 96, 64);
+
+  inject_on_clip (chain, clip, source, frames);
   chain_free (chain);
 }
 
@@ -176,6 +184,18 @@ TEST (test_faults_cuda_memory)
 
   chain->stages[0].cuda_memory = chain->stages[2].cuda_memory = TRUE;
   inject_all (chain, FORMAT (NV12), SOURCE_CUDA_MEMORY, 3);
+}
+
+/* In pinned memory, in bands, and staged by several threads. */
+TEST (test_faults_routes)
+{
+  g_autoptr (Chain) chain = chain_new_plain ("cudabox radius=1");
+  g_autoptr (Clip) large = clip_new_sized (chain, FORMAT (RGBA), 4096, 126);
+
+  inject_all (chain_new_plain ("cudarescale gain=2"), FORMAT (NV12),
+      SOURCE_OFFERED_POOL, 3);
+  inject_on_clip (chain, large, SOURCE_OFFERED_POOL, 2);
+  inject_on_clip (chain, large, SOURCE_FRESH_MEMORY, 1);
 }
 
 /* Allocates all the memory that is left. */

@@ -8,15 +8,16 @@ if have_cuda
     depfile: 'spin.d', command: fatbin_command)
   stress_sources += custom_target(input: spin_fatbin, output: 'spin-fatbin.c', capture: true,
     command: embed_command + ['stress_spin_fatbin'])
-  stress_sources += files('branches.c', 'busy-card.c', 'faults.c', 'zones-cost.c')
+  stress_sources += files('branches.c', 'busy-card.c', 'faults.c', 'routes.c', 'zones-cost.c')
   stress_deps += shadow_dep
 endif
 
 stress = executable('stress', stress_sources, dependencies: stress_deps)
 
 everywhere = ['caps-changes', 'random-chains', 'soak', 'steady-state']
-faults = ['faults-cuda-memory', 'faults-foreign-memory', 'faults-own-pool']
-on_any_driver = everywhere + faults + ['branches', 'full-card', 'unloadable-kernels', 'zones-cost']
+faults = ['faults-cuda-memory', 'faults-foreign-memory', 'faults-own-pool', 'faults-routes']
+on_any_driver = everywhere + faults + ['branches', 'full-card', 'routes', 'unloadable-kernels',
+  'zones-cost']
 stress_tests = {
   'cpu': everywhere + ['gain-map-fuzz', 'hostile-gain-maps', 'huge-frame', 'lists-fuzz',
     'oversized-caps'],
@@ -29,7 +30,7 @@ stress_tests = {
 counts = {'faults-own-pool': 100}
 counts += not sanitized ? {} : {'caps-changes': 2, 'lists-fuzz': 1000, 'random-chains': 60,
   'soak': 600}
-large_tests = ['faults-own-pool', 'huge-frame', 'soak']
+large_tests = ['faults-own-pool', 'faults-routes', 'huge-frame', 'soak']
 foreach target, setup : targets
   foreach name : stress_tests[target]
     sample = name in counts ? ['--count=@0@'.format(counts[name])] : []

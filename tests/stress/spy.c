@@ -77,12 +77,19 @@ book_release (int function, gsize handle)
 }
 
 static void
+book_download (gsize size)
+{
+  books.downloaded_bytes += size;
+  books.downloads++;
+}
+
+static void
 book_copy (const CUDA_MEMCPY2D *copy)
 {
   if (copy->srcMemoryType == CU_MEMORYTYPE_HOST)
     books.uploaded_bytes += copy->WidthInBytes * copy->Height;
   if (copy->dstMemoryType == CU_MEMORYTYPE_HOST)
-    books.downloaded_bytes += copy->WidthInBytes * copy->Height;
+    book_download (copy->WidthInBytes * copy->Height);
 }
 
 static void
@@ -113,7 +120,7 @@ book_success (int function, gsize first, gsize second, gsize third)
       books.uploaded_bytes += third;
       break;
     case CALL_cuMemcpyDtoHAsync:
-      books.downloaded_bytes += third;
+      book_download (third);
       break;
     case CALL_cuMemcpy2DAsync:
       book_copy ((const CUDA_MEMCPY2D *) first);

@@ -14,7 +14,7 @@ typedef struct {
   gint64 pushed_contexts;
   /* Running totals. */
   gint64 creations;
-  gint64 uploaded_bytes, downloaded_bytes;
+  gint64 uploaded_bytes, downloaded_bytes, downloads; /* by copies */
 } SpyBooks;
 
 void spy_install (void);

@@ -1,0 +1,168 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Each route across the bus is taken where it should be, copies no more than it
+ * must, and gives the reference's bytes. */
+#include "tests/stress/spy.h"
+#include "tests/stress/stress.h"
+#include "tests/stress/trial.h"
+
+#define WARM_UP (2 * CLIP_FRAMES)
+
+typedef struct {
+  const char *line;
+  GstVideoFormat format;
+  int width, height;
+  /* For a frame of the offered pool: copied bytes for each pixel, and copies.
+   */
+  double uploaded, downloaded;
+  int downloads;
+  GstVideoFormat out_format; /* or the natural one */
+} Route;
+
+/* As few pixels as go in two bands. */
+#define TWO_BANDS FORMAT (RGBA), 4096, 126
+#define REGION "cudaminmax roi-x=256 roi-y=8 roi-width=128 roi-height=16"
+
+static const Route routes[] = {
+  /* In pinned memory. */
+  { "cudarescale gain=2", FORMAT (NV12), 128, 72 },
+  { "cudarescale", FORMAT (NV12), 128, 72, .out_format = FORMAT (BGRx) },
+  { "cudarescale video-direction=horiz", FORMAT (RGBA), 128, 72 },
+  { "cudasobel", FORMAT (YUY2), 128, 72 },
+  /* From the device into it. */
+  { "cudabox radius=2 ! cudarescale gain=2", FORMAT (GRAY8), 128, 72, 1 },
+  /* A kernel that reads its input twice gets it on the device. */
+  { "cudabox radius=2", FORMAT (GRAY8), 128, 72, 1, 1, 1 },
+  { "cudarescale video-direction=90r", FORMAT (RGBA), 128, 72, 4, 4, 1 },
+  /* So does one whose frame is read again. */
+  { "cudaminmax ! cudasobel", FORMAT (GRAY8), 128, 72, 1 },
+
+  { "cudabox radius=3", TWO_BANDS, 4, 4, 2 },
+  { "cudabox method=open radius=1", TWO_BANDS, 4, 4, 2 },
+  { "cudasobel operator=sobel5 output=overlay", TWO_BANDS, 4, 4, 2 },
+  { "cudabox method=gaussian radius=3", FORMAT (NV12), 8192, 163, 1.5, 1.5, 4 },
+
+  /* Luma alone, a region alone, and the rest once it is needed. */
+  { "cudagray ! cudabox radius=2", FORMAT (I420), 128, 72, 1, 1, 1 },
+  { REGION, FORMAT (NV12), 512, 64, 1 / 16.0 },
+  { REGION " ! cudabox radius=2", FORMAT (NV12), 512, 64, 1.5, 1.5, 1 },
+  { "cudarescale crop-top=48 video-direction=90r", FORMAT (RGBA), 64, 64, 1, 1,
+      1 },
+};
+
+static void
+check_copies (Trial *trial, const Route *route, SpyBooks before)
+{
+  SpyBooks after = spy_read ();
+  double pixels = (double) CLIP_FRAMES * route->width * route->height;
+  double up = (double) (after.uploaded_bytes - before.uploaded_bytes) / pixels;
+  double down =
+      (double) (after.downloaded_bytes - before.downloaded_bytes) / pixels;
+  gint64 downloads = (after.downloads - before.downloads) / CLIP_FRAMES;
+
+  if (ABS (up - route->uploaded) > 0.01 ||
+      ABS (down - route->downloaded) > 0.01 || downloads != route->downloads)
+    trial_fail (trial, "%g bytes up and %g down for a pixel, in %d downloads",
+        up, down, (int) downloads);
+  if (after.creations != before.creations)
+    trial_fail (trial, "it still allocates");
+}
+
+static void
+check_route (const Route *route)
+{
+  g_autoptr (Chain) chain = chain_new_plain (route->line);
+
+  chain->stages[chain->n_stages - 1].format = route->out_format;
+  g_autoptr (Clip) clip =
+      clip_new_sized (chain, route->format, route->width, route->height);
+
+  for (SourceKind source = 0; source < SOURCE_CUDA_MEMORY; source++) {
+    g_autoptr (Trial) trial =
+        trial_new (chain, (TrialSetup){ .source = source });
+
+    trial_start (trial);
+    trial_play (trial, clip, source == SOURCE_FRESH_MEMORY ? 2 : WARM_UP);
+    if (source == SOURCE_OFFERED_POOL) {
+      SpyBooks before = spy_read ();
+
+      trial_play_more (trial, clip, CLIP_FRAMES);
+      check_copies (trial, route, before);
+    }
+    trial_finish (trial);
+  }
+}
+
+/* Frames that were always mapped, and so went straight to the host, are
+ * suddenly wanted on the device first. */
+static void
+check_change_of_reader (void)
+{
+  g_autoptr (Rig) writer = rig_new ("cudarescale gain=2", NULL);
+  g_autoptr (Rig) reader = rig_new ("cudarescale gain=0.5", NULL);
+  g_autoptr (RefPicture) in = ref_picture_new_format (FORMAT (GRAY8), 256, 64);
+
+  for (int i = 0; i < 9; i++) {
+    ref_picture_fill (in, REF_PATTERN_RANDOM, i);
+    g_autoptr (GstBuffer) middle = rig_feed (writer, in);
+    g_autoptr (GstBuffer) last = i % 3 == 2
+        ? rig_convert (reader, &in->info, gst_buffer_ref (middle))
+        : NULL;
+    g_autoptr (RefPicture) written = rig_read (writer, middle);
+
+    assert_modelled (writer->line, in, written);
+    if (last) {
+      g_autoptr (RefPicture) out = rig_read (reader, last);
+
+      assert_modelled (reader->line, written, out);
+    }
+  }
+}
+
+/* As libav does: it has its frames padded, and keeps them mapped for writing,
+ * so that what it pushes is a copy. That copy needs no staging. */
+static void
+check_decoders_copy (void)
+{
+  g_autoptr (Rig) rig = rig_new ("cudabox radius=2", NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (I420), 120, 70, 1);
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&in->info);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  g_autoptr (GstBufferPool) pool = NULL;
+  g_autoptr (GstBuffer) reference = NULL;
+  GstVideoAlignment padding = { 2, 8, 32, 8, { 63, 63, 63 } };
+  GstVideoFrame frame;
+
+  rig_set_input (rig, &in->info, NULL);
+  fail_unless (gst_pad_peer_query (rig->harness->srcpad, query));
+  gst_query_parse_nth_allocation_pool (query, 0, &pool, NULL, NULL, NULL);
+
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+  gst_buffer_pool_config_add_option (
+      config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT);
+  gst_buffer_pool_config_set_video_alignment (config, &padding);
+  fail_unless (gst_buffer_pool_set_config (pool, config) &&
+      gst_buffer_pool_set_active (pool, TRUE));
+  assert_equals_int (
+      gst_buffer_pool_acquire_buffer (pool, &reference, NULL), GST_FLOW_OK);
+  fail_unless (
+      gst_video_frame_map (&frame, &in->info, reference, GST_MAP_READWRITE));
+  assert_equals_int (frame.info.stride[1] % 64, 0);
+  ref_picture_pack (in, &frame);
+
+  GstBuffer *copy = gst_buffer_copy (reference);
+  fail_unless (gst_buffer_peek_memory (copy, 0) != frame.map[0].memory);
+  fail_unless (gst_buffer_peek_memory (copy, 0)->allocator ==
+      frame.map[0].memory->allocator);
+  rig_check_buffer (rig, in, copy);
+
+  gst_video_frame_unmap (&frame);
+  gst_buffer_pool_set_active (pool, FALSE);
+}
+
+TEST (test_routes)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (routes); i++)
+    check_route (&routes[i]);
+  check_change_of_reader ();
+  check_decoders_copy ();
+}
