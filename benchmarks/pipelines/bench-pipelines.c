@@ -1,107 +1,27 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Whole pipelines, beside nvcodec, videoscale and bare pinned copies. */
-#include "benchmarks/pipelines/race.h"
+#include "benchmarks/pipelines/table.h"
 #include "benchmarks/report.h"
 #include "tests/support/card.h"
 
 #include <math.h>
 
-#define COPY_ROUNDS 50
 #define CAMERA_PERIOD (GST_SECOND / 30)
 #define WEBCAM \
   "cudaminmax histogram-bins=64 sharpness=true ! cudacanny output=overlay ! " \
   "cudaoverlay"
-#define CHAIN "cudagray ! cudabox ! cudasobel ! cudaminmax"
+#define WATCH \
+  "cudamotion " \
+  "zones=\"left,x=0,y=0,width=960,height=1080;lane,points=<960,0,1500,0,1700," \
+  "1080,960,1080>;clock,x=0,y=0,width=300,height=40,ignore=true\" " \
+  "alarms=\"left,zone=left,field=count,above=0,release=2;lane,zone=lane," \
+  "field=count,above=0,release=2\""
+#define QUEUE "queue max-size-buffers=2"
+#define CHAIN "cudagray ! cudabox ! cudasobel"
+#define MEASURED_CHAIN CHAIN " ! cudaminmax"
 
-static const ReportColumn columns[] = {
-  { "job", -12 },
-  { "frame", -14 },
-  { "source", -8 },
-  { "streams", 7 },
-  { "by", -12 },
-  { "fps", 8 },
-  { "us", 8, 1 },
-  { "median_us", 9 },
-  { "p99_us", 8 },
-  { "max_us", 8 },
-  { "cpu_us", 8, 1 },
-  { "cores", 6, 2 },
-};
-
-static const char *const source_names[] = { "pool", "own", "wrapped", "cuda" };
-
-static double seconds = 1;
-static char *only, *json_path;
+static char *json_path, *clip;
 static gboolean have_nvcodec;
-
-static void
-add_row (const char *job, const Race *race, const char *by, RaceResult result)
-{
-  g_autofree char *frame = g_strdup_printf (
-      "%dx%d %s", race->info.width, race->info.height, race->info.finfo->name);
-  double microseconds = 1e6 / result.frames_per_second;
-
-  report_add_row (
-      (ReportCell[]){ { job }, { frame }, { source_names[race->source] },
-          { NULL, race->streams }, { by }, { NULL, result.frames_per_second },
-          { NULL, microseconds }, { NULL, result.latency },
-          { NULL, result.latency_99 }, { NULL, result.latency_max },
-          { NULL, result.cores * microseconds }, { NULL, result.cores } });
-}
-
-static gboolean
-is_selected (const char *job, const Race *race, const char *by)
-{
-  g_autofree char *name = g_strjoin (
-      " ", job, race->info.finfo->name, source_names[race->source], by, NULL);
-
-  return !only || g_regex_match_simple (only, name, 0, 0);
-}
-
-static void
-measure (const char *job, Race race, const char *by, const char *filters)
-{
-  race.filters = filters;
-  if (is_selected (job, &race, by))
-    add_row (
-        job, &race, by, race_run (&race, race.period ? 4 * seconds : seconds));
-}
-
-/* One upload, one download and a spinning wait. */
-static void
-measure_copies (const char *job, const Race *race, gsize out_size)
-{
-  CfBackend *backend = card_open_stream ();
-  CfStream *stream = (CfStream *) backend;
-  gsize size = race->info.size;
-  double times[COPY_ROUNDS];
-  GError *error = NULL;
-  gpointer device = backend_allocate (backend, MAX (size, out_size));
-  gpointer host = cf_stream_allocate (
-      stream, CF_MEMORY_PINNED, MAX (size, out_size), &error);
-
-  exit_on_error (error);
-  for (int i = 0; i < COPY_ROUNDS; i++) {
-    GstClockTime start = gst_util_get_timestamp ();
-
-    if (!CF_CUDA (&error, cuMemcpyHtoDAsync, (CUdeviceptr) device, host, size,
-            stream->handle) ||
-        !CF_CUDA (&error, cuMemcpyDtoHAsync, host, (CUdeviceptr) device,
-            out_size, stream->handle) ||
-        !CF_CUDA (&error, cuStreamSynchronize, stream->handle))
-      exit_on_error (error);
-    times[i] = (double) (gst_util_get_timestamp () - start) / GST_USECOND;
-  }
-
-  cf_driver_free (CF_MEMORY_PINNED, host);
-  cf_driver_free (CF_MEMORY_DEVICE, device);
-  card_close_stream (backend);
-
-  double median = report_percentile (times, COPY_ROUNDS, 0.5);
-  if (is_selected (job, race, "copies"))
-    add_row (job, race, "copies",
-        (RaceResult){ 1e6 / median, median, NAN, NAN, NAN });
-}
 
 static void
 measure_resize (const char *job, Race race)
@@ -111,16 +31,19 @@ measure_resize (const char *job, Race race)
       on_device ? "(memory:CUDAMemory)" : "", race.info.width * 2 / 3,
       race.info.height * 2 / 3);
   g_autofree char *ours = g_strconcat ("cudarescale ! ", caps, NULL);
+  g_autofree char *queued = g_strconcat (ours, " ! " QUEUE, NULL);
   g_autofree char *videoscale = g_strconcat ("videoscale ! ", caps, NULL);
   g_autofree char *nvcodec = g_strconcat (
       on_device ? "cudascale ! " : "cudaupload ! cudascale ! cudadownload ! ",
       caps, NULL);
 
-  measure (job, race, "cudafilters", ours);
+  table_add_race (job, race, "cudafilters", ours);
   if (have_nvcodec)
-    measure (job, race, "nvcodec", nvcodec);
-  if (race.source == CAMERA_POOL)
-    measure (job, race, "videoscale", videoscale);
+    table_add_race (job, race, "nvcodec", nvcodec);
+  if (race.source == CAMERA_POOL && race.streams == 1) {
+    table_add_race (job, race, "queued", queued);
+    table_add_race (job, race, "videoscale", videoscale);
+  }
 }
 
 static void
@@ -136,27 +59,91 @@ measure_conversion (Race race)
           : "cudaupload ! cudaconvertscale ! cudadownload ! ",
       caps, NULL);
 
-  measure ("convert", race, "cudafilters", ours);
+  table_add_race ("convert", race, "cudafilters", ours);
   if (have_nvcodec)
-    measure ("convert", race, "nvcodec", nvcodec);
+    table_add_race ("convert", race, "nvcodec", nvcodec);
+}
+
+/* As it is, and with a queue before the sink, which lets frames overlap. */
+static void
+measure_both_ways (const char *job, const GstVideoInfo *info,
+    const char *filters, gsize in_size, gsize out_size)
+{
+  Race race = { CAMERA_POOL, *info, .streams = 1 };
+  g_autofree char *queued = g_strconcat (filters, " ! " QUEUE, NULL);
+
+  table_add_copies (job, &race, in_size, out_size);
+  table_add_race (job, race, "cudafilters", filters);
+  table_add_race (job, race, "queued", queued);
 }
 
 static void
 measure_one_stream (const GstVideoInfo *info)
 {
   Race race = { CAMERA_POOL, *info, .streams = 1 };
+  gboolean is_yuv = GST_VIDEO_INFO_IS_YUV (info);
+  gsize pixels = (gsize) info->width * info->height;
+  gsize gray_source = is_yuv ? pixels : info->size;
 
-  measure_copies ("resize", &race, info->size * 4 / 9);
-  for (race.source = CAMERA_POOL; race.source <= CAMERA_CUDA; race.source++)
-    measure_resize ("resize", race);
+  table_add_copies ("resize", &race, info->size, info->size * 4 / 9);
+  measure_resize ("resize", race);
+  table_add_copies (
+      "convert", &race, info->size, is_yuv ? 4 * pixels : pixels * 3 / 2);
+  measure_conversion (race);
+  measure_both_ways ("sobel", info, "cudasobel", gray_source, pixels);
+  measure_both_ways ("box", info, "cudabox radius=1", info->size, info->size);
+  measure_both_ways ("chain", info, CHAIN, gray_source, pixels);
+  table_add_race ("chain", race, "measured", MEASURED_CHAIN);
+}
 
+static void
+measure_other_sources (const GstVideoInfo *info)
+{
+  Race race = { CAMERA_OWN, *info, .streams = 1 };
+
+  measure_resize ("resize", race);
+  race.source = CAMERA_WRAPPED;
+  table_add_staging ("resize", &race);
+  measure_resize ("resize", race);
   race.source = CAMERA_CUDA;
+  measure_resize ("resize", race);
   measure_conversion (race);
-  race.source = CAMERA_POOL;
-  measure_conversion (race);
-  measure_copies ("chain", &race, (gsize) info->width * info->height);
-  for (; race.source <= CAMERA_WRAPPED; race.source++)
-    measure ("chain", race, "cudafilters", CHAIN);
+}
+
+/* Frames of which an element needs only a part. */
+static void
+measure_parts (const GstVideoInfo *ultra_hd)
+{
+  Race race = { CAMERA_POOL, *ultra_hd, .streams = 1 };
+
+  table_add_race ("minmax", race, "cudafilters", "cudaminmax");
+  table_add_race ("minmax-region", race, "cudafilters",
+      "cudaminmax roi-x=1000 roi-y=1000 roi-width=256 roi-height=256");
+  gst_video_info_set_format (&race.info, GST_VIDEO_FORMAT_GRAY8, 1920, 1080);
+  table_add_race ("sobel", race, "cudafilters", "cudasobel");
+}
+
+/* On frames so small that the card is never behind. */
+static void
+measure_host_cost (void)
+{
+  Race race = { CAMERA_CUDA, .streams = 1 };
+
+  gst_video_info_set_format (&race.info, GST_VIDEO_FORMAT_NV12, 320, 240);
+  table_add_race ("five-elements", race, "cudafilters",
+      "cudabox radius=1 ! cudagray ! cudarescale gain=2 ! cudabox radius=1 ! "
+      "cudasobel");
+}
+
+static void
+measure_cameras (const GstVideoInfo *info)
+{
+  Race race = { CAMERA_CUDA, *info, NULL, 32, CAMERA_PERIOD, clip };
+
+  table_add_race ("cameras", race, "cudafilters", "cudaminmax");
+  race.source = CAMERA_NVDEC;
+  if (clip)
+    table_add_race ("cameras", race, "cudafilters", WATCH);
 }
 
 static void
@@ -165,9 +152,10 @@ measure_webcam (void)
   Race race = { CAMERA_POOL, .streams = 1 };
 
   gst_video_info_set_format (&race.info, GST_VIDEO_FORMAT_YUY2, 1920, 1080);
-  measure_copies ("webcam", &race, 2 * race.info.size);
-  measure ("webcam", race, "cudafilters", WEBCAM " ! video/x-raw,format=BGRx");
-  measure ("webcam", race, "videoconvert",
+  table_add_copies ("webcam", &race, race.info.size, 2 * race.info.size);
+  table_add_race (
+      "webcam", race, "cudafilters", WEBCAM " ! video/x-raw,format=BGRx");
+  table_add_race ("webcam", race, "videoconvert",
       WEBCAM " ! videoconvert ! video/x-raw,format=BGRx");
 }
 
@@ -177,10 +165,11 @@ measure_tensor (const GstVideoInfo *info)
 {
   Race race = { CAMERA_OWN, *info, .streams = 1 };
 
-  measure_copies ("tensor", &race, sizeof (float) * 3 * 640 * 640);
-  measure ("tensor", race, "cudafilters", "cudatensor");
+  table_add_copies (
+      "tensor", &race, info->size, sizeof (float) * 3 * 640 * 640);
+  table_add_race ("tensor", race, "cudafilters", "cudatensor");
   if (have_nvcodec)
-    measure ("tensor", race, "nvcodec",
+    table_add_race ("tensor", race, "nvcodec",
         "cudaupload ! cudaconvertscale add-borders=true ! cudadownload ! "
         "video/x-raw,format=RGBP,width=640,height=640,pixel-aspect-ratio=1/1");
 }
@@ -197,8 +186,8 @@ measure_overlay (const GstVideoInfo *info)
     g_string_append_printf (line, "zone%d,x=%d,y=%d,width=150,height=100;", i,
         40 + i % 7 * 260, 260 + i / 7 * 200);
   g_string_append (line, " ! cudaoverlay ! video/x-raw(memory:CUDAMemory)");
-  measure ("overlay", (Race){ CAMERA_CUDA, *info, NULL, 1 }, "cudafilters",
-      line->str);
+  table_add_race ("overlay", (Race){ CAMERA_CUDA, *info, NULL, 1 },
+      "cudafilters", line->str);
 }
 
 /* In a context that has loaded no kernel yet. */
@@ -206,12 +195,23 @@ static void
 measure_first_frame (const GstVideoInfo *info)
 {
   Race race = { CAMERA_POOL, *info,
-    CHAIN " ! cudarescale ! video/x-raw,width=1280,height=720", 1 };
+    MEASURED_CHAIN " ! cudarescale ! video/x-raw,width=1280,height=720", 1 };
 
-  if (is_selected ("first-frame", &race, "cudafilters"))
-    add_row ("first-frame", &race, "cudafilters",
-        (RaceResult){ NAN, race_run (&race, 0.05).first_frame, NAN, NAN, NAN });
+  if (table_wants ("first-frame", &race, "cudafilters"))
+    table_add_row ("first-frame", &race, "cudafilters",
+        (RaceResult){
+            NAN, race_run (&race, 0.05).first_frame, NAN, NAN, NAN, NAN });
 }
+
+static const struct {
+  GstVideoFormat format;
+  int width, height;
+} frames[] = {
+  { GST_VIDEO_FORMAT_NV12, 1920, 1080 },
+  { GST_VIDEO_FORMAT_NV12, 3840, 2160 },
+  { GST_VIDEO_FORMAT_RGBA, 1920, 1080 },
+  { GST_VIDEO_FORMAT_RGBA, 3840, 2160 },
+};
 
 /* Loading nvcodec last gives it the name cudascale. */
 static void
@@ -236,9 +236,13 @@ int
 main (int argc, char **argv)
 {
   const GOptionEntry entries[] = {
-    { "seconds", 0, 0, G_OPTION_ARG_DOUBLE, &seconds, "Time for each row" },
-    { "only", 0, 0, G_OPTION_ARG_STRING, &only,
+    { "seconds", 0, 0, G_OPTION_ARG_DOUBLE, &table_options.seconds,
+        "Time for each row" },
+    { "only", 0, 0, G_OPTION_ARG_STRING, &table_options.only,
         "Rows whose \"job format source by\" matches this", "REGEX" },
+    { "clip", 0, 0, G_OPTION_ARG_FILENAME, &clip,
+        "300 frames or more of 1080p H.264 in MP4, for 32 cameras behind NVDEC",
+        "FILE" },
     { "json", 0, 0, G_OPTION_ARG_FILENAME, &json_path, "Results file", "FILE" },
     { NULL },
   };
@@ -260,20 +264,28 @@ main (int argc, char **argv)
   gst_video_info_set_format (&full_hd, GST_VIDEO_FORMAT_NV12, 1920, 1080);
   gst_video_info_set_format (&ultra_hd, GST_VIDEO_FORMAT_RGBA, 3840, 2160);
 
-  report_start (columns, G_N_ELEMENTS (columns));
+  table_start ();
   report_add_fact ("card", card);
   report_add_fact ("gstreamer", version);
 
   measure_first_frame (&full_hd);
-  measure_one_stream (&full_hd);
-  measure_one_stream (&ultra_hd);
+  for (gsize i = 0; i < G_N_ELEMENTS (frames); i++) {
+    GstVideoInfo info;
+
+    gst_video_info_set_format (
+        &info, frames[i].format, frames[i].width, frames[i].height);
+    measure_one_stream (&info);
+  }
+  measure_other_sources (&full_hd);
+  measure_other_sources (&ultra_hd);
+  measure_parts (&ultra_hd);
+  measure_host_cost ();
   measure_webcam ();
   measure_overlay (&full_hd);
   measure_tensor (&full_hd);
   for (int streams = 8; streams <= 32; streams *= 4)
     measure_resize ("streams", (Race){ CAMERA_POOL, full_hd, NULL, streams });
-  measure ("cameras", (Race){ CAMERA_CUDA, full_hd, NULL, 32, CAMERA_PERIOD },
-      "cudafilters", "cudaminmax");
+  measure_cameras (&full_hd);
 
   report_finish (json_path);
   card_close ();

@@ -14,7 +14,6 @@ struct _Camera {
   GstPushSrc parent;
   CameraKind kind;
   GstVideoInfo info;
-  GstClockTime period, due;
   GstBuffer *frames[OWN_FRAMES];
   GstBufferPool *cuda_pool;
   guint64 count;
@@ -71,12 +70,6 @@ camera_create (GstPushSrc *push, GstBuffer **buffer)
   GstBaseSrc *base = GST_BASE_SRC (push);
   GstBuffer *frame = self->frames[self->count++ % OWN_FRAMES];
   GstClockTime now = gst_util_get_timestamp ();
-
-  if (self->period) {
-    self->due = self->due ? self->due + self->period : now;
-    g_usleep (MAX (GST_CLOCK_DIFF (now, self->due), 0) / GST_USECOND);
-    now = self->due;
-  }
 
   if (self->kind == CAMERA_POOL) {
     GstFlowReturn flow =
@@ -149,13 +142,12 @@ new_cuda_pool (Camera *self)
 }
 
 GstElement *
-camera_new (CameraKind kind, const GstVideoInfo *info, GstClockTime period)
+camera_new (CameraKind kind, const GstVideoInfo *info)
 {
   Camera *self = g_object_new (camera_get_type (), NULL);
 
   self->kind = kind;
   self->info = *info;
-  self->period = period;
 
   if (kind == CAMERA_CUDA)
     self->cuda_pool = new_cuda_pool (self);

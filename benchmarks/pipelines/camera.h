@@ -10,8 +10,7 @@ typedef enum {
   CAMERA_OWN, /* reuses buffers of its own, as a software decoder does */
   CAMERA_WRAPPED, /* wraps its bytes anew for each frame, as appsrc users do */
   CAMERA_CUDA, /* takes CUDAMemory from a pool, as a hardware decoder does */
+  CAMERA_NVDEC, /* is the hardware decoder; race.c makes this one */
 } CameraKind;
 
-/* With a @period above 0, it makes one frame in that time. */
-GstElement *camera_new (
-    CameraKind kind, const GstVideoInfo *info, GstClockTime period);
+GstElement *camera_new (CameraKind kind, const GstVideoInfo *info);

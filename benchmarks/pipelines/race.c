@@ -4,6 +4,7 @@
 #include "benchmarks/report.h"
 #include "tests/support/card.h"
 
+#include <math.h>
 #include <time.h>
 
 #define WARM_UP_FRAMES 16
@@ -17,7 +18,51 @@ typedef struct {
   gint frames; /* atomic */
   GstClockTime first_frame;
   GArray *latencies;
+
+  GstClockTime period, due; /* of a paced stream's frame in hand */
+  double cpu_at_entry, own_cpu; /* in seconds of the thread's CPU time */
 } Stream;
+
+static double
+read_clock (clockid_t clock)
+{
+  struct timespec now;
+
+  clock_gettime (clock, &now);
+  return (double) now.tv_sec + (double) now.tv_nsec / 1e9;
+}
+
+/* Holds each frame until it is due. Lost time is made up only while the race is
+ * measured, so that a slow start makes no frame late. */
+static GstPadProbeReturn
+pace (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Stream *stream = data;
+  GstClockTime now = gst_util_get_timestamp ();
+
+  stream->due += stream->period;
+  if (!g_atomic_int_get (stream->measuring))
+    stream->due = MAX (stream->due, now);
+  g_usleep (MAX (GST_CLOCK_DIFF (now, stream->due), 0) / GST_USECOND);
+  stream->cpu_at_entry = read_clock (CLOCK_THREAD_CPUTIME_ID);
+  return GST_PAD_PROBE_OK;
+}
+
+static GstElement *
+decoder_new (const char *clip)
+{
+  GError *error = NULL;
+  GstElement *bin = gst_parse_bin_from_description (
+      "filesrc name=file ! qtdemux ! h264parse ! nvh264dec ! capsfilter "
+      "caps=video/x-raw(memory:CUDAMemory) name=last",
+      FALSE, &error);
+
+  exit_on_error (error);
+  g_autoptr (GstElement) last = gst_bin_get_by_name (GST_BIN (bin), "last");
+  gst_element_add_pad (bin, gst_ghost_pad_new ("src", last->srcpads->data));
+  gst_child_proxy_set (GST_CHILD_PROXY (bin), "file::location", clip, NULL);
+  return bin;
+}
 
 static GstPadProbeReturn
 on_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
@@ -33,11 +78,18 @@ on_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   }
 
   GstClockTime now = gst_util_get_timestamp ();
-  double latency = (double) (now - GST_BUFFER_OFFSET (buffer)) / GST_USECOND;
+  GstClockTime ready =
+      stream->period ? stream->due : GST_BUFFER_OFFSET (buffer);
+  double latency = (double) GST_CLOCK_DIFF (ready, now) / GST_USECOND;
   if (g_atomic_int_add (&stream->frames, 1) == 0)
     stream->first_frame = now;
-  if (g_atomic_int_get (stream->measuring))
-    g_array_append_val (stream->latencies, latency);
+  if (!g_atomic_int_get (stream->measuring))
+    return GST_PAD_PROBE_OK;
+
+  g_array_append_val (stream->latencies, latency);
+  if (stream->period)
+    stream->own_cpu +=
+        read_clock (CLOCK_THREAD_CPUTIME_ID) - stream->cpu_at_entry;
   return GST_PAD_PROBE_OK;
 }
 
@@ -66,11 +118,14 @@ stream_build (Stream *stream, const Race *race)
 
   exit_on_error (error);
 
-  GstElement *source = camera_new (race->source, &race->info, race->period);
+  GstElement *source = race->source == CAMERA_NVDEC
+      ? decoder_new (race->clip)
+      : camera_new (race->source, &race->info);
   g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (rest), "sink");
 
   stream->pipeline = gst_pipeline_new (NULL);
-  stream->maps = race->source != CAMERA_CUDA;
+  stream->maps = race->source < CAMERA_CUDA;
+  stream->period = race->period;
   stream->latencies = g_array_new (FALSE, FALSE, sizeof (double));
   gst_bin_add_many (GST_BIN (stream->pipeline), source, rest, NULL);
   if (!gst_element_link (source, rest))
@@ -78,17 +133,11 @@ stream_build (Stream *stream, const Race *race)
   card_share_with (stream->pipeline);
   gst_pad_add_probe (
       sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, on_frame, stream, NULL);
+  if (race->period)
+    gst_pad_add_probe (
+        rest->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, pace, stream, NULL);
   gst_bus_set_sync_handler (
       GST_ELEMENT_BUS (stream->pipeline), on_message, NULL, NULL);
-}
-
-static double
-read_clock (clockid_t clock)
-{
-  struct timespec now;
-
-  clock_gettime (clock, &now);
-  return (double) now.tv_sec + (double) now.tv_nsec / 1e9;
 }
 
 RaceResult
@@ -97,6 +146,7 @@ race_run (const Race *race, double seconds)
   Stream *streams = g_newa0 (Stream, race->streams);
   g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (double));
   gint measuring = FALSE;
+  double own_cpu = 0;
 
   for (int i = 0; i < race->streams; i++) {
     streams[i].measuring = &measuring;
@@ -137,6 +187,7 @@ race_run (const Race *race, double seconds)
     g_array_append_vals (
         all, streams[i].latencies->data, streams[i].latencies->len);
     g_array_unref (streams[i].latencies);
+    own_cpu += streams[i].own_cpu;
   }
   if (all->len == 0)
     g_error ("no frame came through %s in time", race->filters);
@@ -148,6 +199,7 @@ race_run (const Race *race, double seconds)
     .latency_99 = report_percentile (latencies, all->len, 0.99),
     .latency_max = report_percentile (latencies, all->len, 1),
     .cores = cpu / wall,
+    .own_cores = race->period ? own_cpu / wall : NAN,
     .first_frame = (double) (streams[0].first_frame - start) / GST_USECOND,
   };
 }

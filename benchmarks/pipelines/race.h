@@ -10,12 +10,14 @@ typedef struct {
   const char *filters; /* the description of all between source and sink */
   int streams;
   GstClockTime period; /* 0 runs flat out */
+  const char *clip; /* for CAMERA_NVDEC */
 } Race;
 
 typedef struct {
   double frames_per_second; /* of all streams together */
   double latency, latency_99, latency_max; /* us from source to sink */
   double cores; /* the process's CPU time over wall time */
+  double own_cores; /* with a period, the part of that within the filters */
   double first_frame; /* us from the first stream's start */
 } RaceResult;
 
