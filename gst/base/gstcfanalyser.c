@@ -365,7 +365,8 @@ gst_cf_analyser_class_init (GstCfAnalyserClass *klass)
   gst_cf_install_setting (klass, SETTING (post_messages),
       g_param_spec_boolean ("post-messages", "Post messages",
           "Post the results of each measured frame, in a message named after "
-          "the element's factory",
+          "the element's factory. Turn it off if nobody reads the bus, which "
+          "would grow by gigabytes a day",
           TRUE, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (attach_meta),
       g_param_spec_boolean ("attach-meta", "Attach meta",
