@@ -6,8 +6,8 @@
  * or to the nearest dark one.
  *
  * |[
- * gst-launch-1.0 v4l2src ! cudacanny ! cudadistance gain=4 !
- * video/x-raw,format=GRAY8 ! cudarescale palette=turbo ! autovideosink
+ * gst-launch-1.0 v4l2src ! cudacanny ! cudadistance gain=4 ! \
+ *     video/x-raw,format=GRAY8 ! cudarescale palette=turbo ! autovideosink
  * ]|
  */
 #include "gst/elements/gstcfelements.h"
