@@ -11,6 +11,7 @@ static const struct {
   { "1080p", 1920, 1080 },
   { "4K", 3840, 2160 },
   { "8K", 7680, 4320 },
+  /* 150 megapixels, to show that time grows in step with the pixels. */
   { "29192x5140", 29192, 5140 },
   { "3833x2161", 3833, 2161 },
 };
