@@ -81,7 +81,7 @@ begin_input (
     in->frame = gst_cf_memory_get_frame (self->wrapped_input);
   }
 
-  gst_cf_image_init (&in->mapping.image, info, NULL);
+  in->mapping.image = self->base.links->in;
   return gst_cf_frame_locate (
       in->frame, self->router.stream, &in->mapping.image, error);
 }
@@ -97,7 +97,7 @@ begin_output (
     return begin_cuda_memory (self, out, buffer, info, GST_MAP_WRITE, error);
 
   out->frame = gst_cf_memory_get_frame (gst_buffer_peek_memory (buffer, 0));
-  gst_cf_image_init (&out->mapping.image, info, NULL);
+  out->mapping.image = self->base.links->out;
   return gst_cf_frame_begin_write (
       out->frame, self->router.stream, &out->mapping.image, error);
 }
