@@ -3,6 +3,8 @@
 #include "kernels/device/units.h"
 #include "kernels/ops/scale/task.h"
 
+#define LARGE_FRAME_PIXELS (2560 * 1440)
+
 extern const unsigned long long cf_scale_fatbin[];
 
 static CfScaleArguments *
@@ -141,6 +143,18 @@ suits_bilinear_8 (const CfTask *task)
       suits_bilinear (task);
 }
 
+/* Narrow pixels make short requests. On a large frame, those cost more than
+ * copies do, unless most rows are skipped. */
+static gboolean
+reads_host_well (const CfTask *task)
+{
+  const CfScaleArguments *args = arguments_of (task);
+  const CfImage *in = task->call.in;
+
+  return bilinear_window (args) == 4 || args->ratio > 2 ||
+      in->width * in->height <= LARGE_FRAME_PIXELS;
+}
+
 static gboolean
 resize_bilinear_8 (CfTask *task, GError **error)
 {
@@ -235,7 +249,7 @@ const CfImplementation cf_scale_cuda = {
   .configure = configure,
   .paths = {
       { "gain", suits_gain, apply_gain, .passes_once = cf_path_always },
-      { "bilinear-8", suits_bilinear_8, resize_bilinear_8, .passes_once = cf_path_always },
+      { "bilinear-8", suits_bilinear_8, resize_bilinear_8, .passes_once = reads_host_well },
       { "bilinear-rgb", suits_bilinear_rgb, resize_bilinear_rgb },
       { "bilinear-16", suits_bilinear_16, resize_bilinear_16 },
       { "tiles", suits_tiles, resize_tiles },
