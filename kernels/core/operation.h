@@ -7,7 +7,7 @@
 #include "kernels/core/backend.h"
 #include "kernels/core/footprint.h"
 
-#define CF_MAX_PATHS 6
+#define CF_MAX_PATHS 7
 
 /* The CPU runs a task in slices, at the same time and in any order. They share
  * no memory that they write, and their number may change with each run. */

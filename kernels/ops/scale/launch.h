@@ -27,6 +27,8 @@
 #define CF_BILINEAR_THREADS 128
 #define CF_BILINEAR_BLOCKS 8
 #define CF_BILINEAR_BATCH(bytes_per_window) (2 * (bytes_per_window))
+/* The nearest kernel has the same blocks. */
+#define CF_NEAREST_BATCH 8
 
 typedef struct __attribute__ ((aligned (16))) {
   CfPlane out; /* from the slot's first sample on */

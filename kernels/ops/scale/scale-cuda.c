@@ -100,7 +100,7 @@ suits_bilinear (const CfTask *task)
 }
 
 static gboolean
-resize_bilinear (CfTask *task, const char *kernel, GError **error)
+resize_words (CfTask *task, const char *kernel, int batch, GError **error)
 {
   CfScaleArguments *args = arguments_of (task);
   CfStream *stream = CF_TASK_STREAM (task);
@@ -117,9 +117,31 @@ resize_bilinear (CfTask *task, const char *kernel, GError **error)
   }
   args->bands = (CfBands){ 0 };
   args->band_rows = cf_bands_balance (&args->bands, launch.grid, &work,
-      CF_BILINEAR_BLOCKS * stream->device->multiprocessors, 1,
-      CF_BILINEAR_BATCH (bilinear_window (args)));
+      CF_BILINEAR_BLOCKS * stream->device->multiprocessors, 1, batch);
   return cf_stream_launch (stream, &launch, args, error);
+}
+
+static gboolean
+suits_nearest (const CfTask *task)
+{
+  const CfScaleArguments *args = arguments_of (task);
+
+  return ((const CfScaleParams *) task->call.params)->method ==
+      CF_SCALE_NEAREST &&
+      args->in_size == 1 && !args->has_levels && suits_bilinear (task);
+}
+
+static gboolean
+resize_nearest (CfTask *task, GError **error)
+{
+  return resize_words (task, "cf_scale_nearest", CF_NEAREST_BATCH, error);
+}
+
+static gboolean
+resize_bilinear (CfTask *task, const char *kernel, GError **error)
+{
+  return resize_words (task, kernel,
+      CF_BILINEAR_BATCH (bilinear_window (arguments_of (task))), error);
 }
 
 static gboolean
@@ -249,6 +271,7 @@ const CfImplementation cf_scale_cuda = {
   .configure = configure,
   .paths = {
       { "gain", suits_gain, apply_gain, .passes_once = cf_path_always },
+      { "nearest", suits_nearest, resize_nearest, .passes_once = reads_host_well },
       { "bilinear-8", suits_bilinear_8, resize_bilinear_8, .passes_once = reads_host_well },
       { "bilinear-rgb", suits_bilinear_rgb, resize_bilinear_rgb },
       { "bilinear-16", suits_bilinear_16, resize_bilinear_16 },

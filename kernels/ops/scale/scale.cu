@@ -3,6 +3,7 @@
 #include "kernels/ops/scale/bilinear.cuh"
 #include "kernels/ops/scale/bilinear16.cuh"
 #include "kernels/ops/scale/gain.cuh"
+#include "kernels/ops/scale/nearest.cuh"
 #include "kernels/ops/scale/passes.cuh"
 #include "kernels/ops/scale/tile.cuh"
 
@@ -14,6 +15,7 @@ CF_KERNEL (
     cf_scale_gain_8, CfGainArguments, (32 * CF_GAIN_WARPS), apply_gain<1>)
 CF_KERNEL (
     cf_scale_gain_16, CfGainArguments, (32 * CF_GAIN_WARPS), apply_gain<2>)
+BILINEAR_KERNEL (cf_scale_nearest, resize_nearest)
 BILINEAR_KERNEL (cf_scale_bilinear_1, resize_bilinear<1>)
 BILINEAR_KERNEL (cf_scale_bilinear_2, resize_bilinear<2>)
 BILINEAR_KERNEL (cf_scale_bilinear_4, resize_bilinear<4>)
