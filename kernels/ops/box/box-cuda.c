@@ -142,6 +142,8 @@ blur_sliding (Blur *blur, GError **error)
   int multiprocessors = blur->stream->device->multiprocessors;
   CfLaunch launch = begin_launch (
       blur, VARIANTS ("cf_box_sliding")[blur->variant], threads, 1);
+  /* It waits for the sums of the groups when it gets to them. */
+  launch.starts_early = args->strips[0].group_sums != NULL;
   args->band_rows = cf_bands_balance (
       &args->bands, launch.grid, &work, multiprocessors, 2, 1);
   return cf_stream_launch (blur->stream, &launch, args, error);

@@ -2,6 +2,7 @@
 /* The sums of a vector's columns over many rows. */
 #pragma once
 
+#include "kernels/device/kernel.cuh"
 #include "kernels/ops/box/common.cuh"
 
 /* Laid out as by spread(). 255 rows of bytes just fit a 16-bit field. */
@@ -118,8 +119,8 @@ groups_between (const CfBoxStrips &strips, int first, int last, int vector)
   auto add = [&] (int group, int times) {
     ColumnSums totals;
 
-    totals.set_vector (0, __ldg (group_sums_at (strips, group, 0, vector)));
-    totals.set_vector (1, __ldg (group_sums_at (strips, group, 1, vector)));
+    totals.set_vector (0, *group_sums_at (strips, group, 0, vector));
+    totals.set_vector (1, *group_sums_at (strips, group, 1, vector));
 #pragma unroll
     for (int i = 0; i < 8; i++)
       sums[i] += times * totals[i];
@@ -148,6 +149,7 @@ start_window (const Column<SAMPLE_SIZE, ALIGNED> &column,
     int first = (from - origin + CF_BOX_GROUP / 2) / CF_BOX_GROUP;
     int end = (to - origin + CF_BOX_GROUP / 2) / CF_BOX_GROUP;
 
+    await_kernel_before ();
     sums = groups_between (strips, first, end - 1, vector);
     column.add_rows (sums, from, origin + first * CF_BOX_GROUP);
     from = origin + end * CF_BOX_GROUP;

@@ -180,6 +180,8 @@ launch (CfTask *task, CfStatsArguments *arguments, int blocks,
     .block = { CF_STATS_THREADS },
     .shared_bytes = clipping.n_bins ? sizeof (CfStatsShared)
                                     : offsetof (CfStatsShared, counters),
+    /* The launch before counts the high bytes, and leaves the frame alone. */
+    .starts_early = clipping.counting == CF_COUNT_LOW_BYTES,
   };
 
   arguments->clipping = clipping;

@@ -219,7 +219,7 @@ measure (const CfStatsArguments &arguments)
 }
 
 #define STATS_KERNEL(PACKING) \
-  CF_KERNEL (cf_stats_##PACKING, CfStatsArguments, \
+  CF_EARLY_KERNEL (cf_stats_##PACKING, CfStatsArguments, \
       (CF_STATS_THREADS, CF_STATS_BLOCKS_PER_MULTIPROCESSOR), \
       measure<CF_PACKING_##PACKING>) \
   CF_KERNEL (cf_stats_survey_##PACKING, CfStatsArguments, \
