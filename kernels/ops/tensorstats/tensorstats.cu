@@ -33,6 +33,78 @@ add_vectors (CfTensorTotals &totals, const uint4 *vectors, uint32_t start)
   }
 }
 
+/* add_vectors() for samples that a float holds. Only the sums need double
+ * precision, and all else is much quicker without. */
+template <CfTensorType TYPE>
+CF_DEVICE void
+add_floats (CfTensorTotals &totals, const uint4 *vectors, uint32_t start)
+{
+  constexpr int IN_FLIGHT = 4;
+  constexpr int SAMPLES = TYPE == CF_TENSOR_FLOAT32 ? 4 : 8;
+
+#pragma unroll 1
+  for (int first = threadIdx.x % WARP;
+       first < CF_TENSORSTATS_PIECE_BYTES / VECTOR_BYTES;
+       first += IN_FLIGHT * WARP) {
+    Words<4 * IN_FLIGHT> words;
+    auto sample = [&] (int i) {
+      return TYPE == CF_TENSOR_FLOAT32
+          ? __uint_as_float (words[i])
+          : __half2float (__ushort_as_half (sample_of<2> (words, i)));
+    };
+
+#pragma unroll
+    for (int i = 0; i < IN_FLIGHT; i++)
+      words.set_vector (i, __ldg (vectors + first + i * WARP));
+
+    /* Any number replaces an extreme that is NaN. */
+    float min = totals.count ? (float) totals.min : NAN;
+    float max = totals.count ? (float) totals.max : NAN;
+    int min_at = -1, max_at = -1, count = 0;
+    if (totals.count == 0) {
+      float pivot = 0;
+
+#pragma unroll
+      for (int i = IN_FLIGHT * SAMPLES - 1; i >= 0; i--)
+        pivot = isnan (sample (i)) ? pivot : sample (i);
+      totals.real.pivot = pivot;
+    }
+
+#pragma unroll
+    for (int i = 0; i < IN_FLIGHT * SAMPLES; i++) {
+      int at = i / SAMPLES * WARP * SAMPLES + i % SAMPLES;
+      float number = sample (i);
+      bool counts = !isnan (number);
+      double distance = number - totals.real.pivot;
+
+      if (counts & !(number >= min)) {
+        min = number;
+        min_at = at;
+      }
+      if (counts & !(number <= max)) {
+        max = number;
+        max_at = at;
+      }
+      if (counts) {
+        count++;
+        totals.real.sum += distance;
+        totals.real.squares = fma (distance, distance, totals.real.squares);
+      }
+    }
+
+    totals.count += count;
+    totals.nan_count += IN_FLIGHT * SAMPLES - count;
+    if (min_at >= 0) {
+      totals.min = min;
+      totals.min_at = start + first * SAMPLES + min_at;
+    }
+    if (max_at >= 0) {
+      totals.max = max;
+      totals.max_at = start + first * SAMPLES + max_at;
+    }
+  }
+}
+
 template <CfTensorType TYPE>
 CF_DEVICE void
 add_piece (CfTensorTotals &totals, const uint8_t *data, CfTensorPiece piece)
@@ -42,7 +114,10 @@ add_piece (CfTensorTotals &totals, const uint8_t *data, CfTensorPiece piece)
 
   if (piece.length * size == CF_TENSORSTATS_PIECE_BYTES &&
       (uintptr_t) bytes % VECTOR_BYTES == 0) {
-    add_vectors<TYPE> (totals, (const uint4 *) bytes, piece.start);
+    if constexpr (TYPE == CF_TENSOR_FLOAT16 || TYPE == CF_TENSOR_FLOAT32)
+      add_floats<TYPE> (totals, (const uint4 *) bytes, piece.start);
+    else
+      add_vectors<TYPE> (totals, (const uint4 *) bytes, piece.start);
     return;
   }
 
@@ -56,27 +131,72 @@ add_piece (CfTensorTotals &totals, const uint8_t *data, CfTensorPiece piece)
   }
 }
 
-/* Totals as words, in which they cross lanes and pass the first-level cache. */
+/* Totals as words, in which they pass the first-level cache. */
 union TotalWords {
   static constexpr int COUNT = sizeof (CfTensorTotals) / 8;
   CfTensorTotals totals;
   unsigned long long words[COUNT];
 };
 
-/* Lane 0 gets those of the first @n_lanes. */
-CF_DEVICE CfTensorTotals
-merge_lanes (bool is_float, CfTensorTotals totals, int n_lanes)
+template <class Number>
+CF_DEVICE Number
+sum_lanes (Number number)
 {
-#pragma unroll 1
-  for (int distance = n_lanes / 2; distance > 0; distance /= 2) {
-    TotalWords other = { totals };
+#pragma unroll
+  for (int distance = WARP / 2; distance > 0; distance /= 2)
+    number += __shfl_xor_sync (WHOLE_WARP, number, distance);
+  return number;
+}
+
+/* Of the lanes that @compete, the one with the greatest @number, and of several
+ * the one whose place @at is first. */
+CF_DEVICE int
+find_greatest (bool competes, double number, uint32_t at)
+{
+  /* Adding 0 turns -0 into 0, and these bits then sort as the numbers do. */
+  long long bits = __double_as_longlong (number + 0.0);
+  uint64_t key = bits ^ (bits >> 63 | INT64_MIN);
+  const uint32_t parts[] = { (uint32_t) (key >> 32), (uint32_t) key, ~at };
 
 #pragma unroll
-    for (unsigned long long &word : other.words)
-      word = __shfl_down_sync (WHOLE_WARP, word, distance);
-    totals = cf_tensor_totals_merge (is_float, totals, other.totals);
+  for (uint32_t part : parts)
+    competes &= part == warp_max (competes ? part : 0);
+  return __ffs (__ballot_sync (WHOLE_WARP, competes)) - 1;
+}
+
+/* cf_tensor_totals_merge() over a warp. Every lane gets the result. */
+CF_DEVICE CfTensorTotals
+merge_lanes (bool is_float, const CfTensorTotals &own)
+{
+  CfTensorTotals all = {};
+
+  all.count = warp_sum (own.count);
+  all.nan_count = warp_sum (own.nan_count);
+  if (all.count == 0)
+    return all;
+
+  int lowest = find_greatest (own.count, -own.min, own.min_at);
+  int highest = find_greatest (own.count, own.max, own.max_at);
+  all.min = __shfl_sync (WHOLE_WARP, own.min, lowest);
+  all.min_at = __shfl_sync (WHOLE_WARP, own.min_at, lowest);
+  all.max = __shfl_sync (WHOLE_WARP, own.max, highest);
+  all.max_at = __shfl_sync (WHOLE_WARP, own.max_at, highest);
+
+  if (is_float) {
+    all.real.pivot = __shfl_sync (WHOLE_WARP, own.real.pivot,
+        __ffs (__ballot_sync (WHOLE_WARP, own.count)) - 1);
+
+    double shift = own.count ? own.real.pivot - all.real.pivot : 0;
+    double shifted_sum = own.real.sum + own.count * shift;
+    all.real.sum = sum_lanes (shifted_sum);
+    all.real.squares =
+        sum_lanes (own.real.squares + shift * (own.real.sum + shifted_sum));
+  } else {
+    all.whole.sum = sum_lanes (own.whole.sum);
+    all.whole.low_squares = sum_lanes (own.whole.low_squares);
+    all.whole.high_squares = sum_lanes (own.whole.high_squares);
   }
-  return totals;
+  return all;
 }
 
 /* Thread 0 gets those of all. */
@@ -85,13 +205,14 @@ merge_block (bool is_float, CfTensorTotals totals)
 {
   __shared__ CfTensorTotals of_warps[WARPS];
 
-  totals = merge_lanes (is_float, totals, WARP);
+  totals = merge_lanes (is_float, totals);
   if (threadIdx.x % WARP == 0)
     of_warps[threadIdx.x / WARP] = totals;
   __syncthreads ();
-  return threadIdx.x < WARP
-      ? merge_lanes (is_float, of_warps[threadIdx.x % WARPS], WARPS)
-      : totals;
+  if (threadIdx.x >= WARP)
+    return totals;
+  return merge_lanes (
+      is_float, threadIdx.x < WARPS ? of_warps[threadIdx.x] : CfTensorTotals{});
 }
 
 template <CfTensorType TYPE>
