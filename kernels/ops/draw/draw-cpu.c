@@ -17,9 +17,9 @@ draw_row (const CfDrawPlan *plan, const CfPlacedShape *placed, int y)
     for (int x = left; x < MIN (left + STRETCH, placed->bounds.right); x += 2) {
       CfSquare square = { x, y };
 
-      cf_draw_load (&plan->writer.image, &square);
+      cf_draw_load (&plan->image, &square);
       if (cf_draw_blend (plan, &placed->shape, &square))
-        cf_draw_store (&plan->writer.image, &square);
+        cf_draw_store (&plan->image, &square);
     }
   }
 }

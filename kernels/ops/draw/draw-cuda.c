@@ -4,9 +4,6 @@
 #include "kernels/ops/draw/launch.h"
 #include "kernels/pixel/copy-cuda.h"
 
-/* Lines follow the rims of their rectangle, and text follows its panel. */
-#define LOOKBACK 4
-
 extern const unsigned long long cf_draw_fatbin[];
 
 /* The driver has taken its copy of memory that is not pinned when it returns,
@@ -37,32 +34,12 @@ update_atlas (CfDrawTask *self, const CfAtlas *atlas, GError **error)
   return copy;
 }
 
-static int
-count_patches (CfDrawBounds bounds)
-{
-  CfRect patches = cf_draw_patches (bounds);
-
-  return patches.width * patches.height;
-}
-
-/* Whether one of the @earlier shapes holds all of @bounds. */
-static bool
-is_covered (CfDrawBounds bounds, const CfDrawBounds earlier[LOOKBACK])
-{
-  for (int i = 0; i < LOOKBACK; i++) {
-    if (earlier[i].left <= bounds.left && earlier[i].top <= bounds.top &&
-        earlier[i].right >= bounds.right && earlier[i].bottom >= bounds.bottom)
-      return true;
-  }
-  return false;
-}
-
-/* The shapes, their bounds and their first warps go up in one list. */
+/* The shapes and their bounds go up in one list. */
 static gboolean
 send_shapes (CfDrawTask *self, CfDrawLaunch *args, GError **error)
 {
   enum {
-    SHAPE_BYTES = sizeof (CfPlacedShape) + sizeof (CfDrawBounds) + sizeof (int)
+    SHAPE_BYTES = sizeof (CfPlacedShape) + sizeof (CfDrawBounds)
   };
   CfTask *task = &self->task;
   gsize count = self->plan.n_shapes,
@@ -76,45 +53,73 @@ send_shapes (CfDrawTask *self, CfDrawLaunch *args, GError **error)
     return FALSE;
 
   CfDrawBounds *bounds = (CfDrawBounds *) (list + count);
-  int *first_warps = (int *) (bounds + count);
-  int most = count_patches (cf_draw_whole_frame (&self->plan)), n_warps = 0;
-  CfDrawBounds earlier[LOOKBACK] = { 0 };
-  for (gsize i = 0, n_started = 0; i < count; i++) {
+  for (gsize i = 0; i < count; i++) {
     list[i] = self->plan.shapes[i];
     bounds[i] = list[i].bounds;
-    first_warps[i] = n_warps;
-    if (is_covered (bounds[i], earlier))
-      continue;
-    earlier[n_started++ % LOOKBACK] = bounds[i];
-    n_warps = MIN (n_warps + count_patches (bounds[i]), most);
   }
-
   args->bounds = (const CfDrawBounds *) (args->plan.shapes + count);
-  args->first_warps =
-      n_warps < most ? (const int *) (args->bounds + count) : NULL;
-  args->n_warps = n_warps;
   return send (task, self->device_list.data, list, count * SHAPE_BYTES, error);
 }
 
 static gboolean
-copy_and_draw (CfTask *task, GError **error)
+copy_and_draw (CfTask *task, const char *kernel, GError **error)
 {
   CfDrawTask *self = (CfDrawTask *) task;
   const CfDrawParams *params = task->call.params;
+  const CfImage *out = task->call.out;
   CfStream *stream = CF_TASK_STREAM (task);
   CfDrawLaunch args = { self->plan };
+  CfLaunch launch = {
+    .fatbin = cf_draw_fatbin,
+    .kernel = kernel,
+    .grid = { cf_ceil_div (
+                  out->width, CF_DRAW_TILE_PATCHES * CF_DRAW_PATCH_WIDTH),
+        cf_ceil_div (
+            out->height, CF_DRAW_TILE_PATCHES * CF_DRAW_PATCH_HEIGHT) },
+    .block = { WARP, CF_DRAW_TILE_PATCHES },
+    .starts_early = TRUE,
+  };
 
-  if (!(args.plan.atlas = update_atlas (self, &params->atlas, error)) ||
-      !send_shapes (self, &args, error) ||
-      !cf_gray_copy_on_stream (stream, &self->plan.writer, error))
-    return FALSE;
+  return (args.plan.atlas = update_atlas (self, &params->atlas, error)) &&
+      send_shapes (self, &args, error) &&
+      cf_gray_copy_on_stream (stream, &self->plan.writer, error) &&
+      (self->plan.n_shapes == 0 ||
+          cf_stream_launch (stream, &launch, &args, error));
+}
 
-  CfLaunch launch = { cf_draw_fatbin, "cf_draw",
-    { cf_ceil_div (args.n_warps, CF_DRAW_BLOCK_WARPS) },
-    { WARP, CF_DRAW_BLOCK_WARPS }, .starts_early = TRUE };
-  return args.n_warps == 0 || cf_stream_launch (stream, &launch, &args, error);
+static gboolean
+suits_bytes (const CfTask *task)
+{
+  const CfFormat *format = &task->call.out->format;
+
+  return format->sample_size == 1 &&
+      (format->family != CF_FAMILY_YUV ||
+          (format->component[1].x_shift && !format->has_alpha));
+}
+
+static gboolean
+launch_bytes (CfTask *task, GError **error)
+{
+  const CfFormat *format = &task->call.out->format;
+  const CfComponent *chroma = &format->component[1];
+
+  return copy_and_draw (task,
+      format->family == CF_FAMILY_GRAY ? "cf_draw_gray"
+          : chroma->y_shift            ? "cf_draw_420"
+          : chroma->x_shift            ? "cf_draw_422"
+                                       : "cf_draw_rgb",
+      error);
+}
+
+static gboolean
+launch_general (CfTask *task, GError **error)
+{
+  return copy_and_draw (task, "cf_draw", error);
 }
 
 const CfImplementation cf_draw_cuda = {
-  .paths = { { "general", .launch = copy_and_draw } },
+  .paths = {
+      { "bytes", suits_bytes, launch_bytes },
+      { "general", .launch = launch_general },
+  },
 };

@@ -40,8 +40,13 @@ configure (CfTask *task, GError **error)
   if (!shapes)
     return FALSE;
 
-  self->plan = (CfDrawPlan){ .shapes = shapes, .atlas = params->atlas.bytes };
+  self->plan = (CfDrawPlan){
+    .image = *out, .shapes = shapes, .atlas = params->atlas.bytes
+  };
   cf_gray_writer_init (&self->plan.writer, task->call.in, out);
+  for (int c = 0; c < out->format.n_components; c++)
+    self->plan.image.plane[c] = (CfPlane){ cf_component_row (out, c, 0),
+      out->plane[out->format.component[c].plane].stride };
   for (int i = 0; i < 3 * 4; i++)
     self->plan.matrix[i / 4][i % 4] = matrix.row[i / 4][i % 4];
   for (int i = 0; i < params->n_shapes; i++)

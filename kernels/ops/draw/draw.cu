@@ -1,111 +1,188 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/device/kernel.cuh"
-#include "kernels/device/packed.cuh"
+#include "kernels/device/reduce.cuh"
 #include "kernels/ops/draw/launch.h"
 
 constexpr int WIDTH = CF_DRAW_PATCH_WIDTH, HEIGHT = CF_DRAW_PATCH_HEIGHT;
+constexpr int PATCHES = CF_DRAW_TILE_PATCHES;
 
-/* In one load. */
-CF_DEVICE CfDrawBounds
-load_bounds (const CfDrawBounds *bounds)
+/* Shapes are taken in groups, with a lane for each. */
+constexpr int GROUP = WARP;
+
+/* Left and top as fields, then right and bottom. Beyond the last shape they are
+ * empty. */
+CF_DEVICE uint2
+load_bounds (const CfDrawLaunch &args, int shape)
 {
-  ushort4 sides = __ldg (reinterpret_cast<const ushort4 *> (bounds));
-
-  return { sides.x, sides.y, sides.z, sides.w };
+  return shape < args.plan.n_shapes
+      ? __ldg (reinterpret_cast<const uint2 *> (args.bounds) + shape)
+      : uint2{};
 }
 
 CF_DEVICE bool
-overlaps (CfDrawBounds bounds, int x, int y, int width, int height)
+overlaps (uint2 bounds, CfRect rect)
 {
-  return bounds.left < x + width && bounds.right > x &&
-      bounds.top < y + height && bounds.bottom > y;
+  uint32_t first = rect.x | rect.y << 16;
+  uint32_t last = first + (rect.width - 1 | rect.height - 1 << 16);
+
+  return (__vminu2 (bounds.x, last) == bounds.x) &
+      (__vmaxu2 (bounds.y, first + EACH_FIELD) == bounds.y);
 }
 
-/* The shape that @warp was started for. Each round narrows the choice 32-fold.
- */
-CF_DEVICE int
-find_own_shape (const CfDrawLaunch &args, int warp, int lane)
+/* A slanted line leaves most of its @bounds empty, and so does a ring. */
+CF_DEVICE bool
+may_touch (const CfDrawShape &shape, uint2 bounds, CfRect patch)
 {
-  int shape = 0;
+  constexpr float HALF_DIAGONAL = 9;
+  uint32_t sides = bounds.y - bounds.x;
 
-  for (int shift = (31 - __clz (args.plan.n_shapes)) / 5 * 5; shift >= 0;
-       shift -= 5) {
-    int guess = shape + (lane << shift);
-    bool has_started =
-        guess < args.plan.n_shapes && __ldg (&args.first_warps[guess]) <= warp;
+  static_assert (
+      WIDTH * WIDTH + HEIGHT * HEIGHT <= 4 * HALF_DIAGONAL * HALF_DIAGONAL);
+  return overlaps (bounds, patch) &&
+      (min (sides & 0xffff, sides >> 16) <= WIDTH ||
+          (shape.kind != CF_DRAW_LINE && shape.kind != CF_DRAW_RING) ||
+          !cf_draw_misses (&shape, patch.x + WIDTH / 2, patch.y + HEIGHT / 2,
+              HALF_DIAGONAL));
+}
 
-    shape += (__popc (__ballot_sync (WHOLE_WARP, has_started)) - 1) << shift;
+/* Draws those of the group at @shapes that have a bit in @hits. */
+CF_DEVICE void
+draw_patch (const CfDrawPlan &plan, const CfPlacedShape *shapes, uint32_t hits,
+    CfRect patch)
+{
+  const CfImage &image = plan.image;
+  int lane = threadIdx.x;
+  CfSquare square = { patch.x + lane % 8 * 2, patch.y + lane / 8 * 2 };
+  bool touched = false;
+
+  if (square.x >= image.width || square.y >= image.height)
+    return;
+  cf_draw_load (&image, &square);
+#pragma unroll 1
+  for (; hits; hits &= hits - 1) {
+    const CfPlacedShape placed = shapes[__ffs (hits) - 1];
+
+    if (overlaps (reinterpret_cast<const uint2 &> (placed.bounds),
+            { square.x, square.y, 1, 1 }))
+      touched |= cf_draw_blend (&plan, &placed.shape, &square);
   }
-  return shape;
+  if (touched)
+    cf_draw_store (&image, &square);
 }
 
-/* Lane i gets a bit for each of the 32 shapes from @first + 32 i whose bounds
- * reach the patch. */
+/* A warp's patches lie on a diagonal, so that all have a share of a level line
+ * and of an upright one. A square always has the same thread. */
+CF_DEVICE void
+draw_group (const CfDrawLaunch &args, int first, CfRect tile)
+{
+  const CfPlacedShape *shapes = args.plan.shapes + first;
+  uint2 bounds = load_bounds (args, first + threadIdx.x);
+
+#pragma unroll 1
+  for (int row = 0; row < PATCHES; row++) {
+    CfRect patch = { tile.x + (int) ((threadIdx.y + row) % PATCHES) * WIDTH,
+      tile.y + row * HEIGHT, WIDTH, HEIGHT };
+    uint32_t hits = __ballot_sync (
+        WHOLE_WARP, may_touch (shapes[threadIdx.x].shape, bounds, patch));
+
+    if (hits)
+      draw_patch (args.plan, shapes, hits, patch);
+  }
+}
+
+/* A bit for each of the 32 groups from shape @first that reaches @tile. */
 CF_DEVICE uint32_t
-find_hits (const CfDrawLaunch &args, int first, int lane, int left, int top)
+find_groups (const CfDrawLaunch &args, int first, CfRect tile)
 {
-  int n_shapes = args.plan.n_shapes,
-      n_words = min ((n_shapes - first - 1) / WARP + 1, WARP);
-  uint32_t own = 0;
+  constexpr int AT_ONCE = 4;
+  __shared__ uint32_t of_warps[PATCHES];
+  int count = min (args.plan.n_shapes - first, WARP * GROUP);
+  uint32_t groups = 0;
 
-#pragma unroll 4
-  for (int word = 0; word < n_words; word++) {
-    int index = first + word * WARP + lane;
-    CfDrawBounds bounds = load_bounds (&args.bounds[min (index, n_shapes - 1)]);
-    uint32_t hits = __ballot_sync (WHOLE_WARP,
-        index < n_shapes && overlaps (bounds, left, top, WIDTH, HEIGHT));
+#pragma unroll 1
+  for (int start = threadIdx.y * AT_ONCE; start * GROUP < count;
+       start += PATCHES * AT_ONCE) {
+    uint2 bounds[AT_ONCE];
 
-    own = lane == word ? hits : own;
+#pragma unroll
+    for (int i = 0; i < AT_ONCE; i++)
+      bounds[i] = load_bounds (args, first + (start + i) * GROUP + threadIdx.x);
+#pragma unroll
+    for (int i = 0; i < AT_ONCE; i++)
+      groups |= (uint32_t) overlaps (bounds[i], tile) << (start + i);
   }
-  return own;
+
+  groups = cg::reduce (this_warp (), groups, cg::bit_or<uint32_t> ());
+  if (first > 0)
+    __syncthreads ();
+  if (threadIdx.x == 0)
+    of_warps[threadIdx.y] = groups;
+  __syncthreads ();
+#pragma unroll
+  for (uint32_t theirs : of_warps)
+    groups |= theirs;
+  return groups;
 }
 
 CF_DEVICE void
-draw_patch (const CfDrawLaunch &args)
+draw_tile (const CfDrawLaunch &args)
 {
-  const CfDrawPlan &plan = args.plan;
-  int lane = threadIdx.x, warp = blockIdx.x * CF_DRAW_BLOCK_WARPS + threadIdx.y;
-
-  if (warp >= args.n_warps)
-    return;
-
-  int own = args.first_warps ? find_own_shape (args, warp, lane) : -1;
-  CfRect patches = cf_draw_patches (
-      own < 0 ? cf_draw_whole_frame (&plan) : load_bounds (&args.bounds[own]));
-  unsigned place = warp - (own < 0 ? 0 : args.first_warps[own]);
-  int left = (patches.x + place % patches.width) * WIDTH,
-      top = (patches.y + place / patches.width) * HEIGHT;
-  CfSquare square = { left + lane % 8 * 2, top + lane / 8 * 2 };
-  bool is_owner = own < 0, loaded = false, touched = false;
+  CfRect tile = { (int) blockIdx.x * PATCHES * WIDTH,
+    (int) blockIdx.y * PATCHES * HEIGHT, PATCHES * WIDTH, PATCHES * HEIGHT };
 
 #pragma unroll 1
-  for (int first = 0; first < plan.n_shapes; first += WARP * WARP) {
-    uint32_t hits = find_hits (args, first, lane, left, top);
-
-    for (uint32_t words; (words = __ballot_sync (WHOLE_WARP, hits));) {
-      int word = __ffs (words) - 1;
-      int index = first + word * WARP +
-          __ffs (__shfl_sync (WHOLE_WARP, hits, word)) - 1;
-
-      if (!is_owner && index != own)
-        return;
-      is_owner = true;
-      hits &= lane == word ? hits - 1 : ~0U;
-
-      const CfPlacedShape placed = plan.shapes[index];
-      if (!overlaps (placed.bounds, square.x, square.y, 1, 1) ||
-          (placed.shape.kind != CF_DRAW_BOX &&
-              cf_draw_misses (&placed.shape, square.x + 1, square.y + 1, 1)))
-        continue;
-      if (!loaded)
-        cf_draw_load (&plan.writer.image, &square);
-      loaded = true;
-      touched |= cf_draw_blend (&plan, &placed.shape, &square);
-    }
+  for (int first = 0; first < args.plan.n_shapes; first += WARP * GROUP) {
+#pragma unroll 1
+    for (uint32_t groups = find_groups (args, first, tile); groups;
+         groups &= groups - 1)
+      draw_group (args, first + (__ffs (groups) - 1) * GROUP, tile);
   }
-  if (touched)
-    cf_draw_store (&plan.writer.image, &square);
 }
 
-CF_EARLY_KERNEL (
-    cf_draw, CfDrawLaunch, (CF_DRAW_BLOCK_WARPS * WARP, 6), draw_patch)
+/* Of the kernel for every format. The others are for samples of 8 bits. */
+constexpr int ANY_FAMILY = -1;
+
+/* Puts constants in the place of what is known of the format. That spares the
+ * questions about it, and the arithmetic of samples that pixels share. */
+template <int FAMILY, int X_SHIFT = 0, int Y_SHIFT = 0>
+CF_DEVICE void
+draw_known_format (CfDrawLaunch args)
+{
+  CfFormat &format = args.plan.image.format;
+
+  format.big_endian = false;
+#pragma unroll
+  for (int c = 0; c < 4; c++) {
+    CfComponent &component = format.component[c];
+    bool is_chroma = c == 1 || c == 2;
+
+    if (FAMILY != ANY_FAMILY || !is_chroma) {
+      component.x_shift = is_chroma ? X_SHIFT : 0;
+      component.y_shift = is_chroma ? Y_SHIFT : 0;
+    }
+  }
+  if (FAMILY != ANY_FAMILY) {
+    format.family = (CfFamily) FAMILY;
+    format.sample_size = 1;
+    format.depth = 8;
+    format.shift = 0;
+    format.n_components = FAMILY == CF_FAMILY_GRAY    ? 1
+        : FAMILY == CF_FAMILY_RGB && format.has_alpha ? 4
+                                                      : 3;
+    format.has_alpha = format.n_components == 4;
+  }
+  draw_tile (args);
+}
+
+#ifndef BLOCKS
+#define BLOCKS 6
+#endif
+#define DRAW_KERNEL(name, ...) \
+  CF_EARLY_KERNEL (name, CfDrawLaunch, (PATCHES * WARP, BLOCKS), \
+      draw_known_format<__VA_ARGS__>)
+
+DRAW_KERNEL (cf_draw_gray, CF_FAMILY_GRAY)
+DRAW_KERNEL (cf_draw_rgb, CF_FAMILY_RGB)
+DRAW_KERNEL (cf_draw_420, CF_FAMILY_YUV, 1, 1)
+DRAW_KERNEL (cf_draw_422, CF_FAMILY_YUV, 1, 0)
+DRAW_KERNEL (cf_draw, ANY_FAMILY)

@@ -9,7 +9,7 @@
 #include <math.h>
 
 /* The squares that a shape may touch, in the frame and not empty. */
-typedef struct {
+typedef struct __attribute__ ((aligned (8))) {
   uint16_t left, top, right, bottom;
 } CfDrawBounds;
 
@@ -19,7 +19,9 @@ typedef struct {
 } CfPlacedShape;
 
 typedef struct {
-  CfGrayWriter writer;
+  CfGrayWriter writer; /* for the copy */
+  /* The output, but plane c starts at the first sample of component c. */
+  CfImage image;
   float matrix[3][4]; /* from 8-bit RGB to the frame's codes */
   const CfPlacedShape *shapes;
   int n_shapes;
@@ -48,7 +50,11 @@ cf_draw_y (const CfImage *image, const CfSquare *square, int i)
 CF_INLINE float
 cf_draw_clamp (float value, float low, float high)
 {
+#ifdef __CUDACC__
+  return fminf (fmaxf (value, low), high);
+#else
   return value < low ? low : value > high ? high : value;
+#endif
 }
 
 CF_INLINE float
@@ -88,28 +94,28 @@ CF_INLINE float
 cf_draw_paint (const CfDrawPlan *plan, const CfDrawShape *shape,
     const CfSquare *square, int i, uint32_t *color)
 {
-  int x = cf_draw_x (&plan->writer.image, square, i),
-      y = cf_draw_y (&plan->writer.image, square, i);
-  float coverage = 1;
+  int x = cf_draw_x (&plan->image, square, i),
+      y = cf_draw_y (&plan->image, square, i);
+  bool is_inside =
+      (x >= shape->x0) & (x < shape->x1) & (y >= shape->y0) & (y < shape->y1);
+  float coverage = is_inside;
 
   *color = shape->color;
   if (shape->kind < CF_DRAW_MASK) {
     coverage = cf_draw_clamp (
         0.5F - cf_draw_distance (shape, x + 0.5F, y + 0.5F), 0, 1);
-  } else if (x < shape->x0 || x >= shape->x1 || y < shape->y0 ||
-      y >= shape->y1) {
-    coverage = 0;
   } else if (shape->kind == CF_DRAW_STRIPES) {
-    uint32_t gray = plan->writer.image.format.family == CF_FAMILY_RGB
+    uint32_t gray = plan->image.format.family == CF_FAMILY_RGB
         ? cf_gray_bt601 (
               square->code[0][i], square->code[1][i], square->code[2][i])
         : (uint32_t) square->code[0][i];
 
-    coverage = gray >= shape->data && (x + y) / (int) shape->radius % 2 == 0;
-  } else {
+    coverage = is_inside && gray >= shape->data &&
+        (x + y) / (int) shape->radius % 2 == 0;
+  } else if (is_inside) {
     const uint8_t *pixels = plan->atlas + shape->data;
-    size_t index = (size_t) (y - shape->y0) * (size_t) (shape->x1 - shape->x0) +
-        (size_t) (x - shape->x0);
+    uint32_t width = (int) shape->x1 - (int) shape->x0;
+    uint32_t index = (y - (int) shape->y0) * width + (x - (int) shape->x0);
 
     if (shape->kind == CF_DRAW_IMAGE)
       *color = ((const uint32_t *) pixels)[index];
@@ -119,12 +125,24 @@ cf_draw_paint (const CfDrawPlan *plan, const CfDrawShape *shape,
   return coverage * ((*color >> 24) * (1 / 255.0F));
 }
 
+/* The same for all four. With the shape's @kind as a constant, the pixels share
+ * what does not depend on their place. */
+CF_INLINE void
+cf_draw_paint_square (const CfDrawPlan *plan, CfDrawShape shape,
+    CfDrawKind kind, const CfSquare *square, float opacity[4],
+    uint32_t color[4])
+{
+  shape.kind = kind;
+  for (int i = 0; i < 4; i++)
+    opacity[i] = cf_draw_paint (plan, &shape, square, i, &color[i]);
+}
+
 CF_INLINE float
 cf_draw_code (const CfDrawPlan *plan, int component, uint32_t color)
 {
   const float *row = plan->matrix[component % 3];
 
-  return component == 3 ? cf_format_max_code (&plan->writer.image.format)
+  return component == 3 ? cf_format_max_code (&plan->image.format)
                         : row[0] * (color >> 16 & 0xff) +
           row[1] * (color >> 8 & 0xff) + row[2] * (color & 0xff) + row[3];
 }
@@ -134,13 +152,19 @@ CF_INLINE bool
 cf_draw_blend (
     const CfDrawPlan *plan, const CfDrawShape *shape, CfSquare *square)
 {
-  const CfFormat *format = &plan->writer.image.format;
+  const CfFormat *format = &plan->image.format;
   int n_colors = cf_format_colors (format);
   float opacity[4], max_code = cf_format_max_code (format);
   uint32_t color[4];
 
-  for (int i = 0; i < 4; i++)
-    opacity[i] = cf_draw_paint (plan, shape, square, i, &color[i]);
+  if (shape->kind == CF_DRAW_LINE)
+    cf_draw_paint_square (plan, *shape, CF_DRAW_LINE, square, opacity, color);
+  else if (shape->kind == CF_DRAW_MASK)
+    cf_draw_paint_square (plan, *shape, CF_DRAW_MASK, square, opacity, color);
+  else if (shape->kind == CF_DRAW_BOX)
+    cf_draw_paint_square (plan, *shape, CF_DRAW_BOX, square, opacity, color);
+  else
+    cf_draw_paint_square (plan, *shape, shape->kind, square, opacity, color);
   if (opacity[0] + opacity[1] + opacity[2] + opacity[3] == 0)
     return false;
 
@@ -177,13 +201,13 @@ cf_draw_find_samples (
     const CfImage *image, const CfSquare *square, int c, uint8_t *samples[4])
 {
   const CfComponent *place = &image->format.component[c];
+  const CfPlane *plane = &image->plane[c];
   int across =
       !place->x_shift && square->x + 1 < image->width ? place->step : 0;
-  int down = !place->y_shift && square->y + 1 < image->height
-      ? image->plane[place->plane].stride
-      : 0;
+  int down =
+      !place->y_shift && square->y + 1 < image->height ? plane->stride : 0;
 
-  samples[0] = cf_component_row (image, c, square->y >> place->y_shift) +
+  samples[0] = plane->data + (square->y >> place->y_shift) * plane->stride +
       (square->x >> place->x_shift) * place->step;
   samples[1] = samples[0] + across;
   samples[2] = samples[0] + down;
