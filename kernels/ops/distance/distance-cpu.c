@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A sweep down the frame and one up it give the gaps. In a row, each column's
- * squares are a parabola over x, and one pass finds the lowest parabolas. */
+/* A first pass sweeps down each slice, and a second one up it, starting from
+ * what the other slices have found. That gives the gaps. In a row, each
+ * column's squares are a parabola over x, and the lowest parabolas give the
+ * distances. */
 #include "kernels/ops/distance/plan.h"
 
 #include <string.h>
 
-/* Every slice sweeps the whole frame, so more would only add work. */
-#define MAX_SLICES 16
+/* A site above is noted as the number of the row after it, and one below as
+ * that of its own row. */
+#define NONE_ABOVE 0
+#define NONE_BELOW UINT16_MAX
 
 /* The squares of one column are x^2 - 2 x column + height. */
 typedef struct {
@@ -18,57 +22,130 @@ typedef struct {
 typedef struct {
   Parabola *lowest;
   uint32_t *squares;
-  uint16_t *gaps; /* to the sites that the sweep has passed */
+  /* Of the slice's own sites, the last as a site above, and the first as one
+   * below. Other slices read them in the second pass. */
+  uint16_t *last, *first;
+  uint16_t *above; /* the slice */
+  uint16_t *below, *gaps; /* the row in hand */
   uint8_t *gray;
 } Rows;
+
+static Rows
+rows_of_slice (const CfTask *task, int index)
+{
+  int width = task->call.in->width;
+  Rows rows = { cf_task_slice_scratch (task, index) };
+
+  rows.squares = (uint32_t *) (rows.lowest + width);
+  rows.last = (uint16_t *) (rows.squares + width);
+  rows.first = rows.last + width;
+  rows.above = rows.first + width;
+  rows.below = rows.above + width;
+  rows.gaps = rows.below + width;
+  rows.gray = (uint8_t *) (rows.gaps + width);
+  return rows;
+}
+
+/* For each pixel of row @y, the last site of its slice at or above it. */
+static uint16_t *
+last_sites (const CfTask *task, int y)
+{
+  return (uint16_t *) ((const CfDistanceTask *) task)->columns.data +
+      (gsize) y * task->call.in->width;
+}
 
 static gboolean
 configure (CfTask *task, GError **error)
 {
   const CfImage *in = task->call.in;
 
-  task->n_slices = MIN (task->n_slices, MAX_SLICES);
   task->slice_bytes = in->width *
-      (sizeof (Parabola) + sizeof (uint32_t) + sizeof (uint16_t) +
+      (sizeof (Parabola) + sizeof (uint32_t) + 5 * sizeof (uint16_t) +
           in->format.sample_size);
   return cf_task_reserve (task, &((CfDistanceTask *) task)->columns,
              CF_MEMORY_HOST, sizeof (uint16_t) * in->width * in->height,
              error) != NULL;
 }
 
-static void
-start_sweep (uint16_t *gaps, int width)
-{
-  for (int x = 0; x < width; x++)
-    gaps[x] = CF_DISTANCE_NO_SITE;
-}
-
 CF_INLINE void
-pass_samples (const CfDistancePlan *plan, int size,
-    const uint8_t *restrict gray, uint16_t *restrict gaps)
+note_sites (const CfDistancePlan *plan, int size, uint16_t y,
+    const uint8_t *restrict gray, uint16_t *restrict last,
+    uint16_t *restrict first)
 {
   uint16_t threshold = plan->threshold, invert = plan->invert ? UINT16_MAX : 0;
   int width = plan->reader.width;
 
   for (int x = 0; x < width; x++) {
-    uint16_t code = cf_sample_get (gray, x, size), longer = gaps[x] + 1;
-    uint16_t no_site = (code < threshold ? UINT16_MAX : 0) ^ invert;
+    uint16_t code = cf_sample_get (gray, x, size);
+    uint16_t no_site = (code < threshold ? NONE_BELOW : 0) ^ invert;
+    uint16_t as_above = (y + 1) & ~no_site, as_below = y | no_site;
 
-    gaps[x] = MIN (longer, CF_DISTANCE_NO_SITE) & no_site;
+    last[x] = MAX (last[x], as_above);
+    first[x] = MIN (first[x], as_below);
+  }
+}
+
+static void
+forget_sites (uint16_t *above, uint16_t *below, int width)
+{
+  for (int x = 0; x < width; x++) {
+    above[x] = NONE_ABOVE;
+    below[x] = NONE_BELOW;
   }
 }
 
 static CF_VECTORIZED void
-pass_row (const CfDistancePlan *plan, int y, const Rows *rows)
+sweep_down (const CfTask *task, const CfSlice *slice)
 {
-  const CfGrayReader *reader = &plan->reader;
-  const uint8_t *gray =
-      cf_gray_peek_row (reader, 0, y, reader->width, rows->gray);
+  const CfDistancePlan *plan = &((const CfDistanceTask *) task)->plan;
+  const Rows rows = rows_of_slice (task, slice->index);
+  int width = plan->reader.width;
 
-  if (cf_packing_sample_size (reader->packing) == 1)
-    pass_samples (plan, 1, gray, rows->gaps);
-  else
-    pass_samples (plan, 2, gray, rows->gaps);
+  forget_sites (rows.last, rows.first, width);
+  for (int y = slice->top; y < slice->bottom; y++) {
+    const uint8_t *gray =
+        cf_gray_peek_row (&plan->reader, 0, y, width, rows.gray);
+
+    if (task->call.in->format.sample_size == 1)
+      note_sites (plan, 1, y, gray, rows.last, rows.first);
+    else
+      note_sites (plan, 2, y, gray, rows.last, rows.first);
+    memcpy (last_sites (task, y), rows.last, width * sizeof *rows.last);
+  }
+}
+
+CF_INLINE void
+find_sites_around (const CfTask *task, int index, const Rows *rows)
+{
+  int width = task->call.in->width;
+
+  forget_sites (rows->above, rows->below, width);
+  for (int i = 0; i < task->n_slices; i++) {
+    const Rows other = rows_of_slice (task, i);
+
+    for (int x = 0; x < (i < index ? width : 0); x++)
+      rows->above[x] = MAX (rows->above[x], other.last[x]);
+    for (int x = 0; x < (i > index ? width : 0); x++)
+      rows->below[x] = MIN (rows->below[x], other.first[x]);
+  }
+}
+
+CF_INLINE void
+find_gaps (uint16_t y, int width, const uint16_t *restrict last,
+    const uint16_t *restrict above_slice, uint16_t *restrict below,
+    uint16_t *restrict gaps)
+{
+  uint16_t next = y + 1;
+
+  for (int x = 0; x < width; x++) {
+    uint16_t above = MAX (last[x], above_slice[x]);
+
+    below[x] = above == next ? y : below[x];
+
+    uint16_t up = above == NONE_ABOVE ? CF_DISTANCE_NO_SITE : next - above;
+    uint16_t down = below[x] == NONE_BELOW ? CF_DISTANCE_NO_SITE : below[x] - y;
+    gaps[x] = MIN (up, down);
+  }
 }
 
 /* Whether @middle is nowhere below both its neighbours. */
@@ -82,13 +159,12 @@ is_hidden (Parabola left, Parabola middle, Parabola right)
 
 /* Keeps the parabolas that are the lowest somewhere, and returns how many. */
 CF_INLINE int
-find_lowest (
-    const uint16_t *above, const uint16_t *below, int width, Parabola *lowest)
+find_lowest (const uint16_t *gaps, int width, Parabola *lowest)
 {
   int count = 0;
 
   for (int x = 0; x < width; x++) {
-    uint32_t gap = MIN (above[x], below[x]);
+    uint32_t gap = gaps[x];
     Parabola next = { x, gap * gap + x * x };
 
     if (gap == CF_DISTANCE_NO_SITE)
@@ -129,12 +205,11 @@ write_codes (const CfDistancePlan *plan, int size,
     cf_sample_set (out, x, size, cf_distance_code (squares[x], gain, white));
 }
 
-static CF_VECTORIZED void
-finish_row (
-    const CfDistancePlan *plan, int y, const uint16_t *above, const Rows *rows)
+CF_INLINE void
+finish_row (const CfDistancePlan *plan, int y, const Rows *rows)
 {
   int width = plan->reader.width;
-  int count = find_lowest (above, rows->gaps, width, rows->lowest);
+  int count = find_lowest (rows->gaps, width, rows->lowest);
   uint8_t *out = plan->out.data + y * plan->out.stride;
 
   if (count == 0) {
@@ -148,35 +223,28 @@ finish_row (
     write_codes (plan, 2, rows->squares, out);
 }
 
-static void
-sweep (const CfTask *task, const CfSlice *slice)
+static CF_VECTORIZED void
+sweep_up (const CfTask *task, const CfSlice *slice)
 {
-  const CfDistanceTask *self = (const CfDistanceTask *) task;
-  const CfDistancePlan *plan = &self->plan;
-  gsize width = plan->reader.width;
-  uint16_t *above = self->columns.data;
-  Rows rows = { slice->scratch };
+  const CfDistancePlan *plan = &((const CfDistanceTask *) task)->plan;
+  const Rows rows = rows_of_slice (task, slice->index);
 
-  rows.squares = (uint32_t *) (rows.lowest + width);
-  rows.gaps = (uint16_t *) (rows.squares + width);
-  rows.gray = (uint8_t *) (rows.gaps + width);
-
-  start_sweep (rows.gaps, width);
-  for (int y = 0; y < slice->bottom; y++) {
-    pass_row (plan, y, &rows);
-    if (y >= slice->top)
-      memcpy (above + y * width, rows.gaps, width * sizeof *above);
+  find_sites_around (task, slice->index, &rows);
+  for (int y = slice->bottom - 1; y >= slice->top; y--) {
+    find_gaps (y, plan->reader.width, last_sites (task, y), rows.above,
+        rows.below, rows.gaps);
+    finish_row (plan, y, &rows);
   }
+}
 
-  start_sweep (rows.gaps, width);
-  for (int y = plan->reader.height - 1; y >= slice->top; y--) {
-    pass_row (plan, y, &rows);
-    if (y < slice->bottom)
-      finish_row (plan, y, above + y * width, &rows);
-  }
+static gboolean
+sweep (CfTask *task, GError **error)
+{
+  return cf_task_run_slices (task, sweep_down, error) &&
+      cf_task_run_slices (task, sweep_up, error);
 }
 
 const CfImplementation cf_distance_cpu = {
   .configure = configure,
-  .paths = { { "general", .run_slice = sweep } },
+  .paths = { { "general", .launch = sweep } },
 };
