@@ -35,6 +35,7 @@ plugin_sources = files(
   'elements/gstcfgeometry.c',
   'elements/gstcfmask.c',
   'elements/gstcfmovemeta.c',
+  'elements/gstcfstatsfields.c',
   'engine/gstcfbuffer.c',
   'engine/gstcfnearest.c',
   'gstcfplugin.c',

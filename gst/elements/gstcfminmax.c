@@ -13,31 +13,18 @@
 #include "gst/base/gstcfanalyser.h"
 #include "gst/base/gstcfrange.h"
 #include "gst/elements/gstcfelements.h"
+#include "gst/elements/gstcfstatsfields.h"
 #include "kernels/ops/annotate/annotate.h"
-#include "kernels/ops/stats/stats.h"
-#include "kernels/ops/tensorstats/tensorstats.h"
 #include "kernels/pixel/color.h"
 
-#include <math.h>
-
 #define SETTING(field) offsetof (GstCfMinMax, settings.field)
-
-typedef struct {
-  CfRect roi;
-  CfStatsChannels channels;
-  gdouble clip;
-  gint dark_threshold, bright_threshold, change_threshold, histogram_bins;
-  gboolean difference, sharpness, overlay;
-  gdouble value_scale, value_offset;
-  gchar *unit;
-} Settings;
 
 G_DECLARE_FINAL_TYPE (
     GstCfMinMax, gst_cf_min_max, GST, CF_MIN_MAX, GstCfAnalyser)
 
 struct _GstCfMinMax {
   GstCfAnalyser parent;
-  Settings settings, active;
+  GstCfStatsSettings settings, active;
 
   gboolean measuring; /* the frame in hand */
   gboolean warned; /* that the region is empty */
@@ -83,13 +70,6 @@ gst_cf_min_max_is_neutral (GstCfFilter *filter)
   return !GST_CF_MIN_MAX (filter)->settings.overlay;
 }
 
-static gboolean
-has_values (const Settings *settings)
-{
-  return settings->value_scale != 1 || settings->value_offset != 0 ||
-      settings->unit;
-}
-
 static const GstCfTensorInfo *
 get_tensor (gpointer self)
 {
@@ -101,34 +81,8 @@ get_tensor (gpointer self)
 static char *
 gst_cf_min_max_check_field (gpointer analyser, const char *field)
 {
-  const Settings *active = &GST_CF_MIN_MAX (analyser)->active;
-  gboolean is_video = !get_tensor (analyser);
-  const struct {
-    const char *names, *needs;
-    gboolean is_on;
-  } kinds[] = {
-    { "min-x min-y max-x max-y mean stddev", NULL, TRUE },
-    { "min max low high", "video", is_video },
-    { "nan-count", "a tensor", !is_video },
-    { "min-value max-value", "value-scale, value-offset or unit",
-        !is_video || has_values (active) },
-    { "mean-value", "value-scale, value-offset or unit", has_values (active) },
-    { "dark-fraction", "dark-threshold", active->dark_threshold >= 0 },
-    { "bright-fraction", "bright-threshold", active->bright_threshold >= 0 },
-    { "changed-fraction", "change-threshold", active->change_threshold >= 0 },
-    { "difference", "difference=true", active->difference },
-    { "sharpness", "sharpness=true", active->sharpness },
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++) {
-    g_auto (GStrv) names = g_strsplit (kinds[i].names, " ", -1);
-
-    if (g_strv_contains ((const char *const *) names, field))
-      return kinds[i].is_on ? NULL
-                            : g_strdup_printf ("%s is measured only with %s",
-                                  field, kinds[i].needs);
-  }
-  return g_strdup_printf ("cudaminmax measures no number \"%s\"", field);
+  return gst_cf_stats_check_field (
+      &GST_CF_MIN_MAX (analyser)->active, !get_tensor (analyser), field);
 }
 
 static gboolean
@@ -172,7 +126,7 @@ choose_difference (GstCfMinMax *self)
 static void
 warn_of_video_settings (GstCfMinMax *self)
 {
-  const Settings *active = &self->active;
+  const GstCfStatsSettings *active = &self->active;
   gboolean has_any = active->clip > 0 || active->histogram_bins > 0 ||
       active->sharpness || active->difference || active->overlay ||
       active->dark_threshold >= 0 || active->bright_threshold >= 0 ||
@@ -181,8 +135,7 @@ warn_of_video_settings (GstCfMinMax *self)
   if (has_any && !self->warned_of_settings)
     GST_ELEMENT_WARNING (self, STREAM, FORMAT,
         ("On a tensor, clip, histogram-bins, sharpness, difference, overlay "
-         "and "
-         "the thresholds have no effect"),
+         "and the thresholds have no effect"),
         (NULL));
   self->warned_of_settings = has_any;
 }
@@ -192,7 +145,7 @@ gst_cf_min_max_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 {
   GstCfMinMax *self = GST_CF_MIN_MAX (filter);
   GstCfAnalyser *analyser = GST_CF_ANALYSER (filter);
-  const Settings *active = &self->active;
+  const GstCfStatsSettings *active = &self->active;
   CfRect region;
   gboolean has_region = find_region (self, &region);
   GstCfAction action = gst_cf_analyser_prepare (
@@ -258,147 +211,29 @@ gst_cf_min_max_process (
       gst_cf_filter_run (filter, cf_annotate (in, out, self->results), error);
 }
 
-/* Of @count values. Taking the mean's whole part out in integers leaves nothing
- * to cancel. */
-static gdouble
-variance (guint64 count, guint64 sum, guint64 sum_of_squares)
-{
-  guint64 whole = sum / count, rest = sum % count;
-  guint64 squares = sum_of_squares - whole * (sum + rest);
-  gdouble fraction = (gdouble) rest / count;
-
-  return MAX ((gdouble) squares / count - fraction * fraction, 0);
-}
-
-static void
-write_histogram (GstCfMinMax *self, int area, GstStructure *fields)
-{
-  const CfStatsParams *params = &self->params;
-  const uint32_t *bins =
-      cf_stats_histogram (self->results, params->n_areas, params->n_bins, area);
-  GValue array = G_VALUE_INIT, count = G_VALUE_INIT;
-
-  gst_value_array_init (&array, params->n_bins);
-  g_value_init (&count, G_TYPE_INT);
-  for (int i = 0; i < params->n_bins; i++) {
-    g_value_set_int (&count, bins[i]);
-    gst_value_array_append_value (&array, &count);
-  }
-  gst_structure_take_value (fields, "histogram", &array);
-}
-
-static void
-write_number (
-    GstStructure *fields, gboolean is_on, const char *name, gdouble number)
-{
-  if (is_on)
-    gst_structure_set (fields, name, G_TYPE_DOUBLE, number, NULL);
-}
-
-static void
-write_values (const Settings *active, gdouble min, gdouble max, gdouble mean,
-    GstStructure *fields)
-{
-  gdouble scale = active->value_scale, offset = active->value_offset;
-
-  /* clang-format off */
-  gst_structure_set (fields,
-      "min-value", G_TYPE_DOUBLE, min * scale + offset,
-      "max-value", G_TYPE_DOUBLE, max * scale + offset,
-      "mean-value", G_TYPE_DOUBLE, mean * scale + offset,
-      "unit", G_TYPE_STRING, active->unit ? active->unit : "",
-      NULL);
-  /* clang-format on */
-}
-
-static void
-write_tensor_fields (
-    const Settings *active, const CfTensorStats *stats, GstStructure *fields)
-{
-  gst_structure_set (fields, "nan-count", G_TYPE_INT, stats->nan_count, NULL);
-  if (stats->count == 0)
-    return;
-
-  /* clang-format off */
-  gst_structure_set (fields,
-      "min-x", G_TYPE_INT, stats->min_x,
-      "min-y", G_TYPE_INT, stats->min_y,
-      "max-x", G_TYPE_INT, stats->max_x,
-      "max-y", G_TYPE_INT, stats->max_y,
-      "mean", G_TYPE_DOUBLE, stats->mean,
-      "stddev", G_TYPE_DOUBLE, stats->stddev,
-      "min-value", G_TYPE_DOUBLE, stats->min,
-      "max-value", G_TYPE_DOUBLE, stats->max,
-      NULL);
-  /* clang-format on */
-  if (has_values (active))
-    write_values (active, stats->min, stats->max, stats->mean, fields);
-}
-
-static void
-write_frame_fields (GstCfMinMax *self, int area, GstStructure *fields)
-{
-  const Settings *active = &self->active;
-  const CfStats *stats = &self->results[area];
-  gboolean compared = self->params.difference == CF_DIFFERENCE_COMPARE;
-  gdouble count = stats->count;
-
-  if (area == 0)
-    gst_structure_set (fields, "depth", G_TYPE_INT,
-        gst_cf_filter_get_links (GST_CF_FILTER (self))->in.format.depth, NULL);
-  if (stats->count == 0)
-    return;
-
-  /* clang-format off */
-  gst_structure_set (fields,
-      "min", G_TYPE_INT, stats->min,
-      "max", G_TYPE_INT, stats->max,
-      "min-x", G_TYPE_INT, stats->min_x,
-      "min-y", G_TYPE_INT, stats->min_y,
-      "max-x", G_TYPE_INT, stats->max_x,
-      "max-y", G_TYPE_INT, stats->max_y,
-      "mean", G_TYPE_DOUBLE, stats->sum / count,
-      "stddev", G_TYPE_DOUBLE,
-          sqrt (variance (stats->count, stats->sum, stats->sum_of_squares)),
-      "low", G_TYPE_INT, stats->low,
-      "high", G_TYPE_INT, stats->high,
-      NULL);
-  /* clang-format on */
-
-  write_number (fields, active->dark_threshold >= 0, "dark-fraction",
-      stats->dark_count / count);
-  write_number (fields, active->bright_threshold >= 0, "bright-fraction",
-      stats->bright_count / count);
-  write_number (fields, compared && active->difference, "difference",
-      stats->sum_of_differences / count);
-  write_number (fields, compared && active->change_threshold >= 0,
-      "changed-fraction", stats->changed_count / count);
-  write_number (fields, active->sharpness, "sharpness",
-      variance (self->params.areas[area].n_pixels, ABS (stats->laplacian_sum),
-          stats->laplacian_squares));
-  if (has_values (active))
-    write_values (active, stats->min, stats->max, stats->sum / count, fields);
-  if (active->histogram_bins > 0)
-    write_histogram (self, area, fields);
-}
-
 static void
 gst_cf_min_max_write_fields (
     GstCfAnalyser *analyser, int area, GstStructure *fields)
 {
   GstCfMinMax *self = GST_CF_MIN_MAX (analyser);
 
-  if (get_tensor (self))
-    write_tensor_fields (&self->active, &self->tensor_results[area], fields);
-  else
-    write_frame_fields (self, area, fields);
+  if (get_tensor (self)) {
+    gst_cf_stats_write_tensor_fields (
+        &self->active, &self->tensor_results[area], fields);
+    return;
+  }
+  if (area == 0)
+    gst_structure_set (fields, "depth", G_TYPE_INT,
+        gst_cf_filter_get_links (GST_CF_FILTER (self))->in.format.depth, NULL);
+  gst_cf_stats_write_frame_fields (
+      &self->active, &self->params, self->results, area, fields);
 }
 
 static void
 gst_cf_min_max_complete (
     GstCfAnalyser *analyser, GstCfReport *report, GstBuffer *buffer)
 {
-  const Settings *active = &GST_CF_MIN_MAX (analyser)->active;
+  const GstCfStatsSettings *active = &GST_CF_MIN_MAX (analyser)->active;
   const CfImage *image =
       &gst_cf_filter_get_links (GST_CF_FILTER (analyser))->in;
 
