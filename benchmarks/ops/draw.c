@@ -67,18 +67,28 @@ add_scene (Workload *workload)
     scene->n_shapes, { scene->atlas, ATLAS_BYTES, ATLAS_BYTES, 1 } };
 }
 
+/* As between measured frames, when the device already has the shapes. */
+static void
+add_kept_scene (Workload *workload)
+{
+  add_scene (workload);
+  ((CfDrawParams *) workload->params)->serial = workload->in.width;
+}
+
 static const Recipe recipes[] = {
   { "overlay", &(const CfDrawParams){ 0 }, add_scene },
+  { "overlay-kept", &(const CfDrawParams){ 0 }, add_kept_scene },
   { NULL },
 };
 
 static const Group groups[] = {
   { "overlay", MAIN_FORMATS, "4K" },
+  { "overlay-kept", "NV12", "4K" },
   { NULL },
 };
 
 static const Target targets[] = {
-  { "overlay", ".*", 1.3 },
+  { "overlay.*", ".*", 1.3 },
   { NULL },
 };
 

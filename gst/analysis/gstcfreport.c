@@ -35,10 +35,18 @@ GstCfReport *
 gst_cf_report_new (
     const char *meta_name, GstStructure *results, GPtrArray *zones)
 {
+  static gint n_made;
   GstCfReport *report = g_atomic_rc_box_new0 (GstCfReport);
 
-  *report = (GstCfReport){ meta_name, results, g_ptr_array_ref (zones),
-    g_array_new (FALSE, FALSE, sizeof (GstCfRaisedAlarm)), .value_scale = 1 };
+  *report = (GstCfReport){
+    .meta_name = meta_name,
+    .serial = g_atomic_int_add (&n_made, 1),
+    .results = results,
+    .unit = gst_structure_get_string (results, "unit"),
+    .zones = g_ptr_array_ref (zones),
+    .alarms = g_array_new (FALSE, FALSE, sizeof (GstCfRaisedAlarm)),
+    .value_scale = 1,
+  };
   g_array_set_clear_func (report->alarms, clear_alarm);
   return report;
 }
@@ -92,6 +100,20 @@ move_meta (GstBuffer *buffer, GstCfReportMeta *meta, const GstCfTransform *step)
 {
   gst_cf_transform_compose (&meta->transform, step);
   publish_transform (buffer, meta);
+}
+
+GstCfReports
+gst_cf_reports_find (GstBuffer *buffer)
+{
+  GstCfReports reports = { 0 };
+  gpointer state = NULL;
+  GstMeta *meta;
+
+  while (reports.count < GST_CF_MAX_REPORTS &&
+      (meta = gst_buffer_iterate_meta_filtered (
+           buffer, &state, GST_CF_REPORT_META_API_TYPE)))
+    reports.meta[reports.count++] = (GstCfReportMeta *) meta;
+  return reports;
 }
 
 void

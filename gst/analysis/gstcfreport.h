@@ -36,7 +36,9 @@ typedef struct {
 /* Reference-counted, and never changed once it is on a buffer. */
 typedef struct {
   const char *meta_name; /* of the analyser's public meta */
+  guint serial; /* unlike its address, no recent report has had it */
   GstStructure *results;
+  const char *unit; /* that field of theirs, or NULL */
   GPtrArray *zones; /* of GstCfZone */
   GArray *alarms; /* of GstCfRaisedAlarm */
   /* The codes of black and white, and what turns a code into the user's unit.
@@ -59,6 +61,16 @@ typedef struct {
 
 #define GST_CF_REPORT_META_API_TYPE (gst_cf_report_meta_api_get_type ())
 GType gst_cf_report_meta_api_get_type (void);
+
+/* A buffer has at most one of each kind of analyser. */
+#define GST_CF_MAX_REPORTS 8
+
+typedef struct {
+  const GstCfReportMeta *meta[GST_CF_MAX_REPORTS];
+  int count;
+} GstCfReports;
+
+GstCfReports gst_cf_reports_find (GstBuffer *buffer);
 
 /* Replaces what an earlier analyser of the same kind has attached. The public
  * meta is only for the frame that was @measured. */

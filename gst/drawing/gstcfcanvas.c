@@ -72,8 +72,9 @@ gst_cf_canvas_end (GstCfCanvas *canvas)
   const GArray *readouts = canvas->shapes[GST_CF_LAYER_READOUTS];
 
   g_array_append_vals (all, readouts->data, readouts->len);
+  canvas->serial = MAX (canvas->serial + 1, 1);
   return (CfDrawParams){ (CfDrawShape *) all->data, all->len,
-    canvas->atlas.pixels };
+    canvas->atlas.pixels, canvas->serial };
 }
 
 void
@@ -227,34 +228,56 @@ gst_cf_canvas_place (
   return FALSE;
 }
 
+/* Sets the place of the label @box. Returns FALSE if there is no room. */
+static gboolean
+place_label (GstCfCanvas *canvas, CfRect *box, CfRect subject)
+{
+  int space = 2 * canvas->stroke;
+  int left = subject.x - canvas->stroke / 2;
+  int right = subject.x + subject.width, bottom = subject.y + subject.height;
+  int above = subject.y - box->height - space,
+      level = subject.y - box->height / 2;
+  const GstCfPoint at_corners[] = { { left, above },
+    { subject.x + space, subject.y + space }, { left, bottom + space },
+    { right - box->width, above }, { right - box->width, bottom + space },
+    { subject.x + space, bottom - box->height - space } };
+  const GstCfPoint beside[] = { { subject.x + canvas->em, level },
+    { subject.x - canvas->em - box->width, level },
+    { subject.x - box->width / 2.0, subject.y + canvas->em },
+    { subject.x - box->width / 2.0, subject.y - canvas->em - box->height } };
+
+  return subject.width == 0
+      ? gst_cf_canvas_place (canvas, box, beside, G_N_ELEMENTS (beside))
+      : gst_cf_canvas_place (
+            canvas, box, at_corners, G_N_ELEMENTS (at_corners));
+}
+
+/* The label is made in the frame's corner and then moved, which spares setting
+ * its words once more to measure them. */
 void
 gst_cf_canvas_add_label (GstCfCanvas *canvas, const GstCfWord *words,
     CfRect subject, guint32 background)
 {
-  int text_width = gst_cf_canvas_measure (canvas, words),
-      space = 2 * canvas->stroke;
-  CfRect box = { 0, 0, text_width + 2 * canvas->gap, canvas->row_height };
-  int left = subject.x - canvas->stroke / 2;
-  int right = subject.x + subject.width, bottom = subject.y + subject.height;
-  int above = subject.y - box.height - space,
-      level = subject.y - box.height / 2;
-  const GstCfPoint at_corners[] = { { left, above },
-    { subject.x + space, subject.y + space }, { left, bottom + space },
-    { right - box.width, above }, { right - box.width, bottom + space },
-    { subject.x + space, bottom - box.height - space } };
-  const GstCfPoint beside[] = { { subject.x + canvas->em, level },
-    { subject.x - canvas->em - box.width, level },
-    { subject.x - box.width / 2.0, subject.y + canvas->em },
-    { subject.x - box.width / 2.0, subject.y - canvas->em - box.height } };
+  GArray *shapes = canvas->shapes[GST_CF_LAYER_READOUTS];
+  guint panel = shapes->len;
+  CfRect box = { .height = canvas->row_height };
 
-  if (text_width == 0 ||
-      !(subject.width == 0 ? gst_cf_canvas_place (
-                                 canvas, &box, beside, G_N_ELEMENTS (beside))
-                           : gst_cf_canvas_place (canvas, &box, at_corners,
-                                 G_N_ELEMENTS (at_corners))))
-    return;
   gst_cf_canvas_add_box (canvas, box, canvas->em / 5, background);
-  gst_cf_canvas_write (canvas, words, box.x + canvas->gap, box.y);
+  int text_width =
+      set_words (canvas, words, &(CfRect){ canvas->gap, box.height / 2 });
+  box.width = text_width + 2 * canvas->gap;
+  g_array_index (shapes, CfDrawShape, panel).x1 = box.width;
+  if (text_width == 0 || !place_label (canvas, &box, subject))
+    g_array_set_size (shapes, panel);
+
+  for (guint i = panel; i < shapes->len; i++) {
+    CfDrawShape *shape = &g_array_index (shapes, CfDrawShape, i);
+
+    shape->x0 += box.x;
+    shape->x1 += box.x;
+    shape->y0 += box.y;
+    shape->y1 += box.y;
+  }
 }
 
 CfRect

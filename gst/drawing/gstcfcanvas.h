@@ -30,6 +30,7 @@ typedef struct {
 
   GArray *shapes[2]; /* of CfDrawShape, for each layer */
   GArray *taken; /* of CfRect */
+  unsigned serial; /* of the last frame's shapes */
 } GstCfCanvas;
 
 void gst_cf_canvas_init (GstCfCanvas *canvas);

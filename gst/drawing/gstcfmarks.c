@@ -10,9 +10,6 @@
 #include <gst/analytics/analytics.h>
 #endif
 
-#define ZONE 0xffffffff
-#define IGNORED 0xff8a929e
-#define RIM 0x90000000
 #define DARK_TEXT 0xff101418
 
 /* Where the pixel of the extreme @name has got to, if it is still in sight. */
@@ -87,114 +84,6 @@ gst_cf_draw_extremes (GstCfCanvas *canvas, const GstCfReportMeta *meta)
   }
 }
 
-static gboolean
-is_in_alarm (const GstCfReport *report, const GstCfZone *zone)
-{
-  for (guint i = 0; i < report->alarms->len; i++) {
-    if (g_strcmp0 (g_array_index (report->alarms, GstCfRaisedAlarm, i).zone,
-            zone->name) == 0)
-      return TRUE;
-  }
-  return FALSE;
-}
-
-/* A polygon need not reach the top left of its @bounds, and a label there would
- * float. Returns what lies to the right of its highest corner. */
-static CfRect
-from_top_corner (CfRect bounds, const GstCfPoint *corners, int n_corners)
-{
-  int right = bounds.x + bounds.width;
-  GstCfPoint top = corners[0];
-
-  for (int i = 1; i < n_corners; i++) {
-    if (corners[i].y < top.y || (corners[i].y == top.y && corners[i].x < top.x))
-      top = corners[i];
-  }
-  bounds.x = lrint (CLAMP (top.x, bounds.x, right - 1));
-  bounds.width = right - bounds.x;
-  return bounds;
-}
-
-/* To free. */
-static GstCfPoint *
-move_corners (const GstCfReportMeta *meta, const GstCfZone *zone)
-{
-  GstCfPoint *corners = g_new0 (GstCfPoint, zone->n_corners);
-
-  for (int i = 0; i < zone->n_corners; i++)
-    corners[i] = gst_cf_transform_point (&meta->transform, zone->corners[i]);
-  return corners;
-}
-
-void
-gst_cf_keep_off_clocks (GstCfCanvas *canvas, const GstCfReportMeta *meta)
-{
-  const GPtrArray *zones = meta->report->zones;
-
-  for (guint i = 0; i < zones->len; i++) {
-    const GstCfZone *zone = zones->pdata[i];
-
-    if (!zone->ignore)
-      continue;
-
-    g_autofree GstCfPoint *corners = move_corners (meta, zone);
-    CfRect bounds = gst_cf_canvas_bound (canvas, corners, zone->n_corners);
-    if (bounds.width > 0 && bounds.height > 0 &&
-        bounds.height <= canvas->height / 5)
-      gst_cf_canvas_take (canvas, bounds);
-  }
-}
-
-static void
-draw_zone (GstCfCanvas *canvas, const GstCfReportMeta *meta,
-    const GstCfZone *zone, const GstStructure *fields)
-{
-  const GstCfReport *report = meta->report;
-  g_autofree GstCfPoint *corners = move_corners (meta, zone);
-  gboolean alarmed = is_in_alarm (report, zone);
-  guint32 pale = alarmed ? GST_CF_WHITE : GST_CF_PALE;
-  char number[GST_CF_NUMBER_SIZE];
-  GstCfWord words[] = { { zone->label ? zone->label : zone->name,
-                            zone->ignore ? pale : GST_CF_WHITE },
-    { "max", pale }, { number, GST_CF_WHITE, TRUE },
-    { gst_cf_report_unit (report), pale }, { NULL } };
-
-  CfRect bounds = gst_cf_canvas_bound (canvas, corners, zone->n_corners);
-  if (bounds.width == 0 || bounds.height == 0)
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): g_autofree */
-    return;
-
-  gst_cf_canvas_add_outline (canvas, corners, zone->n_corners,
-      canvas->stroke * (alarmed ? 2 : 1),
-      alarmed            ? GST_CF_ALARM
-          : zone->ignore ? IGNORED
-                         : ZONE,
-      alarmed ? GST_CF_WHITE : RIM);
-  if (!fields || !gst_cf_format_reading (report, fields, "max", number))
-    words[1].text = NULL;
-  if (!zone->ignore || zone->label)
-    gst_cf_canvas_add_label (canvas, words,
-        from_top_corner (bounds, corners, zone->n_corners),
-        alarmed ? GST_CF_ALARM : GST_CF_PANEL);
-}
-
-void
-gst_cf_draw_zones (GstCfCanvas *canvas, const GstCfReportMeta *meta)
-{
-  const GPtrArray *zones = meta->report->zones;
-  const GValue *results =
-      gst_structure_get_value (meta->report->results, "zones");
-
-  for (guint i = 0, n_measured = 0; i < zones->len; i++) {
-    const GstCfZone *zone = zones->pdata[i];
-
-    draw_zone (canvas, meta, zone,
-        zone->ignore ? NULL
-                     : gst_value_get_structure (
-                           gst_value_array_get_value (results, n_measured++)));
-  }
-}
-
 /* A @confidence below 0 is left out. Each kind of thing keeps its colour. */
 static void
 draw_region (GstCfCanvas *canvas, CfRect rect, GQuark type, gfloat confidence)
@@ -217,8 +106,8 @@ draw_region (GstCfCanvas *canvas, CfRect rect, GQuark type, gfloat confidence)
     { right, bottom }, { rect.x, bottom } };
   if (confidence >= 0 && confidence <= 1)
     g_snprintf (share, sizeof share, "%d%%", (int) (100 * confidence + 0.5F));
-  gst_cf_canvas_add_outline (
-      canvas, corners, G_N_ELEMENTS (corners), canvas->stroke, color, RIM);
+  gst_cf_canvas_add_outline (canvas, corners, G_N_ELEMENTS (corners),
+      canvas->stroke, color, GST_CF_RIM);
   gst_cf_canvas_add_label (canvas, words, rect, color);
 }
 

@@ -4,64 +4,6 @@
 #include <math.h>
 
 #define MAX_BARS 64
-#define MAX_ROWS 8
-
-static void
-format_number (gdouble number, int decimals, char text[GST_CF_NUMBER_SIZE])
-{
-  const char fixed[] = { '%', '.', '0' + decimals, 'f', 0 };
-
-  /* A whole number is several times quicker to format. */
-  if (decimals == 0 && fabs (number) < 1e9)
-    g_snprintf (text, GST_CF_NUMBER_SIZE, "%ld", lrint (number));
-  else
-    g_ascii_formatd (
-        text, GST_CF_NUMBER_SIZE, fabs (number) < 1e9 ? fixed : "%.3g", number);
-}
-
-/* One decimal, or more if the whole range of codes is worth little. */
-static void
-format_code (const GstCfReport *report, gdouble code, int code_decimals,
-    char text[GST_CF_NUMBER_SIZE])
-{
-  if (!report || !gst_structure_has_field (report->results, "unit")) {
-    format_number (code, code_decimals, text);
-    return;
-  }
-
-  gdouble range = fabs (report->value_scale) * (report->white - report->black);
-  format_number (code * report->value_scale + report->value_offset,
-      range >= 50        ? 1
-          : range >= 5   ? 2
-          : range >= 0.5 ? 3
-                         : 4,
-      text);
-}
-
-gboolean
-gst_cf_format_reading (const GstCfReport *report, const GstStructure *fields,
-    const char *name, char text[GST_CF_NUMBER_SIZE])
-{
-  gdouble mean;
-  gint code;
-
-  if (gst_structure_get_int (fields, name, &code))
-    format_code (report, code, 0, text);
-  else if (gst_structure_get_double (fields, name, &mean))
-    format_code (report, mean, 1, text);
-  else
-    return FALSE;
-  return TRUE;
-}
-
-const char *
-gst_cf_report_unit (const GstCfReport *report)
-{
-  const char *unit =
-      report ? gst_structure_get_string (report->results, "unit") : NULL;
-
-  return unit ? unit : "";
-}
 
 /* Returns whether there is room for it in a corner, the left one by choice. */
 static gboolean
@@ -105,50 +47,28 @@ typedef struct {
 } Row;
 
 static int
-collect_rows (const GstCfReport *report, Row *rows)
+collect_rows (const GstCfReports *reports, Row *rows)
 {
-  static const struct {
-    const char *field, *name;
-    guint32 color;
-    gdouble factor; /* 0 for a code */
-  } readings[MAX_ROWS] = {
-    { "max", "Max", GST_CF_HOT },
-    { "mean", "Mean", GST_CF_PALE },
-    { "min", "Min", GST_CF_COLD },
-    { "sharpness", "Sharpness", GST_CF_PALE, 1 },
-    { "dark-fraction", "Dark", GST_CF_PALE, 100 },
-    { "bright-fraction", "Bright", GST_CF_PALE, 100 },
-    { "changed-fraction", "Changed", GST_CF_PALE, 100 },
-    { "difference", "Difference", GST_CF_PALE, 1 },
-  };
-  int n_rows = 0;
+  GstCfReadings readings = { 0 };
 
-  for (int i = 0; i < MAX_ROWS; i++) {
-    Row *row = &rows[n_rows];
-    gdouble factor = readings[i].factor, number;
-    const char *unit = factor == 0 ? gst_cf_report_unit (report)
-        : factor == 100            ? "%"
-                                   : "";
+  for (int i = 0; i < reports->count; i++)
+    gst_cf_readings_add_frame (&readings, reports->meta[i]->report);
+  for (int i = 0; i < readings.count; i++) {
+    const GstCfReading *reading = &readings.reading[i];
 
-    *row = (Row){ { { readings[i].name, readings[i].color } },
-      { { row->number, GST_CF_WHITE, TRUE }, { unit, GST_CF_PALE } } };
-    if (factor == 0) {
-      n_rows += gst_cf_format_reading (
-          report, report->results, readings[i].field, row->number);
-    } else if (gst_structure_get_double (
-                   report->results, readings[i].field, &number)) {
-      format_number (number * factor, number * factor < 1000, row->number);
-      n_rows++;
-    }
+    rows[i] = (Row){ { { reading->name, reading->color } },
+      { { rows[i].number, GST_CF_WHITE, TRUE },
+          { reading->unit, GST_CF_PALE } } };
+    memcpy (rows[i].number, reading->number, sizeof reading->number);
   }
-  return n_rows;
+  return readings.count;
 }
 
 void
-gst_cf_draw_statistics (GstCfCanvas *canvas, const GstCfReport *report)
+gst_cf_draw_statistics (GstCfCanvas *canvas, const GstCfReports *reports)
 {
-  Row rows[MAX_ROWS];
-  int n_rows = collect_rows (report, rows), names = 0, values = 0,
+  Row rows[GST_CF_MAX_READINGS];
+  int n_rows = collect_rows (reports, rows), names = 0, values = 0,
       gap = canvas->gap;
 
   /* Room for five characters, so that the panel seldom changes its width. */
@@ -253,7 +173,7 @@ gst_cf_draw_scale (GstCfCanvas *canvas, CfPalette palette, gdouble low,
 
   for (int i = 0; i < N_TICKS; i++) {
     ticks[i] = (Row){ .value = { { ticks[i].number, GST_CF_WHITE, TRUE } } };
-    format_code (
+    gst_cf_format_code (
         report, high + (low - high) * i / (N_TICKS - 1), 0, ticks[i].number);
     text_width =
         MAX (text_width, gst_cf_canvas_measure (canvas, ticks[i].value));

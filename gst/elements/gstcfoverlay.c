@@ -15,7 +15,9 @@
 #include "gst/drawing/gstcfreadouts.h"
 #include "gst/elements/gstcfelements.h"
 
-#include <math.h>
+#ifdef HAVE_ANALYTICS
+#include <gst/analytics/analytics.h>
+#endif
 
 #define SETTING(field) offsetof (GstCfOverlay, settings.field)
 
@@ -39,6 +41,19 @@ typedef struct {
   gint zebra;
 } Settings;
 
+/* What a frame brings to its layout. Between measured frames it stays the same,
+ * and the last layout is drawn again. */
+typedef struct {
+  gboolean is_complete; /* nothing else has a say */
+  GstCfLegend legend; /* without a palette if there is none */
+  int n_reports;
+  struct {
+    guint serial;
+    gboolean is_fresh; /* so that its boxes come as regions of interest */
+    GstCfTransform transform;
+  } reports[GST_CF_MAX_REPORTS];
+} Basis;
+
 G_DECLARE_FINAL_TYPE (
     GstCfOverlay, gst_cf_overlay, GST, CF_OVERLAY, GstCfFilter)
 
@@ -47,6 +62,7 @@ struct _GstCfOverlay {
   Settings settings, active;
 
   GstCfCanvas canvas;
+  Basis basis; /* of these */
   CfDrawParams params;
   gboolean warned; /* that there is no text */
 };
@@ -76,11 +92,23 @@ static GstCfPicture
 gst_cf_overlay_take_settings (GstCfFilter *filter)
 {
   GstCfOverlay *self = GST_CF_OVERLAY (filter);
+  const Settings *settings = &self->settings;
+  Settings *active = &self->active;
 
-  g_free (self->active.font_description);
-  self->active = self->settings;
-  self->active.font_description = g_strdup (self->settings.font_description);
+  if (active->show != settings->show || active->zebra != settings->zebra ||
+      g_strcmp0 (active->font_description, settings->font_description) != 0) {
+    g_free (active->font_description);
+    *active = *settings;
+    active->font_description = g_strdup (settings->font_description);
+    self->basis.is_complete = FALSE;
+  }
   return GST_CF_PICTURE_LIKE_INPUT;
+}
+
+static void
+gst_cf_overlay_reset (GstCfFilter *filter)
+{
+  GST_CF_OVERLAY (filter)->basis.is_complete = FALSE;
 }
 
 static void
@@ -94,138 +122,55 @@ draw_zebra (GstCfCanvas *canvas, int threshold)
           canvas->height, width, threshold });
 }
 
-/* At the size at which it shows, without premultiplied or global alpha. NULL if
- * its pixels cannot be read. */
-static const GstCfSprite *
-render_rectangle (
-    GstCfAtlas *atlas, GstVideoOverlayRectangle *rectangle, CfRect place)
-{
-  gfloat alpha = gst_video_overlay_rectangle_get_global_alpha (rectangle);
-  char key[64];
-  GstMapInfo map;
-
-  /* No text starts with this byte. */
-  g_snprintf (key, sizeof key, "\xfe%u %dx%d %g",
-      gst_video_overlay_rectangle_get_seqnum (rectangle), place.width,
-      place.height, alpha);
-  const GstCfSprite *sprite = gst_cf_atlas_find (atlas, key);
-  if (sprite)
-    return sprite;
-
-  /* GStreamer would apply the global alpha by changing the shared rectangle. */
-  GstBuffer *pixels = gst_video_overlay_rectangle_get_pixels_argb (
-      rectangle, GST_VIDEO_OVERLAY_FORMAT_FLAG_GLOBAL_ALPHA);
-  if (!pixels || !gst_buffer_map (pixels, &map, GST_MAP_READ))
-    return NULL;
-
-  const GstVideoMeta *meta = gst_buffer_get_video_meta (pixels);
-  sprite = gst_cf_atlas_add (atlas, key,
-      (GstCfSprite){ 0, meta->width, meta->height }, 4,
-      map.data + meta->offset[0], meta->stride[0]);
-  gst_buffer_unmap (pixels, &map);
-
-  guint8 *copy = atlas->pixels.bytes + sprite->start;
-  for (gsize i = 0; alpha < 1 && i < (gsize) sprite->width * sprite->height;
-       i++)
-    copy[4 * i + 3] = lrintf (copy[4 * i + 3] * alpha);
-  return sprite;
-}
-
 static void
-draw_compositions (GstCfCanvas *canvas, GstBuffer *buffer)
-{
-  gpointer state = NULL;
-  GstMeta *meta;
-
-  while ((meta = gst_buffer_iterate_meta_filtered (
-              buffer, &state, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE))) {
-    GstVideoOverlayComposition *composition =
-        ((GstVideoOverlayCompositionMeta *) meta)->overlay;
-
-    for (guint i = 0;
-         i < gst_video_overlay_composition_n_rectangles (composition); i++) {
-      GstVideoOverlayRectangle *rectangle =
-          gst_video_overlay_composition_get_rectangle (composition, i);
-      guint width, height;
-      gint x, y;
-
-      gst_video_overlay_rectangle_get_render_rectangle (
-          rectangle, &x, &y, &width, &height);
-      CfRect place = { x, y, MIN (width, G_MAXINT), MIN (height, G_MAXINT) },
-             shown = place;
-      if ((guint64) width * height > CF_MAX_PIXELS ||
-          !cf_image_clip_rect (
-              &(CfImage){ .width = canvas->width, .height = canvas->height },
-              &shown))
-        continue;
-
-      const GstCfSprite *sprite =
-          render_rectangle (&canvas->atlas, rectangle, place);
-      if (sprite)
-        gst_cf_canvas_add_image (canvas, sprite, x, y);
-      /* One as large as the frame is mostly clear. */
-      if (shown.height < canvas->height / 2)
-        gst_cf_canvas_take (canvas, shown);
-    }
-  }
-}
-
-static void
-draw_scale (GstCfCanvas *canvas, GstBuffer *buffer)
+draw_scale (
+    GstCfCanvas *canvas, const GstCfLegend *legend, const GstCfReports *reports)
 {
   const GstCfReport *report = NULL;
-  gpointer state = NULL;
-  GstCfLegend legend;
-  GstMeta *meta;
 
-  if (!gst_cf_legend_read (buffer, &legend))
-    return;
-
-  while ((meta = gst_buffer_iterate_meta_filtered (
-              buffer, &state, GST_CF_REPORT_META_API_TYPE))) {
-    if (g_str_equal (
-            ((GstCfReportMeta *) meta)->report->meta_name, GST_CF_MINMAX_META))
-      report = ((GstCfReportMeta *) meta)->report;
+  for (int i = 0; i < reports->count; i++) {
+    if (g_str_equal (reports->meta[i]->report->meta_name, GST_CF_MINMAX_META))
+      report = reports->meta[i]->report;
   }
 
-  int black = report ? report->black : legend.black,
-      white = report ? report->white : legend.white;
-  gst_cf_draw_scale (canvas, legend.palette,
-      black + legend.low * (white - black),
-      black + legend.high * (white - black), report);
+  int black = report ? report->black : legend->black,
+      white = report ? report->white : legend->white;
+  gst_cf_draw_scale (canvas, legend->palette,
+      black + legend->low * (white - black),
+      black + legend->high * (white - black), report);
 }
 
 static void
-draw_reports (GstCfCanvas *canvas, GstBuffer *buffer, Show show)
+draw_reports (GstCfCanvas *canvas, const GstCfReports *reports, Show show)
 {
-  gpointer state = NULL;
-  GstMeta *next;
-
-  while ((next = gst_buffer_iterate_meta_filtered (
-              buffer, &state, GST_CF_REPORT_META_API_TYPE))) {
-    const GstCfReportMeta *meta = (GstCfReportMeta *) next;
-
-    gst_cf_keep_off_clocks (canvas, meta);
+  for (int i = 0; i < reports->count; i++)
+    gst_cf_keep_off_clocks (canvas, reports->meta[i]);
+  for (int i = 0; i < reports->count; i++) {
     if (show & (SHOW_STATISTICS | SHOW_ZONES))
-      gst_cf_draw_alarms (canvas, meta->report);
-    if (show & SHOW_STATISTICS)
-      gst_cf_draw_statistics (canvas, meta->report);
+      gst_cf_draw_alarms (canvas, reports->meta[i]->report);
+  }
+  if (show & SHOW_STATISTICS)
+    gst_cf_draw_statistics (canvas, reports);
+
+  for (int i = 0; i < reports->count; i++) {
+    const GstCfReportMeta *meta = reports->meta[i];
+
     if (show & SHOW_HISTOGRAM)
       gst_cf_draw_histogram (canvas, meta->report);
     if (show & SHOW_MATCHES)
       gst_cf_draw_matches (canvas, meta);
     if (show & SHOW_STATISTICS)
       gst_cf_draw_extremes (canvas, meta);
-    if (show & SHOW_ZONES)
-      gst_cf_draw_zones (canvas, meta);
   }
+  if (show & SHOW_ZONES)
+    gst_cf_draw_zones (canvas, reports);
 }
 
-static GstCfAction
-gst_cf_overlay_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
+static void
+lay_out (GstCfOverlay *self, GstBuffer *inbuf, const GstCfReports *reports,
+    const GstCfLegend *legend)
 {
-  GstCfOverlay *self = GST_CF_OVERLAY (filter);
-  const CfImage *image = &gst_cf_filter_get_links (filter)->in;
+  const CfImage *image = &gst_cf_filter_get_links (GST_CF_FILTER (self))->in;
   const Settings *active = &self->active;
   GstCfCanvas *canvas = &self->canvas;
 
@@ -233,10 +178,10 @@ gst_cf_overlay_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
       canvas, image->width, image->height, active->font_description);
   if (active->zebra >= 0)
     draw_zebra (canvas, active->zebra);
-  draw_compositions (canvas, inbuf);
-  if (active->show & SHOW_SCALE)
-    draw_scale (canvas, inbuf);
-  draw_reports (canvas, inbuf, active->show);
+  gst_cf_draw_compositions (canvas, inbuf);
+  if (active->show & SHOW_SCALE && legend->palette)
+    draw_scale (canvas, legend, reports);
+  draw_reports (canvas, reports, active->show);
   if (active->show & SHOW_REGIONS)
     gst_cf_draw_regions (canvas, inbuf);
 
@@ -247,6 +192,53 @@ gst_cf_overlay_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
   self->warned = canvas->lacks_text;
 
   self->params = gst_cf_canvas_end (canvas);
+}
+
+/* Nothing tells whether these metas hold what they did on the last frame. */
+static gboolean
+has_foreign_marks (GstBuffer *buffer)
+{
+#ifdef HAVE_ANALYTICS
+  if (gst_buffer_get_analytics_relation_meta (buffer))
+    return TRUE;
+#endif
+  return gst_buffer_get_meta (
+             buffer, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) ||
+      gst_buffer_get_video_overlay_composition_meta (buffer);
+}
+
+static void
+describe_basis (Basis *basis, GstBuffer *buffer, const GstCfReports *reports)
+{
+  /* It is compared byte for byte. */
+  memset (basis, 0, sizeof *basis);
+  basis->is_complete = !has_foreign_marks (buffer);
+  gst_cf_legend_read (buffer, &basis->legend);
+  basis->n_reports = reports->count;
+  for (int i = 0; i < reports->count; i++) {
+    const GstCfReport *report = reports->meta[i]->report;
+
+    basis->reports[i].serial = report->serial;
+    basis->reports[i].is_fresh = report->region_type &&
+        gst_buffer_get_custom_meta (buffer, report->meta_name);
+    basis->reports[i].transform = reports->meta[i]->transform;
+  }
+}
+
+static GstCfAction
+gst_cf_overlay_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
+{
+  GstCfOverlay *self = GST_CF_OVERLAY (filter);
+  GstCfReports reports = gst_cf_reports_find (inbuf);
+  Basis basis;
+
+  describe_basis (&basis, inbuf, &reports);
+  /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it starts as zeros
+   */
+  if (!basis.is_complete || memcmp (&basis, &self->basis, sizeof basis) != 0) {
+    lay_out (self, inbuf, &reports, &basis.legend);
+    memcpy (&self->basis, &basis, sizeof basis);
+  }
   return self->params.n_shapes > 0 ? GST_CF_ACTION_TRANSFORM
                                    : GST_CF_ACTION_FORWARD;
 }
@@ -327,6 +319,7 @@ gst_cf_overlay_class_init (GstCfOverlayClass *klass)
   trans_class->transform_meta = gst_cf_overlay_transform_meta;
   trans_class->propose_allocation = gst_cf_overlay_propose_allocation;
   filter_class->take_settings = gst_cf_overlay_take_settings;
+  filter_class->reset = gst_cf_overlay_reset;
   filter_class->prepare = gst_cf_overlay_prepare;
   filter_class->process = gst_cf_overlay_process;
 }

@@ -293,6 +293,113 @@ TEST (test_readouts_stay_up_between_measured_frames)
   assert_picture (measured, later, 0, "the next frame");
 }
 
+/* The layout is kept between measured frames, but for these changes. */
+TEST (test_changes_show_between_measured_frames)
+{
+  static const char *const changes[][2] = { { "cudarescale", "palette=turbo" },
+    { "cudarescale", "video-direction=horiz" }, { "cudaoverlay", "zebra=90" },
+    { "cudaoverlay", "font-desc=14px" }, { "cudaoverlay", "show=zones" } };
+  const char *line =
+      "cudaminmax interval=100000000000 "
+      "zones=a,x=99,y=99,width=99,height=99 ! "
+      "cudarescale name=cudarescale ! cudaoverlay name=cudaoverlay";
+  g_autoptr (RefPicture) in = new_gray_scene ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (changes); i++) {
+    g_autoptr (Rig) running = rig_new (line, RGB_OUT);
+    g_autoptr (Rig) fresh = rig_new (line, RGB_OUT);
+    g_auto (GStrv) setting = g_strsplit (changes[i][1], "=", 2);
+    g_autoptr (RefPicture) before = rig_process (running, in);
+
+    for (int k = 0; k < 2; k++) {
+      g_autoptr (GstElement) element = gst_bin_get_by_name (
+          GST_BIN ((k ? fresh : running)->bin), changes[i][0]);
+
+      gst_util_set_object_arg (G_OBJECT (element), setting[0], setting[1]);
+    }
+
+    g_autoptr (RefPicture) after = rig_process (running, in);
+    g_autoptr (RefPicture) expected = rig_process (fresh, in);
+    fail_unless (differ (before, after), "%s", changes[i][1]);
+    assert_picture (expected, after, 0, changes[i][1]);
+  }
+}
+
+TEST (test_regions_do_not_linger)
+{
+  g_autoptr (Rig) rig = rig_new ("cudaoverlay", NULL);
+  g_autoptr (RefPicture) in = new_gray_scene ();
+
+  for (int i = 0; i < 3; i++) {
+    GstBuffer *buffer = ref_picture_to_buffer (in);
+
+    if (i == 1)
+      gst_buffer_add_video_region_of_interest_meta (buffer, "", 9, 9, 40, 40);
+
+    g_autoptr (GstBuffer) drawn = rig_convert (rig, &in->info, buffer);
+    g_autoptr (RefPicture) out = rig_read (rig, drawn);
+    assert_equals_int (differ (in, out), i == 1);
+  }
+}
+
+#define BELT "zones=belt,x=300,y=200,width=200,height=100"
+
+/* @line on a scene with @n_specks on the belt, which are then painted over. */
+static RefPicture *
+draw_belt (const char *line, int n_specks)
+{
+  g_autoptr (RefPicture) in = picture_new_flat (FORMAT (GRAY8), 640, 360, 100);
+
+  for (int i = 0; i < n_specks; i++)
+    REF_CODE (in, 0, 400 + 9 * i, 280) = 200;
+
+  RefPicture *out = process (line, in, NULL);
+  for (int i = 0; i < n_specks; i++)
+    REF_CODE (out, 0, 400 + 9 * i, 280) = 100;
+  return out;
+}
+
+static const char *const counters[] = {
+  "cudablobs ! cudaoverlay show=statistics",
+  "cudablobs " BELT " ! cudaoverlay show=zones",
+  "cudaminmax " BELT " ! cudablobs " BELT " ! cudaoverlay show=zones",
+};
+
+TEST_EACH_IF (test_counts_are_shown, line, counters, have_text ())
+{
+  g_autoptr (RefPicture) two = draw_belt (line, 2);
+  g_autoptr (RefPicture) three = draw_belt (line, 3);
+
+  fail_unless (differ (two, three));
+}
+
+/* A second label would lie inside the zone, and a second rim would be darker.
+ */
+TEST (test_analysers_share_a_zone)
+{
+  g_autoptr (RefPicture) alone =
+      draw_belt ("cudaminmax " BELT " ! cudaoverlay show=zones", 1);
+  g_autoptr (RefPicture) shared = draw_belt (
+      "cudaminmax " BELT " ! cudablobs " BELT " ! cudaoverlay show=zones", 1);
+
+  for (int i = 640 * 200; i < 640 * 360; i++)
+    assert_equals_int (
+        shared->component[0].codes[i], alone->component[0].codes[i]);
+}
+
+/* The maximum reads 0.1000, 0.1001 and -0.1000. */
+TEST_IF (test_signs_and_decimals_are_shown, have_text ())
+{
+  g_autoptr (RefPicture) plus =
+      draw_reading ("cudaminmax value-scale=0.001", 100);
+  g_autoptr (RefPicture) more =
+      draw_reading ("cudaminmax value-scale=0.001001", 100);
+  g_autoptr (RefPicture) minus =
+      draw_reading ("cudaminmax value-scale=-0.001", 100);
+
+  fail_unless (differ (plus, more) && differ (plus, minus));
+}
+
 TEST (test_show_picks_what_is_drawn)
 {
   static const char *const parts[] = { "statistics", "zones", "histogram",

@@ -70,6 +70,7 @@ check_draw (Case *test)
 {
   static guint32 bytes[ATLAS_BYTES / 4];
   static CfAtlas atlas = { (uint8_t *) bytes, 0, sizeof bytes, 1 };
+  static unsigned serial;
   int width, height;
 
   do
@@ -90,7 +91,8 @@ check_draw (Case *test)
   case_tell (test, "%d shapes", n_shapes);
 
   /* Each shape rounds, and single precision shows in 16-bit codes. */
-  CfDrawParams params = { shapes, n_shapes, atlas };
+  CfDrawParams params = { shapes, n_shapes, atlas,
+    n_shapes % 2 ? ++serial : 0 };
   int tolerance = MIN (n_shapes, 3) * (1 + ref_picture_max_code (in) / 8192);
   g_autoptr (RefPicture) expected = ref_draw (in, &params);
   G_GNUC_UNUSED g_autoptr (RefPicture) result = case_filter (

@@ -52,13 +52,19 @@ send_shapes (CfDrawTask *self, CfDrawLaunch *args, GError **error)
             task, &self->device_list, CF_MEMORY_DEVICE, room, error)))
     return FALSE;
 
+  args->bounds = (const CfDrawBounds *) (args->plan.shapes + count);
+  if (self->serial && self->serial == self->list_serial)
+    return TRUE;
+
   CfDrawBounds *bounds = (CfDrawBounds *) (list + count);
   for (gsize i = 0; i < count; i++) {
     list[i] = self->plan.shapes[i];
     bounds[i] = list[i].bounds;
   }
-  args->bounds = (const CfDrawBounds *) (args->plan.shapes + count);
-  return send (task, self->device_list.data, list, count * SHAPE_BYTES, error);
+  if (!send (task, self->device_list.data, list, count * SHAPE_BYTES, error))
+    return FALSE;
+  self->list_serial = self->serial;
+  return TRUE;
 }
 
 static gboolean

@@ -5,8 +5,10 @@
 static bool
 place_span (float low, float high, int size, uint16_t *start, uint16_t *end)
 {
+  float reach = cf_draw_clamp (high, 0, size);
+
   *start = (int) cf_draw_clamp (low, 0, size) & ~1;
-  *end = (int) ceilf (cf_draw_clamp (high, 0, size));
+  *end = (int) reach + ((int) reach < reach);
   return low < size && high > 0 && *start < *end;
 }
 
@@ -27,6 +29,29 @@ place (const CfDrawShape *shape, const CfImage *image, CfPlacedShape *placed)
 }
 
 static gboolean
+place_shapes (CfDrawTask *self, const CfDrawParams *params, GError **error)
+{
+  int count = 0;
+
+  if (params->serial && params->serial == self->serial)
+    return TRUE;
+
+  self->serial = self->list_serial = 0;
+  CfPlacedShape *shapes =
+      cf_task_reserve (&self->task, &self->shapes, CF_MEMORY_HOST,
+          cf_draw_capacity (params->n_shapes) * sizeof *shapes, error);
+  if (!shapes)
+    return FALSE;
+
+  for (int i = 0; i < params->n_shapes; i++)
+    count += place (&params->shapes[i], self->task.call.out, &shapes[count]);
+  self->plan.shapes = shapes;
+  self->plan.n_shapes = count;
+  self->serial = params->serial;
+  return TRUE;
+}
+
+static gboolean
 configure (CfTask *task, GError **error)
 {
   static const CfImage rgb8 = { { CF_FAMILY_RGB, .depth = 8 } };
@@ -34,24 +59,18 @@ configure (CfTask *task, GError **error)
   const CfDrawParams *params = task->call.params;
   const CfImage *out = task->call.out;
   CfColorMatrix matrix = cf_color_matrix (&rgb8, out);
-  CfPlacedShape *shapes = cf_task_reserve (task, &self->shapes, CF_MEMORY_HOST,
-      cf_draw_capacity (params->n_shapes) * sizeof *shapes, error);
 
-  if (!shapes)
+  if (!place_shapes (self, params, error))
     return FALSE;
 
-  self->plan = (CfDrawPlan){
-    .image = *out, .shapes = shapes, .atlas = params->atlas.bytes
-  };
+  self->plan.image = *out;
+  self->plan.atlas = params->atlas.bytes;
   cf_gray_writer_init (&self->plan.writer, task->call.in, out);
   for (int c = 0; c < out->format.n_components; c++)
     self->plan.image.plane[c] = (CfPlane){ cf_component_row (out, c, 0),
       out->plane[out->format.component[c].plane].stride };
   for (int i = 0; i < 3 * 4; i++)
     self->plan.matrix[i / 4][i % 4] = matrix.row[i / 4][i % 4];
-  for (int i = 0; i < params->n_shapes; i++)
-    self->plan.n_shapes +=
-        place (&params->shapes[i], out, &shapes[self->plan.n_shapes]);
   return TRUE;
 }
 

@@ -38,6 +38,9 @@ typedef struct {
   const CfDrawShape *shapes;
   int n_shapes;
   CfAtlas atlas;
+  /* While this stays the same and above 0, so do the shapes and the frame's
+   * size. */
+  unsigned serial;
 } CfDrawParams;
 
 CF_DECLARE_OPERATION (draw, CfDrawParams)

@@ -259,10 +259,11 @@ typedef struct {
   CfTask task;
   CfDrawPlan plan;
   CfScratch shapes;
+  unsigned serial; /* of the call that those were placed for */
 
-  /* On CUDA, with what has been uploaded of the atlas. */
+  /* On CUDA, with what has been uploaded. */
   CfScratch list, device_list, device_atlas;
-  unsigned atlas_serial;
+  unsigned list_serial, atlas_serial;
   size_t atlas_size;
 } CfDrawTask;
 

@@ -1,0 +1,198 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Zones, with their outlines and labels. */
+#include "gst/drawing/gstcfreadouts.h"
+
+#include <math.h>
+
+#define ZONE 0xffffffff
+#define IGNORED 0xff8a929e
+
+static gboolean
+is_in_alarm (const GstCfReport *report, const GstCfZone *zone)
+{
+  for (guint i = 0; i < report->alarms->len; i++) {
+    if (g_strcmp0 (g_array_index (report->alarms, GstCfRaisedAlarm, i).zone,
+            zone->name) == 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* A polygon need not reach the top left of its @bounds, and a label there would
+ * float. Returns what lies to the right of its highest corner. */
+static CfRect
+from_top_corner (CfRect bounds, const GstCfPoint *corners, int n_corners)
+{
+  int right = bounds.x + bounds.width;
+  GstCfPoint top = corners[0];
+
+  for (int i = 1; i < n_corners; i++) {
+    if (corners[i].y < top.y || (corners[i].y == top.y && corners[i].x < top.x))
+      top = corners[i];
+  }
+  bounds.x = lrint (CLAMP (top.x, bounds.x, right - 1));
+  bounds.width = right - bounds.x;
+  return bounds;
+}
+
+/* To free. */
+static GstCfPoint *
+move_corners (const GstCfReportMeta *meta, const GstCfZone *zone)
+{
+  GstCfPoint *corners = g_new0 (GstCfPoint, zone->n_corners);
+
+  for (int i = 0; i < zone->n_corners; i++)
+    corners[i] = gst_cf_transform_point (&meta->transform, zone->corners[i]);
+  return corners;
+}
+
+void
+gst_cf_keep_off_clocks (GstCfCanvas *canvas, const GstCfReportMeta *meta)
+{
+  const GPtrArray *zones = meta->report->zones;
+
+  for (guint i = 0; i < zones->len; i++) {
+    const GstCfZone *zone = zones->pdata[i];
+
+    if (!zone->ignore)
+      continue;
+
+    g_autofree GstCfPoint *corners = move_corners (meta, zone);
+    CfRect bounds = gst_cf_canvas_bound (canvas, corners, zone->n_corners);
+    if (bounds.width > 0 && bounds.height > 0 &&
+        bounds.height <= canvas->height / 5)
+      gst_cf_canvas_take (canvas, bounds);
+  }
+}
+
+/* A zone as one analyser has it. */
+typedef struct {
+  const GstCfReportMeta *meta;
+  const GstCfZone *zone;
+  const GstStructure *fields; /* NULL if it is ignored */
+  gboolean is_drawn;
+} Entry;
+
+/* What the analysers that share a zone say of it. */
+typedef struct {
+  const char *label;
+  gboolean is_in_alarm;
+  GstCfReadings readings;
+} Findings;
+
+static void
+list_zones (const GstCfReportMeta *meta, GArray *entries)
+{
+  const GPtrArray *zones = meta->report->zones;
+  const GValue *results =
+      gst_structure_get_value (meta->report->results, "zones");
+
+  for (guint i = 0, n_measured = 0; i < zones->len; i++) {
+    Entry entry = { meta, zones->pdata[i] };
+
+    if (!entry.zone->ignore)
+      entry.fields = gst_value_get_structure (
+          gst_value_array_get_value (results, n_measured++));
+    g_array_append_val (entries, entry);
+  }
+}
+
+/* Whether they have one name, and lie within a pixel of each other by now. */
+static gboolean
+are_one_zone (const Entry *a, const Entry *b)
+{
+  if (a->meta == b->meta || !g_str_equal (a->zone->name, b->zone->name) ||
+      a->zone->ignore != b->zone->ignore ||
+      a->zone->n_corners != b->zone->n_corners)
+    return FALSE;
+
+  for (int i = 0; i < a->zone->n_corners; i++) {
+    GstCfPoint of_a =
+        gst_cf_transform_point (&a->meta->transform, a->zone->corners[i]);
+    GstCfPoint of_b =
+        gst_cf_transform_point (&b->meta->transform, b->zone->corners[i]);
+
+    if (fabs (of_a.x - of_b.x) > 1 || fabs (of_a.y - of_b.y) > 1)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+add_findings (Findings *findings, Entry *entry)
+{
+  const GstCfReport *report = entry->meta->report;
+
+  entry->is_drawn = TRUE;
+  if (!findings->label)
+    findings->label = entry->zone->label;
+  findings->is_in_alarm |= is_in_alarm (report, entry->zone);
+  if (entry->fields)
+    gst_cf_readings_add_zone (&findings->readings, report, entry->fields);
+}
+
+static void
+label_zone (GstCfCanvas *canvas, const GstCfZone *zone,
+    const Findings *findings, CfRect subject)
+{
+  guint32 pale = findings->is_in_alarm ? GST_CF_WHITE : GST_CF_PALE;
+  GstCfWord words[3 * GST_CF_MAX_READINGS + 2], *next = words;
+
+  *next++ = (GstCfWord){ findings->label ? findings->label : zone->name,
+    zone->ignore ? pale : GST_CF_WHITE };
+  for (int i = 0; i < findings->readings.count; i++) {
+    const GstCfReading *reading = &findings->readings.reading[i];
+
+    *next++ = (GstCfWord){ reading->name, pale };
+    *next++ = (GstCfWord){ reading->number, GST_CF_WHITE, TRUE };
+    *next++ = (GstCfWord){ reading->unit, pale };
+  }
+  *next = (GstCfWord){ NULL };
+  gst_cf_canvas_add_label (canvas, words, subject,
+      findings->is_in_alarm ? GST_CF_ALARM : GST_CF_PANEL);
+}
+
+static void
+draw_zone (GstCfCanvas *canvas, const Entry *entry, const Findings *findings)
+{
+  const GstCfZone *zone = entry->zone;
+  GstCfPoint *corners = move_corners (entry->meta, zone);
+  CfRect bounds = gst_cf_canvas_bound (canvas, corners, zone->n_corners);
+  gboolean alarmed = findings->is_in_alarm;
+
+  if (bounds.width > 0 && bounds.height > 0) {
+    gst_cf_canvas_add_outline (canvas, corners, zone->n_corners,
+        canvas->stroke * (alarmed ? 2 : 1),
+        alarmed            ? GST_CF_ALARM
+            : zone->ignore ? IGNORED
+                           : ZONE,
+        alarmed ? GST_CF_WHITE : GST_CF_RIM);
+    if (!zone->ignore || findings->label)
+      label_zone (canvas, zone, findings,
+          from_top_corner (bounds, corners, zone->n_corners));
+  }
+  g_free (corners);
+}
+
+void
+gst_cf_draw_zones (GstCfCanvas *canvas, const GstCfReports *reports)
+{
+  g_autoptr (GArray) list = g_array_new (FALSE, FALSE, sizeof (Entry));
+
+  for (int i = 0; i < reports->count; i++)
+    list_zones (reports->meta[i], list);
+
+  Entry *entries = (Entry *) list->data;
+  for (guint i = 0; i < list->len; i++) {
+    Findings findings = { 0 };
+
+    if (entries[i].is_drawn)
+      continue;
+    add_findings (&findings, &entries[i]);
+    for (guint k = i + 1; k < list->len; k++) {
+      if (are_one_zone (&entries[i], &entries[k]))
+        add_findings (&findings, &entries[k]);
+    }
+    draw_zone (canvas, &entries[i], &findings);
+  }
+}
