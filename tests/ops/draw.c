@@ -80,7 +80,7 @@ check_draw (Case *test)
   g_autoptr (RefPicture) in =
       case_blank_picture (test, case_format (test), width, height);
   int most =
-      MIN (case_one_in (test, 20) ? 600 : 8, MAX_WORK / (width * height));
+      MIN (case_one_in (test, 20) ? 1500 : 8, MAX_WORK / (width * height));
   int n_shapes = case_int (test, 0, most);
   CfDrawShape *shapes = g_new (CfDrawShape, n_shapes);
 
