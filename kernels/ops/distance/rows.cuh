@@ -12,7 +12,7 @@
 
 constexpr int QUAD = CF_DISTANCE_QUAD, STRETCH = CF_DISTANCE_STRETCH;
 
-/* A lane searches so many quads alone; for more, its warp helps. */
+/* A lane searches up to so many quads alone; for more, its warp helps. */
 constexpr int ALONE_FOR_PIXEL = 10, ALONE_FOR_STRETCH = 4;
 
 struct Row {

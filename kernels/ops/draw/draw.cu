@@ -174,12 +174,9 @@ draw_known_format (CfDrawLaunch args)
   draw_tile (args);
 }
 
-#ifndef BLOCKS
-#define BLOCKS 6
-#endif
 #define DRAW_KERNEL(name, ...) \
-  CF_EARLY_KERNEL (name, CfDrawLaunch, (PATCHES * WARP, BLOCKS), \
-      draw_known_format<__VA_ARGS__>)
+  CF_EARLY_KERNEL ( \
+      name, CfDrawLaunch, (PATCHES * WARP, 6), draw_known_format<__VA_ARGS__>)
 
 DRAW_KERNEL (cf_draw_gray, CF_FAMILY_GRAY)
 DRAW_KERNEL (cf_draw_rgb, CF_FAMILY_RGB)
