@@ -11,23 +11,23 @@ typedef enum {
 
 typedef struct {
   const char *analyser, *field;
+  const char *name, *name_in_label; /* without the second, labels omit it */
   Quantity quantity;
-  const char *name, *name_in_label; /* labels leave it out without the second */
   guint32 color; /* 0 for the usual */
 } Kind;
 
 static const Kind kinds[] = {
-  { "cudaminmax", "max", CODE, "Max", "max", GST_CF_HOT },
-  { "cudaminmax", "mean", CODE, "Mean" },
-  { "cudaminmax", "min", CODE, "Min", NULL, GST_CF_COLD },
-  { "cudaminmax", "sharpness", NUMBER, "Sharpness" },
-  { "cudaminmax", "dark-fraction", FRACTION, "Dark" },
-  { "cudaminmax", "bright-fraction", FRACTION, "Bright" },
-  { "cudaminmax", "changed-fraction", FRACTION, "Changed" },
-  { "cudaminmax", "difference", NUMBER, "Difference" },
-  { "cudablobs", "count", NUMBER, "Blobs", "blobs" },
-  { "cudamotion", "count", NUMBER, "Moving", "moving" },
-  { "cudamotion", "moving-fraction", FRACTION, "Motion", "motion" },
+  { "cudaminmax", "max", "Max", "max", CODE, GST_CF_HOT },
+  { "cudaminmax", "mean", "Mean", NULL, CODE },
+  { "cudaminmax", "min", "Min", NULL, CODE, GST_CF_COLD },
+  { "cudaminmax", "sharpness", "Sharpness", NULL, NUMBER },
+  { "cudaminmax", "dark-fraction", "Dark", NULL, FRACTION },
+  { "cudaminmax", "bright-fraction", "Bright", NULL, FRACTION },
+  { "cudaminmax", "changed-fraction", "Changed", NULL, FRACTION },
+  { "cudaminmax", "difference", "Difference", NULL, NUMBER },
+  { "cudablobs", "count", "Blobs", "blobs", NUMBER },
+  { "cudamotion", "count", "Moving", "moving", NUMBER },
+  { "cudamotion", "moving-fraction", "Motion", "motion", FRACTION },
 };
 
 /* Digit by digit, as printf would take a tenth of an overlay's time. */

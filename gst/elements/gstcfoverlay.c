@@ -233,8 +233,7 @@ gst_cf_overlay_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
   Basis basis;
 
   describe_basis (&basis, inbuf, &reports);
-  /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it starts as zeros
-   */
+  /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): zeroed first */
   if (!basis.is_complete || memcmp (&basis, &self->basis, sizeof basis) != 0) {
     lay_out (self, inbuf, &reports, &basis.legend);
     memcpy (&self->basis, &basis, sizeof basis);
