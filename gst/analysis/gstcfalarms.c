@@ -114,13 +114,17 @@ find_zone (const GstStructure *results, const char *name)
   return NULL;
 }
 
-/* NaN is as good as absent. */
+/* True is 1, and NaN is as good as absent. */
 static gboolean
 read_field (const GstStructure *results, const char *name, gdouble *number)
 {
   const GValue *value = gst_structure_get_value (results, name);
   GValue converted = G_VALUE_INIT;
 
+  if (value && G_VALUE_HOLDS_BOOLEAN (value)) {
+    *number = g_value_get_boolean (value);
+    return TRUE;
+  }
   if (!value ||
       !g_value_transform (value, g_value_init (&converted, G_TYPE_DOUBLE)) ||
       isnan (g_value_get_double (&converted)))
