@@ -95,8 +95,10 @@ bench_draw_input (Bench *bench, const Workload *workload)
 
   arena->used = 0;
   guint8 *first = arena_next (arena, size), *place = first;
+  gsize turn = 0;
   do {
-    backend_upload (&bench->stream->backend, place, frame, size);
+    backend_upload (&bench->stream->backend, place,
+        frame + turn++ % 2 * workload_next_frame (workload), size);
     place = arena_next (arena, size);
   } while (place != first);
 }

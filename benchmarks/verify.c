@@ -33,20 +33,24 @@ checksum_words (const guint64 *words, gsize size)
 }
 
 /* Returns the checksum of the results, or 0 for a filter. An analyser first
- * sees an earlier frame, as it may keep some of it; of a drawing there is only
- * the one. */
+ * sees an earlier frame, as it may keep some of it; of most drawings there is
+ * only the one. */
 static guint64
 run_once (
     const Workload *workload, CfBackend *backend, guint8 *input, guint8 *output)
 {
   gsize results_size = workload->benchmark->results_size;
 
+  /* What an earlier row has taught it would count too. */
+  if (workload->draw_next)
+    cf_backend_reset (backend);
   if (results_size) {
     workload_run (
         workload, backend, input + (workload->draw ? 0 : EARLIER_FRAME), NULL);
     workload_collect (workload, backend);
   }
-  workload_run (workload, backend, input, output);
+  workload_run (
+      workload, backend, input + workload_next_frame (workload), output);
   return checksum_words (workload_collect (workload, backend), results_size);
 }
 

@@ -82,17 +82,33 @@ workload_free (Workload *workload)
   g_free (workload);
 }
 
-guint8 *
-workload_draw_input (const Workload *workload)
+static void
+draw_frame (const Workload *workload, SceneFunc *draw, guint8 *bytes)
 {
   g_autoptr (RefPicture) picture = ref_picture_new (&workload->in);
   GstVideoFrame frame = { .info = workload->in };
-  guint8 *bytes = g_malloc0 (workload->in.size);
 
   for (guint p = 0; p < GST_VIDEO_INFO_N_PLANES (&workload->in); p++)
     frame.data[p] = bytes + workload->in.offset[p];
-  workload->draw (picture);
+  draw (picture);
   ref_picture_pack (picture, &frame);
+}
+
+gsize
+workload_next_frame (const Workload *workload)
+{
+  return workload->draw_next ? GST_ROUND_UP_N (workload->in.size, 512) : 0;
+}
+
+guint8 *
+workload_draw_input (const Workload *workload)
+{
+  gsize next = workload_next_frame (workload);
+  guint8 *bytes = g_malloc0 (next + workload->in.size);
+
+  draw_frame (workload, workload->draw, bytes);
+  if (workload->draw_next)
+    draw_frame (workload, workload->draw_next, bytes + next);
   return bytes;
 }
 

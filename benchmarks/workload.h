@@ -63,6 +63,7 @@ struct Workload {
   GstVideoInfo in, out;
   gboolean flat; /* its input is one code, not noise */
   SceneFunc *draw; /* or, if this is set, what it draws */
+  SceneFunc *draw_next; /* if set, every other frame is this instead */
   gsize bytes_read, bytes_written; /* by any implementation */
 };
 
@@ -78,8 +79,10 @@ void workload_set_output (
 void workload_read_gray (Workload *workload);
 void workload_make_gray (Workload *workload);
 
-/* The input of a workload that draws it, to free. */
+/* The input of a workload that draws it, to free: a frame, and at the offset
+ * of workload_next_frame() the next. */
 guint8 *workload_draw_input (const Workload *workload);
+gsize workload_next_frame (const Workload *workload);
 
 /* These end the program on an error. The second waits, and gives NULL for a
  * filter. */
