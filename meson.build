@@ -22,6 +22,7 @@ operations = {
   'match': ['match'],
   'median': [],
   'morphology': [],
+  'motion': ['motion'],
   'scale': ['rescale'],
   'stats': ['minmax'],
   'tensor': ['tensor'],

@@ -176,6 +176,12 @@ convert_time (GstCfAnalyser *self, GstBuffer *buffer,
   return convert (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
 }
 
+GstClockTime
+gst_cf_analyser_get_running_time (GstCfAnalyser *self, GstBuffer *buffer)
+{
+  return convert_time (self, buffer, gst_segment_to_running_time);
+}
+
 static gboolean
 is_due (GstCfAnalyser *self, GstClockTime now)
 {
@@ -188,7 +194,7 @@ GstCfAction
 gst_cf_analyser_prepare (GstCfAnalyser *self, GstBuffer *inbuf,
     const CfRect *region, gboolean for_itself, GError **error)
 {
-  GstClockTime now = convert_time (self, inbuf, gst_segment_to_running_time);
+  GstClockTime now = gst_cf_analyser_get_running_time (self, inbuf);
 
   self->measuring = FALSE;
   if (!apply_changes (self, error))

@@ -67,5 +67,9 @@ GstCfAction gst_cf_analyser_prepare (GstCfAnalyser *analyser, GstBuffer *inbuf,
 /* Of the input's pixels, or its samples if it is a tensor. */
 CfRect gst_cf_analyser_get_bounds (GstCfAnalyser *analyser);
 
+/* GST_CLOCK_TIME_NONE for a buffer without a time. */
+GstClockTime gst_cf_analyser_get_running_time (
+    GstCfAnalyser *analyser, GstBuffer *buffer);
+
 /* Whether the last measured frame still counts. */
 gboolean gst_cf_analyser_has_results (const GstCfAnalyser *analyser);

@@ -13,6 +13,7 @@ suites = elements + ['alarms', 'auto-range', 'backend', 'buffers', 'colorimetry'
   'minmax-reports', 'minmax-tensors', 'moved-metas', 'negotiation', 'neighbours', 'properties',
   'registry', 'zones', 'box-zones']
 suites += ['threads']
+suites += ['motion-scenes']
 suites += have_cuda ? ['cuda-memory', 'device-access', 'nvcodec'] : []
 only_on = {'cuda-memory': ['cuda', 'fake'], 'device-access': ['cuda', 'fake'],
   'nvcodec': ['cuda'], 'registry': ['cpu', 'cuda'], 'threads': ['cpu']}

@@ -141,7 +141,7 @@ TEST_EACH (test_pixels_and_peak_frames, neighbours, all_neighbours)
 
   for (int i = 0; i < N_FILTERS; i++) {
     Peaks peaks = play (all_filters[i], &neighbours);
-    gboolean passes = all_models[i]->measure != NULL;
+    gboolean passes = all_models[i]->measure || all_models[i]->passes_frames;
     Peaks limit = passes ? passing : copying;
 
     fail_if (peaks.inputs > limit.inputs + slack ||

@@ -121,6 +121,46 @@ class Recipes(support.Case):
         red, green, blue = self.screen().row(145)[31]
         self.assertGreater(max(red, green, blue) - min(red, green, blue), 30, "no box")
 
+    def film(self, corners):
+        """A camera with a frame each second, and a white square at each corner."""
+        still = draw(lambda x, y: 60 + x // 40 * 8 + y // 30 % 2 * 30)
+        with Path("film.raw").open("wb") as film:
+            for corner in corners:
+                frame = bytearray(still)
+                for y in range(corner[1], corner[1] + 20) if corner else ():
+                    start = y * WIDTH + corner[0]
+                    frame[start : start + 20] = [255] * 20
+                film.write(frame)
+        return {
+            "v4l2src": "filesrc location=film.raw ! rawvideoparse format=gray8"
+            f" width={WIDTH} height={HEIGHT} framerate=1/1"
+        }
+
+    def test_starting_and_stopping_a_recorder(self):
+        in_clock, outside, in_drive = (8, 0), (80, 120), [(180, 120), (240, 140)]
+        self.cook(
+            stand_ins=self.film([None, in_clock, outside, *in_drive] + [None] * 7)
+        )
+        counts = [line["count"] for line in self.read_log("events.jsonl", "cudamotion")]
+        self.assertEqual(counts, [0, 0, 1, 1, 1] + [0] * 7)
+        events = [
+            (line["name"], line["active"], line["running-time"] / 1e9)
+            for line in self.read_log("events.jsonl", "cudaalarm")
+        ]
+        self.assertEqual(events, [("record", True, 4), ("record", False, 10)])
+
+    def test_showing_a_detector_only_what_moved(self):
+        self.cook(stand_ins=self.film([None, (180, 120)]))
+        values = memoryview(Path("things.raw").read_bytes()).cast("f")
+        size = 3 * 224 * 224
+        items = [set(values[i : i + size]) for i in range(0, len(values), size)]
+        self.assertEqual(
+            [round(min(item), 3) for item in items], [0] * 4 + [1, 0, 0, 0]
+        )
+        self.assertEqual(
+            [round(max(item), 3) for item in items], [0] * 4 + [1, 0, 0, 0]
+        )
+
     def test_a_thermal_camera(self):
         def ramp_with_hot_pixel(x, y):
             return 36315 if (x, y) == (172, 128) else 29315 + x

@@ -15,6 +15,7 @@
 #include "tests/reference/match.h"
 #include "tests/reference/median.h"
 #include "tests/reference/morphology.h"
+#include "tests/reference/motion.h"
 #include "tests/reference/scale.h"
 #include "tests/reference/stats.h"
 #include "tests/support/card.h"
@@ -343,6 +344,44 @@ check_match (void)
   return report ("match", NULL);
 }
 
+/* Paints the last 8 by 8 cells of the input black, so it comes last. */
+static gboolean
+check_motion (void)
+{
+  enum {
+    CELL = 32,
+    SIDE = 8 * CELL,
+    LEFT = WIDTH / CELL - 8,
+    TOP = HEIGHT / CELL - 8,
+  };
+  const gsize offset = STRIDE * TOP * CELL + (gsize) 4 * LEFT * CELL;
+  g_autoptr (GError) error = NULL;
+  CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
+  CfImage thing = image_at (memory + offset, RGBA, SIDE, SIDE);
+  CfArea frame = { { 0, 0, WIDTH, HEIGHT }, WIDTH * HEIGHT, &frame.bounds, 1 };
+  CfMotionParams params = { 20, 0, 10000, 33, false, &frame, 1, 1 };
+  CfCall call = cf_motion (&in, NULL, &params);
+
+  cf_backend_run (backend, &call, &error);
+  exit_on_error (error);
+  for (int y = 0; y < SIDE; y++)
+    memset (host + offset + y * STRIDE, 0, (gsize) 4 * SIDE);
+  transfer (&thing, TRUE);
+  cf_backend_run (backend, &call, &error);
+  exit_on_error (error);
+  const CfMotion *actual = cf_backend_collect (backend, call.operation, &error);
+  exit_on_error (error);
+
+  CfMotion *expected = g_malloc0 (sizeof (CfMotion) + sizeof (CfBlob));
+  *expected = (CfMotion){ CELL, .moving = { SIDE * SIDE } };
+  expected->things.count = expected->things.n_listed = 1;
+  expected->things.listed[0] = (CfBlob){ LEFT, TOP, LEFT + 7, TOP + 7, 64, LEFT,
+    64 * LEFT + 224, 64 * TOP + 224 };
+  char *problem = ref_motion_compare (expected, actual);
+  g_free (expected);
+  return report ("motion", problem);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -390,6 +429,7 @@ main (int argc, char **argv)
       check_blobs ("many blobs", scene_draw_pixel_checkerboard, 4, 4147200);
   right &= check_blobs ("spiral blob", scene_draw_thin_spiral, 8, 1);
   right &= check_blobs ("parts", scene_draw_parts, 8, 386);
+  right &= check_motion ();
 
   if (memory != host)
     cf_backend_release (backend, CF_MEMORY_DEVICE, memory);

@@ -47,6 +47,8 @@ typedef struct {
       const char *element, const RefPicture *in, const RefPicture *previous);
 
   void (*make_up) (Draft *draft);
+  /* Its busy line passes frames on as one with @measure does. */
+  gboolean passes_frames;
 } Model;
 
 #define DECLARE_MODEL(name) extern const Model model_##name;
