@@ -373,6 +373,35 @@ TEST_EACH_IF (test_counts_are_shown, line, counters, have_text ())
   fail_unless (differ (two, three));
 }
 
+static const char *const motion_parts[] = { "statistics", "zones" };
+
+/* One thing of two sizes, below the rows that are compared. */
+TEST_EACH_IF (test_moving_fraction_is_shown, part, motion_parts, have_text ())
+{
+  g_autofree char *line =
+      g_strconcat ("cudamotion " BELT " ! cudaoverlay show=", part, NULL);
+  g_autoptr (RefPicture) empty = new_gray_scene ();
+  RefPicture *drawn[2];
+
+  for (int i = 0; i < 2; i++) {
+    g_autoptr (Rig) rig = rig_new (line, NULL);
+    g_autoptr (RefPicture) in = new_gray_scene ();
+
+    for (int k = 0; k < 20; k++)
+      ref_picture_free (rig_process (rig, empty));
+    for (int k = 0; k < 3 * 40 * 60 * (i + 1); k++)
+      REF_CODE (in, k % 3, 340 + k / 120, 240 + k / 3 % 40) = 220;
+    drawn[i] = rig_process (rig, in);
+  }
+
+  gboolean differs =
+      memcmp (drawn[0]->component[0].codes, drawn[1]->component[0].codes,
+          640 * 200 * sizeof (guint16)) != 0;
+  ref_picture_free (drawn[0]);
+  ref_picture_free (drawn[1]);
+  fail_unless (differs);
+}
+
 /* A second label would lie inside the zone, and a second rim would be darker.
  */
 TEST (test_analysers_share_a_zone)
