@@ -2,7 +2,7 @@
 system_python = find_program('/usr/bin/python3', 'python3')
 
 example_tests = {
-  'manual': meson.project_source_root() / 'docs/elements.md',
+  'manual': meson.project_source_root() / 'README.md',
   'recipes': meson.project_source_root() / 'docs/recipes.md',
   'bindings': [],
   'tensors': [],

@@ -1,12 +1,25 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""The tables of docs/elements.md say what the plugin does."""
+"""The manual's tables say what the plugin does, and its lines and links work."""
 
 import re
+import sys
 from pathlib import Path
 
 import support
 
 WRITABLE = 2  # G_PARAM_WRITABLE
+README = support.SUBJECT
+DOCS = README.parent / "docs"
+SHARED = DOCS / "elements.md"
+ZONE = "zones=a,width=99,height=99"
+# What makes each analyser report every field that it has.
+ANALYSERS = {
+    "cudablobs": ZONE,
+    "cudamatch": ZONE,
+    "cudaminmax": f"{ZONE} dark-threshold=32 bright-threshold=200 unit=K"
+    " difference=true change-threshold=9 sharpness=true histogram-bins=4",
+    "cudamotion": ZONE,
+}
 
 
 def elements():
@@ -19,15 +32,35 @@ def elements():
     return sorted(names)
 
 
-def section(title):
-    return support.SUBJECT.read_text().split(f"\n## {title}\n")[1].split("\n## ")[0]
+def page(element):
+    return DOCS / "elements" / f"{element}.md"
 
 
-def table(title, first_column):
+def table(path, title, first_column):
     """The cells of each row of the section's table that starts with this column."""
-    text = section(title).split(f"\n| {first_column} |")[1].split("\n\n")[0]
+    section = path.read_text().split(f"# {title}\n")[1].split("\n#")[0]
+    text = section.split(f"\n| {first_column} |")[1].split("\n\n")[0]
     rows = text.splitlines()[2:]
     return [[cell.strip() for cell in row.split("|")[1:-1]] for row in rows]
+
+
+def documented_fields(path, title="Fields", first_column="Field"):
+    rows = table(path, title, first_column)
+    return {name: row[1] for row in rows for name in quoted(row[0])}
+
+
+def fields_of(structure):
+    names = map(structure.nth_field_name, range(structure.n_fields()))
+    return {name: f"`{structure.get_field_type(name).name}`" for name in names}
+
+
+def prose(path):
+    return re.sub("```.*?```", "", path.read_text(), flags=re.DOTALL)
+
+
+def anchors(path):
+    titles = re.findall("^#+ (.*)", prose(path), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
 def quoted(cell):
@@ -66,10 +99,11 @@ def describe_values(spec, value):
         return ", ".join(f"`{member.first_value_nick}`" for member in members)
     if not hasattr(spec, "minimum"):
         return ""
-    no_limit = 2**31 - 1
-    if spec.maximum < no_limit:
+    if spec.name.endswith("color"):
+        return f"{spec.maximum.bit_length()} bits"
+    if spec.maximum not in (2**31 - 1, 2**32 - 1, 2**64 - 1, sys.float_info.max):
         return f"{spec.minimum:.15g} to {spec.maximum:.15g}"
-    return f"from {spec.minimum:g}" if spec.minimum > -no_limit else "any"
+    return "any" if spec.minimum == -spec.maximum else f"from {spec.minimum:g}"
 
 
 class Manual(support.Case):
@@ -87,15 +121,16 @@ class Manual(support.Case):
                         describe_default(spec, value),
                         describe_values(spec, value),
                     ]
-            rows = table("Every element", "Property") + table(name, "Property")
+            rows = table(SHARED, "Every element", "Property")
+            rows += table(page(name), "Properties", "Property")
             if element.find_property("alarms"):
-                rows += table("Analysers", "Property")
+                rows += table(SHARED, "Analysers", "Property")
             with self.subTest(name):
                 self.assertEqual({row[0]: row[1:3] for row in rows}, actual)
 
     def test_formats(self):
         gst = support.require_gst()
-        documented = set(quoted(str(table("Formats", "Kind"))))
+        documented = set(quoted(str(table(SHARED, "Formats", "Kind"))))
         if gst.version() < (1, 24):
             documented.remove("GBR_16LE")
         for name in elements():
@@ -110,35 +145,96 @@ class Manual(support.Case):
                 set(", ".join(lists).split(", ")), documented | extra, name
             )
 
-    def test_statistics(self):
+    def play_still(self, filters):
+        """Returns the element messages of two equal frames, and the last sample."""
         gst = support.require_gst()
         pipeline = gst.parse_launch(
-            "videotestsrc ! cudaminmax dark-threshold=32 bright-threshold=200 unit=K"
-            " difference=true change-threshold=9 sharpness=true histogram-bins=4"
-            " zones=a,width=9,height=9 ! fakesink"
+            "videotestsrc pattern=snow ! imagefreeze num-buffers=2"
+            f" ! {filters} ! fakesink name=sink"
         )
         self.addCleanup(pipeline.set_state, gst.State.NULL)
         pipeline.set_state(gst.State.PLAYING)
-        for _ in range(2):
-            message = pipeline.get_bus().timed_pop_filtered(
-                support.TIMEOUT * gst.SECOND, gst.MessageType.ELEMENT
-            )
-        fields = message.get_structure()
-        names = map(fields.nth_field_name, range(fields.n_fields()))
-        actual = {name: f"`{fields.get_field_type(name).name}`" for name in names}
+        messages, bus = [], pipeline.get_bus()
+        kinds = gst.MessageType.ELEMENT | gst.MessageType.EOS
+        while True:
+            message = bus.timed_pop_filtered(support.TIMEOUT * gst.SECOND, kinds)
+            if message.type == gst.MessageType.EOS:
+                return messages, pipeline.get_by_name("sink").props.last_sample
+            messages.append(message)
 
-        rows = table("Statistics", "Field")
-        self.assertEqual({n: row[1] for row in rows for n in quoted(row[0])}, actual)
+    def test_fields_of_analysers(self):
+        make = support.require_gst().ElementFactory.make
+        analysers = [name for name in elements() if make(name).find_property("alarms")]
+        for name in analysers:
+            documented = documented_fields(SHARED, "Messages")
+            documented |= documented_fields(page(name))
+            if name == "cudamotion":
+                documented |= documented_fields(page("cudablobs"))
+            messages, _ = self.play_still(f"{name} {ANALYSERS[name]}")
+            with self.subTest(name):
+                self.assertEqual(documented, fields_of(messages[-1].get_structure()))
+
+    def test_fields_of_a_blob(self):
+        messages, _ = self.play_still("cudablobs max-blobs=1")
+        blobs = messages[-1].get_structure().get_array("blobs").array
+        documented = documented_fields(page("cudablobs"), "Fields", "Field of a blob")
+        self.assertEqual(documented, fields_of(blobs.get_nth(0)))
+
+    def test_fields_of_a_tensor(self):
+        _, sample = self.play_still("cudatensor width=8 height=8")
+        meta = sample.get_buffer().get_custom_meta("GstCudaTensorMeta")
+        self.assertEqual(
+            documented_fields(page("cudatensor")), fields_of(meta.get_structure())
+        )
+
+    def run_line(self, line):
+        """Runs a shell's line with a short source, and a file for the screen."""
+        support.require_elements("videotestsrc")
+        Path("out").unlink(missing_ok=True)
+        line = line.replace("videotestsrc", "videotestsrc num-buffers=2")
+        line = line.replace("v4l2src", "videotestsrc num-buffers=5 pattern=ball")
+        line = line.replace("autovideosink", "filesink location=out")
+        self.succeed("sh", "-ec", line)
+        self.assertGreater(len(set(Path("out").read_bytes())), 2, line)
 
     def test_launch_lines(self):
-        support.require_elements("videotestsrc")
         for name in elements():
-            line = re.search("```sh\n(.*?)```", section(name), re.DOTALL)[1]
-            line = line.replace("videotestsrc", "videotestsrc num-buffers=2")
-            self.succeed(
-                "sh", "-ec", line.replace("autovideosink", "filesink location=out")
-            )
-            self.assertGreater(len(set(Path("out").read_bytes())), 2, name)
+            line = re.search("```sh\n(.*?)```", page(name).read_text(), re.DOTALL)[1]
+            self.assertIn(f"! {name} ", line)
+            self.run_line(line)
+
+    def test_jobs(self):
+        lines = [quoted(row[1])[0] for row in table(README, "gst-cudafilters", "Job")]
+        pipelines = [line for line in lines if line.startswith("gst-launch-1.0")]
+        self.assertTrue(pipelines)
+        for line in pipelines:
+            self.run_line(line)
+
+    def test_links(self):
+        for path in README, *DOCS.rglob("*.md"):
+            for link in re.findall(r"\]\((?!https://)([^)]+)\)", prose(path)):
+                name, _, anchor = link.partition("#")
+                target = path.parent / name if name else path
+                with self.subTest(page=path.name, link=link):
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors(target))
+
+    def test_every_element_is_listed_and_shown(self):
+        self.assertEqual(sorted(p.stem for p in DOCS.glob("elements/*")), elements())
+        for name in elements():
+            self.assertIn(f"(../pictures/{name}.jpg)", prose(page(name)))
+            for path in README, SHARED, DOCS / "choosing.md":
+                self.assertTrue(f"elements/{name}.md)" in prose(path), (name, path))
+
+    def test_the_pictures_can_be_made(self):
+        support.require_module("cv2")
+        folder = DOCS / "pictures"
+        self.succeed(
+            sys.executable, folder / "make.py", support.media(""), "--output=."
+        )
+        made = {path.name for path in Path().iterdir()}
+        self.assertEqual(made, {path.name for path in folder.glob("*.jpg")})
 
 
 support.main()
