@@ -91,6 +91,7 @@ camera_create (GstPushSrc *push, GstBuffer **buffer)
     *buffer = gst_buffer_copy (frame);
   }
 
+  GST_BUFFER_PTS (*buffer) = self->count * GST_MSECOND;
   GST_BUFFER_OFFSET (*buffer) = now;
   return GST_FLOW_OK;
 }
