@@ -176,6 +176,32 @@ TEST_IF (test_small_mover_on_a_photograph, can_play_cars ())
   check_small_mover (photograph, 0, 40);
 }
 
+static int
+count_square (const char *line, int x)
+{
+  g_autoptr (Rig) rig = rig_new (line, NULL);
+  g_autoptr (RefPicture) scene =
+      ref_picture_new_format (FORMAT (GRAY8), 1920, 240);
+
+  scene_draw_noise (scene, 3, 1);
+  gst_buffer_unref (rig_feed (rig, scene));
+  gst_structure_free (inbox_take_named (rig->inbox, "cudamotion"));
+  for (int i = 0; i < SIDE * SIDE; i++)
+    REF_CODE (scene, 0, x + i % SIDE, 100 + i / SIDE) = 255;
+
+  gst_buffer_unref (rig_feed (rig, scene));
+  g_autoptr (GstStructure) fields = inbox_take_named (rig->inbox, "cudamotion");
+  return int_field (fields, "count");
+}
+
+/* As when a mount drifts, and a lane mark comes into view. */
+TEST (test_a_sliver_at_the_edge_is_no_thing)
+{
+  assert_equals_int (count_square ("cudamotion", 0), 0);
+  assert_equals_int (count_square ("cudamotion", 40), 1);
+  assert_equals_int (count_square ("cudamotion min-area=128", 0), 1);
+}
+
 TEST (test_a_swaying_mount_is_no_motion)
 {
   g_autoptr (RefPicture) scene = draw_scene ();

@@ -56,6 +56,16 @@ join (CfBlob *thing, const CfBlob *piece)
   return true;
 }
 
+static bool
+is_sliver (const RefWatcher *motion, CfRect box)
+{
+  bool is_inside = box.x > 0 && box.y > 0 &&
+      box.x + box.width < motion->columns && box.y + box.height < motion->rows;
+
+  return motion->params.min_area == 0 && !is_inside &&
+      48 * MAX (box.width, box.height) <= MAX (motion->columns, motion->rows);
+}
+
 static int
 compare_things (const void *first, const void *second)
 {
@@ -95,7 +105,8 @@ ref_motion_list_things (
         k = i;
       }
     }
-    if (thing->area == 0)
+    if (thing->area == 0 ||
+        (i < n_listed && is_sliver (motion, box_of (thing))))
       continue;
 
     int x = ((double) thing->sum_x / thing->area + 0.5) * size;

@@ -206,6 +206,7 @@ typedef struct {
   CfTask task;
   CfMotionPlan plan;
   gboolean has_history;
+  int sliver_side; /* in cells; 0 keeps all things at the frame's edge */
   CfScratch scene, seen, cells, hidden, verdicts, tiles, mask, results;
 
   unsigned serial; /* of the areas that these describe */

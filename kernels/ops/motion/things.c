@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* Of the frame's longer side. */
+#define SLIVER_DIVISOR 48
+
 static uint32_t
 count_least_cells (const CfMotionPlan *plan, uint32_t min_area)
 {
@@ -39,6 +42,8 @@ cf_motion_find_pieces (CfMotionTask *self, GError **error)
   };
   CfCall call = cf_blobs (&mask, NULL, &search);
 
+  self->sliver_side =
+      params->min_area ? 0 : MAX (plan->columns, plan->rows) / SLIVER_DIVISOR;
   self->has_history = cf_backend_run (self->task.backend, &call, error);
   return self->has_history;
 }
@@ -134,6 +139,32 @@ join_one (const CfBlobsTask *search, CfBlobs *things, guint index)
   return FALSE;
 }
 
+/* A mount that drifts brings new background in at the frame's edge. A real
+ * thing there soon grows, or leaves the edge. */
+static gboolean
+is_sliver (const CfMotionTask *self, const CfBlob *blob)
+{
+  return MAX (box_width (blob), box_height (blob)) <= self->sliver_side &&
+      (blob->left == 0 || blob->top == 0 ||
+          (int) blob->right == self->plan.columns - 1 ||
+          (int) blob->bottom == self->plan.rows - 1);
+}
+
+static void
+drop_slivers (
+    const CfMotionTask *self, const CfBlobsTask *search, CfBlobs *things)
+{
+  guint n_kept = 0;
+
+  for (guint i = 0; i < things->n_listed; i++) {
+    if (is_sliver (self, &things->listed[i]))
+      count_in_zones (search, things, &things->listed[i], -1);
+    else
+      things->listed[n_kept++] = things->listed[i];
+  }
+  things->n_listed = n_kept;
+}
+
 gconstpointer
 cf_motion_collect (CfTask *task, GError **error)
 {
@@ -157,6 +188,7 @@ cf_motion_collect (CfTask *task, GError **error)
   memcpy (things, pieces, sizeof *things + pieces->n_listed * sizeof (CfBlob));
   for (guint i = 0; i < things->n_listed;)
     i += !join_one (search, things, i);
+  drop_slivers (self, search, things);
   cf_blobs_sort (&search->plan, things);
   results->cell_size = 1 << self->plan.cell_shift;
   return results;
