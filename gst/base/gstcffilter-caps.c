@@ -165,6 +165,12 @@ is_gray_of (const GstVideoFormatInfo *in, const GstVideoFormatInfo *out)
 }
 
 static gboolean
+is_other_gray_of (const GstVideoFormatInfo *in, const GstVideoFormatInfo *out)
+{
+  return in != out && is_gray_of (in, out);
+}
+
+static gboolean
 is_gray16 (const GstVideoFormatInfo *in, const GstVideoFormatInfo *out)
 {
   return out->format == GST_VIDEO_FORMAT_GRAY16_LE;
@@ -287,13 +293,17 @@ other_frames (GstBaseTransform *trans, GstPadDirection direction,
     append (frames, related_formats (filter, direction, same, is_gray16));
     append (frames, related_formats (filter, direction, same, is_gray8));
     gst_structure_free (same);
+  } else if (to_gray && direction == GST_PAD_SINK) {
+    append (frames, related_formats (filter, direction, same, is_gray_of));
+    append (frames, same);
   } else {
+    /* Gray stays apart from the formats that become gray: a converter upstream
+     * would choose otherwise if it found them in one list. */
     GstStructure *related = related_formats (filter, direction, same,
-        to_gray ? is_gray_of : GST_CF_FILTER_GET_CLASS (filter)->is_akin);
-    gboolean related_first = to_gray && direction == GST_PAD_SINK;
+        to_gray ? is_other_gray_of : GST_CF_FILTER_GET_CLASS (filter)->is_akin);
 
-    append (frames, related_first ? related : same);
-    append (frames, related_first ? same : related);
+    append (frames, same);
+    append (frames, related);
   }
   return frames;
 }
