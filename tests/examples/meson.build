@@ -5,6 +5,7 @@ example_tests = {
   'manual': meson.project_source_root() / 'README.md',
   'recipes': meson.project_source_root() / 'docs/recipes.md',
   'bindings': [],
+  'compatibility': meson.project_build_root(),
   'tensors': [],
   'zscale': [],
   'monitor': meson.project_source_root() / 'examples/monitor.py',
