@@ -14,12 +14,13 @@ typedef struct {
   int n_rects;
 } CfArea;
 
+/* @rects are in the order of an area's. */
 CF_INLINE bool
-cf_area_holds (const CfArea *area, int x, int y)
+cf_rects_hold (const CfRect *rects, int n_rects, int x, int y)
 {
-  for (int first = 0, end = area->n_rects; first < end;) {
+  for (int first = 0, end = n_rects; first < end;) {
     int middle = (first + end) / 2;
-    CfRect rect = area->rects[middle];
+    CfRect rect = rects[middle];
 
     if (y < rect.y || (y < rect.y + rect.height && x < rect.x))
       end = middle;
@@ -29,4 +30,10 @@ cf_area_holds (const CfArea *area, int x, int y)
       return true;
   }
   return false;
+}
+
+CF_INLINE bool
+cf_area_holds (const CfArea *area, int x, int y)
+{
+  return cf_rects_hold (area->rects, area->n_rects, x, y);
 }

@@ -19,8 +19,7 @@ typedef struct {
   int max_listed; /* from 0 */
 
   const CfArea *within; /* no pixel outside it is set; NULL is the frame */
-  /* Each counts the blobs whose centres fall on its pixels. Its rectangles lie
-   * in bands from the top down, and in each band from left to right. */
+  /* Each counts the blobs whose centres fall on its pixels. */
   const CfArea *zones;
   int n_zones;
   /* For an input that is a reduced picture: each of its pixels stands for a

@@ -58,21 +58,11 @@ cf_blobs_rect_holds (CfRect rect, int x, int y)
 CF_INLINE bool
 cf_blobs_zone_holds (const CfBlobsZones *zones, int zone, int x, int y)
 {
-  if (!cf_blobs_rect_holds (zones->bounds[zone], x, y))
-    return false;
+  int first = zones->first_rect[zone];
 
-  /* Finds the first rectangle that the pixel is neither below nor beyond. */
-  int low = zones->first_rect[zone], high = zones->first_rect[zone + 1] - 1;
-  while (low < high) {
-    int middle = (low + high) / 2;
-    CfRect rect = zones->rects[middle];
-
-    if (y >= rect.y + rect.height || (y >= rect.y && x >= rect.x + rect.width))
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return cf_blobs_rect_holds (zones->rects[low], x, y);
+  return cf_blobs_rect_holds (zones->bounds[zone], x, y) &&
+      cf_rects_hold (
+          &zones->rects[first], zones->first_rect[zone + 1] - first, x, y);
 }
 
 #ifndef __CUDACC__
