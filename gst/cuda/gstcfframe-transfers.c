@@ -220,6 +220,7 @@ gst_cf_frame_find_pinned (GstCfFrame *frame, CfStream *stream,
 {
   LOCK_UNTIL_RETURN (frame);
   gboolean has_address = !frame->source || stream->device->reaches_registered;
+  CfImage original;
 
   *reach = GST_CF_REACH_NONE;
   if (frame->device_valid || frame->on_device.plane[0].width > 0 ||
@@ -229,5 +230,10 @@ gst_cf_frame_find_pinned (GstCfFrame *frame, CfStream *stream,
   *reach = has_address && !frame->was_read_on_host && !frame->is_read_twice
       ? GST_CF_REACH_KERNEL
       : GST_CF_REACH_UPLOAD;
-  return find_original (frame, image, error);
+  if (!find_original (frame, &original, error))
+    return FALSE;
+
+  /* Only the reader knows the colour: caps may have changed on the way. */
+  memcpy (image->plane, original.plane, sizeof image->plane);
+  return TRUE;
 }

@@ -175,6 +175,7 @@ choose_route (GstCfRouter *router, const CfCall *call,
   if (!gst_cf_frame_is_bound_for_host (router->out.frame, &choice->host_out))
     return TRUE;
 
+  choice->host_in = *call->in;
   if (is_whole (&router->in, call->in) &&
       !gst_cf_frame_find_pinned (
           router->in.frame, router->stream, &reach, &choice->host_in, error))

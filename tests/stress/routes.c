@@ -118,6 +118,38 @@ check_change_of_reader (void)
   }
 }
 
+/* The pool that the first element offers for frames of @info, not yet active.
+ */
+static GstBufferPool *
+ask_for_pool (Rig *rig, const GstVideoInfo *info)
+{
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (info);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  GstBufferPool *pool;
+
+  rig_set_input (rig, info, NULL);
+  fail_unless (gst_pad_peer_query (rig->harness->srcpad, query));
+  gst_query_parse_nth_allocation_pool (query, 0, &pool, NULL, NULL, NULL);
+  return pool;
+}
+
+/* A capssetter corrects the colour of frames whose pool knows nothing of it. */
+static void
+check_retagged_frames (void)
+{
+  g_autoptr (Rig) rig = rig_new ("cudarescale", "video/x-raw,format=BGRx");
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 128, 72, 1);
+  g_autoptr (GstBufferPool) pool = ask_for_pool (rig, &in->info);
+  Source source = { .info = in->info, .pool = pool };
+
+  fail_unless (gst_buffer_pool_set_active (pool, TRUE));
+  gst_video_colorimetry_from_string (
+      &in->info.colorimetry, GST_VIDEO_COLORIMETRY_BT709);
+  for (int i = 0; i < WARM_UP; i++)
+    rig_check_buffer (rig, in, source_fill (&source, in));
+  gst_buffer_pool_set_active (pool, FALSE);
+}
+
 /* As libav does: it has its frames padded, and keeps them mapped for writing,
  * so that what it pushes is a copy. That copy needs no staging. */
 static void
@@ -125,16 +157,10 @@ check_decoders_copy (void)
 {
   g_autoptr (Rig) rig = rig_new ("cudabox radius=2", NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (I420), 120, 70, 1);
-  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&in->info);
-  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
-  g_autoptr (GstBufferPool) pool = NULL;
+  g_autoptr (GstBufferPool) pool = ask_for_pool (rig, &in->info);
   g_autoptr (GstBuffer) reference = NULL;
   GstVideoAlignment padding = { 2, 8, 32, 8, { 63, 63, 63 } };
   GstVideoFrame frame;
-
-  rig_set_input (rig, &in->info, NULL);
-  fail_unless (gst_pad_peer_query (rig->harness->srcpad, query));
-  gst_query_parse_nth_allocation_pool (query, 0, &pool, NULL, NULL, NULL);
 
   GstStructure *config = gst_buffer_pool_get_config (pool);
   gst_buffer_pool_config_add_option (
@@ -164,5 +190,6 @@ TEST (test_routes)
   for (gsize i = 0; i < G_N_ELEMENTS (routes); i++)
     check_route (&routes[i]);
   check_change_of_reader ();
+  check_retagged_frames ();
   check_decoders_copy ();
 }
