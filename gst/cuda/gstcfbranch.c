@@ -95,14 +95,18 @@ upload_free (gpointer data)
   g_free (upload);
 }
 
+/* Sizes differ if only one of the branches follows a crop meta. */
 static gboolean
 upload_suits (const Upload *upload, const GstCfBranch *branch,
-    GstBuffer *buffer, const GstCfContext *context)
+    GstBuffer *buffer, const GstCfFrameLayout *layout)
 {
   const GstCfFrame *frame = gst_cf_memory_get_frame (upload->memory);
   guint n_memories = gst_buffer_n_memory (buffer);
 
-  if (upload->served & branch->bit || frame->layout->context != context ||
+  if (upload->served & branch->bit ||
+      frame->layout->context != layout->context ||
+      frame->layout->host.width != layout->host.width ||
+      frame->layout->host.height != layout->host.height ||
       GST_BUFFER_PTS (frame->source) != GST_BUFFER_PTS (buffer) ||
       gst_buffer_n_memory (frame->source) != n_memories)
     return FALSE;
@@ -160,8 +164,8 @@ should_share (GstCfBranch *branch)
 }
 
 GstMemory *
-gst_cf_branch_wrap (GstCfBranch *branch, GstBuffer *buffer,
-    GstAllocator *allocator, GstCfContext *context)
+gst_cf_branch_wrap (
+    GstCfBranch *branch, GstBuffer *buffer, GstAllocator *allocator)
 {
   GstCfSiblings *siblings = branch->siblings;
   GstMiniObject *object = GST_MINI_OBJECT (buffer);
@@ -180,7 +184,8 @@ gst_cf_branch_wrap (GstCfBranch *branch, GstBuffer *buffer,
   }
 
   if (upload && upload->siblings == siblings) {
-    if (upload_suits (upload, branch, buffer, context)) {
+    if (upload_suits (
+            upload, branch, buffer, gst_cf_allocator_get_layout (allocator))) {
       memory = gst_memory_ref (upload->memory);
       upload->served |= branch->bit;
       upload->awaited &= ~branch->bit;

@@ -28,5 +28,5 @@ void gst_cf_branch_leave (GstCfBranch *branch);
 
 /* Our memory around @buffer: a sibling's, or else a new one of @allocator. The
  * caller must keep @buffer from its pool for as long as it has the memory. */
-GstMemory *gst_cf_branch_wrap (GstCfBranch *branch, GstBuffer *buffer,
-    GstAllocator *allocator, GstCfContext *context);
+GstMemory *gst_cf_branch_wrap (
+    GstCfBranch *branch, GstBuffer *buffer, GstAllocator *allocator);

@@ -75,8 +75,8 @@ begin_input (
     log_input_path (self,
         cuda ? "CUDAMemory of another context, so it is copied"
              : "upstream's own memory, so it is uploaded");
-    self->wrapped_input = gst_cf_branch_wrap (
-        &self->branch, buffer, self->input_allocator, self->context);
+    self->wrapped_input =
+        gst_cf_branch_wrap (&self->branch, buffer, self->input_allocator);
     self->foreign_input = gst_buffer_ref (buffer);
     in->frame = gst_cf_memory_get_frame (self->wrapped_input);
   }

@@ -175,6 +175,12 @@ gst_cf_allocator_new (
   return gst_object_ref_sink (self);
 }
 
+const GstCfFrameLayout *
+gst_cf_allocator_get_layout (GstAllocator *allocator)
+{
+  return &GST_CF_ALLOCATOR (allocator)->layout;
+}
+
 static void
 gst_cf_allocator_finalize (GObject *object)
 {

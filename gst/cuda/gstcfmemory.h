@@ -9,6 +9,7 @@
 /* An allocator makes frames of one format and size, and reuses them. */
 GstAllocator *gst_cf_allocator_new (
     GstCfContext *context, const GstVideoInfo *info, GstCfOwner *owner);
+const GstCfFrameLayout *gst_cf_allocator_get_layout (GstAllocator *allocator);
 
 /* With @source, the frame has that buffer's pixels, and copies them only where
  * and when they are needed. */
