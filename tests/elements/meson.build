@@ -11,7 +11,7 @@ child_programs = [
 suites = elements + ['alarms', 'auto-range', 'backend', 'buffers', 'colorimetry', 'conversion',
   'events', 'fields', 'framing', 'gain-map', 'geometry', 'jobs', 'known-answers', 'layouts',
   'minmax-reports', 'minmax-tensors', 'moved-metas', 'negotiation', 'neighbours', 'properties',
-  'registry', 'zones', 'box-zones']
+  'registry', 'zones', 'box-zones', 'match-estimates']
 suites += ['threads']
 suites += ['motion-scenes']
 suites += have_cuda ? ['cuda-memory', 'device-access', 'nvcodec'] : []

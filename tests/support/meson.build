@@ -1,5 +1,5 @@
-support_sources = files('bus.c', 'card.c', 'case.c', 'child.c', 'frame.c', 'model.c',
-  'pictures.c', 'rig.c', 'runner.c', 'scenes.c', 'source.c', 'watch.c')
+support_sources = files('bus.c', 'card.c', 'case.c', 'child.c', 'frame.c', 'matching.c',
+  'model.c', 'pictures.c', 'rig.c', 'runner.c', 'scenes.c', 'source.c', 'watch.c')
 foreach element : filters
   support_sources += files('../models' / element + '.c')
 endforeach
