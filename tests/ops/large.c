@@ -7,7 +7,10 @@
 #include "gst/engine/gstcfformat.h"
 #include "tests/reference/blobs.h"
 #include "tests/reference/box.h"
+#include "tests/reference/canny.h"
+#include "tests/reference/convert.h"
 #include "tests/reference/distance.h"
+#include "tests/reference/draw.h"
 #include "tests/reference/edges.h"
 #include "tests/reference/fill.h"
 #include "tests/reference/gaussian.h"
@@ -18,12 +21,15 @@
 #include "tests/reference/motion.h"
 #include "tests/reference/scale.h"
 #include "tests/reference/stats.h"
+#include "tests/reference/tensor.h"
+#include "tests/reference/tensorstats.h"
 #include "tests/support/card.h"
 #include "tests/support/scenes.h"
 #ifdef HAVE_CUDA
 #include "kernels/cuda/stream.h"
 #endif
 
+#include <math.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -103,32 +109,54 @@ make_input (void)
   }
 }
 
+/* Copies the first two tiles of @out and its last to @packed. Returns a message
+ * unless those between are like the second. */
 static char *
-compare_output (const CfImage *out, const RefPicture *expected, int tolerance)
+gather_tiles (const CfImage *out, guint8 *packed, gsize stride)
 {
-  int tile_rows = expected->info.height / 3;
+  int tile_rows = out->height / N_TILES;
   gsize row_bytes = cf_image_row_bytes (out, 0),
         tile_bytes = tile_rows * STRIDE;
   const guint8 *rows = host + OUTPUT_OFFSET;
 
+  for (int y = 0; y < 3 * tile_rows; y++) {
+    gsize skipped = y < 2 * tile_rows ? 0 : (N_TILES - 3) * tile_bytes;
+
+    memcpy (packed + y * stride, rows + skipped + y * STRIDE, row_bytes);
+  }
   for (int y = 2 * tile_rows; y < out->height - tile_rows; y++) {
     if (memcmp (rows + y * STRIDE, rows + y * STRIDE - tile_bytes, row_bytes) !=
         0)
       return g_strdup_printf ("row %d differs from the row one tile up", y);
   }
+  return NULL;
+}
 
+static char *
+compare_output (const CfImage *out, const RefPicture *expected, int tolerance)
+{
   g_autoptr (RefPicture) actual = ref_picture_new (&expected->info);
   guint8 *packed = g_malloc (actual->info.size);
-  for (int y = 0; y < 3 * tile_rows; y++) {
-    gsize skipped = y < 2 * tile_rows ? 0 : (N_TILES - 3) * tile_bytes;
+  char *problem = gather_tiles (out, packed, actual->info.stride[0]);
 
-    memcpy (packed + (gsize) y * actual->info.stride[0],
-        rows + skipped + y * STRIDE, row_bytes);
-  }
   ref_picture_unpack (
       actual, &(GstVideoFrame){ .info = actual->info, .data = { packed } });
   g_free (packed);
-  return ref_picture_compare (expected, actual, tolerance);
+  return problem ? problem : ref_picture_compare (expected, actual, tolerance);
+}
+
+/* Runs @call from the whole frame to @out, and brings that to the host. */
+static void
+run_into (CfCall call, const CfImage *out)
+{
+  g_autoptr (GError) error = NULL;
+  CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
+
+  call.in = &in;
+  call.out = out;
+  cf_backend_run (backend, &call, &error);
+  exit_on_error (error);
+  transfer (out, FALSE);
 }
 
 /* Frees @problem, and returns whether there was none. */
@@ -147,17 +175,11 @@ static gboolean
 check_filter (
     const char *name, CfCall call, RefPicture *expected, int tolerance)
 {
-  g_autoptr (GError) error = NULL;
-  CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
   CfImage out =
       image_at (memory + OUTPUT_OFFSET, GST_VIDEO_INFO_FORMAT (&expected->info),
           expected->info.width, expected->info.height / 3 * N_TILES);
 
-  call.in = &in;
-  call.out = &out;
-  cf_backend_run (backend, &call, &error);
-  exit_on_error (error);
-  transfer (&out, FALSE);
+  run_into (call, &out);
 
   char *problem = compare_output (&out, expected, tolerance);
   ref_picture_free (expected);
@@ -218,6 +240,136 @@ check_scale (const char *name, CfScaleMethod method, int divisor, double gain)
 
   scale.picture = (CfRect){ 0, 0, WIDTH / divisor, HEIGHT / divisor };
   return check_filter (name, cf_scale (NULL, NULL, &scale), expected, 1);
+}
+
+/* Weak edges are sparse, so none runs through a whole tile. */
+static gboolean
+check_canny (void)
+{
+  CfCannyParams params = { 1.4, 24, 32, .output = CF_EDGES_MASK,
+    .thickness = 2 };
+
+  return check_filter ("canny", cf_canny (NULL, NULL, &params),
+      ref_canny (tiles, GST_VIDEO_FORMAT_GRAY8, &params), 0);
+}
+
+/* Upside down and mirrored, if it is also made smaller. */
+static gboolean
+check_convert (const char *name, GstVideoFormat format, int divisor)
+{
+  GstVideoInfo info;
+
+  gst_video_info_set_format (&info, format, WIDTH / divisor, HEIGHT / divisor);
+  info.height = 3 * TILE_ROWS / divisor;
+  info.size = (gsize) info.stride[0] * info.height;
+
+  CfConvertParams params = ref_convert_params (&tiles->info, &info);
+  params.orientation.mirrors_x = params.orientation.mirrors_y = divisor > 1;
+  RefPicture *expected = ref_convert (tiles, &info, &params, NULL);
+  int tolerance = ref_convert_tolerance (tiles, expected, &params);
+
+  params.crop.height = HEIGHT;
+  params.scale.picture.height = HEIGHT / divisor;
+  return check_filter (
+      name, cf_convert (NULL, NULL, &params), expected, tolerance);
+}
+
+/* The last columns become rows. */
+static gboolean
+check_transpose (void)
+{
+  enum {
+    COLUMNS = 256
+  };
+  CfImage out = image_at (memory + OUTPUT_OFFSET, RGBA, HEIGHT, COLUMNS);
+  CfConvertParams params = cf_convert_params_new (&out, &out);
+
+  params.crop = (CfRect){ WIDTH - COLUMNS, 0, COLUMNS, HEIGHT };
+  params.orientation.transposes = true;
+  run_into (cf_convert (NULL, NULL, &params), &out);
+
+  for (gsize y = 0; y < HEIGHT; y++) {
+    for (gsize x = 0; x < COLUMNS; x++) {
+      if (memcmp (host + y * STRIDE + 4 * (params.crop.x + x),
+              host + OUTPUT_OFFSET + x * STRIDE + 4 * y, 4) != 0)
+        return report ("transpose", g_strdup_printf ("column %zu differs", y));
+    }
+  }
+  return report ("transpose", NULL);
+}
+
+/* Two shapes run through all tiles, and a ring lies in the last. */
+static gboolean
+check_draw (void)
+{
+  CfDrawShape shapes[] = {
+    { CF_DRAW_BOX, 0x80ff0000, 1000.5F, -100, WIDTH - 1000.25F, HEIGHT + 100 },
+    { CF_DRAW_STRIPES, 0xc0000000, 0, -100, WIDTH, HEIGHT + 100, 5, 140 },
+    { CF_DRAW_RING, 0xff00ff00, WIDTH - 16, 44, WIDTH - 2, 58, 1.5F },
+  };
+  CfDrawParams params = { shapes, G_N_ELEMENTS (shapes) };
+  RefPicture *expected = ref_draw (tiles, &params);
+
+  shapes[2].y0 += HEIGHT - 3 * TILE_ROWS;
+  shapes[2].y1 += HEIGHT - 3 * TILE_ROWS;
+  return check_filter ("draw", cf_draw (NULL, NULL, &params), expected, 1);
+}
+
+static CfTensorParams
+describe_tensor (int n_tiles)
+{
+  CfRect frame = { 0, 0, WIDTH, n_tiles * TILE_ROWS };
+  CfRect item = { 0, 0, frame.width / 8, frame.height / 4 };
+
+  return (CfTensorParams){ item.width, item.height, 1, CF_TENSOR_RGB, false,
+    CF_TENSOR_FLOAT32, CF_SCALE_LINEAR, .std = { 1, 1, 1 },
+    .items = { { frame, item } }, 1 };
+}
+
+static gboolean
+check_tensor (void)
+{
+  CfTensorParams all = describe_tensor (N_TILES), three = describe_tensor (3);
+  CfImage out = image_at (memory + OUTPUT_OFFSET, GST_VIDEO_FORMAT_GRAY8,
+      cf_tensor_row_bytes (&all), all.height);
+  guint8 *packed = g_malloc ((gsize) out.width * three.height);
+
+  run_into (cf_tensor (NULL, NULL, &all), &out);
+
+  char *problem = gather_tiles (&out, packed, out.width);
+  if (!problem)
+    problem = ref_tensor_compare (tiles, &three, packed);
+  g_free (packed);
+  return report ("tensor", problem);
+}
+
+/* Ones and threes in turn, and then -2 and 6, in the place of the frame. */
+static gboolean
+check_tensorstats (void)
+{
+  const int n_samples = WIDTH * HEIGHT;
+  const CfTensorStats expected = { -2, 6, WIDTH - 2, HEIGHT - 1, WIDTH - 1,
+    HEIGHT - 1, n_samples, 0, 2, sqrt (1 + 30.0 / n_samples) };
+  g_autoptr (GError) error = NULL;
+  CfImage in = image_at (memory, GST_VIDEO_FORMAT_GRAY8, 1, 1);
+  CfArea all = { { 0, 0, WIDTH, HEIGHT }, n_samples, &all.bounds, 1 };
+  CfTensorStatsParams params = { CF_TENSOR_FLOAT16, WIDTH, &all, 1, 1 };
+  CfCall call = cf_tensorstats (&in, NULL, &params);
+  guint32 *pairs = (guint32 *) host;
+
+  for (int i = 0; i < n_samples / 2 - 1; i++)
+    pairs[i] = 0x42003c00;
+  pairs[n_samples / 2 - 1] = 0x4600c000;
+  in.plane[0].stride = in.width = 2 * n_samples;
+  transfer (&in, TRUE);
+
+  cf_backend_run (backend, &call, &error);
+  exit_on_error (error);
+  const CfTensorStats *actual =
+      cf_backend_collect (backend, call.operation, &error);
+  exit_on_error (error);
+  return report (
+      "tensor statistics", ref_tensorstats_compare (&expected, actual));
 }
 
 static gboolean
@@ -418,6 +570,12 @@ main (int argc, char **argv)
   right &= check_other_windows (CF_MEDIAN_MAX_RADIUS);
   right &= check_fill ();
   right &= check_distance ();
+  right &= check_canny ();
+  right &= check_convert ("convert", GST_VIDEO_FORMAT_YUY2, 1);
+  right &= check_convert ("turn and resize", GST_VIDEO_FORMAT_VUYA, 2);
+  right &= check_transpose ();
+  right &= check_draw ();
+  right &= check_tensor ();
   right &= check_scale ("gain", CF_SCALE_LINEAR, 1, 1.3);
   right &= check_scale ("linear", CF_SCALE_LINEAR, 2, 1);
   right &= check_scale ("lanczos", CF_SCALE_LANCZOS, 2, 1);
@@ -430,6 +588,8 @@ main (int argc, char **argv)
   right &= check_blobs ("spiral blob", scene_draw_thin_spiral, 8, 1);
   right &= check_blobs ("parts", scene_draw_parts, 8, 386);
   right &= check_motion ();
+
+  right &= check_tensorstats ();
 
   if (memory != host)
     cf_backend_release (backend, CF_MEMORY_DEVICE, memory);
