@@ -99,8 +99,19 @@ run (CfTask *task, GError **error)
               error));
 }
 
+/* A frame without cells has no search to wait for, but the caller counts on all
+ * that reads the frame having ended. */
+static gconstpointer
+collect (CfTask *task, GError **error)
+{
+  if (((CfMotionTask *) task)->plan.columns == 0 &&
+      !cf_stream_finish (CF_TASK_STREAM (task), error))
+    return NULL;
+  return cf_motion_collect (task, error);
+}
+
 const CfImplementation cf_motion_cuda = {
   .configure = configure,
   .paths = { { "general", .launch = run } },
-  .collect = cf_motion_collect,
+  .collect = collect,
 };
