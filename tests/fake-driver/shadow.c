@@ -103,9 +103,13 @@ gconstpointer
 __wrap_cf_backend_collect (
     CfBackend *backend, const CfOperation *operation, GError **error)
 {
-  CfBackend *shadow = find_shadow (backend);
+  /* An operation may collect another's results. Its shadow does so too, and
+   * results can be collected only once. */
+  static _Thread_local int depth;
+  CfBackend *shadow = depth++ == 0 ? find_shadow (backend) : NULL;
   gconstpointer results = __real_cf_backend_collect (backend, operation, error);
 
+  depth--;
   return results && shadow
       ? __real_cf_backend_collect (shadow, operation, error)
       : results;
