@@ -7,7 +7,7 @@
 /* No decoder's blocks fit this size, so their frames are padded. */
 #define SOURCE \
   "videotestsrc num-buffers=%d pattern=ball foreground-color=0xffe04020 " \
-  "background-color=0xff2060a0 ! " I420 ",width=200,height=114,framerate=25/1"
+  "background-color=0xff2060a0 ! " I420 ",width=120,height=66,framerate=25/1"
 #define LOSSLESS_H264 "x264enc pass=quant quantizer=0 threads=1 ! avdec_h264"
 #define LOOKAHEAD_H264 \
   "x264enc pass=qual quantizer=1 qp-min=1 bitrate=50000 threads=1 ! " \
@@ -141,7 +141,7 @@ TEST_EACH (test_pixels_and_peak_frames, neighbours, all_neighbours)
 
   for (int i = 0; i < N_FILTERS; i++) {
     Peaks peaks = play (all_filters[i], &neighbours);
-    gboolean passes = all_models[i]->measure || all_models[i]->passes_frames;
+    gboolean passes = model_is_analyser (all_models[i]);
     Peaks limit = passes ? passing : copying;
 
     fail_if (peaks.inputs > limit.inputs + slack ||

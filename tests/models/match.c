@@ -21,6 +21,34 @@ find_features (const char *element, const RefPicture *in)
       max_features, cf_match_get_pattern ());
 }
 
+static gboolean
+is_in_zone (int x, int y)
+{
+  CfRect zone = model_zone.bounds;
+
+  return x >= zone.x && x < zone.x + zone.width && y >= zone.y &&
+      y < zone.y + zone.height;
+}
+
+static GstStructure *
+measure_zone (const GArray *features, const GArray *matches)
+{
+  int n_features = 0, n_matches = 0;
+
+  for (guint i = 0; i < features->len; i++) {
+    const RefFeature *feature = &g_array_index (features, RefFeature, i);
+
+    n_features += is_in_zone (feature->x, feature->y);
+  }
+  for (guint i = 0; matches && i < matches->len; i++) {
+    const CfMatchPair *pair = &g_array_index (matches, CfMatchPair, i);
+
+    n_matches += is_in_zone (pair->to.x, pair->to.y);
+  }
+  return gst_structure_new ("zone", "features", G_TYPE_INT, n_features,
+      "matches", G_TYPE_INT, n_matches, "inliers", G_TYPE_INT, 0, NULL);
+}
+
 static GstStructure *
 measure (const char *element, const RefPicture *in, const RefPicture *previous)
 {
@@ -36,6 +64,7 @@ measure (const char *element, const RefPicture *in, const RefPicture *previous)
 
   gst_structure_take_value (
       fields, "points", g_value_init (&points, GST_TYPE_ARRAY));
+  model_add_zone (element, fields, measure_zone (features, matches));
   return fields;
 }
 
@@ -45,6 +74,8 @@ make_up (Draft *draft)
   draft_choose (draft, "threshold", "20 1 60");
   draft_set (
       draft, "max-features=%d", random_int (draft->random, 1, MAX_FEATURES));
+  if (draft->with_options)
+    draft_add_zone (draft);
 }
 
 const Model model_match = { "cudamatch", "cudamatch", filter, measure,

@@ -107,6 +107,15 @@ measure (const char *element, const RefPicture *in, const RefPicture *previous)
   gst_structure_set (fields, "width", G_TYPE_INT, info->width, "height",
       G_TYPE_INT, info->height, "depth", G_TYPE_INT, info->finfo->depth[0],
       NULL);
+
+  CfRect zone = model_zone.bounds;
+  if (zone.x + zone.width <= info->width &&
+      zone.y + zone.height <= info->height && model_text (element, "zones")) {
+    memset (inside, 0, (gsize) info->width * info->height);
+    ref_mark_rect (inside, info, zone);
+    model_add_zone (
+        element, fields, model_minmax_area (element, in, previous, inside));
+  }
   return fields;
 }
 
@@ -116,6 +125,8 @@ make_up (Draft *draft)
   const GstVideoInfo *info = &draft->info;
   GRand *random = draft->random;
 
+  if (draft->is_tensor)
+    return;
   draft_choose (draft, "overlay", info->finfo ? MODEL_BOOLEAN : "true");
   if (info->finfo && one_in (random, 2)) {
     int x = random_int (random, 0, info->width - 1);
@@ -134,6 +145,7 @@ make_up (Draft *draft)
     draft_set (draft, "bright-threshold=%d change-threshold=9 sharpness=true",
         random_int (random, 0, 255));
     draft_choose (draft, "histogram-bins", "0 7 64");
+    draft_add_zone (draft);
     draft->measures_change = TRUE;
   }
 }

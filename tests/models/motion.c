@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "tests/reference/gray.h"
+#include "tests/reference/motion.h"
 #include "tests/support/model.h"
 
 /* A mask depends on all the frames before. */
@@ -11,16 +11,54 @@ filter (const char *element, ModelFrame *frame)
       : ref_picture_copy (frame->in);
 }
 
-/* So do its results, which therefore stay out of a chain's frames and messages.
- * An alarm that is never raised keeps it at work. */
+static GstStructure *
+follow (const char *element, const RefPicture *in, GstClockTime elapsed,
+    gpointer *memory)
+{
+  const GstVideoInfo *info = &in->info;
+  CfRect frame = { 0, 0, info->width, info->height };
+  CfArea areas[] = { { frame, frame.width * frame.height, &frame, 1 },
+    model_zone };
+  CfMotionParams params = {
+    .threshold = model_number (element, "threshold", 20),
+    .min_area = model_number (element, "min-area", 0),
+    .history = model_number (element, "history", 10) * 1000,
+    .elapsed = *memory ? elapsed / GST_MSECOND : 0,
+    .restarts = !*memory,
+    .areas = areas,
+    .n_areas = model_text (element, "zones") ? 2 : 1,
+  };
+
+  if (!*memory)
+    *memory = ref_motion_new (info->width, info->height);
+
+  CfMotion *motion = ref_motion (*memory, in, &params);
+  GstStructure *fields =
+      model_list_blobs ("cudamotion", info, &motion->things, motion->cell_size);
+
+  gst_structure_set (fields, "moving-fraction", G_TYPE_DOUBLE,
+      (double) motion->moving[0] / areas[0].n_pixels, "scene-change",
+      G_TYPE_BOOLEAN, motion->scene_changed, NULL);
+  model_add_zone (element, fields,
+      gst_structure_new ("zone", "count", G_TYPE_INT,
+          motion->things.zone_counts[0], "moving-fraction", G_TYPE_DOUBLE,
+          (double) motion->moving[1] / areas[1].n_pixels, NULL));
+  g_free (motion);
+  return fields;
+}
+
 static void
 make_up (Draft *draft)
 {
   draft_choose (draft, "threshold", "20 5 60");
-  draft_choose (draft, "history", "10 0.1");
-  draft_set (draft,
-      "post-messages=false attach-meta=false alarms=never,field=count,below=0");
+  draft_choose (draft, "history", "10 0.125");
+  draft_choose (draft, "min-area", "0 1 32");
+  /* Or cudaoverlay would draw other boxes each time that a frame comes. */
+  draft_set (draft, "attach-meta=false");
+  if (draft->with_options)
+    draft_add_zone (draft);
 }
 
 const Model model_motion = { "cudamotion", "cudamotion", filter,
-  .make_up = make_up, .passes_frames = TRUE };
+  .make_up = make_up, .follow = follow,
+  .forget = (GDestroyNotify) ref_motion_free };

@@ -3,7 +3,6 @@
 #include "tests/support/model.h"
 #include "tests/support/pictures.h"
 
-#define METHODS "linear nearest area cubic lanczos"
 #define DIRECTIONS "identity horiz vert 180 ul-lr 90l 90r ur-ll"
 #define PALETTES "none inferno turbo viridis black-hot"
 
@@ -48,7 +47,7 @@ filter (const char *element, ModelFrame *frame)
   CfConvertParams all = read_framing (element, &in->info, out);
   CfScaleParams params = {
     .picture = all.scale.picture,
-    .method = model_choice (element, "method", METHODS),
+    .method = model_choice (element, "method", MODEL_SCALE_METHODS),
     .gain = model_number (element, "gain", 1),
     .offset = model_number (element, "offset", 0),
     .gain_map = factors ? &map : NULL,
@@ -134,7 +133,7 @@ make_up (Draft *draft)
   draft->region_is_intact = FALSE;
 
   draft_set (draft, "add-borders=false");
-  draft_choose (draft, "method", METHODS);
+  draft_choose (draft, "method", MODEL_SCALE_METHODS);
   draft_choose (draft, "gain", "1 1 1 0.125 0.5 1.5");
   if (one_in (draft->random, 3))
     draft_set (draft, "offset=%d", random_int (draft->random, -20, 20));

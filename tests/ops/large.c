@@ -496,7 +496,8 @@ check_match (void)
   return report ("match", NULL);
 }
 
-/* Paints the last 8 by 8 cells of the input black, so it comes last. */
+/* Paints the last 8 by 8 cells of the input black, so it comes after the
+ * others. */
 static gboolean
 check_motion (void)
 {
@@ -588,7 +589,6 @@ main (int argc, char **argv)
   right &= check_blobs ("spiral blob", scene_draw_thin_spiral, 8, 1);
   right &= check_blobs ("parts", scene_draw_parts, 8, 386);
   right &= check_motion ();
-
   right &= check_tensorstats ();
 
   if (memory != host)

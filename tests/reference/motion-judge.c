@@ -46,7 +46,7 @@ change (const Cell *cell, int c)
 static void
 measure_exposure (RefWatcher *motion)
 {
-  static Sample contrast, noise[3], tint[3], band[9];
+  Sample contrast, noise[3], tint[3], band[9];
   const Cell *probes[N_PROBES];
   int n_probes = 0;
 

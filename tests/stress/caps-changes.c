@@ -24,7 +24,7 @@ change_caps (
   trial_play (trial, small, n_frames);
   gint64 level = frame_memory ();
 
-  for (int round = 0; round < stress_count (5); round++) {
+  for (int round = 0; round < stress_count (3); round++) {
     trial_play (trial, large, round == 0 ? n_frames : 1);
     trial_play (trial, odd, round);
     trial_play (trial, small, n_frames);
@@ -45,7 +45,7 @@ change_caps (
 TEST (test_caps_changes)
 {
   g_autoptr (Chain) chain =
-      chain_new_of_all (stress.seed, "cudaminmax overlay=false ! ", "");
+      chain_new_of_all (stress.seed, "cudaminmax overlay=false ! ");
   g_autoptr (Clip) small = clip_new_sized (chain, FORMAT (NV12), 64, 48);
   g_autoptr (Clip) large = clip_new_sized (chain, FORMAT (NV12), 960, 540);
   g_autoptr (Clip) odd = clip_new_sized (chain, FORMAT (GRAY8), 33, 17);

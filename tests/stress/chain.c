@@ -7,6 +7,7 @@
 #include <glib/gstdio.h>
 
 #define CROP_MARGINS 4
+#define MEASURED_TENSOR "cudatensor ! cudaminmax"
 
 const CfRect chain_region = { 3, 2, 25, 13 };
 
@@ -92,14 +93,23 @@ chain_new (guint32 seed, const char *line)
 }
 
 Chain *
-chain_new_of_all (guint32 seed, const char *before, const char *between)
+chain_new_of_all (guint32 seed, const char *before)
 {
   g_autoptr (GString) line = g_string_new (before);
 
-  g_string_append (line, all_models[0]->name);
-  for (int i = 1; i < N_FILTERS; i++)
-    g_string_append_printf (line, " ! %s%s", between, all_models[i]->name);
-  return chain_new (seed, line->str);
+  for (int i = 0; i < N_FILTERS; i++)
+    g_string_append_printf (line, "%s ! ", all_models[i]->name);
+  return chain_new (seed, g_string_append (line, MEASURED_TENSOR)->str);
+}
+
+Chain *
+chain_new_of_one (guint32 seed, int element)
+{
+  if (element == N_FILTERS)
+    return chain_new (seed, MEASURED_TENSOR);
+  if (element == FILTER_overlay)
+    return chain_new (seed, "cudaminmax ! cudaoverlay show=regions+zones");
+  return chain_new (seed, all_models[element]->name);
 }
 
 /* At odd sizes, GStreamer's filters leave some samples unwritten. */
@@ -178,6 +188,13 @@ chain_new_random (guint32 seed, GstVideoInfo *info)
     }
     if (chain->n_stages == length)
       ours->cuda_memory = fits_cuda_memory (&draft.info) && one_in (random, 2);
+  }
+
+  if (one_in (random, 4)) {
+    draft.with_options = one_in (random, 2);
+    make_up (append (chain, g_strdup (model_tensor.name)), &draft);
+    if (one_in (random, 2))
+      append (chain, g_strdup (model_minmax.name));
   }
   return chain;
 }

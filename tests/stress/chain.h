@@ -31,9 +31,12 @@ Chain *chain_new_plain (const char *line);
 /* The same, but ours get random settings, with every option on, which
  * those in @line override. It takes any frame that holds chain_region. */
 Chain *chain_new (guint32 seed, const char *line);
-/* The same for all of ours, with @before them and @between each two. Both are
- * empty or end in "! ". */
-Chain *chain_new_of_all (guint32 seed, const char *before, const char *between);
+/* The same for all of ours after @before, which is empty or ends in "! ". The
+ * last ones make a tensor, and measure it. */
+Chain *chain_new_of_all (guint32 seed, const char *before);
+/* The same for one of ours, from 0 to N_ELEMENTS, with what gives it work. */
+Chain *chain_new_of_one (guint32 seed, int element);
+#define N_ELEMENTS (N_FILTERS + 1)
 
 /* Random elements too, for the random input that it describes in @info. */
 Chain *chain_new_random (guint32 seed, GstVideoInfo *info);

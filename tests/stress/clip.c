@@ -45,17 +45,25 @@ check_frame (Clip *clip, int index, const Trial *trial, GPtrArray *const *taps)
     /* What has no model only has to repeat itself. */
     g_autoptr (RefPicture) expected =
         model_filter (stage->model, stage->element, &given);
-    g_autofree char *wrong =
-        expected ? ref_picture_compare (expected, out, given.tolerance) : NULL;
+    g_autofree char *wrong = NULL;
 
+    if (expected)
+      wrong = ref_picture_compare (expected, out, given.tolerance);
+    else if (stage->model->judge)
+      wrong = stage->model->judge (stage->element, &given, out);
     if (wrong) {
       trial_fail (trial, "stage %d, frame %d: %s", i, index, wrong);
       return;
     }
-    if (stage->model->measure) {
+    if (i > 0 && stage[-1].model == &model_tensor) {
+      frame->results[i][0] = model_minmax_tensor (stage[-1].element, in);
+      frame->results[i][1] = gst_structure_copy (frame->results[i][0]);
+    } else if (stage->model->measure) {
       frame->results[i][0] =
           stage->model->measure (stage->element, in, previous);
       frame->results[i][1] = stage->model->measure (stage->element, in, NULL);
+    } else if (stage->model->follow) {
+      frame->inputs[i] = ref_picture_copy (in);
     }
     if (stage->model == &model_minmax)
       measured = frame->results[i][0];
@@ -63,13 +71,34 @@ check_frame (Clip *clip, int index, const Trial *trial, GPtrArray *const *taps)
   frame->out = ref_picture_copy (taps[chain->n_stages]->pdata[index]);
 }
 
+/* The second frame is the first with a thing before it, for cudamotion. */
+static RefPicture *
+draw_frame (const GstVideoInfo *info, guint32 seed, int index)
+{
+  static const RefPattern patterns[CLIP_FRAMES] = { REF_PATTERN_NARROW,
+    REF_PATTERN_NARROW, REF_PATTERN_RANDOM, REF_PATTERN_EXTREMES,
+    REF_PATTERN_RANDOM };
+  RefPicture *picture = ref_picture_new (info);
+  gboolean has_thing = index == 1;
+
+  ref_picture_fill (
+      picture, patterns[index], seed * CLIP_FRAMES + index - has_thing);
+  for (int c = 0; has_thing && c < picture->n_components; c++) {
+    const RefComponent *component = &picture->component[c];
+    int top_bit = (ref_component_max_code (picture, c) + 1) / 2;
+
+    for (int y = component->height / 4; y <= component->height / 2; y++) {
+      for (int x = component->width / 4; x <= component->width / 2; x++)
+        REF_CODE (picture, c, x, y) ^= top_bit;
+    }
+  }
+  return picture;
+}
+
 Clip *
 clip_new (const Chain *chain, const GstVideoInfo *info, guint32 seed,
     const char *backend)
 {
-  static const RefPattern patterns[CLIP_FRAMES] = { REF_PATTERN_RANDOM,
-    REF_PATTERN_NARROW, REF_PATTERN_RANDOM, REF_PATTERN_EXTREMES,
-    REF_PATTERN_RANDOM };
   g_autoptr (Trial) trial =
       trial_new (chain, (TrialSetup){ .backend = backend, .seed = seed });
   GPtrArray *taps[CHAIN_MAX_STAGES + 1] = { g_ptr_array_new () };
@@ -79,8 +108,7 @@ clip_new (const Chain *chain, const GstVideoInfo *info, guint32 seed,
   for (int i = 0; i < CLIP_FRAMES; i++) {
     ClipFrame *frame = &clip->frames[i];
 
-    frame->in = ref_picture_new (info);
-    ref_picture_fill (frame->in, patterns[i], seed * CLIP_FRAMES + i);
+    frame->in = draw_frame (info, seed, i);
     g_ptr_array_add (taps[0], frame->in);
   }
   for (int i = 0; i < chain->n_stages; i++)
@@ -112,6 +140,8 @@ clip_free (Clip *clip)
   for (int i = 0; i < CLIP_FRAMES; i++) {
     ref_picture_free (clip->frames[i].in);
     g_clear_pointer (&clip->frames[i].out, ref_picture_free);
+    for (int k = 0; k < CHAIN_MAX_STAGES; k++)
+      g_clear_pointer (&clip->frames[i].inputs[k], ref_picture_free);
     for (int k = 0; k < 2 * CHAIN_MAX_STAGES; k++)
       gst_clear_structure (&clip->frames[i].results[k / 2][k % 2]);
   }

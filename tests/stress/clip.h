@@ -17,6 +17,8 @@ typedef struct {
   RefPicture *out; /* NULL until the first run is checked */
   /* Of each analyser: in mid-stream, and as the first frame after new caps. */
   GstStructure *results[CHAIN_MAX_STAGES][2];
+  /* Of each whose results depend on more frames, to be followed in the run. */
+  RefPicture *inputs[CHAIN_MAX_STAGES];
 } ClipFrame;
 
 typedef struct {

@@ -5,14 +5,22 @@
 #include "tests/stress/stress.h"
 #include "tests/stress/trial.h"
 
+/* Patterns for the names of functions. The base class makes the other calls in
+ * the same way for every element and route. */
+#define ALL_CALLS "."
+#define CALLS_OF_OPERATIONS "Func|Launch|Alloc|Memcpy|Memset|EventQuery"
+#define CALLS_OF_ROUTES "Launch|Memcpy|EventRecord|WaitEvent"
+
 typedef struct {
-  const Chain *chain;
-  const Clip *clip;
+  Chain *chain;
+  Clip *clip;
   SourceKind source;
   int n_frames;
+  const char *functions; /* that are made to fail */
 } Scenario;
 
 typedef struct {
+  const Scenario *scenario;
   int function, occurrence;
 } Fault;
 
@@ -23,16 +31,18 @@ new_trial (const Scenario *scenario)
       scenario->chain, (TrialSetup){ .source = scenario->source });
 }
 
-/* Makes the plugin free all it has. Returns the armed function's calls. */
-static int
+/* Makes the plugin free all it has. */
+static void
 tear_down (Trial *trial)
 {
   trial_free (trial);
   card_renew ();
+}
 
-  int calls = spy_calls_since_armed ();
-  spy_disarm ();
-  return calls;
+static gboolean
+was_reached (Fault fault)
+{
+  return spy_calls_since_armed (fault.function) >= fault.occurrence;
 }
 
 /* Returns what is wrong with how a stopped trial took a failure, or NULL. */
@@ -55,8 +65,9 @@ check_one_error (const Trial *trial, const char *call, const char *cause)
 
 /* Returns whether the call was reached, which may depend on threads. */
 static gboolean
-inject (const Scenario *scenario, Fault fault)
+inject (Fault fault)
 {
+  const Scenario *scenario = fault.scenario;
   const char *call = spy_function_name (fault.function);
   SpyBooks before = spy_read ();
   Trial *trial = new_trial (scenario);
@@ -66,7 +77,7 @@ inject (const Scenario *scenario, Fault fault)
   trial_start (trial);
   trial_play (trial, scenario->clip, scenario->n_frames);
   trial_end (trial);
-  gboolean while_streaming = spy_calls_since_armed () >= fault.occurrence;
+  gboolean while_streaming = was_reached (fault);
   trial_stop (trial);
 
   /* After EOS, all calls are clean-up, and need not be reported. */
@@ -76,13 +87,15 @@ inject (const Scenario *scenario, Fault fault)
   else
     wrong = check_one_error (trial, call, SPY_CAUSE);
   if (wrong)
-    stress_fail ("call %d of %s: %s", fault.occurrence, call, wrong);
+    trial_fail (trial, "call %d of %s: %s", fault.occurrence, call, wrong);
 
-  if (spy_calls_since_armed () >= fault.occurrence &&
-      !trial_run (trial, scenario->clip, 2))
+  if (was_reached (fault) && !trial_run (trial, scenario->clip, 2))
     stress_fail ("call %d of %s spoils the next start", fault.occurrence, call);
 
-  gboolean reached = tear_down (trial) >= fault.occurrence;
+  tear_down (trial);
+  gboolean reached = was_reached (fault);
+  spy_disarm ();
+
   SpyBooks after = spy_read ();
   if (after.objects != before.objects ||
       after.pushed_contexts != before.pushed_contexts) {
@@ -93,88 +106,103 @@ inject (const Scenario *scenario, Fault fault)
   return reached;
 }
 
-static int
-count_calls (const Scenario *scenario, int function)
+/* Leaves the counts in the spy. */
+static void
+count_calls (const Scenario *scenario)
 {
   Trial *trial = new_trial (scenario);
 
-  spy_arm (function, 0);
+  /* While this one is armed, no count depends on the card's speed. */
+  spy_arm (spy_find_function ("cuEventQuery"), 0);
   trial_run (trial, scenario->clip, scenario->n_frames);
-  return tear_down (trial);
+  tear_down (trial);
 }
 
-/* The first call of each function, then the others in random order, so that a
- * run that is cut short still covers all functions and all phases. */
+/* Starts with the first call of each function and the first launch of each
+ * scenario, @n_first in all. The others are in random order, so that a run that
+ * is cut short still covers all phases. */
 static GArray *
-list_faults (const Scenario *scenario)
+list_faults (const Scenario *scenarios, int n_scenarios, guint *n_first)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (stress.seed);
   GArray *faults = g_array_new (FALSE, FALSE, sizeof (Fault));
-  g_autoptr (GString) unused = g_string_new (NULL);
-  guint n_first = 0;
+  guint64 listed = 0; /* a bit for each function */
 
-  for (int function = 0; spy_function_name (function); function++) {
-    int calls = count_calls (scenario, function);
+  for (const Scenario *scenario = scenarios; scenario < scenarios + n_scenarios;
+       scenario++) {
+    count_calls (scenario);
+    listed &= ~(1ULL << spy_find_function ("cuLaunchKernelEx"));
 
-    if (calls == 0)
-      g_string_append_printf (unused, " %s", spy_function_name (function));
-    for (Fault fault = { function, 1 }; fault.occurrence <= calls;
-         fault.occurrence++) {
-      guint place = fault.occurrence == 1
-          ? n_first++
-          : (guint) g_rand_int_range (random, n_first, faults->len + 1);
+    for (int function = 0; spy_function_name (function); function++) {
+      if (!g_regex_match_simple (
+              scenario->functions, spy_function_name (function), 0, 0))
+        continue;
+      for (Fault fault = { scenario, function, 1 }; was_reached (fault);
+           fault.occurrence++) {
+        guint place = listed >> function & 1
+            ? (guint) g_rand_int_range (random, *n_first, faults->len + 1)
+            : (*n_first)++;
 
-      g_array_insert_val (faults, place, fault);
+        g_array_insert_val (faults, place, fault);
+        listed |= 1ULL << function;
+      }
     }
+    spy_disarm ();
   }
-  g_print ("Never called here:%s\n", unused->str);
   return faults;
 }
 
+/* Takes their chains and clips. */
 static void
-inject_on_clip (
-    const Chain *chain, const Clip *clip, SourceKind source, int frames)
+inject_all (const Scenario *scenarios, int n_scenarios)
 {
-  const Scenario scenario = { chain, clip, source, frames };
-  g_autoptr (GArray) faults = list_faults (&scenario);
-  guint most = stress_count (G_MAXINT), injected = 0;
+  guint n_first = 0, injected = 0;
+  g_autoptr (GArray) faults = list_faults (scenarios, n_scenarios, &n_first);
 
-  for (guint i = 0; i < MIN (faults->len, most); i++) {
+  for (guint i = 0; i < MIN (faults->len, (guint) stress_count (G_MAXINT)) &&
+       (i < n_first || !stress_out_of_time ());
+       i++) {
     Fault fault = g_array_index (faults, Fault, i);
 
-    if (fault.occurrence > 1 && stress_out_of_time ())
-      break;
     g_debug (
         "call %d of %s", fault.occurrence, spy_function_name (fault.function));
-    injected += inject (&scenario, fault);
+    injected += inject (fault);
   }
   g_print ("%u faults injected, of %u calls\n", injected, faults->len);
   if (injected == 0)
     stress_fail ("no fault was injected");
+
+  for (int i = 0; i < n_scenarios; i++) {
+    clip_free (scenarios[i].clip);
+    chain_free (scenarios[i].chain);
+  }
 }
 
 /* Takes @chain. */
-static void
-inject_all (Chain *chain, GstVideoFormat format, SourceKind source, int frames)
+static Scenario
+small_scenario (
+    Chain *chain, GstVideoFormat format, SourceKind source, int n_frames)
 {
-  g_autoptr (Clip) clip = clip_new_sized (chain, format, 96, 64);
-
-  inject_on_clip (chain, clip, source, frames);
-  chain_free (chain);
+  return (Scenario){ chain, clip_new_sized (chain, format, 96, 64), source,
+    n_frames, ALL_CALLS };
 }
 
 TEST (test_faults_own_pool)
 {
-  inject_all (
-      chain_new_of_all (stress.seed, "cudaminmax ! cudarescale ! queue ! ", ""),
+  Scenario scenario = small_scenario (
+      chain_new (stress.seed, "cudaminmax ! cudarescale ! queue ! cudabox"),
       FORMAT (RGBA), SOURCE_OFFERED_POOL, 3);
+
+  inject_all (&scenario, 1);
 }
 
 TEST (test_faults_foreign_memory)
 {
-  inject_all (
+  Scenario scenario = small_scenario (
       chain_new (stress.seed, "cudaminmax overlay=false ! tee ! cudasobel"),
       FORMAT (I420), SOURCE_FOREIGN_POOL, 12);
+
+  inject_all (&scenario, 1);
 }
 
 TEST (test_faults_cuda_memory)
@@ -183,19 +211,47 @@ TEST (test_faults_cuda_memory)
       chain_new (stress.seed, "cudaminmax overlay=false ! cudabox ! cudasobel");
 
   chain->stages[0].cuda_memory = chain->stages[2].cuda_memory = TRUE;
-  inject_all (chain, FORMAT (NV12), SOURCE_CUDA_MEMORY, 3);
+
+  Scenario scenario =
+      small_scenario (chain, FORMAT (NV12), SOURCE_CUDA_MEMORY, 3);
+  inject_all (&scenario, 1);
+}
+
+/* The second frame is the first that has a history. */
+TEST (test_faults_elements)
+{
+  Scenario scenarios[N_ELEMENTS];
+
+  for (int i = 0; i < N_ELEMENTS; i++) {
+    scenarios[i] = small_scenario (chain_new_of_one (stress.seed, i),
+        FORMAT (NV12), SOURCE_OFFERED_POOL, 2);
+    scenarios[i].functions = CALLS_OF_OPERATIONS;
+  }
+  inject_all (scenarios, N_ELEMENTS);
+}
+
+static Scenario
+large_scenario (SourceKind source, int n_frames)
+{
+  Chain *chain = chain_new_plain ("cudagray");
+
+  chain->stages[0].format = FORMAT (RGBA64_LE);
+  return (Scenario){ chain,
+    clip_new_sized (chain, FORMAT (RGBA64_LE), 4096, 62), source, n_frames,
+    CALLS_OF_ROUTES };
 }
 
 /* In pinned memory, in bands, and staged by several threads. */
 TEST (test_faults_routes)
 {
-  g_autoptr (Chain) chain = chain_new_plain ("cudabox radius=1");
-  g_autoptr (Clip) large = clip_new_sized (chain, FORMAT (RGBA), 4096, 126);
+  Scenario scenarios[] = {
+    small_scenario (chain_new_plain ("cudarescale gain=2"), FORMAT (NV12),
+        SOURCE_OFFERED_POOL, 3),
+    large_scenario (SOURCE_OFFERED_POOL, 2),
+    large_scenario (SOURCE_FRESH_MEMORY, 1),
+  };
 
-  inject_all (chain_new_plain ("cudarescale gain=2"), FORMAT (NV12),
-      SOURCE_OFFERED_POOL, 3);
-  inject_on_clip (chain, large, SOURCE_OFFERED_POOL, 2);
-  inject_on_clip (chain, large, SOURCE_FRESH_MEMORY, 1);
+  inject_all (scenarios, G_N_ELEMENTS (scenarios));
 }
 
 /* Allocates all the memory that is left. */
@@ -245,7 +301,7 @@ run_on_full_card (Trial *trial, const Clip *first, const Clip *large)
 
 TEST (test_full_card)
 {
-  g_autoptr (Chain) chain = chain_new_of_all (stress.seed, "", "");
+  g_autoptr (Chain) chain = chain_new_of_all (stress.seed, "");
   g_autoptr (Clip) small = clip_new_sized (chain, FORMAT (RGBA), 64, 48);
   /* These need more than the few blocks of 2 MiB that the small ones free. */
   g_autoptr (Clip) large =
@@ -263,12 +319,9 @@ TEST (test_full_card)
 TEST (test_unloadable_kernels)
 {
   g_autoptr (Rig) rig = rig_prepare ("cudabox", NULL);
-  int function = 0;
 
-  while (!g_str_equal (spy_function_name (function), "cuModuleLoadData"))
-    function++;
   g_unsetenv ("GST_CUDAFILTERS_BACKEND");
-  spy_arm (function, 1);
+  spy_arm (spy_find_function ("cuModuleLoadData"), 1);
   fail_unless (rig_start (rig));
   spy_disarm ();
 

@@ -1,6 +1,6 @@
-stress_sources = files('caps-changes.c', 'chain.c', 'clip.c', 'gain-map-fuzz.c', 'huge-frame.c',
-  'limits.c', 'lists-fuzz.c', 'main.c', 'random-chains.c', 'soak.c', 'spy.c', 'steady-state.c',
-  'trial.c', 'usage.c')
+stress_sources = files('caps-changes.c', 'chain.c', 'clip.c', 'gain-map-fuzz.c', 'history.c',
+  'huge-frame.c', 'limits.c', 'lists-fuzz.c', 'main.c', 'random-chains.c', 'soak.c', 'spy.c',
+  'steady-state.c', 'trial.c', 'usage.c')
 stress_deps = [plugin_core_dep, support_dep]
 
 if have_cuda
@@ -15,7 +15,8 @@ endif
 stress = executable('stress', stress_sources, dependencies: stress_deps)
 
 everywhere = ['caps-changes', 'random-chains', 'soak', 'steady-state']
-faults = ['faults-cuda-memory', 'faults-foreign-memory', 'faults-own-pool', 'faults-routes']
+faults = ['faults-cuda-memory', 'faults-elements', 'faults-foreign-memory', 'faults-own-pool',
+  'faults-routes']
 on_any_driver = everywhere + faults + ['branches', 'full-card', 'routes', 'unloadable-kernels',
   'zones-cost']
 stress_tests = {
@@ -25,15 +26,13 @@ stress_tests = {
   'fake': on_any_driver + ['oversized-caps'],
 }
 
-# A card is slow to start on, and a chain of all elements to negotiate, so there
-# the faults are a sample. Without these arguments every call fails once.
-counts = {'faults-own-pool': 100}
-counts += not sanitized ? {} : {'caps-changes': 2, 'lists-fuzz': 1000, 'random-chains': 60,
-  'soak': 600}
+counts = not sanitized ? {} : {'caps-changes': 2, 'faults-elements': 100, 'lists-fuzz': 1000,
+  'random-chains': 60, 'soak': 600}
 large_tests = ['faults-own-pool', 'faults-routes', 'huge-frame', 'soak']
 foreach target, setup : targets
   foreach name : stress_tests[target]
     sample = name in counts ? ['--count=@0@'.format(counts[name])] : []
+    # A card is slow to start on, so there the faults are a sample.
     sample += target == 'cuda' and name in faults ? ['--seconds=8'] : []
     test('@0@ (@1@)'.format(name, target), stress, args: [setup['backend'], name] + sample,
       is_parallel: target != 'cuda' or name not in ['busy-card', 'full-card'],

@@ -1,37 +1,47 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Many cameras at once, with restarts and caps changes. Every frame is checked,
- * and no lap may leave the process holding more than the first ones did. */
+/* Many cameras at once: first in laps of restarts and caps changes, and then in
+ * one long run. Every frame and result is checked, and the process must not
+ * come to hold more than it did after warming up. */
 #include "tests/stress/stress.h"
 #include "tests/stress/trial.h"
 #include "tests/stress/usage.h"
 
 #define N_CAMERAS 32
-#define N_LAPS 10
-#define WARM_UP_LAPS 2
-#define STARTS_PER_LAP 2
+#define N_LAPS 6
+#define N_STRETCHES 10 /* of the long run */
+#define WARM_UP 2 /* laps, and stretches */
 #define N_CLIPS 3
-/* Only one makes its own context, as that is slow. It has the chain of all. */
-#define LONE_CAMERA 6
+/* Only one makes its own context in the laps, as that is slow. */
+#define LONE_CAMERA 1
 
 typedef struct {
   Chain *chain;
   Clip *clips[N_CLIPS];
-  int index, frames_per_clip;
-  gint64 frames;
+  int index, n_starts;
+  Trial *trial; /* of the long run */
+  int frames_per_stretch;
 } Camera;
+
+/* Mostly short, so that the time goes into frames. */
+static Chain *
+new_chain (int index)
+{
+  static const char *const lines[] = { "cudagray ! queue ! cudabox",
+    "cudaminmax overlay=false",
+    "cudaminmax overlay=false ! tee ! cudaminmax ! cudasobel" };
+  guint32 seed = stress.seed + index;
+  int kind = index % (N_ELEMENTS + G_N_ELEMENTS (lines));
+
+  if (index == N_CAMERAS - 1)
+    return chain_new_of_all (seed, "cudaminmax ! queue ! ");
+  return kind < N_ELEMENTS ? chain_new_of_one (seed, kind)
+                           : chain_new (seed, lines[kind - N_ELEMENTS]);
+}
 
 static void
 camera_init (Camera *camera, int index)
 {
-  /* Mostly short, so that the time goes into frames. */
-  static const char *const lines[] = { "cudasobel",
-    "cudagray ! queue ! cudabox", "cudaminmax overlay=false", "cudarescale",
-    "cudaminmax overlay=false ! tee ! cudaminmax ! cudasobel", "cudabox" };
-  gsize line = index % (G_N_ELEMENTS (lines) + 1);
-  const int plays = N_CAMERAS * N_LAPS * STARTS_PER_LAP * N_CLIPS;
-  Chain *chain = line < G_N_ELEMENTS (lines)
-      ? chain_new (stress.seed + index, lines[line])
-      : chain_new_of_all (stress.seed + index, "cudaminmax ! queue ! ", "");
+  Chain *chain = new_chain (index);
 
   *camera = (Camera){
     .chain = chain,
@@ -39,8 +49,20 @@ camera_init (Camera *camera, int index)
         clip_new_sized (chain, FORMAT (RGBA), 34 + 2 * index, 18),
         clip_new_sized (chain, FORMAT (YUY2), 48, 32) },
     .index = index,
-    .frames_per_clip = (stress_count (10000) - 1) / plays + 1,
   };
+}
+
+/* A longer chain gets fewer, so that all end at about the same time. */
+static void
+share_out_frames (Camera *cameras, int n_frames)
+{
+  double shares = 0;
+
+  for (int i = 0; i < N_CAMERAS; i++)
+    shares += 1.0 / cameras[i].chain->n_stages;
+  for (int i = 0; i < N_CAMERAS; i++)
+    cameras[i].frames_per_stretch =
+        1 + n_frames / shares / cameras[i].chain->n_stages / N_STRETCHES;
 }
 
 /* What stands before the tee changes no pixel, and what follows it draws. */
@@ -62,12 +84,32 @@ check_other_branch (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_OK;
 }
 
+static Trial *
+new_trial (const Camera *camera, gboolean own_context)
+{
+  Trial *trial =
+      trial_new (camera->chain, (TrialSetup){ .own_context = own_context });
+  g_autoptr (GstElement) branch = chain_find (trial->rig->bin, "branch", 1);
+
+  if (branch)
+    gst_pad_add_probe (branch->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
+        check_other_branch, trial, NULL);
+  return trial;
+}
+
+/* With the next kind of source. */
+static void
+start (Camera *camera, Trial *trial)
+{
+  trial->source.kind = (camera->index + camera->n_starts++) %
+      (SOURCE_CUDA_MEMORY + check_on_cuda ());
+  trial_start (trial);
+}
+
 /* Without EOS, so frames are still on their way. */
 static void
-stop_in_mid_stream (Trial *trial, const Clip *clip)
+stop_in_mid_stream (Trial *trial)
 {
-  trial_start (trial);
-  trial_play (trial, clip, 3);
   trial_stop (trial);
   if (trial->wrong || trial->errors->len > 0) {
     g_autofree char *verdict = trial_verdict (trial);
@@ -80,59 +122,122 @@ static gpointer
 run_lap (gpointer data)
 {
   Camera *camera = data;
-  g_autoptr (Trial) trial = trial_new (camera->chain,
-      (TrialSetup){ .own_context = camera->index == LONE_CAMERA });
-  g_autoptr (GstElement) branch = chain_find (trial->rig->bin, "branch", 1);
+  g_autoptr (Trial) trial = new_trial (camera, camera->index == LONE_CAMERA);
 
-  if (branch)
-    gst_pad_add_probe (branch->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
-        check_other_branch, trial, NULL);
-  for (int start = 0; start < STARTS_PER_LAP; start++) {
-    trial->source.kind =
-        (camera->index + start) % (SOURCE_CUDA_MEMORY + check_on_cuda ());
-    stop_in_mid_stream (trial, camera->clips[0]);
-    trial_start (trial);
-    for (int i = 0; i < N_CLIPS; i++)
-      trial_play (trial, camera->clips[i], camera->frames_per_clip);
-    trial_finish (trial);
-    camera->frames += trial->received;
-  }
+  start (camera, trial);
+  trial_play (trial, camera->clips[0], 3);
+  stop_in_mid_stream (trial);
+
+  start (camera, trial);
+  for (int i = 0; i < N_CLIPS; i++)
+    trial_play (trial, camera->clips[i], CLIP_FRAMES);
+  trial_finish (trial);
+
+  /* So that the next lap swaps the roles of its sources. */
+  camera->n_starts++;
   return NULL;
 }
 
-/* Returns the number of frames so far. */
-static gint64
-run_all (Camera *cameras)
+static gpointer
+run_stretch (gpointer data)
+{
+  Camera *camera = data;
+  const Clip *clip = camera->clips[camera->index % N_CLIPS];
+
+  if (!camera->trial) {
+    camera->trial = new_trial (camera, FALSE);
+    /* The room stays, so the trial's own books do not grow in the run. */
+    g_ptr_array_set_size (
+        camera->trial->sent, N_STRETCHES * camera->frames_per_stretch);
+    start (camera, camera->trial);
+    trial_play (camera->trial, clip, 0);
+  }
+  trial_play_more (camera->trial, clip, camera->frames_per_stretch);
+  trial_drain (camera->trial);
+  return NULL;
+}
+
+static void
+run_all (Camera *cameras, GThreadFunc run)
 {
   GThread *threads[N_CAMERAS];
-  gint64 frames = 0;
 
   for (int i = 0; i < N_CAMERAS; i++)
-    threads[i] = g_thread_new ("camera", run_lap, &cameras[i]);
-  for (int i = 0; i < N_CAMERAS; i++) {
+    threads[i] = g_thread_new ("camera", run, &cameras[i]);
+  for (int i = 0; i < N_CAMERAS; i++)
     g_thread_join (threads[i]);
-    frames += cameras[i].frames;
+}
+
+/* Returns what the process holds without pipelines. */
+static Usage
+run_laps (Camera *cameras)
+{
+  Usage level;
+
+  for (int lap = 0; lap < N_LAPS && (lap < WARM_UP || !stress_out_of_time ());
+       lap++) {
+    g_autofree char *when = g_strdup_printf ("after lap %d", lap + 1);
+
+    run_all (cameras, run_lap);
+    if (lap < WARM_UP)
+      level = usage_read ();
+    usage_check_level (&level, when);
   }
-  return frames;
+  return level;
+}
+
+/* A pool grows whenever a queue is fuller than ever before, and a source's own
+ * memory is pinned once it has come back, either of which may happen late. */
+static Usage
+read_with_late_frames (void)
+{
+  const gint64 n_frames = N_CAMERAS, frame_bytes = 16384, frame_objects = 4;
+  Usage usage = usage_read ();
+
+  usage.plugin.objects += n_frames * frame_objects;
+  usage.plugin.device_bytes += n_frames * frame_bytes;
+  usage.plugin.pinned_bytes += n_frames * frame_bytes;
+  usage.card_bytes += n_frames * frame_bytes;
+  return usage;
+}
+
+static void
+run_long (Camera *cameras)
+{
+  Usage level;
+
+  for (int stretch = 0;
+       stretch < N_STRETCHES && (stretch == 0 || !stress_out_of_time ());
+       stretch++) {
+    guint n_frames = 0;
+
+    run_all (cameras, run_stretch);
+    for (int i = 0; i < N_CAMERAS; i++)
+      n_frames += cameras[i].trial->received;
+
+    g_autofree char *when = g_strdup_printf ("after %u frames", n_frames);
+    if (stretch < WARM_UP)
+      level = read_with_late_frames ();
+    usage_check_level (&level, when);
+  }
+
+  for (int i = 0; i < N_CAMERAS; i++) {
+    trial_finish (cameras[i].trial);
+    trial_free (cameras[i].trial);
+  }
 }
 
 TEST (test_soak)
 {
   Camera cameras[N_CAMERAS];
-  Usage level;
 
   for (int i = 0; i < N_CAMERAS; i++)
     camera_init (&cameras[i], i);
+  share_out_frames (cameras, stress_count (10000));
 
-  for (int lap = 0; lap < N_LAPS && !stress_out_of_time (); lap++) {
-    gint64 frames = run_all (cameras);
-    g_autofree char *when =
-        g_strdup_printf ("after %" G_GINT64_FORMAT " frames", frames);
-
-    if (lap < WARM_UP_LAPS)
-      level = usage_read ();
-    usage_check_level (&level, when);
-  }
+  Usage level = run_laps (cameras);
+  run_long (cameras);
+  usage_check_level (&level, "at the end");
 
   for (int i = 0; i < N_CAMERAS; i++) {
     for (int j = 0; j < N_CLIPS; j++)

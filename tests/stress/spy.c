@@ -28,7 +28,8 @@ static Function real[N_FUNCTIONS];
 static GMutex lock;
 static SpyBooks books;
 static GHashTable *sizes; /* of live memory, by address */
-static int armed_function = NO_FUNCTION, armed_occurrence, armed_calls;
+static int armed_function = NO_FUNCTION, armed_occurrence;
+static int calls[N_FUNCTIONS]; /* since a function was armed */
 
 static gboolean
 releases (int function)
@@ -135,7 +136,7 @@ intercept (int function, PARAMETERS)
 {
   g_mutex_lock (&lock);
   int armed = armed_function;
-  gboolean fails = function == armed && ++armed_calls == armed_occurrence;
+  gboolean fails = ++calls[function] == armed_occurrence && function == armed;
   /* Before the call, after which another thread may be given the address. */
   if (releases (function))
     book_release (function, a);
@@ -186,6 +187,16 @@ spy_function_name (int function)
   return names[function];
 }
 
+int
+spy_find_function (const char *name)
+{
+  int function = 0;
+
+  while (!g_str_equal (spy_function_name (function), name))
+    function++;
+  return function;
+}
+
 SpyBooks
 spy_read (void)
 {
@@ -200,16 +211,16 @@ spy_arm (int function, int occurrence)
   g_mutex_lock (&lock);
   armed_function = function;
   armed_occurrence = occurrence;
-  armed_calls = 0;
+  memset (calls, 0, sizeof calls);
   g_mutex_unlock (&lock);
 }
 
 int
-spy_calls_since_armed (void)
+spy_calls_since_armed (int function)
 {
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&lock);
 
-  return armed_calls;
+  return calls[function];
 }
 
 void

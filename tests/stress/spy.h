@@ -22,11 +22,12 @@ SpyBooks spy_read (void);
 
 /* Functions are numbered from 0; the name is NULL past the last. */
 const char *spy_function_name (int function);
+int spy_find_function (const char *name);
 /* Whether the plugin can go on as if a failed call had worked. */
 gboolean spy_function_is_optional (int function);
 
-/* Counts the calls of @function from 1, and fails the one numbered @occurrence,
- * if any, with SPY_CAUSE. */
+/* Counts the calls of each function from 1, and fails the one of @function that
+ * is numbered @occurrence, if any, with SPY_CAUSE. */
 void spy_arm (int function, int occurrence);
-int spy_calls_since_armed (void);
+int spy_calls_since_armed (int function);
 void spy_disarm (void);

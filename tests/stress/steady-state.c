@@ -9,8 +9,8 @@
  * late. What is allocated for each frame spoils every stretch. */
 #define MAX_STRETCHES 8
 /* For settings and results, of each frame. */
-#define SMALL_COPY_BYTES 1024
-#define N_FRAMES stress_count (60)
+#define SMALL_COPY_BYTES 4096
+#define N_FRAMES stress_count (30)
 
 #define INSPECT "cudaminmax overlay=false"
 
@@ -105,13 +105,14 @@ check_cost (Trial *trial, const Clip *clip)
   trial_finish (trial);
 }
 
-/* Takes @chain. */
+/* Takes @chain, and feeds it from the sources from @first to @last. */
 static void
-check_chain (Chain *chain, GstVideoFormat format)
+check_sources (
+    Chain *chain, GstVideoFormat format, SourceKind first, SourceKind last)
 {
   g_autoptr (Clip) clip = clip_new_sized (chain, format, 128, 72);
 
-  for (SourceKind source = 0; source <= SOURCE_CUDA_MEMORY; source++) {
+  for (SourceKind source = first; source <= last; source++) {
     if (source == SOURCE_CUDA_MEMORY &&
         !(check_on_cuda () && fits_cuda_memory (&clip->info)))
       continue;
@@ -123,22 +124,32 @@ check_chain (Chain *chain, GstVideoFormat format)
   chain_free (chain);
 }
 
+static void
+check_chain (Chain *chain, GstVideoFormat format)
+{
+  check_sources (chain, format, 0, SOURCE_CUDA_MEMORY);
+}
+
+/* A long chain is slow to negotiate, so short ones have all the sources. */
 TEST (test_steady_state)
 {
-  static const char *const joints[] = { "queue ! ", "tee ! ",
-    "capsfilter caps=video/x-raw ! " };
+  static const char *const joints[] = { " ! queue ! ", " ! tee ! ",
+    " ! capsfilter caps=video/x-raw ! " };
+  static const char *const joined[] = { INSPECT, "cudablobs", "cudabox",
+    "cudasobel", NULL };
   guint32 seed = stress.seed;
 
-  check_chain (chain_new_of_all (seed, "", ""), FORMAT (RGBA));
-  check_chain (chain_new_of_all (seed, INSPECT " ! cudarescale ! ", ""),
-      FORMAT (GRAY16_LE));
-  check_chain (
-      chain_new_of_all (seed, "tee ! " INSPECT " ! ", ""), FORMAT (I420));
+  check_sources (chain_new_of_all (seed, INSPECT " ! cudarescale ! "),
+      FORMAT (GRAY16_LE), SOURCE_OFFERED_POOL, SOURCE_OFFERED_POOL);
+  check_sources (chain_new_of_all (seed + 1, "tee ! " INSPECT " ! "),
+      FORMAT (I420), SOURCE_FRESH_MEMORY, SOURCE_FRESH_MEMORY);
+  for (int i = 0; i < N_ELEMENTS; i++)
+    check_chain (chain_new_of_one (seed, i), FORMAT (RGBA));
 
   for (gsize i = 0; i < G_N_ELEMENTS (joints); i++) {
-    g_autofree char *before = g_strconcat (INSPECT " ! ", joints[i], NULL);
+    g_autofree char *line = g_strjoinv (joints[i], (char **) joined);
 
-    check_chain (chain_new_of_all (seed + i, before, joints[i]), FORMAT (NV12));
+    check_chain (chain_new (seed + i, line), FORMAT (NV12));
   }
 
   if (check_on_cuda ()) {

@@ -60,14 +60,22 @@ take_measurement (Trial *trial, GstMessage *message)
   guint index = timestamp / TRIAL_FRAME_TIME;
   g_assert_cmpuint (index, <, trial->sent->len);
   const ClipFrame *frame = trial->sent->pdata[index];
+  int stage = our_stage (trial, message);
 
   trial->measurements++;
-  if (frame->out) {
-    GstStructure *const *expected = frame->results[our_stage (trial, message)];
-    g_autofree char *unlike_first = model_compare_results (expected[1], fields);
+  if (!frame->out)
+    return;
 
-    if (unlike_first)
-      note_wrong (trial, index, model_compare_results (expected[0], fields));
+  if (frame->inputs[stage]) {
+    g_autoptr (GstStructure) followed =
+        history_follow (&trial->histories[stage], &trial->chain->stages[stage],
+            GST_ELEMENT (message->src), frame->inputs[stage], TRIAL_FRAME_TIME);
+
+    if (followed)
+      note_wrong (trial, index, model_compare_results (followed, fields));
+  } else if (!model_same_results (frame->results[stage][1], fields)) {
+    note_wrong (
+        trial, index, model_compare_results (frame->results[stage][0], fields));
   }
 }
 
@@ -182,6 +190,8 @@ forget_run (Trial *trial)
 {
   g_ptr_array_set_size (trial->sent, 0);
   g_ptr_array_set_size (trial->errors, 0);
+  for (int i = 0; i < trial->chain->n_stages; i++)
+    history_clear (&trial->histories[i], &trial->chain->stages[i]);
   trial->received = trial->measurements = 0;
   trial->ended = trial->interrupted = FALSE;
   g_clear_pointer (&trial->other_error, g_free);
@@ -313,8 +323,9 @@ trial_verdict (const Trial *trial)
   guint measurements = 0;
 
   for (int i = 0; i < trial->chain->n_stages; i++)
-    measurements +=
-        trial->chain->stages[i].model->measure ? trial->sent->len : 0;
+    measurements += model_is_analyser (trial->chain->stages[i].model)
+        ? trial->sent->len
+        : 0;
 
   if (trial->wrong)
     return g_strdup (trial->wrong);

@@ -4,11 +4,12 @@
 #pragma once
 
 #include "tests/stress/clip.h"
+#include "tests/stress/history.h"
 #include "tests/support/rig.h"
 #include "tests/support/source.h"
 
 /* Frame N has N times this as its timestamp. */
-#define TRIAL_FRAME_TIME GST_MSECOND
+#define TRIAL_FRAME_TIME (40 * GST_MSECOND)
 
 typedef struct {
   const char *backend; /* NULL for the one under test */
@@ -29,6 +30,7 @@ typedef struct {
   GMutex lock;
   GCond changed;
   GPtrArray *sent; /* the ClipFrame of each buffer */
+  History histories[CHAIN_MAX_STAGES];
   guint received, measurements;
   gboolean ended, interrupted;
   GPtrArray *errors; /* text of those that our elements posted */

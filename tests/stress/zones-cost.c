@@ -27,7 +27,7 @@ count_calls (Rig *rig, const char *name)
   spy_arm (function, 0);
   play (rig);
 
-  int count = spy_calls_since_armed ();
+  int count = spy_calls_since_armed (function);
   spy_disarm ();
   return count;
 }

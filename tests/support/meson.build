@@ -1,6 +1,6 @@
 support_sources = files('bus.c', 'card.c', 'case.c', 'child.c', 'frame.c', 'matching.c',
   'model.c', 'pictures.c', 'rig.c', 'runner.c', 'scenes.c', 'source.c', 'watch.c')
-foreach element : filters
+foreach element : elements
   support_sources += files('../models' / element + '.c')
 endforeach
 

@@ -13,6 +13,9 @@
 const Model *const all_models[N_FILTERS] = { CF_FOR_EACH_FILTER (LIST_MODEL) };
 const char *all_filters[N_FILTERS];
 
+#define ZONE_NAME "part"
+const CfArea model_zone = { { 2, 1, 24, 13 }, 24 * 13, &model_zone.bounds, 1 };
+
 const char *
 model_text (const char *element, const char *name)
 {
@@ -83,6 +86,35 @@ draft_choose (Draft *draft, const char *name, const char *nicks)
 }
 
 void
+draft_add_zone (Draft *draft)
+{
+  const GstVideoInfo *info = &draft->info;
+  CfRect rect = model_zone.bounds;
+
+  if (!info->finfo ||
+      (info->width >= rect.x + rect.width &&
+          info->height >= rect.y + rect.height))
+    draft_set (draft, "zones=" ZONE_NAME ",x=%d,y=%d,width=%d,height=%d",
+        rect.x, rect.y, rect.width, rect.height);
+}
+
+void
+model_add_zone (
+    const char *element, GstStructure *fields, GstStructure *zone_fields)
+{
+  g_auto (GValue) zone = G_VALUE_INIT;
+  GValue zones = G_VALUE_INIT;
+  const char *given = model_text (element, "zones");
+
+  gst_structure_set_name (zone_fields, ZONE_NAME);
+  g_value_take_boxed (g_value_init (&zone, GST_TYPE_STRUCTURE), zone_fields);
+  if (!given || !g_str_has_prefix (given, ZONE_NAME ","))
+    return;
+  gst_value_array_append_value (g_value_init (&zones, GST_TYPE_ARRAY), &zone);
+  gst_structure_take_value (fields, "zones", &zones);
+}
+
+void
 draft_choose_gray_format (Draft *draft)
 {
   GstVideoInfo *info = &draft->info;
@@ -131,6 +163,7 @@ crop (const char *element, ModelFrame *frame)
 const Model *
 model_find (const char *element)
 {
+  static const Model *const ours[] = { CF_FOR_EACH_ELEMENT (LIST_MODEL) };
   static const Model gstreamers[] = {
     { "videoconvert", .filter = convert },
     { "videocrop", .filter = crop },
@@ -144,9 +177,9 @@ model_find (const char *element)
   };
   g_autofree char *name = g_strndup (element, strcspn (element, " ,("));
 
-  for (int i = 0; i < N_FILTERS; i++) {
-    if (g_str_equal (name, all_models[i]->name))
-      return all_models[i];
+  for (gsize i = 0; i < G_N_ELEMENTS (ours); i++) {
+    if (g_str_equal (name, ours[i]->name))
+      return ours[i];
   }
   for (gsize i = 0; i < G_N_ELEMENTS (gstreamers); i++) {
     if (g_str_equal (name, gstreamers[i].name))
@@ -198,7 +231,7 @@ model_convert (const RefPicture *in, const GstVideoInfo *out,
 RefPicture *
 model_filter (const Model *model, const char *element, ModelFrame *frame)
 {
-  RefPicture *own = model->filter (element, frame);
+  RefPicture *own = model->filter ? model->filter (element, frame) : NULL;
 
   if (!own || !frame->converts || !model->make_up ||
       (own->info.finfo == frame->out->finfo &&
@@ -298,18 +331,30 @@ same_value (const GValue *expected, const GValue *actual)
   if (G_VALUE_HOLDS_DOUBLE (expected))
     return fabs (g_value_get_double (expected) - g_value_get_double (actual)) <
         1e-9 + 1e-12 * fabs (g_value_get_double (expected));
-  return gst_value_compare (expected, actual) == GST_VALUE_EQUAL;
+  if (GST_VALUE_HOLDS_STRUCTURE (expected))
+    return model_same_results (
+        gst_value_get_structure (expected), gst_value_get_structure (actual));
+  if (!GST_VALUE_HOLDS_ARRAY (expected))
+    return gst_value_compare (expected, actual) == GST_VALUE_EQUAL;
+
+  guint length = gst_value_array_get_size (expected);
+  gboolean same = gst_value_array_get_size (actual) == length;
+  for (guint i = 0; same && i < length; i++)
+    same = same_value (gst_value_array_get_value (expected, i),
+        gst_value_array_get_value (actual, i));
+  return same;
 }
 
-char *
-model_compare_results (const GstStructure *expected, const GstStructure *actual)
+gboolean
+model_same_results (const GstStructure *expected, const GstStructure *actual)
 {
-  static const char *const unmodelled[] = { "timestamp", "stream-time",
+  static const char *const optional[] = { "timestamp", "stream-time",
     "running-time", "duration", "transform", "zones", "label" };
   int n_fields = gst_structure_n_fields (expected), n_others = 0;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (unmodelled); i++)
-    n_others += gst_structure_has_field (actual, unmodelled[i]);
+  for (gsize i = 0; i < G_N_ELEMENTS (optional); i++)
+    n_others += gst_structure_has_field (actual, optional[i]) &&
+        !gst_structure_has_field (expected, optional[i]);
 
   gboolean same = gst_structure_n_fields (actual) == n_fields + n_others;
 
@@ -319,7 +364,13 @@ model_compare_results (const GstStructure *expected, const GstStructure *actual)
     same = same_value (gst_structure_get_value (expected, name),
         gst_structure_get_value (actual, name));
   }
-  return same
+  return same;
+}
+
+char *
+model_compare_results (const GstStructure *expected, const GstStructure *actual)
+{
+  return model_same_results (expected, actual)
       ? NULL
       : gst_info_strdup_printf (
             "%" GST_PTR_FORMAT ", not %" GST_PTR_FORMAT, actual, expected);

@@ -6,6 +6,7 @@
 
 #include "config.h"
 
+#include "kernels/ops/blobs/blobs.h"
 #include "tests/reference/convert.h"
 #include "tests/support/random.h"
 
@@ -32,6 +33,7 @@ typedef struct {
   gboolean region_is_intact; /* still where the chain's source put it */
   gboolean just_measured; /* no element has changed the frame since */
   gboolean measures_change; /* an element before compares frames */
+  gboolean is_tensor; /* so only a cudaminmax without settings can follow */
   char *file; /* that the settings name, and the chain removes */
 } Draft;
 
@@ -47,12 +49,21 @@ typedef struct {
       const char *element, const RefPicture *in, const RefPicture *previous);
 
   void (*make_up) (Draft *draft);
-  /* Its busy line passes frames on as one with @measure does. */
-  gboolean passes_frames;
+
+  /* In the place of @measure, for results that depend on all earlier frames.
+   * @memory starts as NULL, and is for @forget to free. */
+  GstStructure *(*follow) (const char *element, const RefPicture *in,
+      GstClockTime elapsed, gpointer *memory);
+  GDestroyNotify forget;
+
+  /* In the place of @filter, for an output that is no picture. NULL if @out is
+   * right, else a message to free. */
+  char *(*judge) (
+      const char *element, const ModelFrame *frame, const RefPicture *out);
 } Model;
 
 #define DECLARE_MODEL(name) extern const Model model_##name;
-CF_FOR_EACH_FILTER (DECLARE_MODEL)
+CF_FOR_EACH_ELEMENT (DECLARE_MODEL)
 
 #define NUMBER_FILTER(name) FILTER_##name,
 enum {
@@ -67,6 +78,12 @@ extern const char *all_filters[N_FILTERS];
  * the few of GStreamer's that are known. */
 const Model *model_find (const char *element);
 
+static inline gboolean
+model_is_analyser (const Model *model)
+{
+  return model->measure || model->follow;
+}
+
 /* What @element, one of @model, puts out: its own picture, converted if
  * @frame says so. NULL for settings that are not modelled. */
 RefPicture *model_filter (
@@ -78,6 +95,7 @@ const char *model_text (const char *element, const char *name);
 double model_number (const char *element, const char *name, double fallback);
 int model_choice (const char *element, const char *name, const char *nicks);
 #define MODEL_BOOLEAN "false true"
+#define MODEL_SCALE_METHODS "linear nearest area cubic lanczos"
 #define MODEL_BORDERS "reflect101 replicate"
 /* Adds to @tolerance. */
 RefPicture *model_convert (const RefPicture *in, const GstVideoInfo *out,
@@ -87,6 +105,12 @@ GstVideoFormat model_gray_format (const ModelFrame *frame);
 
 void draft_set (Draft *draft, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void draft_choose (Draft *draft, const char *name, const char *nicks);
+/* Gives an analyser the one zone that is modelled, if the frame holds it. */
+void draft_add_zone (Draft *draft);
+extern const CfArea model_zone;
+/* Adds that zone's fields, if @element has it. Takes @zone_fields. */
+void model_add_zone (
+    const char *element, GstStructure *fields, GstStructure *zone_fields);
 /* Picks the input's format or its gray. */
 void draft_choose_gray_format (Draft *draft);
 
@@ -96,6 +120,8 @@ void draft_choose_gray_format (Draft *draft);
 RefPicture *model_picture (const char *line, const RefPicture *in,
     const GstVideoInfo *out, int *tolerance);
 
+gboolean model_same_results (
+    const GstStructure *expected, const GstStructure *actual);
 /* These return NULL if all is right, else a message to free. */
 char *model_compare (
     const char *line, const RefPicture *in, const RefPicture *actual);
@@ -113,6 +139,14 @@ void assert_statistics (const char *element, const RefPicture *in,
 /* What cudaminmax should find where the bytes of @inside are not zero. */
 GstStructure *model_minmax_area (const char *element, const RefPicture *in,
     const RefPicture *previous, const guint8 *inside);
+
+/* The fields of a message called @name that lists @blobs, which are measured in
+ * squares of @cell pixels. */
+GstStructure *model_list_blobs (
+    const char *name, const GstVideoInfo *info, const CfBlobs *blobs, int cell);
+
+/* What cudaminmax should find in @tensor, which @maker has put out. */
+GstStructure *model_minmax_tensor (const char *maker, const RefPicture *tensor);
 
 /* The fields of a buffer's statistics meta, or NULL. */
 const GstStructure *statistics_meta (GstBuffer *buffer);

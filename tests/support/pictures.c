@@ -137,11 +137,30 @@ picture_from_default_layout (const GstVideoInfo *info, GstBuffer *buffer)
   return ref_picture_from_buffer (info, plain);
 }
 
+static RefPicture *
+picture_from_tensor (GstBuffer *buffer)
+{
+  GstMapInfo map;
+
+  if (!gst_buffer_map (buffer, &map, GST_MAP_READ))
+    return NULL;
+
+  RefPicture *row = ref_picture_new_format (FORMAT (GRAY8), (int) map.size, 1);
+  for (gsize i = 0; i < map.size; i++)
+    row->component[0].codes[i] = map.data[i];
+  gst_buffer_unmap (buffer, &map);
+  return row;
+}
+
 RefPicture *
 picture_from_caps (GstCaps *caps, GstBuffer *buffer)
 {
   GstVideoFrame frame;
   GstVideoInfo info;
+
+  if (gst_structure_has_name (
+          gst_caps_get_structure (caps, 0), "other/tensors"))
+    return picture_from_tensor (buffer);
 
   g_assert_true (gst_video_info_from_caps (&info, caps));
   if (!gst_video_frame_map (&frame, &info, buffer, GST_MAP_READ))

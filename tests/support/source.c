@@ -61,7 +61,7 @@ source_negotiate (Source *source, const GstVideoInfo *info)
   gst_buffer_pool_config_set_params (
       config, caps, size, min_buffers, max_buffers);
   gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_VIDEO_META);
-  if (source->kind == SOURCE_FOREIGN_POOL) {
+  if (source->kind != SOURCE_CUDA_MEMORY) {
     gst_buffer_pool_config_add_option (
         config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT);
     gst_buffer_pool_config_set_video_alignment (config, &source->padding);

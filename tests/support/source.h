@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct {
   SourceKind kind;
-  GstVideoAlignment padding; /* of a foreign pool */
+  GstVideoAlignment padding; /* of a pool, but for CUDAMemory */
   GstPad *pad;
   GstVideoInfo info;
   GstBufferPool *pool;
