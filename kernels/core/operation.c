@@ -78,6 +78,9 @@ choose_threads (CfTask *task)
       ? task->backend->n_threads
       : cf_threads_for (per_pixel * count_pixels (&task->call));
   task->n_slices = task->n_threads;
+  if (task->n_threads > 1)
+    task->n_slices *= MAX (task->implementation->slices_per_thread, 1);
+  task->row_multiple = 2;
 }
 
 gboolean
@@ -116,27 +119,27 @@ cf_task_slice_scratch (const CfTask *task, int index)
   return (guint8 *) task->slices.data + index * align_size (task->slice_bytes);
 }
 
-typedef struct {
-  const CfTask *task;
-  CfSliceFunc func;
-} Pass;
+int
+cf_task_slice_top (const CfTask *task, int index)
+{
+  int height = (task->call.out ? task->call.out : task->call.in)->height;
+  gint64 units = (height + task->row_multiple - 1) / task->row_multiple;
+
+  return MIN (task->row_multiple * (units * index / task->n_slices), height);
+}
 
 static void
-run_slice (gconstpointer data, int index)
+run_slice (const CfTask *task, CfSliceFunc func, int index, int scratch_index)
 {
-  const Pass *pass = data;
-  const CfTask *task = pass->task;
   const CfImage *out = task->call.out;
-  int height = out ? out->height : task->call.in->height;
-  gint64 pairs = cf_subsampled (height, 1);
   CfSlice slice = {
-    .top = MIN (2 * (pairs * index / task->n_slices), height),
-    .bottom = MIN (2 * (pairs * (index + 1) / task->n_slices), height),
-    .scratch = cf_task_slice_scratch (task, index),
+    .top = cf_task_slice_top (task, index),
+    .bottom = cf_task_slice_top (task, index + 1),
+    .scratch = cf_task_slice_scratch (task, scratch_index),
     .index = index,
   };
 
-  pass->func (task, &slice);
+  func (task, &slice);
 
   int spare = out ? cf_image_spare_byte (out) : -1;
   for (int y = slice.top; spare >= 0 && y < slice.bottom; y++)
@@ -144,14 +147,33 @@ run_slice (gconstpointer data, int index)
         out->format.sample_size);
 }
 
+typedef struct {
+  const CfTask *task;
+  CfSliceFunc func;
+  gint *next_slice; /* atomic */
+} Pass;
+
+/* Each job begins with the slice of its own index. */
+static void
+run_job (gconstpointer data, int job)
+{
+  const Pass *pass = data;
+
+  for (int index = job; index < pass->task->n_slices;
+       index = g_atomic_int_add (pass->next_slice, 1))
+    run_slice (pass->task, pass->func, index, job);
+}
+
 gboolean
 cf_task_run_slices (CfTask *task, CfSliceFunc func, GError **error)
 {
+  int n_jobs = MIN (task->n_threads, task->n_slices), next_slice = n_jobs;
+
   if (!cf_task_reserve (task, &task->slices, CF_MEMORY_HOST,
-          task->n_slices * align_size (task->slice_bytes), error))
+          n_jobs * align_size (task->slice_bytes), error))
     return FALSE;
   task->microseconds += cf_threads_run (
-      task->n_threads, task->n_slices, run_slice, &(Pass){ task, func });
+      n_jobs, n_jobs, run_job, &(Pass){ task, func, &next_slice });
   return TRUE;
 }
 

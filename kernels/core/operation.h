@@ -51,6 +51,11 @@ typedef struct {
   /* For an operation that measures: waits for the last run, and returns its
    * results, which are of the operation's own type and belong to the task. */
   gconstpointer (*collect) (CfTask *task, GError **error);
+
+  /* On the CPU, for an operation whose slices cost little to begin. Above 1, a
+   * thread that is late or slow leaves slices to the others; scratch memory is
+   * then the thread's, and keeps nothing from one slice or pass to the next. */
+  int slices_per_thread;
 } CfImplementation;
 
 struct CfOperation {
@@ -78,10 +83,11 @@ struct CfTask {
   CfCall call; /* valid from its configuration to the end of its run */
   const CfPath *path; /* of the last run */
 
-  /* A CPU implementation sets the first when it is configured, and may lower
-   * the second. */
+  /* A CPU implementation sets the first when it is configured. It may lower the
+   * second, and raise the third: an even number, of which slices' rows are a
+   * multiple. */
   gsize slice_bytes;
-  int n_slices;
+  int n_slices, row_multiple;
 
   /*< private >*/
   int n_threads;
@@ -113,6 +119,9 @@ gpointer cf_task_reserve (CfTask *task, CfScratch *scratch, CfMemoryKind kind,
 
 /* Frees @scratch now, so that it is zeros when it is next reserved. */
 void cf_task_release (CfTask *task, CfScratch *scratch);
+
+/* The first row of slice @index, and so the end of the one before. */
+int cf_task_slice_top (const CfTask *task, int index);
 
 /* Where slice @index of the last run left its scratch memory. */
 gpointer cf_task_slice_scratch (const CfTask *task, int index);

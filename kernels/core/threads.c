@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/core/threads.h"
 
-/* Waking a thread takes about this many microseconds. So no thread is given
- * less to do, and each waits this long for more before it sleeps. */
+/* Waking a thread takes about this many microseconds. So work that is not twice
+ * as long is not shared, and a thread waits this long before it sleeps. */
 #define WAKE_TIME 50
+/* The least microseconds of work that a thread is given. */
+#define LEAST_SHARE 25
 
 /* A thread wakes this many others, which wake the rest. */
 #define WAKES_PER_THREAD 4
@@ -88,6 +90,15 @@ step_towards (gint *count, int step, int limit, int *old)
   return TRUE;
 }
 
+static gint64
+time_job (CfJobFunc func, gconstpointer data, int index)
+{
+  gint64 start = g_get_monotonic_time ();
+
+  func (data, index);
+  return g_get_monotonic_time () - start;
+}
+
 /* Returns FALSE if there was none to take. */
 static gboolean
 do_job (Crew *crew)
@@ -97,9 +108,8 @@ do_job (Crew *crew)
   if (!step_towards (&crew->n_untaken, -1, 0, &n_untaken))
     return FALSE;
 
-  gint64 start = g_get_monotonic_time ();
-  crew->func (crew->data, crew->n_jobs - n_untaken);
-  g_atomic_int_add (&crew->microseconds, g_get_monotonic_time () - start);
+  g_atomic_int_add (&crew->microseconds,
+      time_job (crew->func, crew->data, crew->n_jobs - n_untaken));
 
   if (g_atomic_int_dec_and_test (&crew->n_unfinished)) {
     g_mutex_lock (&crew->lock);
@@ -195,23 +205,18 @@ run_in_crew (int n_threads, int n_jobs, CfJobFunc func, gconstpointer data)
   return g_atomic_int_get (&crew->microseconds);
 }
 
-static gint64
-run_alone (int n_jobs, CfJobFunc func, gconstpointer data)
-{
-  gint64 start = g_get_monotonic_time ();
-
-  for (int i = 0; i < n_jobs; i++)
-    func (data, i);
-  return g_get_monotonic_time () - start;
-}
-
 gint64
 cf_threads_run (int n_threads, int n_jobs, CfJobFunc func, gconstpointer data)
 {
+  gint64 microseconds = 0;
+
   g_atomic_int_inc (&n_busy);
-  gint64 microseconds = MIN (n_threads, n_jobs) > 1
-      ? run_in_crew (n_threads, n_jobs, func, data)
-      : run_alone (n_jobs, func, data);
+  if (MIN (n_threads, n_jobs) > 1) {
+    microseconds = run_in_crew (n_threads, n_jobs, func, data);
+  } else {
+    for (int i = 0; i < n_jobs; i++)
+      microseconds += time_job (func, data, i);
+  }
   g_atomic_int_add (&n_busy, -1);
   return microseconds;
 }
@@ -224,7 +229,7 @@ cf_threads_for (double microseconds)
 
   int n_idle = n_cores () - g_atomic_int_get (&n_busy) +
       g_atomic_int_get (&own_crew ()->n_helpers);
-  return MAX (MIN (microseconds / WAKE_TIME, n_idle), 1);
+  return MAX (MIN (microseconds / LEAST_SHARE, n_idle), 1);
 }
 
 typedef struct {

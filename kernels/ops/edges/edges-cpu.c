@@ -195,4 +195,5 @@ find_edges (const CfTask *task, const CfSlice *slice)
 const CfImplementation cf_edges_cpu = {
   .configure = configure,
   .paths = { { "general", .run_slice = find_edges } },
+  .slices_per_thread = 2,
 };

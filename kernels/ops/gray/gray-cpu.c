@@ -42,4 +42,5 @@ const CfImplementation cf_gray_cpu = {
       { "direct", suits_direct, .run_slice = read_into_output },
       { "general", .run_slice = read_and_write },
   },
+  .slices_per_thread = 4,
 };

@@ -10,6 +10,11 @@
 #define MAX_EXCHANGES 543
 /* Bytes of a row whose windows fit the first cache. */
 #define CHUNK 256
+/* The same with its neighbours, for two steps that each work on whole vectors.
+ */
+#define WIDE_CHUNK (CHUNK + 2 * CF_MEMORY_ALIGNMENT)
+
+#define UNROLLED _Pragma ("GCC unroll 20")
 
 typedef struct {
   uint8_t low, high;
@@ -82,29 +87,95 @@ build_network (Network *network, int n_values)
   CF_INLINE void select_3x3_##SIZE (uint8_t *restrict to, \
       const uint8_t *const *rows, int offset, int count, int step) \
   { \
-    Sample low[CHUNK + 2 * CF_MAX_SLOTS], middle[CHUNK + 2 * CF_MAX_SLOTS], \
-        high[CHUNK + 2 * CF_MAX_SLOTS]; \
+    const uint8_t *above = rows[0] + offset, *own = rows[1] + offset, \
+                  *below = rows[2] + offset; \
 \
-    for (int i = 0; i < CHUNK / (SIZE) + 2 * CF_MAX_SLOTS; i++) { \
-      Sample a = cf_sample_get (rows[0] + offset, i - step, SIZE); \
-      Sample b = cf_sample_get (rows[1] + offset, i - step, SIZE); \
-      Sample c = cf_sample_get (rows[2] + offset, i - step, SIZE); \
-      Sample less = MIN (a, b), more = MAX (a, b); \
-\
-      low[i] = MIN (less, c); \
-      middle[i] = middle_##SIZE (a, b, c); \
-      high[i] = MAX (more, c); \
-    } \
     for (int i = 0; i < count / (SIZE); i++) { \
-      int j = i + step, k = j + step; \
-      Sample a = MAX (low[i], low[j]), c = MIN (high[i], high[j]); \
-      Sample b = middle_##SIZE (middle[i], middle[j], middle[k]); \
+      Sample low = 0, high = (Sample) UINT16_MAX, middle[3]; \
 \
-      cf_sample_set ( \
-          to, i, SIZE, middle_##SIZE (MAX (a, low[k]), b, MIN (c, high[k]))); \
+      for (int k = 0; k < 3; k++) { \
+        Sample a = cf_sample_get (above, i + (k - 1) * step, SIZE); \
+        Sample b = cf_sample_get (own, i + (k - 1) * step, SIZE); \
+        Sample c = cf_sample_get (below, i + (k - 1) * step, SIZE); \
+        Sample less = MIN (a, b), more = MAX (a, b); \
+        Sample least = MIN (less, c), most = MAX (more, c); \
+\
+        low = MAX (low, least); \
+        middle[k] = middle_##SIZE (a, b, c); \
+        high = MIN (high, most); \
+      } \
+      cf_sample_set (to, i, SIZE, \
+          middle_##SIZE ( \
+              low, middle_##SIZE (middle[0], middle[1], middle[2]), high)); \
     } \
   }
 
+/* Defines the 5x5 window's loops, whose values all stay in registers. Windows
+ * share their sorted columns, and the merged pairs of those. */
+#define DEFINE_5X5(SIZE, Sample) \
+  /* Batcher's merge of @n_first sorted values, the end of a @run, and of the \
+   * @n_second after them. The compiler drops the steps that nothing uses. */ \
+  CF_INLINE void merge_##SIZE ( \
+      __typeof__ (Sample) *values, int n_first, int n_second, int run) \
+  { \
+    UNROLLED for (int halvings = 0; halvings < 5; halvings++) \
+    { \
+      int gap = run >> halvings; \
+\
+      UNROLLED for (int i = 0; i < n_first + n_second; i++) \
+      { \
+        if (gap && i + gap < n_first + n_second && \
+            !((i + run - n_first) & gap) == !halvings) { \
+          Sample a = values[i], b = values[i + gap]; \
+\
+          values[i] = MIN (a, b); \
+          values[i + gap] = MAX (a, b); \
+        } \
+      } \
+    } \
+  } \
+\
+  CF_INLINE void select_5x5_##SIZE (uint8_t *restrict to, \
+      const uint8_t *const *rows, int offset, int count, int step) \
+  { \
+    _Alignas(CF_MEMORY_ALIGNMENT) Sample columns[5][WIDE_CHUNK / (SIZE)], \
+        pairs[10][WIDE_CHUNK / (SIZE)]; \
+    Sample values[20]; \
+\
+    for (int i = 0; i < WIDE_CHUNK / (SIZE); i++) { \
+      UNROLLED for (int r = 0; r < 5; r++) values[r] = \
+          cf_sample_get (rows[r] + offset, i - 2 * step, SIZE); \
+      merge_##SIZE (values, 1, 1, 1); \
+      merge_##SIZE (values + 2, 1, 1, 1); \
+      merge_##SIZE (values, 2, 2, 2); \
+      merge_##SIZE (values, 4, 1, 4); \
+      UNROLLED for (int r = 0; r < 5; r++) columns[r][i] = values[r]; \
+    } \
+    for (int i = 0; i < (WIDE_CHUNK - CF_MEMORY_ALIGNMENT) / (SIZE); i++) { \
+      UNROLLED for (int r = 0; r < 10; r++) values[r] = \
+          columns[r % 5][i + r / 5 * step]; \
+      merge_##SIZE (values, 5, 5, 8); \
+      UNROLLED for (int r = 0; r < 10; r++) pairs[r][i] = values[r]; \
+    } \
+    for (int i = 0; i < count / (SIZE); i++) { \
+      UNROLLED for (int r = 0; r < 20; r++) values[r] = \
+          pairs[r % 10][i + r / 10 * 2 * step]; \
+      merge_##SIZE (values, 10, 10, 16); \
+\
+      /* Any 13 from the fronts of both lists end at or above the median. */ \
+      Sample median = values[12]; \
+      UNROLLED for (int r = 0; r < 5; r++) \
+      { \
+        Sample last = MAX (values[11 - r], columns[r][i + 4 * step]); \
+\
+        median = MIN (median, last); \
+      } \
+      cf_sample_set (to, i, SIZE, median); \
+    } \
+  }
+
+DEFINE_5X5 (1, uint8_t)
+DEFINE_5X5 (2, uint16_t)
 DEFINE_LOOPS (1, uint8_t)
 DEFINE_LOOPS (2, uint16_t)
 
@@ -142,6 +213,17 @@ select_3x3 (uint8_t *restrict to, const uint8_t *const *rows, int offset,
     select_3x3_2 (to, rows, offset, count, parity->step);
 }
 
+static CF_VECTORIZED void
+select_5x5 (uint8_t *restrict to, const uint8_t *const *rows, int offset,
+    int count, const CfWindowRows *work, const CfBoxParity *parity,
+    const Network *network)
+{
+  if (work->sample_size == 1)
+    select_5x5_1 (to, rows, offset, count, parity->step);
+  else
+    select_5x5_2 (to, rows, offset, count, parity->step);
+}
+
 /* The place of row @y in a ring of copies with margins. These are so wide that
  * a whole chunk can be read from any sample. */
 static uint8_t *
@@ -165,16 +247,16 @@ copy_to_ring (const CfWindowRows *work, int y)
 }
 
 static void
-filter_rows (const CfWindowRows *work, MedianFunc *find)
+filter_rows (const CfWindowRows *work, MedianFunc *even, MedianFunc *odd)
 {
   const CfBoxPlane *plane = work->plane;
   int radius = plane->radius_y, row_bytes = plane->length * work->sample_size;
   const uint8_t *rows[MAX_SIDE];
   Network networks[2];
 
-  for (int odd = 0; odd < 2; odd++)
+  for (int i = 0; i < 2; i++)
     build_network (
-        &networks[odd], (2 * plane->parity[odd].radius + 1) * (2 * radius + 1));
+        &networks[i], (2 * plane->parity[i].radius + 1) * (2 * radius + 1));
   for (int y = work->top - radius; y < work->top + radius; y++)
     copy_to_ring (work, y);
 
@@ -188,10 +270,10 @@ filter_rows (const CfWindowRows *work, MedianFunc *find)
     for (int i = 0; i < row_bytes; i += CHUNK) {
       int count = MIN (row_bytes - i, CHUNK);
 
-      find (out + i, rows, i, count, work, &plane->parity[0], &networks[0]);
+      even (out + i, rows, i, count, work, &plane->parity[0], &networks[0]);
       if (!cf_window_parities_differ (plane))
         continue;
-      find (others, rows, i, count, work, &plane->parity[1], &networks[1]);
+      odd (others, rows, i, count, work, &plane->parity[1], &networks[1]);
       cf_window_take_odd_bytes (out + i, others, count);
     }
   }
@@ -207,29 +289,42 @@ configure (CfTask *task, GError **error)
 }
 
 static gboolean
-suits_3x3 (const CfTask *task)
+suits_squares (const CfTask *task)
 {
   const CfBoxParams *window = task->call.params;
 
-  return window->radius_x == 1 && window->radius_y == 1;
+  return window->radius_x == window->radius_y &&
+      (window->radius_x == 1 || window->radius_x == 2);
+}
+
+/* Subsampled chroma may have another window than the frame's. */
+static MedianFunc *
+square_func (const CfBoxPlane *plane, const CfBoxParity *parity)
+{
+  if (parity->radius != plane->radius_y)
+    return select_by_network;
+  return parity->radius == 1 ? select_3x3 : select_5x5;
 }
 
 static void
-filter_rows_3x3 (const CfWindowRows *work)
+filter_rows_as_squares (const CfWindowRows *work)
 {
-  filter_rows (work, select_3x3);
+  const CfBoxPlane *plane = work->plane;
+
+  filter_rows (work, square_func (plane, &plane->parity[0]),
+      square_func (plane, &plane->parity[1]));
 }
 
 static void
-filter_slice_3x3 (const CfTask *task, const CfSlice *slice)
+filter_slice_as_squares (const CfTask *task, const CfSlice *slice)
 {
-  cf_window_run_slice (task, slice, filter_rows_3x3);
+  cf_window_run_slice (task, slice, filter_rows_as_squares);
 }
 
 static void
 filter_rows_by_network (const CfWindowRows *work)
 {
-  filter_rows (work, select_by_network);
+  filter_rows (work, select_by_network, select_by_network);
 }
 
 static void
@@ -241,7 +336,7 @@ filter_slice (const CfTask *task, const CfSlice *slice)
 const CfImplementation cf_median_cpu = {
   .configure = configure,
   .paths = {
-      { "3x3", suits_3x3, .run_slice = filter_slice_3x3 },
+      { "squares", suits_squares, .run_slice = filter_slice_as_squares },
       { "general", .run_slice = filter_slice },
   },
 };
