@@ -1,21 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/pixel/filter-cpu.h"
-#include "kernels/pixel/sample.h"
 
 #include <glib.h>
 #include <math.h>
 #include <string.h>
 
 #define PAIRS_AT_ONCE 256
-
-CF_INLINE float
-sample_at (const uint8_t *row, int i, int sample_size, int shift)
-{
-  if (sample_size == 4)
-    return ((const float *) row)[i];
-  return (int) cf_sample_get (row, i, sample_size) >>
-      (sample_size == 2 ? shift : 0);
-}
 
 CF_INLINE void
 weigh_rows_sized (float *restrict sums, CfRows rows, int first, int taps,
@@ -27,15 +17,16 @@ weigh_rows_sized (float *restrict sums, CfRows rows, int first, int taps,
   float weight = weights[0], weight2 = taps > 1 ? weights[weight_step] : 0;
 
   for (int i = 0; i < rows.length; i++)
-    sums[i] = fmaf (weight2, sample_at (second, i, sample_size, rows.shift),
-        weight * sample_at (row, i, sample_size, rows.shift));
+    sums[i] =
+        fmaf (weight2, cf_rows_sample (second, i, sample_size, rows.shift),
+            weight * cf_rows_sample (row, i, sample_size, rows.shift));
 
   for (int k = 2; k < taps; k++) {
     row = rows.data + (first + k) * rows.stride;
     weight = weights[k * weight_step];
     for (int i = 0; i < rows.length; i++)
-      sums[i] =
-          fmaf (weight, sample_at (row, i, sample_size, rows.shift), sums[i]);
+      sums[i] = fmaf (
+          weight, cf_rows_sample (row, i, sample_size, rows.shift), sums[i]);
   }
 }
 
@@ -68,26 +59,18 @@ cf_filter_rows (
     sums[i] = totals[i];
 }
 
-/* Filters @channels adjacent channels together. Their loops are not unrolled,
- * so that each becomes one vector instruction. */
 CF_INLINE void
-filter_adjacent (float *restrict to, int step, const float *restrict from,
-    int source_step, CfFilter filter, int taps, int channels)
+filter_singly (float *restrict to, int step, const float *restrict from,
+    int source_step, CfFilter filter, int taps)
 {
   for (ptrdiff_t x = 0; x < filter.size; x++) {
     const float *samples = from + filter.first[x] * source_step;
-    float sums[4];
+    float sum = filter.weights[x] * samples[0];
 
-#pragma GCC unroll 1
-    for (int c = 0; c < channels; c++)
-      sums[c] = filter.weights[x] * samples[c];
-    for (ptrdiff_t k = 1; k < taps; k++) {
-#pragma GCC unroll 1
-      for (int c = 0; c < channels; c++)
-        sums[c] = fmaf (filter.weights[k * filter.size + x],
-            samples[k * source_step + c], sums[c]);
-    }
-    memcpy (to + x * step, sums, channels * sizeof (float));
+    for (ptrdiff_t k = 1; k < taps; k++)
+      sum = fmaf (
+          filter.weights[k * filter.size + x], samples[k * source_step], sum);
+    to[x * step] = sum;
   }
 }
 
@@ -135,20 +118,12 @@ filter_channel (
       to[x * step] = filter_in_runs (filter, x, from, source_step);
   } else if (filter.taps == 2 && step == 1 && source_step == 1)
     filter_pairs (to, from, filter);
+  else if (filter.taps == 1)
+    filter_singly (to, step, from, source_step, filter, 1);
   else if (filter.taps == 2)
-    filter_adjacent (to, step, from, source_step, filter, 2, 1);
+    filter_singly (to, step, from, source_step, filter, 2);
   else
-    filter_adjacent (to, step, from, source_step, filter, filter.taps, 1);
-}
-
-/* Each pixel is a vector of four. The next overwrites what spills over. */
-static CF_VECTORIZED void
-filter_pixels (float *to, const float *from, int step, CfFilter filter)
-{
-  if (filter.taps == 2)
-    filter_adjacent (to, step, from, step, filter, 2, 4);
-  else
-    filter_adjacent (to, step, from, step, filter, filter.taps, 4);
+    filter_singly (to, step, from, source_step, filter, filter.taps);
 }
 
 /* GCC exports a function with clones from a library, unless it is static. */
@@ -157,10 +132,4 @@ cf_filter_channel (
     float *to, int step, const float *from, int source_step, CfFilter filter)
 {
   filter_channel (to, step, from, source_step, filter);
-}
-
-void
-cf_filter_pixels (float *to, const float *from, int step, CfFilter filter)
-{
-  filter_pixels (to, from, step, filter);
 }

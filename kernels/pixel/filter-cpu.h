@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/pixel/filter.h"
+#include "kernels/pixel/sample.h"
 
 /* Samples of 1 or 2 bytes are codes; those of 4 are floats. */
 typedef struct {
@@ -11,6 +12,15 @@ typedef struct {
   int length, sample_size, shift;
 } CfRows;
 
+CF_INLINE float
+cf_rows_sample (const uint8_t *row, int i, int sample_size, int shift)
+{
+  if (sample_size == 4)
+    return ((const float *) row)[i];
+  return (int) cf_sample_get (row, i, sample_size) >>
+      (sample_size == 2 ? shift : 0);
+}
+
 /* Output @y of @filter, for every column of @rows. @totals is working space. */
 void cf_filter_rows (
     double *totals, float *sums, CfRows rows, const CfFilter *filter, int y);
@@ -18,7 +28,3 @@ void cf_filter_rows (
 /* Along a row, on one channel. */
 void cf_filter_channel (
     float *to, int step, const float *from, int source_step, CfFilter filter);
-
-/* Along a row, on pixels of 2 to 4 samples, with at most one run of taps. Both
- * rows need two samples of padding. */
-void cf_filter_pixels (float *to, const float *from, int step, CfFilter filter);

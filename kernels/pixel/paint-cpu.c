@@ -12,14 +12,21 @@ blend_marked (const CfImage *image, const CfPaint *paint, int component,
   uint32_t color = paint->color[component], alpha = paint->alpha;
   int count = cf_subsampled (image->width, place.x_shift);
   int shift = image->format.shift;
-  uint8_t *sample = cf_component_row (image, component, y >> place.y_shift);
+  uint8_t *row = cf_component_row (image, component, y >> place.y_shift);
+  const uint8_t *end = marks + count * size;
 
-  for (int x = 0; x < count; x++, sample += place.step) {
-    if (marks[x * size])
+  /* Marks are few, and a search passes over the rest quickly. */
+  for (const uint8_t *mark = marks;
+       (mark = memchr (mark, UINT8_MAX, end - mark));) {
+    do {
+      uint8_t *sample = row + (mark - marks) / size * place.step;
+
       cf_sample_set (sample, 0, size,
           cf_paint_blend (
               cf_sample_get (sample, 0, size) >> shift, color, alpha)
               << shift);
+      mark += size;
+    } while (mark < end && *mark);
   }
 }
 
@@ -37,7 +44,9 @@ paint_samples (const CfImage *image, const CfPaint *paint, int size, int y,
     if (y % group == 0)
       memset (marks, 0, pairs * size);
     for (int x = 0; x < pairs; x++)
-      marks[x * size] |= mask[2 * x * size] | mask[(2 * x + 1) * size];
+      cf_sample_set (marks, x, size,
+          cf_sample_get (marks, x, size) | cf_sample_get (mask, 2 * x, size) |
+              cf_sample_get (mask, 2 * x + 1, size));
     if ((y + 1) % group && y + 1 < image->height)
       return;
   }

@@ -13,6 +13,14 @@ read_codes (CfGrayReader reader, CfPacking packing,
         cf_gray_code (&reader, packing, &reader.mix, rows, x));
 }
 
+/* With a constant @shift, the vectors need not be widened. */
+CF_INLINE void
+read_luma (const uint8_t *row, int shift, int count, uint8_t *restrict gray)
+{
+  for (int x = 0; x < count; x++)
+    gray[x] = cf_sample_get (row, x, 2) >> shift;
+}
+
 /* Whole pixels are shifted apart, which spares the vectors all shuffling. */
 CF_INLINE void
 mix_words (CfGrayMix mix, const uint8_t *row, int count, uint8_t *restrict gray)
@@ -54,7 +62,10 @@ convert_row (const CfGrayReader *reader, const uint8_t *const rows[3],
       memcpy (gray, rows[0], count);
       break;
     case CF_PACKING_PACKED_YUV:
-      read_codes (*reader, CF_PACKING_PACKED_YUV, rows, count, gray);
+      if (reader->luma_offset)
+        read_luma (rows[0], 8, count, gray);
+      else
+        read_luma (rows[0], 0, count, gray);
       break;
     case CF_PACKING_RGB24:
       mix_bytes (reader->mix, rows, 3, count, gray);

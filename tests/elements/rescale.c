@@ -40,3 +40,13 @@ TEST_EACH (test_rgb_layouts, format, rgb8_formats)
     rig_check (scaling, in);
   }
 }
+
+/* Its second plane has longer rows than its first. A frame that gets narrower
+ * and taller is kept whole between the two filters. */
+TEST (test_nv24_narrower_and_taller)
+{
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV24), 1000, 20, 1);
+
+  check_line (
+      "cudarescale add-borders=false", in, "video/x-raw,width=500,height=80");
+}

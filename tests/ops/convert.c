@@ -110,9 +110,46 @@ check_one_setting (Case *test, RefPicture *in)
           ref_convert_tolerance (in, expected, &params));
 }
 
+/* Plain conversions among these have paths of their own. */
+static void
+check_common_formats (Case *test)
+{
+  static const char *const formats =
+      "NV12, NV21, I420, YV12, YUY2, UYVY, YVYU, "
+      "NV16, Y42B, RGB, BGR, BGRx, RGBA, ARGB, xBGR";
+  int width = 2 * case_int (test, 1, 150), height = case_int (test, 1, 12);
+  int left = case_one_in (test, 4) ? 2 * case_int (test, 0, 3) : 0;
+  int top = case_one_in (test, 4) ? case_int (test, 0, 3) : 0;
+  g_autoptr (RefPicture) out = case_blank_picture (
+      test, case_format_from (test, formats)->format, width, height);
+  g_autoptr (RefPicture) in =
+      case_blank_picture (test, case_format_from (test, formats)->format,
+          width + 2 * left, height + 2 * top);
+
+  if (GST_VIDEO_INFO_IS_YUV (&in->info) && GST_VIDEO_INFO_IS_YUV (&out->info)) {
+    out->info.colorimetry = in->info.colorimetry;
+    out->info.chroma_site = in->info.chroma_site;
+  }
+
+  CfConvertParams params = ref_convert_params (&in->info, &out->info);
+  params.crop = (CfRect){ left, top, width, height };
+  case_fill (test, in);
+  case_tell (test, "a plain conversion from (%d, %d)", left, top);
+
+  g_autoptr (RefPicture) expected = ref_convert (in, &out->info, &params, NULL);
+  G_GNUC_UNUSED g_autoptr (RefPicture) result =
+      case_filter (test, cf_convert (NULL, NULL, &params), in, expected,
+          ref_convert_tolerance (in, expected, &params));
+}
+
 void
 check_convert (Case *test)
 {
+  if (case_one_in (test, 3)) {
+    check_common_formats (test);
+    return;
+  }
+
   g_autoptr (RefPicture) in = pick_input (test);
 
   do

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Finds the peaks into a map with a byte for each pixel, follows the edges
- * through it, and draws them. An edge may wind through the whole frame, so
- * there is one slice. */
+ * through it, and draws them. Each slice follows edges within its own rows. One
+ * thread then follows those that cross into another slice, as far as they go.
+ */
 #include "kernels/ops/canny/rows.h"
 
 #include <string.h>
@@ -13,10 +14,19 @@ typedef struct {
   uint8_t *smoothed[3], *magnitudes[3]; /* rings */
   uint8_t *no_magnitudes; /* for beyond the frame */
   uint8_t *columns, *mask, *chroma_marks; /* for drawing */
-  uint8_t *map; /* with a border of one pixel that is no peak */
+  uint8_t *spare_directions; /* of the rows next to the slice */
+  uint8_t *map; /* of the frame */
   ptrdiff_t map_stride;
-  gsize rows_size, size; /* of all that lies before the map, and of all */
+  int top, bottom; /* the rows of the map that may be touched */
+  gsize size;
 } Workspace;
+
+/* Whole cache lines, with padding that is no peak and so keeps rows apart. */
+static ptrdiff_t
+map_stride (const CfCannyPlan *plan)
+{
+  return (plan->reader.width / CF_MEMORY_ALIGNMENT + 1) * CF_MEMORY_ALIGNMENT;
+}
 
 static uint8_t *
 take_row (Workspace *work, uint8_t *memory, gsize bytes)
@@ -27,18 +37,22 @@ take_row (Workspace *work, uint8_t *memory, gsize bytes)
   return memory ? memory + start : NULL;
 }
 
-/* Without @memory, only the sizes are of use. */
+/* Without scratch memory, it has no rows but the map's. */
 static Workspace
-lay_out (const CfCannyPlan *plan, uint8_t *memory)
+lay_out (const CfTask *task, const CfSlice *slice)
 {
+  const CfCannyTask *self = (const CfCannyTask *) task;
+  const CfCannyPlan *plan = &self->plan;
+  uint8_t *memory = slice->scratch;
   gsize width = plan->reader.width;
   gsize row_bytes = width * cf_packing_sample_size (plan->reader.packing);
-  Workspace work = { .map_stride = width + 2 };
+  Workspace work = {
+    .map_stride = map_stride (plan), .top = slice->top, .bottom = slice->bottom
+  };
 
   for (int i = 0; i <= 2 * plan->blur.radius; i++)
-    work.smoother.gray[i] = take_row (&work, memory, row_bytes);
+    work.smoother.copies[i] = take_row (&work, memory, row_bytes);
   work.smoother.column_sums = take_row (&work, memory, 2 * row_bytes);
-  work.smoother.sums = take_row (&work, memory, 4 * row_bytes);
   for (int i = 0; i < 3; i++) {
     work.smoothed[i] = take_row (&work, memory, row_bytes);
     work.magnitudes[i] = take_row (&work, memory, width * sizeof (int64_t));
@@ -47,10 +61,8 @@ lay_out (const CfCannyPlan *plan, uint8_t *memory)
   work.columns = take_row (&work, memory, width);
   work.mask = take_row (&work, memory, row_bytes);
   work.chroma_marks = take_row (&work, memory, row_bytes);
-
-  work.rows_size = work.size;
-  work.size += work.map_stride * (plan->reader.height + 2);
-  work.map = memory ? memory + work.rows_size + work.map_stride + 1 : NULL;
+  work.spare_directions = take_row (&work, memory, width);
+  work.map = self->map.data;
   return work;
 }
 
@@ -78,8 +90,10 @@ measure_row (const CfCannyPlan *plan, const Workspace *work, int y)
   uint8_t *const gray[] = { work->smoothed[MAX (y - 1, 0) % 3],
     work->smoothed[y % 3],
     work->smoothed[MIN (y + 1, plan->reader.height - 1) % 3] };
+  bool is_own = y >= work->top && y < work->bottom;
 
-  cf_canny_measure_row (plan, gray, work->magnitudes[y % 3], map_row (work, y));
+  cf_canny_measure_row (plan, gray, work->magnitudes[y % 3],
+      is_own ? map_row (work, y) : work->spare_directions);
 }
 
 static void
@@ -94,7 +108,8 @@ classify_row (const CfCannyPlan *plan, const Workspace *work, int y)
   uint8_t *pixels = map_row (work, y);
 
   cf_canny_classify_row (plan, magnitudes, pixels);
-  pixels[-1] = pixels[plan->reader.width] = CF_CANNY_NO_PEAK;
+  memset (pixels + plan->reader.width, CF_CANNY_NO_PEAK,
+      work->map_stride - plan->reader.width);
 }
 
 /* Each step needs the next row of the step before, and so lags it by one. */
@@ -103,22 +118,44 @@ find_peaks (const CfCannyPlan *plan, Workspace *work)
 {
   int height = plan->reader.height;
 
-  memset (map_row (work, -1) - 1, CF_CANNY_NO_PEAK, work->map_stride);
-  memset (map_row (work, height) - 1, CF_CANNY_NO_PEAK, work->map_stride);
-  for (int y = 0; y < height + 2; y++) {
+  for (int y = MAX (work->top - 2, 0); y < work->bottom + 2; y++) {
     if (y < height)
       smooth_row (plan, work, y);
-    if (y >= 1 && y <= height)
+    if (y >= MAX (work->top, 1) && y <= height)
       measure_row (plan, work, y - 1);
-    if (y >= 2)
+    if (y >= work->top + 2)
       classify_row (plan, work, y - 2);
   }
 }
 
+/* The part of the map in which edges are followed. */
+typedef struct {
+  uint8_t *first;
+  gsize size;
+  ptrdiff_t steps[N_NEIGHBOURS];
+} Ground;
+
+static Ground
+ground_of (const Workspace *work)
+{
+  ptrdiff_t down = work->map_stride;
+
+  return (Ground){ map_row (work, work->top), (work->bottom - work->top) * down,
+    { 1, -1, down, down + 1, down - 1, -down, 1 - down, -1 - down } };
+}
+
+CF_INLINE uint8_t
+neighbour (const Ground *ground, const uint8_t *pixel, int which)
+{
+  gsize place = pixel - ground->first + ground->steps[which];
+
+  return place < ground->size ? ground->first[place] : CF_CANNY_NO_PEAK;
+}
+
 /* Makes edges of all pending pixels that are connected to @start, depth first.
  * Each notes the step that led to it, so the way back needs no stack. */
-static void
-follow_edge (uint8_t *start, const ptrdiff_t steps[N_NEIGHBOURS])
+CF_INLINE void
+follow_edge (const Ground *ground, uint8_t *start)
 {
   uint8_t *pixel = start;
   int next = 0;
@@ -127,9 +164,9 @@ follow_edge (uint8_t *start, const ptrdiff_t steps[N_NEIGHBOURS])
   while (next < N_NEIGHBOURS || pixel != start) {
     if (next == N_NEIGHBOURS) {
       next = *pixel % N_NEIGHBOURS;
-      pixel -= steps[next++];
-    } else if (pixel[steps[next]] == CF_CANNY_PENDING) {
-      pixel += steps[next];
+      pixel -= ground->steps[next++];
+    } else if (neighbour (ground, pixel, next) == CF_CANNY_PENDING) {
+      pixel += ground->steps[next];
       *pixel = CF_CANNY_EDGE | next;
       next = 0;
     } else {
@@ -138,22 +175,21 @@ follow_edge (uint8_t *start, const ptrdiff_t steps[N_NEIGHBOURS])
   }
 }
 
+/* Follows the edges that touch a pending pixel of rows @top to @bottom. */
 static void
-follow_edges (const CfCannyPlan *plan, const Workspace *work)
+follow_edges (const Workspace *work, int top, int bottom)
 {
-  ptrdiff_t down = work->map_stride;
-  const ptrdiff_t steps[N_NEIGHBOURS] = { 1, -1, down, down + 1, down - 1,
-    -down, 1 - down, -1 - down };
-  uint8_t *end = map_row (work, plan->reader.height);
+  const Ground ground = ground_of (work);
+  uint8_t *end = map_row (work, bottom);
 
-  for (uint8_t *pixel = work->map;
+  for (uint8_t *pixel = map_row (work, top);
        (pixel = memchr (pixel, CF_CANNY_PENDING, end - pixel)); pixel++) {
     uint8_t around = 0;
 
     for (int i = 0; i < N_NEIGHBOURS; i++)
-      around |= pixel[steps[i]];
+      around |= neighbour (&ground, pixel, i);
     if (around & CF_CANNY_EDGE)
-      follow_edge (pixel, steps);
+      follow_edge (&ground, pixel);
   }
 }
 
@@ -181,7 +217,7 @@ find_mask (const CfCannyPlan *plan, const Workspace *work, int y)
   int width = plan->reader.width, size = plan->writer.image.format.sample_size;
   int bottom = MIN (y + plan->reach_after, plan->reader.height - 1);
 
-  memset (work->columns, 0, width);
+  memset (work->columns - CF_CANNY_MARGIN, 0, width + 2 * CF_CANNY_MARGIN);
   for (int row = MAX (y - plan->reach_before, 0); row <= bottom; row++)
     merge_pixels (work->columns, map_row (work, row), width);
 
@@ -197,23 +233,48 @@ find_mask (const CfCannyPlan *plan, const Workspace *work, int y)
 static gboolean
 configure (CfTask *task, GError **error)
 {
-  task->n_slices = 1;
-  task->slice_bytes = lay_out (&((CfCannyTask *) task)->plan, NULL).size;
+  CfCannyTask *self = (CfCannyTask *) task;
+
+  if (!cf_task_reserve (task, &self->map, CF_MEMORY_HOST,
+          map_stride (&self->plan) * self->plan.reader.height, error))
+    return FALSE;
+  task->slice_bytes = lay_out (task, &(CfSlice){ 0 }).size;
   return TRUE;
 }
 
 static void
-find_edges (const CfTask *task, const CfSlice *slice)
+find_own_edges (const CfTask *task, const CfSlice *slice)
+{
+  Workspace work = lay_out (task, slice);
+
+  if (slice->top == slice->bottom)
+    return;
+  /* The rows' margins must be zeros, wherever the last frame had its rows. */
+  memset (slice->scratch, 0, work.size);
+  find_peaks (&((const CfCannyTask *) task)->plan, &work);
+  follow_edges (&work, slice->top, slice->bottom);
+}
+
+static void
+join_slices (const CfTask *task)
+{
+  int height = task->call.in->height;
+  Workspace frame = lay_out (task, &(CfSlice){ 0, height });
+
+  for (int i = 1; i < task->n_slices; i++) {
+    int top = cf_task_slice_top (task, i);
+
+    follow_edges (&frame, MAX (top - 1, 0), MIN (top + 1, height));
+  }
+}
+
+static void
+draw_edges (const CfTask *task, const CfSlice *slice)
 {
   const CfCannyPlan *plan = &((const CfCannyTask *) task)->plan;
-  Workspace work = lay_out (plan, slice->scratch);
+  Workspace work = lay_out (task, slice);
 
-  /* The rows' margins must be zeros, wherever the last frame had its rows. */
-  memset (slice->scratch, 0, work.rows_size);
-  find_peaks (plan, &work);
-  follow_edges (plan, &work);
-
-  for (int y = 0; y < plan->reader.height; y++) {
+  for (int y = slice->top; y < slice->bottom; y++) {
     find_mask (plan, &work, y);
     if (plan->output == CF_EDGES_OVERLAY)
       cf_paint_row (
@@ -223,7 +284,17 @@ find_edges (const CfTask *task, const CfSlice *slice)
   }
 }
 
+static gboolean
+find_edges (CfTask *task, GError **error)
+{
+  if (!cf_task_run_slices (task, find_own_edges, error))
+    return FALSE;
+  join_slices (task);
+  return cf_task_run_slices (task, draw_edges, error);
+}
+
 const CfImplementation cf_canny_cpu = {
   .configure = configure,
-  .paths = { { "general", .run_slice = find_edges } },
+  .paths = { { "general", .launch = find_edges } },
+  .slices_per_thread = 2,
 };

@@ -63,6 +63,7 @@ typedef struct {
   CfTask task;
   CfCannyPlan plan;
   CfScratch gray, smoothed, bits, parents; /* on the device */
+  CfScratch map; /* on the CPU */
 } CfCannyTask;
 
 extern const CfImplementation cf_canny_cpu, cf_canny_cuda;

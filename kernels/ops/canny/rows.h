@@ -15,13 +15,14 @@ enum {
 };
 
 typedef struct {
-  uint8_t *gray[2 * CF_CANNY_MAX_RADIUS + 1]; /* a ring of 2 * radius + 1 */
-  int n_read; /* rows of the frame */
+  /* A ring of 2 * radius + 1 rows, and room for those not in the frame. */
+  const uint8_t *gray[2 * CF_CANNY_MAX_RADIUS + 1];
+  uint8_t *copies[2 * CF_CANNY_MAX_RADIUS + 1];
+  int unread; /* the first row that the ring has not had */
   uint8_t *column_sums; /* of twice a sample's size */
-  uint8_t *sums; /* of four times its size */
 } CfCannySmoother;
 
-/* Writes the smoothed gray of row @y, which follows the last call's. */
+/* Writes the smoothed gray of row @y, which follows the last call's, if any. */
 void cf_canny_smooth_row (const CfCannyPlan *plan, CfCannySmoother *smoother,
     int y, uint8_t *smoothed);
 

@@ -1,46 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The Gaussian: down the columns, then along the row, and rounded once. */
 #include "kernels/ops/canny/rows.h"
+#include "kernels/pixel/gaussian-cpu.h"
 
-/* The loops add one pair of taps at a time, in the narrowest type that fits. */
-#define DEFINE_SMOOTH(name, Sample, ColumnSum, Sum) \
-  static CF_VECTORIZED void name (const CfCannyPlan *plan, \
-      const CfCannySmoother *smoother, uint8_t *const *window, \
-      uint8_t *smoothed) \
-  { \
-    const int bits = 16 * sizeof (Sample); \
-    int width = plan->reader.width, radius = plan->blur.radius; \
-    __typeof__ (ColumnSum) *restrict columns = (void *) smoother->column_sums; \
-    __typeof__ (Sum) *restrict sums = (void *) smoother->sums; \
-    const Sample *middle = (const Sample *) window[0]; \
-    ColumnSum centre = plan->blur.taps[0]; \
-\
-    for (int x = 0; x < width; x++) \
-      columns[x] = centre * middle[x]; \
-    for (int i = 1; i <= radius; i++) { \
-      const Sample *above = (const Sample *) window[-i]; \
-      const Sample *below = (const Sample *) window[i]; \
-      ColumnSum tap = plan->blur.taps[i]; \
-\
-      for (int x = 0; x < width; x++) \
-        columns[x] += tap * (above[x] + below[x]); \
-    } \
-\
-    for (int i = 1; i <= radius; i++) { \
-      columns[-i] = columns[mirror (-i, width)]; \
-      columns[width - 1 + i] = columns[mirror (width - 1 + i, width)]; \
-    } \
-    for (int x = 0; x < width; x++) \
-      sums[x] = (Sum) centre * columns[x] + ((Sum) 1 << (bits - 1)); \
-    for (int i = 1; i <= radius; i++) { \
-      ColumnSum tap = plan->blur.taps[i]; \
-\
-      for (int x = 0; x < width; x++) \
-        sums[x] += (Sum) tap * columns[x - i] + (Sum) tap * columns[x + i]; \
-    } \
-    for (int x = 0; x < width; x++) \
-      cf_sample_set (smoothed, x, sizeof (Sample), sums[x] >> bits); \
-  }
+#include <string.h>
 
 static int
 mirror (int index, int size)
@@ -48,8 +10,23 @@ mirror (int index, int size)
   return cf_border_index (index, size, CF_BORDER_REFLECT101);
 }
 
-DEFINE_SMOOTH (smooth_8bit, uint8_t, uint16_t, uint32_t)
-DEFINE_SMOOTH (smooth_16bit, uint16_t, uint32_t, uint64_t)
+static void
+smooth_window (const CfCannyPlan *plan, const uint8_t *const *window,
+    uint8_t *columns, uint8_t *smoothed)
+{
+  CfGaussianAxis axis = { plan->blur.taps, plan->blur.radius };
+  int size = cf_packing_sample_size (plan->reader.packing);
+  int width = plan->reader.width, column_size = 2 * size;
+
+  cf_gaussian_sum_down (columns, window, axis, width, size, 0);
+  for (int i = 0; i < 2 * axis.radius; i++) {
+    int x = i < axis.radius ? -1 - i : width + i - axis.radius;
+
+    memcpy (columns + x * column_size,
+        columns + mirror (x, width) * column_size, column_size);
+  }
+  cf_gaussian_sum_across (smoothed, columns, axis, 1, width, size, 0);
+}
 
 void
 cf_canny_smooth_row (const CfCannyPlan *plan, CfCannySmoother *smoother, int y,
@@ -57,23 +34,19 @@ cf_canny_smooth_row (const CfCannyPlan *plan, CfCannySmoother *smoother, int y,
 {
   const CfGrayReader *reader = &plan->reader;
   int radius = plan->blur.radius, n_rows = 2 * radius + 1;
-  uint8_t *window[G_N_ELEMENTS (smoother->gray)];
+  const uint8_t *window[G_N_ELEMENTS (smoother->gray)];
 
   if (radius == 0) {
     cf_gray_read_row (reader, 0, y, reader->width, smoothed);
     return;
   }
 
-  for (; smoother->n_read < MIN (y + radius + 1, reader->height);
-       smoother->n_read++)
-    cf_gray_read_row (reader, 0, smoother->n_read, reader->width,
-        smoother->gray[smoother->n_read % n_rows]);
+  for (int next = MAX (smoother->unread, y - radius);
+       next < MIN (y + radius + 1, reader->height); smoother->unread = ++next)
+    smoother->gray[next % n_rows] = cf_gray_peek_row (
+        reader, 0, next, reader->width, smoother->copies[next % n_rows]);
   for (int i = 0; i < n_rows; i++)
     window[i] =
         smoother->gray[mirror (y - radius + i, reader->height) % n_rows];
-
-  if (cf_packing_sample_size (reader->packing) == 1)
-    smooth_8bit (plan, smoother, window + radius, smoothed);
-  else
-    smooth_16bit (plan, smoother, window + radius, smoothed);
+  smooth_window (plan, window + radius, smoother->column_sums, smoothed);
 }

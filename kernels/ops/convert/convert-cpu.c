@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Works on two rows at a time, with a row of floats for each component. */
-#include "kernels/ops/convert/plan.h"
+#include "kernels/ops/convert/bytes-cpu.h"
 #include "kernels/pixel/filter-cpu.h"
 
 /* A row of the picture. Components that are not read stay zeros. */
@@ -341,5 +341,12 @@ convert_slice (const CfTask *task, const CfSlice *slice)
 
 const CfImplementation cf_convert_cpu = {
   .configure = configure,
-  .paths = { { "general", .run_slice = convert_slice } },
+  .paths = {
+      { "to-rgb", cf_convert_suits_to_rgb, .run_slice = cf_convert_to_rgb },
+      { "from-rgb", cf_convert_suits_from_rgb,
+          .run_slice = cf_convert_from_rgb },
+      { "repack", cf_convert_suits_repack, .run_slice = cf_convert_repack },
+      { "general", .run_slice = convert_slice },
+  },
+  .slices_per_thread = 4,
 };

@@ -1,99 +1,100 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* For each row, sums the window's columns, then those sums along the row. Each
- * step doubles the bits of a sample. */
 #include "kernels/ops/box/window-cpu.h"
 #include "kernels/ops/gaussian/plan.h"
+#include "kernels/pixel/gaussian-cpu.h"
 
-/* Samples whose sums stay in the first cache while all weights are applied. */
-#define CHUNK 512
+#define MAX_SMALL_RADIUS 2
 
-/* Defines sum_down_SIZE() and sum_across_SIZE() for samples of SIZE bytes. The
- * first fills @count columns from sample @start of row @y; the second makes
- * @count samples from the columns. */
-#define DEFINE_SUMS(SIZE, Column, Total) \
-  static CF_VECTORIZED void sum_down_##SIZE (gpointer restrict to, \
-      const CfBoxPlane *plane, const uint32_t *weights, int y, int start, \
-      int count) \
-  { \
-    __typeof__ (Column) *columns = (Column *) to + start; \
-    const uint8_t *middle = cf_window_input_row (plane, y); \
-    int shift = (SIZE) == 1 ? 0 : plane->shift; \
-\
-    for (int i = 0; i < count; i++) \
-      columns[i] = \
-          weights[0] * (cf_sample_get (middle, start + i, SIZE) >> shift); \
-    for (int k = 1; k <= plane->radius_y; k++) { \
-      const uint8_t *above = cf_window_input_row (plane, y - k); \
-      const uint8_t *below = cf_window_input_row (plane, y + k); \
-      Column weight = weights[k]; \
-\
-      for (int i = 0; i < count; i++) \
-        columns[i] += weight * \
-            (Column) ((cf_sample_get (above, start + i, SIZE) >> shift) + \
-                (cf_sample_get (below, start + i, SIZE) >> shift)); \
-    } \
-  } \
-\
-  static CF_VECTORIZED void sum_across_##SIZE (uint8_t *restrict to, \
-      gconstpointer from, CfBoxParity parity, const uint32_t *weights, \
-      int shift, int count) \
-  { \
-    const Column *columns = from; \
-    Total totals[CHUNK], half = (Total) 1 << (16 * (SIZE) -1); \
-\
-    for (int i = 0; i < count; i++) \
-      totals[i] = half + (Total) weights[0] * columns[i]; \
-    for (int k = 1; k <= parity.radius; k++) { \
-      const Column *left = columns - k * parity.step; \
-      const Column *right = columns + k * parity.step; \
-      Total weight = (Column) weights[k]; \
-\
-      for (int i = 0; i < count; i++) \
-        totals[i] += weight * left[i] + weight * right[i]; \
-    } \
-    for (int i = 0; i < count; i++) \
-      cf_sample_set (to, i, SIZE, totals[i] >> 16 * (SIZE) << shift); \
-  }
-
-DEFINE_SUMS (1, uint16_t, uint32_t)
-DEFINE_SUMS (2, uint32_t, uint64_t)
-
-static void
-blur_row (const CfWindowRows *rows, int y)
+/* Returns the sums of row @y's columns, with margins. */
+static uint8_t *
+sum_columns (const CfWindowRows *rows, const uint32_t *taps, int y)
 {
-  const CfGaussianWeights *weights =
-      &((const CfGaussianTask *) rows->task)->weights;
   const CfBoxPlane *plane = rows->plane;
-  const CfBoxParity *even = &plane->parity[0], *odd = &plane->parity[1];
-  int size = rows->sample_size;
+  const uint8_t *window[2 * CF_BOX_MAX_RADIUS + 1];
+  int size = rows->sample_size, radius = plane->radius_y;
   uint8_t *columns = (uint8_t *) rows->scratch + CF_WINDOW_MARGIN * 2 * size;
-  uint8_t *out = cf_window_output_row (plane, y);
 
-  for (int i = 0; i < plane->length; i += CHUNK)
-    (size == 1 ? sum_down_1 : sum_down_2) (columns, plane,
-        weights->down[plane->y_shift], y, i, MIN (plane->length - i, CHUNK));
+  for (int k = -radius; k <= radius; k++)
+    window[radius + k] = cf_window_input_row (plane, y + k);
+  cf_gaussian_sum_down (columns, window + radius,
+      (CfGaussianAxis){ taps, radius }, plane->length, size, plane->shift);
   cf_window_fill_margins (plane, columns, 2 * size, cf_box_reach (plane));
-
-  for (int i = 0; i < plane->length; i += CHUNK) {
-    int count = MIN (plane->length - i, CHUNK);
-    uint8_t others[CHUNK];
-
-    (size == 1 ? sum_across_1 : sum_across_2) (out + i * size,
-        columns + i * 2 * size, *even, weights->across[even->x_shift],
-        plane->shift, count);
-    if (!cf_window_parities_differ (plane))
-      continue;
-    sum_across_1 (
-        others, columns + i * 2, *odd, weights->across[odd->x_shift], 0, count);
-    cf_window_take_odd_bytes (out + i, others, count);
-  }
+  return columns;
 }
 
 static void
 blur_rows (const CfWindowRows *rows)
 {
+  const CfGaussianWeights *weights =
+      &((const CfGaussianTask *) rows->task)->weights;
+  const CfBoxPlane *plane = rows->plane;
+  /* Bytes' columns take only half of the scratch memory. */
+  uint8_t *others = (uint8_t *) rows->scratch +
+      cf_window_padded_length (rows->task) * sizeof (uint16_t);
+
+  for (int y = rows->top; y < rows->bottom; y++) {
+    uint8_t *columns = sum_columns (rows, weights->down[plane->y_shift], y);
+    uint8_t *out = cf_window_output_row (plane, y);
+
+    for (int odd = 0; odd <= cf_window_parities_differ (plane); odd++) {
+      const CfBoxParity *parity = &plane->parity[odd];
+
+      cf_gaussian_sum_across (odd ? others : out, columns,
+          (CfGaussianAxis){ weights->across[parity->x_shift], parity->radius },
+          parity->step, plane->length, rows->sample_size, plane->shift);
+    }
+    if (cf_window_parities_differ (plane))
+      cf_window_take_odd_bytes (out, others, plane->length);
+  }
+}
+
+static bool
+is_in_sixteenths (const uint32_t *taps, int radius)
+{
+  for (int i = 0; i <= radius; i++) {
+    if (i > MAX_SMALL_RADIUS || taps[i] % 16)
+      return false;
+  }
+  return true;
+}
+
+/* The usual 3x3 and 5x5 windows, whose totals need only 16 bits. */
+static gboolean
+suits_sixteenths (const CfTask *task)
+{
+  const CfGaussianTask *self = (const CfGaussianTask *) task;
+  bool suits = task->call.in->format.sample_size == 1;
+
+  for (int i = 0; i < task->call.in->format.n_planes; i++) {
+    const CfBoxPlane *plane = &self->base.plane[i];
+
+    suits &= !cf_window_parities_differ (plane) &&
+        is_in_sixteenths (
+            self->weights.down[plane->y_shift], plane->radius_y) &&
+        is_in_sixteenths (self->weights.across[plane->parity->x_shift],
+            plane->parity->radius);
+  }
+  return suits;
+}
+
+static void
+blur_rows_in_sixteenths (const CfWindowRows *rows)
+{
+  const CfGaussianWeights *weights =
+      &((const CfGaussianTask *) rows->task)->weights;
+  const CfBoxPlane *plane = rows->plane;
+  const CfBoxParity *parity = plane->parity;
+  uint32_t down[MAX_SMALL_RADIUS + 1], across[MAX_SMALL_RADIUS + 1];
+
+  for (int i = 0; i <= MAX_SMALL_RADIUS; i++) {
+    down[i] = weights->down[plane->y_shift][i] / 16;
+    across[i] = weights->across[parity->x_shift][i] / 16;
+  }
   for (int y = rows->top; y < rows->bottom; y++)
-    blur_row (rows, y);
+    cf_gaussian_sum_sixteenths_across (cf_window_output_row (plane, y),
+        (const uint16_t *) sum_columns (rows, down, y),
+        (CfGaussianAxis){ across, parity->radius }, parity->step,
+        plane->length);
 }
 
 static gboolean
@@ -105,6 +106,12 @@ configure (CfTask *task, GError **error)
 }
 
 static void
+blur_slice_in_sixteenths (const CfTask *task, const CfSlice *slice)
+{
+  cf_window_run_slice (task, slice, blur_rows_in_sixteenths);
+}
+
+static void
 blur_slice (const CfTask *task, const CfSlice *slice)
 {
   cf_window_run_slice (task, slice, blur_rows);
@@ -112,5 +119,8 @@ blur_slice (const CfTask *task, const CfSlice *slice)
 
 const CfImplementation cf_gaussian_cpu = {
   .configure = configure,
-  .paths = { { "general", .run_slice = blur_slice } },
+  .paths = {
+      { "sixteenths", suits_sixteenths, .run_slice = blur_slice_in_sixteenths },
+      { "general", .run_slice = blur_slice },
+  },
 };

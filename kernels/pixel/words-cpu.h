@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Pixels of three bytes as little-endian words, and back. Vectors shift the
+ * parts of a word much faster than they shuffle bytes. */
+#pragma once
+
+#include "kernels/pixel/sample.h"
+
+#include <glib.h>
+#include <string.h>
+
+CF_INLINE bool
+cf_format_is_packed_rgb8 (const CfFormat *format)
+{
+  return format->family == CF_FAMILY_RGB && format->depth == 8 &&
+      format->n_planes == 1;
+}
+
+CF_INLINE uint32_t
+cf_word_get (const uint8_t *row, ptrdiff_t index)
+{
+  /* The analyser loses count of the words that were made from triples. */
+  /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn) */
+  return GUINT32_FROM_LE (((const CfWord *) row)[index]);
+}
+
+/* Unit @index of a row whose units have 1, 2 or 4 bytes. */
+CF_INLINE uint32_t
+cf_unit_get (const uint8_t *row, ptrdiff_t index, int size)
+{
+  return size == 4 ? cf_word_get (row, index)
+                   : cf_sample_get (row, index, size);
+}
+
+CF_INLINE void
+cf_word_set (uint8_t *row, ptrdiff_t index, uint32_t word)
+{
+  ((CfWord *) row)[index] = GUINT32_TO_LE (word);
+}
+
+/* The last byte of each word means nothing. */
+CF_INLINE void
+cf_words_from_triples (
+    uint8_t *restrict words, const uint8_t *restrict triples, int count)
+{
+  for (ptrdiff_t i = 0; i < count / 4; i++) {
+    uint32_t a = cf_word_get (triples, 3 * i);
+    uint32_t b = cf_word_get (triples, 3 * i + 1);
+    uint32_t c = cf_word_get (triples, 3 * i + 2);
+
+    cf_word_set (words, 4 * i, a);
+    cf_word_set (words, 4 * i + 1, a >> 24 | b << 8);
+    cf_word_set (words, 4 * i + 2, b >> 16 | c << 16);
+    cf_word_set (words, 4 * i + 3, c >> 8);
+  }
+  for (ptrdiff_t x = count & ~3; x < count; x++)
+    cf_word_set (words, x,
+        triples[3 * x] | triples[3 * x + 1] << 8 | triples[3 * x + 2] << 16);
+}
+
+CF_INLINE void
+cf_words_to_triples (
+    const uint8_t *restrict words, uint8_t *restrict triples, int count)
+{
+  for (ptrdiff_t i = 0; i < count / 4; i++) {
+    uint32_t a = cf_word_get (words, 4 * i), b = cf_word_get (words, 4 * i + 1);
+    uint32_t c = cf_word_get (words, 4 * i + 2);
+    uint32_t d = cf_word_get (words, 4 * i + 3);
+
+    cf_word_set (triples, 3 * i, (a & 0xffffff) | b << 24);
+    cf_word_set (triples, 3 * i + 1, (b >> 8 & 0xffff) | c << 16);
+    cf_word_set (triples, 3 * i + 2, (c >> 16 & 0xff) | d << 8);
+  }
+  for (ptrdiff_t x = count & ~3; x < count; x++)
+    memcpy (triples + 3 * x, words + 4 * x, 3);
+}
