@@ -5,20 +5,77 @@
  */
 #define STRETCH 16
 
-static void
+/* No pixel of a stretch lies further from its centre. */
+#define REACH (STRETCH / 2.0F + 1)
+
+CF_INLINE void
+tint_samples (uint8_t *row, int step, int size, int shift, int count,
+    float target, float opacity, float max_code)
+{
+  float codes[STRETCH] = { 0 };
+
+  for (int i = 0; i < count; i++)
+    codes[i] = (int) (cf_sample_get (row + i * step, 0, size) >> shift);
+#pragma GCC unroll 1
+  for (int i = 0; i < STRETCH; i++)
+    codes[i] =
+        cf_draw_round (codes[i] + opacity * (target - codes[i]), max_code);
+  for (int i = 0; i < count; i++)
+    cf_sample_set (row + i * step, 0, size, (int) codes[i] << shift);
+}
+
+/* As cf_draw_blend(), for a stretch of squares that @color covers wholly. */
+CF_INLINE void
+tint_stretch (const CfDrawPlan *plan, uint32_t color, int left, int y)
+{
+  const CfImage *image = &plan->writer.image;
+  const CfFormat *format = &image->format;
+  float opacity = (color >> 24) * (1 / 255.0F);
+
+  for (int c = 0; c < (format->has_alpha ? 4 : cf_format_colors (format));
+       c++) {
+    const CfComponent *place = &format->component[c];
+    float target = cf_draw_code (plan, c, color);
+
+    for (int r = y >> place->y_shift; r <= (y + 1) >> place->y_shift; r++)
+      tint_samples (cf_component_row (image, c, r) +
+              (left >> place->x_shift) * place->step,
+          place->step, format->sample_size, format->shift,
+          STRETCH >> place->x_shift, target, opacity,
+          cf_format_max_code (format));
+  }
+}
+
+CF_INLINE bool
+covers_stretch (
+    const CfDrawPlan *plan, const CfDrawShape *shape, int left, int y)
+{
+  const CfImage *image = &plan->writer.image;
+
+  return shape->kind < CF_DRAW_MASK && left + STRETCH <= image->width &&
+      y + 1 < image->height &&
+      cf_draw_distance (shape, left + STRETCH / 2.0F, y + 1) < -REACH - 1;
+}
+
+static CF_VECTORIZED void
 draw_row (const CfDrawPlan *plan, const CfPlacedShape *placed, int y)
 {
+  const CfDrawShape *shape = &placed->shape;
+
   for (int left = placed->bounds.left; left < placed->bounds.right;
        left += STRETCH) {
-    if (cf_draw_misses (
-            &placed->shape, left + STRETCH / 2.0F, y + 1, STRETCH / 2.0F + 1))
+    if (cf_draw_misses (shape, left + STRETCH / 2.0F, y + 1, REACH))
       continue;
+    if (covers_stretch (plan, shape, left, y)) {
+      tint_stretch (plan, shape->color, left, y);
+      continue;
+    }
 
     for (int x = left; x < MIN (left + STRETCH, placed->bounds.right); x += 2) {
       CfSquare square = { x, y };
 
       cf_draw_load (&plan->image, &square);
-      if (cf_draw_blend (plan, &placed->shape, &square))
+      if (cf_draw_blend (plan, shape, &square))
         cf_draw_store (&plan->image, &square);
     }
   }
@@ -43,4 +100,5 @@ copy_and_draw (const CfTask *task, const CfSlice *slice)
 
 const CfImplementation cf_draw_cpu = {
   .paths = { { "general", .run_slice = copy_and_draw } },
+  .slices_per_thread = 4,
 };

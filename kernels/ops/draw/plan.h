@@ -57,6 +57,13 @@ cf_draw_clamp (float value, float low, float high)
 #endif
 }
 
+/* Adding and subtracting 2^23 rounds. */
+CF_INLINE float
+cf_draw_round (float value, float max_code)
+{
+  return cf_draw_clamp (value, 0, max_code) + 0x1p23F - 0x1p23F;
+}
+
 CF_INLINE float
 cf_draw_length (float x, float y)
 {
@@ -186,11 +193,9 @@ cf_draw_blend (
     if (place->y_shift)
       change[0] = change[1] = change[2] = change[3] =
           (change[0] + change[2]) / 2;
-    /* Adding and subtracting 2^23 rounds. */
     for (int i = 0; i < 4; i++)
       square->code[c][i] =
-          cf_draw_clamp (square->code[c][i] + change[i], 0, max_code) +
-          0x1p23F - 0x1p23F;
+          cf_draw_round (square->code[c][i] + change[i], max_code);
   }
   return true;
 }

@@ -7,6 +7,11 @@
 #define ALIGNED(bytes) \
   (((bytes) + CF_MEMORY_ALIGNMENT - 1) & -CF_MEMORY_ALIGNMENT)
 
+/* The shortest row that repays count_bytes(). */
+#define MIN_COUNTED_APART 256
+/* The squares of so many Laplacians of bytes fit an int. */
+#define LAPLACIAN_RUN 2048
+
 /* What a slice leaves for collect(), for each area. Scratch rows follow. */
 typedef struct {
   CfStats stats;
@@ -129,6 +134,24 @@ count_changed (const uint8_t *row, const uint8_t *last, int count, int size,
   return changed;
 }
 
+/* Neighbours are often equal, and then an increment waits for the one before.
+ * So they are counted apart. */
+CF_INLINE void
+count_bytes (uint32_t *restrict histogram, const uint8_t *row, int count)
+{
+  uint16_t parts[4][UINT8_MAX + 1] = { { 0 } };
+
+  for (int x = 0; x < count / 4 * 4; x += 4) {
+    for (int i = 0; i < 4; i++)
+      parts[i][row[x + i]]++;
+  }
+  for (int x = count / 4 * 4; x < count; x++)
+    parts[0][row[x]]++;
+  for (int bin = 0; bin <= UINT8_MAX; bin++)
+    histogram[bin] += (uint16_t) (parts[0][bin] + parts[1][bin] +
+        parts[2][bin] + parts[3][bin]);
+}
+
 CF_INLINE void
 add_samples (
     Measurement *measurement, const uint8_t *row, int count, int size, int y)
@@ -161,6 +184,8 @@ add_samples (
   /* In a flat row, every increment would wait for the one before. */
   if (histogram && totals.min == totals.max) {
     histogram[totals.min] += count;
+  } else if (histogram && size == 1 && count >= MIN_COUNTED_APART) {
+    count_bytes (histogram, row, count);
   } else if (histogram) {
     for (int x = 0; x < count; x++)
       histogram[cf_sample_get (row, x, size)]++;
@@ -176,15 +201,24 @@ add_laplacians (Measurement *measurement, const uint8_t *const rows[3], int x,
   int64_t sum = 0;
   uint64_t squares = 0;
 
-  for (int i = 1; i < count - 1; i++) {
-    int value = cf_sample_get (rows[0], i, size) +
-        cf_sample_get (rows[2], i, size) +
-        cf_sample_get (rows[1], i - 1, size) +
-        cf_sample_get (rows[1], i + 1, size) -
-        4 * cf_sample_get (rows[1], i, size);
+  for (int start = 1; start < count - 1; start += LAPLACIAN_RUN) {
+    int run_sum = 0, byte_squares = 0;
 
-    sum += value;
-    squares += (int64_t) value * value;
+    for (int i = start; i < MIN (start + LAPLACIAN_RUN, count - 1); i++) {
+      int value = cf_sample_get (rows[0], i, size) +
+          cf_sample_get (rows[2], i, size) +
+          cf_sample_get (rows[1], i - 1, size) +
+          cf_sample_get (rows[1], i + 1, size) -
+          4 * cf_sample_get (rows[1], i, size);
+
+      run_sum += size == 1 ? (int16_t) value : value;
+      if (size == 1)
+        byte_squares += (int16_t) value * (int16_t) value;
+      else
+        squares += (int64_t) value * value;
+    }
+    sum += run_sum;
+    squares += byte_squares;
   }
   for (int i = 0; i < count; i += MAX (count - 1, 1)) {
     int value = cf_sample_get (rows[0], i, size) +

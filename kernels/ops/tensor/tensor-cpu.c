@@ -78,17 +78,26 @@ static CF_VECTORIZED void
 filter_across (
     const Scratch *scratch, int c, int count, float norm, float max_code)
 {
-  const float *weight = scratch->weights[c > 0];
+  const float *weight = scratch->weights[c > 0], *sums = scratch->sums;
+  const Column *columns = scratch->columns[c > 0];
+  float *restrict resized = scratch->resized[c];
 
   for (int x = 0; x < count; x++) {
-    Column column = scratch->columns[c > 0][x];
+    const float *samples = sums + columns[x].first;
     float sum = 0;
 
-    for (int k = 0; k < column.count; k++)
-      sum = fmaf (*weight++, scratch->sums[column.first + k], sum);
-    scratch->resized[c][x] =
-        cf_tensor_clamp (sum * column.norm * norm, max_code);
+    /* The usual length is too short to repay a loop. */
+    if (columns[x].count == 2) {
+      sum = fmaf (weight[1], samples[1], fmaf (weight[0], samples[0], 0));
+    } else {
+      for (int k = 0; k < columns[x].count; k++)
+        sum = fmaf (weight[k], samples[k], sum);
+    }
+    weight += columns[x].count;
+    resized[x] = sum * columns[x].norm;
   }
+  for (int x = 0; x < count; x++)
+    resized[x] = cf_tensor_clamp (resized[x] * norm, max_code);
 }
 
 static void
@@ -129,7 +138,7 @@ mix_row (const CfTensorPlan *restrict plan, int c, float *const *resized,
 
 CF_INLINE void
 store_samples (CfTensorType type, const float *values, int count, int apart,
-    uint8_t *sample)
+    uint8_t *restrict sample)
 {
   int size = cf_tensor_sample_size (type);
 
@@ -140,11 +149,10 @@ store_samples (CfTensorType type, const float *values, int count, int apart,
   }
 }
 
-static void
-store_row (const CfTensorPlan *plan, const float *values, uint8_t *row)
+CF_INLINE void
+store_apart (
+    const CfTensorPlan *plan, const float *values, int apart, uint8_t *row)
 {
-  int apart = plan->is_planar ? 1 : plan->n_channels;
-
   if (plan->type == CF_TENSOR_FLOAT32)
     store_samples (CF_TENSOR_FLOAT32, values, plan->width, apart, row);
   else if (plan->type == CF_TENSOR_FLOAT16)
@@ -153,7 +161,16 @@ store_row (const CfTensorPlan *plan, const float *values, uint8_t *row)
     store_samples (CF_TENSOR_UINT8, values, plan->width, apart, row);
 }
 
-static void
+static CF_VECTORIZED void
+store_row (const CfTensorPlan *plan, const float *values, uint8_t *row)
+{
+  if (plan->is_planar)
+    store_apart (plan, values, 1, row);
+  else
+    store_apart (plan, values, plan->n_channels, row);
+}
+
+static CF_VECTORIZED void
 make_row (const CfTensorPlan *plan, int item, int y, const Scratch *scratch)
 {
   const CfTensorSide *sides = plan->sides[item];
@@ -202,4 +219,5 @@ make_rows (const CfTask *task, const CfSlice *slice)
 const CfImplementation cf_tensor_cpu = {
   .configure = configure,
   .paths = { { "general", .run_slice = make_rows } },
+  .slices_per_thread = 2,
 };

@@ -143,6 +143,8 @@ typedef struct {
   CfScratch totals; /* of each area, in pinned memory */
   CfTensorStats results[CF_TENSORSTATS_MAX_AREAS];
 
+  CfScratch piece_totals; /* on the CPU */
+
   /* On CUDA. */
   CfTable device_pieces;
   CfScratch block_totals, blocks_done;
