@@ -14,6 +14,9 @@ test('opencv', opencv_python, args: [versus_opencv, 'results', run_on_cpu],
 benchmark('cpu', opencv_python,
   args: [versus_opencv, 'speed', run_on_cpu, '--json', meson.current_build_dir() / 'cpu.json'],
   verbose: true, timeout: 300)
+benchmark('cpu-pipelines', find_program('versus_gstreamer.py'),
+  args: ['--json', meson.current_build_dir() / 'cpu-pipelines.json'],
+  env: test_env, depends: plugin, verbose: true, timeout: 600)
 
 if have_cuda
   npp_prefix = get_option('npp_prefix') == '' ? cuda_prefix : get_option('npp_prefix')

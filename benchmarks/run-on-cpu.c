@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Runs one named operation of the CPU back end on a frame from standard input,
  * in GStreamer's default layout. It writes the frame that results, or the
- * statistics as JSON; or, given a number of runs, their median microseconds. */
+ * statistics as JSON; or, given a number of runs, their median microseconds.
+ * It uses as many threads as an element would, unless it is given a count. */
 #include "benchmarks/report.h"
 #include "benchmarks/workload.h"
 #include "gst/engine/gstcfformat.h"
@@ -50,7 +51,8 @@ main (int argc, char **argv)
 
   if (!workload) {
     g_printerr (
-        "Usage: run-on-cpu OPERATION FORMAT WIDTH HEIGHT [RUNS] < FRAME\n");
+        "Usage: run-on-cpu OPERATION FORMAT WIDTH HEIGHT [RUNS [THREADS]] "
+        "< FRAME\n");
     return EXIT_FAILURE;
   }
 
@@ -67,6 +69,8 @@ main (int argc, char **argv)
   CfBackend *cpu = cf_cpu_backend_new ();
   const CfStats *stats = NULL;
 
+  if (argc > 6)
+    cpu->n_threads = count_argument (argv[6]);
   for (int i = 0; i < runs; i++) {
     gint64 start = g_get_monotonic_time ();
 

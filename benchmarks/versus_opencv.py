@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Compare the CPU back end with OpenCV: its results, or its speed on one thread."""
+"""Compare the CPU back end with OpenCV: its results, or its speed."""
 
 # mypy: disable-error-code=import
 import argparse
 import json
 import math
+import os
 import statistics
 import subprocess
 import sys
@@ -34,11 +35,12 @@ FORMATS: dict[str, tuple[type[np.uint8 | np.uint16], tuple[int, ...]]] = {
     "BGRA": (np.uint8, (4,)),
     "RGBA64_LE": (np.uint16, (4,)),
 }
+# The rows and bytes that OpenCV gives each of a frame's rows and pixels.
+YUV_SHAPES = {"NV12": (1.5, ()), "YUY2": (1, (2,))}
 GRAYS = ["GRAY8", "GRAY16_LE"]
 CHECKED_SIZES = [(1, 1), (2, 3), (40, 1), (53, 37), (642, 363)]
 TIMED_SIZE = (1920, 1080)
 TIMED_RUNS = 51
-MAX_SLOWDOWN = 2
 
 
 def random_frame(video_format: str, size: Size, bits: int = 16) -> Frame:
@@ -53,6 +55,8 @@ def run_ours(
 ) -> bytes:
     height, width = frame.shape[:2]
     rows = frame.reshape(height, -1).view(np.uint8)
+    if video_format in YUV_SHAPES:
+        height = round(height / YUV_SHAPES[video_format][0])
     padded = np.pad(rows, ((0, 0), (0, -rows.shape[1] % 4)))
     command = [program, operation, video_format, str(width), str(height), *more]
     return subprocess.check_output(command, input=padded.tobytes())
@@ -223,6 +227,12 @@ def opencv_call(
     operation: str, video_format: str, frame: Frame
 ) -> Callable[[], object]:
     """OpenCV's way to do the same work, into arrays that already exist."""
+    if operation.startswith("to-"):
+        name = "RGB2YUV_I420" if video_format == "RGB" else f"YUV2RGBA_{video_format}"
+        code = getattr(cv2, f"COLOR_{name}")
+        converted = cv2.cvtColor(frame, code)
+        return lambda: cv2.cvtColor(frame, code, converted)
+
     gray, other = (np.empty(frame.shape[:2], frame.dtype) for _ in range(2))
     x, y = (np.empty(frame.shape[:2], np.int16) for _ in range(2))
     same = np.empty_like(frame)
@@ -241,7 +251,10 @@ def opencv_call(
         ),
         "box-1": lambda: cv2.blur(frame, (3, 3), same),
         "gaussian-2": lambda: cv2.GaussianBlur(frame, (5, 5), 0, same),
+        "gaussian-15": lambda: cv2.GaussianBlur(frame, (31, 31), 0, same),
         "median-1": lambda: cv2.medianBlur(frame, 3, same),
+        "median-2": lambda: cv2.medianBlur(frame, 5, same),
+        "dilate-1": lambda: cv2.dilate(frame, np.ones((3, 3), np.uint8), same),
         "dilate-7": lambda: cv2.dilate(frame, np.ones((15, 15), np.uint8), same),
         "linear": lambda: cv2.resize(frame, zoomed(frame, 2 / 3), small),
         "gain": lambda: cv2.convertScaleAbs(frame, same, 1.5),
@@ -258,24 +271,37 @@ def median_microseconds(call: Callable[[], object]) -> float:
     return statistics.median(times)
 
 
-def time_row(program: str, operation: str, video_format: str) -> dict[str, object]:
-    frame = random_frame(video_format, TIMED_SIZE)
+def timed_frame(operation: str, video_format: str) -> Frame:
+    if video_format in YUV_SHAPES:
+        rows, channels = YUV_SHAPES[video_format]
+        shape = (round(rows * TIMED_SIZE[1]), TIMED_SIZE[0], *channels)
+        return np.random.default_rng(1).integers(0, 256, shape, np.uint8)
     if operation.startswith("canny"):
-        frame = blotches(TIMED_SIZE, 23)
-    ours = float(run_ours(program, operation, video_format, frame, str(TIMED_RUNS)))
+        return blotches(TIMED_SIZE, 23)
+    return random_frame(video_format, TIMED_SIZE)
+
+
+def time_row(
+    program: str, operation: str, video_format: str, threads: int
+) -> dict[str, object]:
+    """With 0 for `threads`, each side has its default: all cores."""
+    frame = timed_frame(operation, video_format)
+    counts = [TIMED_RUNS, threads] if threads else [TIMED_RUNS]
+    ours = float(run_ours(program, operation, video_format, frame, *map(str, counts)))
+    cv2.setNumThreads(threads or -1)
     theirs = median_microseconds(opencv_call(operation, video_format, frame))
     return {
         "operation": operation,
         "format": video_format,
+        "threads": threads or "all",
         "us": round(ours),
         "opencv_us": round(theirs),
         "x_opencv": round(ours / theirs, 2),
-        "target": "met" if ours <= MAX_SLOWDOWN * theirs else "MISSED",
+        "target": "met" if ours <= theirs else "MISSED",
     }
 
 
 def compare_speed(program: str, json_path: Path | None) -> int:
-    cv2.setNumThreads(1)
     packed = ["GRAY8", "RGB", "RGBA"]
     formats = {
         "gray": ["RGB", "RGBA"],
@@ -284,18 +310,28 @@ def compare_speed(program: str, json_path: Path | None) -> int:
         "canny-1.4": ["GRAY8"],
         "box-1": packed,
         "gaussian-2": ["GRAY8"],
+        "gaussian-15": ["GRAY8"],
         "median-1": ["GRAY8"],
+        "median-2": ["GRAY8"],
+        "dilate-1": ["GRAY8"],
         "dilate-7": ["GRAY8"],
         "linear": packed,
         "gain": ["GRAY8"],
         "minmax": GRAYS,
+        "to-rgba": ["NV12", "YUY2"],
+        "to-i420": ["RGB"],
     }
-    rows = [time_row(program, op, name) for op in formats for name in formats[op]]
+    rows = [
+        time_row(program, operation, name, threads)
+        for threads in (1, 0)
+        for operation, names in formats.items()
+        for name in names
+    ]
 
-    print(f"1080p, one thread, OpenCV {cv2.__version__}; at most {MAX_SLOWDOWN} x")
+    print(f"1080p, {os.cpu_count()} cores; at most OpenCV {cv2.__version__}'s time")
     heading: dict[str, object] = {name: name for name in rows[0]}
     for cells in heading, *rows:
-        print("{:12}{:10}{:>8}{:>11}{:>10} {}".format(*cells.values()))
+        print("{:12}{:10}{:>8}{:>8}{:>11}{:>10} {}".format(*cells.values()))
     report = {"opencv": cv2.__version__, "size": "1080p", "rows": rows}
     if json_path:
         json_path.write_text(json.dumps(report, indent=2) + "\n")
