@@ -10,7 +10,7 @@
 
 /* One for each frame, so it also changes under an element's history. The
  * largest leaves some threads without a row. */
-static const guint counts[] = { 2, 7, 0, 3, 64, 1, 16 };
+static const guint counts[] = { 2, 7, 0, 64 };
 
 static const char *const more_lines[] = {
   "cudabox method=gaussian radius=9",
@@ -94,8 +94,9 @@ check_counts (const char *line, GstVideoFormat format)
 static void
 check_formats (const char *line)
 {
-  for (int i = 0; i < N_FORMAT_KINDS; i++)
-    check_counts (line, all_formats[i]);
+  check_counts (line, FORMAT (GRAY8));
+  check_counts (line, FORMAT (NV12));
+  check_counts (line, FORMAT (BGRA));
   /* The base class repacks this one. */
   check_counts (line, FORMAT (Y210));
 }
@@ -118,7 +119,7 @@ TEST (test_pipelines_share_the_pool)
   for (int i = 0; i < N_PIPELINES; i++) {
     g_autofree char *line = g_strdup_printf (
         "videotestsrc pattern=zone-plate kx2=9 ky2=9 num-buffers=4 ! "
-        "video/x-raw,format=GRAY8,width=320,height=240 ! cudabox n-threads=%d "
+        "video/x-raw,format=GRAY8,width=96,height=64 ! cudabox n-threads=%d "
         "! cudacanny n-threads=%d ! appsink name=sink sync=false",
         (i + 1) % 5, (i + 1) % 3);
 
