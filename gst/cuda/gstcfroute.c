@@ -108,7 +108,7 @@ count_bands (const CfCall *call, const CfFootprint *footprint)
   if (!footprint->works_in_bands)
     return 1;
   /* A band's own rows should be many more than those around it. */
-  return MIN (sqrt (both_ways / BAND_UNIT_BYTES),
+  return MIN ((int) sqrt (both_ways / BAND_UNIT_BYTES),
       call->in->height / (8 * footprint->reach + 2));
 }
 

@@ -323,6 +323,7 @@ time_field (const GstStructure *fields, const char *name)
   return g_value_get_uint64 (typed_field (fields, name, G_TYPE_UINT64));
 }
 
+/* Structures and arrays hold each other. NOLINTBEGIN(misc-no-recursion) */
 static gboolean
 same_value (const GValue *expected, const GValue *actual)
 {
@@ -366,6 +367,7 @@ model_same_results (const GstStructure *expected, const GstStructure *actual)
   }
   return same;
 }
+/* NOLINTEND(misc-no-recursion) */
 
 char *
 model_compare_results (const GstStructure *expected, const GstStructure *actual)
