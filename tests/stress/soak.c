@@ -52,17 +52,28 @@ camera_init (Camera *camera, int index)
   };
 }
 
-/* A longer chain gets fewer, so that all end at about the same time. */
+/* In stages. A history's reference runs on every frame, and is slow. */
+static int
+estimate_cost (const Chain *chain)
+{
+  int cost = 0;
+
+  for (int i = 0; i < chain->n_stages; i++)
+    cost += chain->stages[i].model->follow ? 8 : 1;
+  return cost;
+}
+
+/* A costly chain gets fewer, so that all end at about the same time. */
 static void
 share_out_frames (Camera *cameras, int n_frames)
 {
   double shares = 0;
 
   for (int i = 0; i < N_CAMERAS; i++)
-    shares += 1.0 / cameras[i].chain->n_stages;
+    shares += 1.0 / estimate_cost (cameras[i].chain);
   for (int i = 0; i < N_CAMERAS; i++)
     cameras[i].frames_per_stretch =
-        1 + n_frames / shares / cameras[i].chain->n_stages / N_STRETCHES;
+        1 + n_frames / shares / estimate_cost (cameras[i].chain) / N_STRETCHES;
 }
 
 /* What stands before the tee changes no pixel, and what follows it draws. */
