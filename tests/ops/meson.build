@@ -5,7 +5,8 @@ foreach operation, _ : operations
   case_sources += files(operation + '.c')
 endforeach
 check_ops = executable('check-ops', case_sources, dependencies: support_dep)
-large = executable('large', 'large.c', dependencies: support_dep)
+large = executable('large', 'large.c', 'large-filters.c', 'large-measurements.c',
+  dependencies: support_dep)
 
 foreach target, setup : targets
   foreach operation, _ : operations
