@@ -151,7 +151,8 @@ check_motion (void)
   CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
   CfImage thing = image_at (memory + offset, RGBA, SIDE, SIDE);
   CfArea frame = { { 0, 0, WIDTH, HEIGHT }, WIDTH * HEIGHT, &frame.bounds, 1 };
-  CfMotionParams params = { 20, 0, 10000, 33, false, &frame, 1, 1 };
+  /* Without a least area, it would be passed over as a sliver at the edge. */
+  CfMotionParams params = { 20, 1, 10000, 33, false, &frame, 1, 1 };
   CfCall call = cf_motion (&in, NULL, &params);
 
   cf_backend_run (backend, &call, &error);
