@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 # shellcheck shell=bash
-# Sourced by the scripts that set a Debian or Ubuntu machine up and build.
+# Sourced by the scripts that set a Debian machine up and build.
 
 source_dir=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 build_dir=$source_dir/build

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* An application with the plugin linked in. It runs the pipeline that its
- * arguments describe, and prints the first statistics. */
+ * arguments describe, to its end. */
 
 #include <gst/gst.h>
 #include <stdlib.h>
@@ -25,7 +25,7 @@ main (int argc, char **argv)
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
   g_autoptr (GstMessage) message =
       gst_bus_timed_pop_filtered (GST_ELEMENT_BUS (pipeline),
-          GST_CLOCK_TIME_NONE, GST_MESSAGE_ELEMENT | GST_MESSAGE_ERROR);
+          GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
   gst_element_set_state (pipeline, GST_STATE_NULL);
 
   if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR) {
@@ -33,6 +33,5 @@ main (int argc, char **argv)
     g_printerr ("%s\n", error->message);
     return EXIT_FAILURE;
   }
-  gst_println ("%" GST_PTR_FORMAT, gst_message_get_structure (message));
   return EXIT_SUCCESS;
 }
