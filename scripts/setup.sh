@@ -12,8 +12,9 @@ build_packages=(
 )
 cuda_packages=(libgstreamer-plugins-bad1.0-dev libgl-dev)
 
+# Meson looks for Python's headers only once, and scripts/test may follow scripts/run.
 run_packages=(
-  "${build_packages[@]}"
+  "${build_packages[@]}" python3-dev
   gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good
   gstreamer1.0-plugins-bad gstreamer1.0-libav gstreamer1.0-x
 )
@@ -25,7 +26,7 @@ fi
 # shellcheck disable=SC2034 # for the scripts that source this one
 test_packages=(
   "${run_packages[@]}"
-  python3-dev python3-gi gir1.2-gst-plugins-base-1.0 python3-numpy python3-opencv
+  python3-gi gir1.2-gst-plugins-base-1.0 python3-numpy python3-opencv
   gstreamer1.0-plugins-ugly gstreamer1.0-opencv opencv-data ffmpeg git xvfb xdotool
 )
 
