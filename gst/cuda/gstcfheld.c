@@ -34,19 +34,19 @@ let_go_of_oldest (GstCfHeld *held)
   held->count--;
 }
 
-/* Asking the driver about an event costs a third of a launch, so that is done
- * only when the ring is full. The newest input's kernel keeps the card busy. */
+/* Events are dear: to ask about one costs a third of a launch, and each holds
+ * up the card. So one serves two inputs, and is asked when the ring is full. */
 static gboolean
 make_room (GstCfHeld *held, GError **error)
 {
-  guint last_but_one = (held->oldest + GST_CF_MAX_HELD - 2) % GST_CF_MAX_HELD;
+  guint second = (held->oldest + 1) % GST_CF_MAX_HELD;
 
   if (held->count < GST_CF_MAX_HELD)
     return TRUE;
-  if (!cf_event_wait (held->ring[last_but_one].read, &held->usual_wait, error))
+  if (!cf_event_wait (held->ring[second].read, &held->usual_wait, error))
     return FALSE;
-  while (held->count > 1)
-    let_go_of_oldest (held);
+  let_go_of_oldest (held);
+  let_go_of_oldest (held);
   return TRUE;
 }
 
@@ -59,11 +59,13 @@ gst_cf_held_add (
 
   guint place = (held->oldest + held->count) % GST_CF_MAX_HELD;
   CUevent *read = &held->ring[place].read;
-  if (!cf_event_ensure (read, error) ||
-      !CF_CUDA (error, cuEventRecord, *read, stream->handle))
+  gboolean must_release = !upstream_can_spare (held, buffer);
+  if ((must_release || held->count % 2 == 1) &&
+      (!cf_event_ensure (read, error) ||
+          !CF_CUDA (error, cuEventRecord, *read, stream->handle)))
     return FALSE;
 
-  held->must_release = !upstream_can_spare (held, buffer);
+  held->must_release = must_release;
   held->ring[place].buffer = gst_buffer_ref (buffer);
   held->count++;
   return TRUE;

@@ -29,7 +29,7 @@ typedef struct {
 gboolean gst_cf_held_add (
     GstCfHeld *held, GstBuffer *buffer, CfStream *stream, GError **error);
 
-/* Waits until all inputs have been read, and lets go of them. */
+/* With @must_release: waits until all inputs have been read, and lets go. */
 gboolean gst_cf_held_release (
     GstCfHeld *held, CfStream *stream, GError **error);
 

@@ -7,8 +7,8 @@
 #include <math.h>
 
 /* Each band costs a pause on the bus, and the first and last go one way only.
- * The best number of them is the root of a frame's size in these units. */
-#define BAND_UNIT_BYTES 500000
+ * The best number of them is the root of all that crosses, in these units. */
+#define BAND_UNIT_BYTES 1000000
 /* From this many, bands beat a kernel in pinned memory that has a halo. */
 #define MANY_BANDS 4
 
@@ -102,8 +102,8 @@ static int
 count_bands (const CfCall *call, const CfFootprint *footprint)
 {
   CfFootprint written = cf_footprint_whole (call->out);
-  double both_ways = MIN (
-      count_bytes (footprint, call->in), count_bytes (&written, call->out));
+  double both_ways =
+      count_bytes (footprint, call->in) + count_bytes (&written, call->out);
 
   if (!footprint->works_in_bands)
     return 1;
