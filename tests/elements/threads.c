@@ -17,8 +17,8 @@ static const char *const more_lines[] = {
   "cudabox method=median radius=2",
   "cudabox method=open radius=5 zones=a,x=9,y=9,width=99,height=61",
   "cudacanny sigma=0 thickness=4 output=overlay",
-  "cudaminmax clip=0.1 difference=true sharpness=true histogram-bins=8 "
-  "zones=a,x=3,y=5,width=40,height=80 ! cudaoverlay",
+  ("cudaminmax clip=0.1 difference=true sharpness=true histogram-bins=8 "
+   "zones=a,x=3,y=5,width=40,height=80 ! cudaoverlay"),
   "cudarescale method=lanczos ! capsfilter caps=video/x-raw,width=50,height=77",
   "cudarescale ! capsfilter caps=video/x-raw,format=Y210",
   "cudatensor width=96 height=80 ! cudaminmax",

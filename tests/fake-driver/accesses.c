@@ -27,10 +27,11 @@ end_of (const FakeAccess *access)
 
 /* Exact for rectangles in one plane; otherwise the gaps count too. */
 static gboolean
-overlap (const FakeAccess *a, const FakeAccess *b)
+overlap (const FakeAccess *one, const FakeAccess *other)
 {
-  if (a->start > b->start)
-    return overlap (b, a);
+  const FakeAccess *a = one->start <= other->start ? one : other;
+  const FakeAccess *b = a == one ? other : one;
+
   if (b->start >= end_of (a))
     return FALSE;
   if (a->pitch != b->pitch)
