@@ -34,7 +34,7 @@ add_project_arguments('-D_GNU_SOURCE', '-DGST_USE_UNSTABLE_API',
   '-Wno-unused-parameter', '-Wno-missing-field-initializers', language: 'c')
 
 gst_version = '>= 1.22'
-advice = 'On Debian and Ubuntu, run: sudo apt install pkgconf libgstreamer1.0-dev ' \
+advice = 'On Debian, run: sudo apt install pkgconf libgstreamer1.0-dev ' \
   + 'libgstreamer-plugins-base1.0-dev libjson-glib-dev libpango1.0-dev'
 glib_dep = dependency('glib-2.0', version: '>= 2.72', not_found_message: advice)
 gmodule_dep = dependency('gmodule-no-export-2.0')

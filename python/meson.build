@@ -8,7 +8,7 @@ if have_python
   python_dep = python.dependency(required: false, include_type: 'system')
   have_python = wants_python.require(
     python_dep.found() and cc.has_header('Python.h', dependencies: python_dep),
-    error_message: 'Python.h is missing. On Debian and Ubuntu, run: sudo apt install python3-dev'
+    error_message: 'Python.h is missing. On Debian, run: sudo apt install python3-dev'
   ).allowed()
 endif
 

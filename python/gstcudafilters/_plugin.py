@@ -28,7 +28,7 @@ def explain(failure: str) -> str:
             if missing[1].startswith(start):
                 return (
                     f"gstcudafilters needs the system library {missing[1]}. On Debian"
-                    f" and Ubuntu it is in {package}, and this installs all that is"
+                    f" it is in {package}, and this installs all that is"
                     f" needed: sudo apt install {ALL_DEBIAN_PACKAGES}"
                 )
     return (

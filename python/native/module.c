@@ -37,7 +37,7 @@ raise_error (PyObject *type, GError *error)
 {
   PyErr_Format (type, "%s%s", error->message,
       lacks_plugin (error)
-          ? "\nOn Debian and Ubuntu, GStreamer's elements are in the packages "
+          ? "\nOn Debian, GStreamer's elements are in the packages "
             "gstreamer1.0-plugins-base, gstreamer1.0-plugins-good, "
             "gstreamer1.0-plugins-bad and gstreamer1.0-libav."
           : "");
