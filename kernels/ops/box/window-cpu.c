@@ -124,8 +124,8 @@ cf_window_run_slice (const CfTask *task, const CfSlice *slice,
   }
 }
 
-CF_VECTORIZED void
-cf_window_take_odd_bytes (uint8_t *restrict to, const uint8_t *from, int count)
+static CF_VECTORIZED void
+take_odd_bytes (uint8_t *restrict to, const uint8_t *from, int count)
 {
   for (int i = 0; i < count; i++) {
     uint8_t even = to[i], odd = from[i];
@@ -134,9 +134,9 @@ cf_window_take_odd_bytes (uint8_t *restrict to, const uint8_t *from, int count)
   }
 }
 
-CF_VECTORIZED void
-cf_window_copy_codes (uint8_t *restrict to, const uint8_t *from,
-    const CfWindowRows *rows, uint16_t flip)
+static CF_VECTORIZED void
+copy_codes (uint8_t *restrict to, const uint8_t *from, const CfWindowRows *rows,
+    uint16_t flip)
 {
   int length = rows->plane->length;
   uint16_t bits = UINT16_MAX << rows->plane->shift;
@@ -148,4 +148,19 @@ cf_window_copy_codes (uint8_t *restrict to, const uint8_t *from,
     for (int i = 0; i < length; i++)
       cf_sample_set (to, i, 2, (cf_sample_get (from, i, 2) ^ flip) & bits);
   }
+}
+
+/* GCC exports a function with clones from a library, unless it is static. */
+
+void
+cf_window_take_odd_bytes (uint8_t *restrict to, const uint8_t *from, int count)
+{
+  take_odd_bytes (to, from, count);
+}
+
+void
+cf_window_copy_codes (uint8_t *restrict to, const uint8_t *from,
+    const CfWindowRows *rows, uint16_t flip)
+{
+  copy_codes (to, from, rows, flip);
 }
