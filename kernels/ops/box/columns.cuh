@@ -45,10 +45,10 @@ template <int SAMPLE_SIZE, bool ALIGNED> struct Column {
     constexpr int BATCH = ALIGNED ? 8 : 2;
     int sign = from < to ? 1 : -1, end = max (from, to);
 
-    for (from = min (from, to); from < end; from += 32) {
+    for (from = min (from, to); from < end; from += WARP) {
       int own = cf_border_index (
-          min (from + (int) threadIdx.x % 32, end - 1), rows, border);
-      int count = min (end - from, 32);
+          min (from + (int) threadIdx.x % WARP, end - 1), rows, border);
+      int count = min (end - from, WARP);
 
 #pragma unroll 1
       for (int start = 0; start < count; start += BATCH) {
@@ -78,18 +78,18 @@ template <int SAMPLE_SIZE, bool ALIGNED>
 CF_DEVICE void
 sum_groups (const CfBoxArguments &args)
 {
-  __shared__ uint32_t groups[CF_BOX_STACK][8][32];
+  __shared__ uint32_t groups[CF_BOX_STACK][8][WARP];
   int index = cf_bands_plane (&args.bands, blockIdx.y);
   const CfBoxPlane &plane = args.plane[index];
   const CfBoxStrips &strips = args.strips[index];
   int group =
       (blockIdx.y - args.bands.first[index]) * CF_BOX_STACK + threadIdx.y;
-  int vector = blockIdx.x * 32 + threadIdx.x;
+  int vector = blockIdx.x * WARP + threadIdx.x;
   int top = plane.top - plane.radius_y + group * CF_BOX_GROUP;
   Column<SAMPLE_SIZE, ALIGNED> column (plane, min (vector, strips.vectors - 1));
   ColumnSums sums = {};
 
-  if (blockIdx.x * 32 >= strips.vectors)
+  if (blockIdx.x * WARP >= strips.vectors)
     return;
 
   column.add_rows (sums, top, top + CF_BOX_GROUP);

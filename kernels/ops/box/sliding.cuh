@@ -121,7 +121,7 @@ blur_sliding (const CfBoxArguments &args)
   int top = plane.top + (blockIdx.y - args.bands.first[index]) * args.band_rows;
   int rows = min (args.band_rows, plane.bottom - top), radius = plane.radius_y;
   int width = blockDim.x - 2 * strips.margin, left = blockIdx.x * width;
-  int vector = left - strips.margin + threadIdx.x, lane = threadIdx.x % 32;
+  int vector = left - strips.margin + threadIdx.x, lane = threadIdx.x % WARP;
   bool writes = vector >= left && vector < min (left + width, strips.vectors);
 
   if (left >= strips.vectors ||

@@ -5,7 +5,7 @@
 
 #include "kernels/ops/box/columns.cuh"
 
-constexpr int STRIP_WARPS = CF_BOX_MAX_STRIP / 32;
+constexpr int STRIP_WARPS = CF_BOX_MAX_STRIP / WARP;
 
 template <int SAMPLE_SIZE> struct Totals {
   static constexpr int SAMPLES = VECTOR_BYTES / SAMPLE_SIZE;
@@ -44,7 +44,7 @@ CF_DEVICE void
 accumulate (Totals<SAMPLE_SIZE> &totals, const ColumnSums &sums)
 {
   constexpr int SAMPLES = Totals<SAMPLE_SIZE>::SAMPLES, PERIOD = Step::PERIOD;
-  int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
+  int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
   uint32_t own[SAMPLES], last[PERIOD], before[PERIOD];
 
 #pragma unroll
@@ -64,7 +64,7 @@ accumulate (Totals<SAMPLE_SIZE> &totals, const ColumnSums &sums)
     before[c] = last[c] =
         own[c + (SAMPLES - 1 - c) / Step::of (c) * Step::of (c)];
 #pragma unroll
-  for (int distance = 1; distance < 32; distance *= 2) {
+  for (int distance = 1; distance < WARP; distance *= 2) {
     uint32_t left[PERIOD];
 
 #pragma unroll

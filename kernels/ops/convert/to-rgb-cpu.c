@@ -10,7 +10,7 @@ typedef struct {
   uint32_t opaque;
   bool is_packed, is_cosited;
   int n_pairs;
-} Painter;
+} Mixer;
 
 /* U in the low half of a word and V in the high one. @rows start at the units
  * of @step bytes that hold a sample at @shifts. */
@@ -64,48 +64,48 @@ blend_chroma (uint32_t *restrict to, const uint32_t *upper,
 }
 
 CF_INLINE uint32_t
-paint_pixel (const Painter *painter, int luma, uint32_t chroma)
+mix_pixel (const Mixer *mixer, int luma, uint32_t chroma)
 {
   uint32_t word = 0;
 
   /* What lies above a code is shifted out, or covered by alpha. */
   for (int i = 0; i < 3; i++)
-    word |= cf_nearest_code (cf_convert_mix (painter->matrix[i], luma,
+    word |= cf_nearest_code (cf_convert_mix (mixer->matrix[i], luma,
                                  (int) (chroma & 0xffff), (int) (chroma >> 16)),
                 UINT8_MAX)
         << 8 * i;
-  return word << painter->color_shift | painter->opaque;
+  return word << mixer->color_shift | mixer->opaque;
 }
 
 CF_INLINE void
-paint_pairs (Painter painter, bool is_packed, bool is_cosited,
-    const uint8_t *lumas, const uint32_t *chroma, uint8_t *restrict words)
+mix_pairs (Mixer mixer, bool is_packed, bool is_cosited, const uint8_t *lumas,
+    const uint32_t *chroma, uint8_t *restrict words)
 {
-  for (ptrdiff_t i = 0; i < painter.n_pairs; i++) {
-    uint32_t pair = is_packed ? cf_word_get (lumas, i) >> painter.luma_shift
+  for (ptrdiff_t i = 0; i < mixer.n_pairs; i++) {
+    uint32_t pair = is_packed ? cf_word_get (lumas, i) >> mixer.luma_shift
                               : cf_sample_get (lumas, i, 2);
     uint32_t own = chroma[i], next = chroma[i + 1];
     uint32_t left = is_cosited ? 4 * own : 3 * own + chroma[i - 1];
     uint32_t right = is_cosited ? 2 * (own + next) : 3 * own + next;
 
-    cf_word_set (words, 2 * i, paint_pixel (&painter, pair & 0xff, left));
+    cf_word_set (words, 2 * i, mix_pixel (&mixer, pair & 0xff, left));
     cf_word_set (words, 2 * i + 1,
-        paint_pixel (&painter, pair >> (is_packed ? 16 : 8) & 0xff, right));
+        mix_pixel (&mixer, pair >> (is_packed ? 16 : 8) & 0xff, right));
   }
 }
 
 static CF_VECTORIZED void
-paint_row (const Painter *painter, const uint8_t *lumas, const uint32_t *chroma,
+mix_row (const Mixer *mixer, const uint8_t *lumas, const uint32_t *chroma,
     uint8_t *words)
 {
-  if (painter->is_packed && painter->is_cosited)
-    paint_pairs (*painter, true, true, lumas, chroma, words);
-  else if (painter->is_packed)
-    paint_pairs (*painter, true, false, lumas, chroma, words);
-  else if (painter->is_cosited)
-    paint_pairs (*painter, false, true, lumas, chroma, words);
+  if (mixer->is_packed && mixer->is_cosited)
+    mix_pairs (*mixer, true, true, lumas, chroma, words);
+  else if (mixer->is_packed)
+    mix_pairs (*mixer, true, false, lumas, chroma, words);
+  else if (mixer->is_cosited)
+    mix_pairs (*mixer, false, true, lumas, chroma, words);
   else
-    paint_pairs (*painter, false, false, lumas, chroma, words);
+    mix_pairs (*mixer, false, false, lumas, chroma, words);
 }
 
 static CF_VECTORIZED void
@@ -114,12 +114,12 @@ store_triples (const uint8_t *words, uint8_t *row, int width)
   cf_words_to_triples (words, row, width);
 }
 
-static Painter
-painter_new (const CfConvertPlan *plan, const CfImage *in)
+static Mixer
+mixer_new (const CfConvertPlan *plan, const CfImage *in)
 {
   const CfFormat *out = &plan->out.format;
   int first = cf_format_first_color (out);
-  Painter painter = {
+  Mixer mixer = {
     .luma_shift = 8 * in->format.component[0].offset,
     .color_shift = 8 * first,
     .opaque = first ? 0xff : 0xff000000,
@@ -129,13 +129,13 @@ painter_new (const CfConvertPlan *plan, const CfImage *in)
   };
 
   for (int c = 0; c < 3; c++) {
-    float *row = painter.matrix[out->component[c].offset - first];
+    float *row = mixer.matrix[out->component[c].offset - first];
 
     memcpy (row, plan->matrix[c], sizeof plan->matrix[c]);
     row[1] /= 16;
     row[2] /= 16;
   }
-  return painter;
+  return mixer;
 }
 
 gboolean
@@ -154,7 +154,7 @@ cf_convert_to_rgb (const CfTask *task, const CfSlice *slice)
 {
   const CfConvertPlan *plan = &((const CfConvertTask *) task)->plan;
   const CfFilter *down = &plan->filters[1].y;
-  const Painter painter = painter_new (plan, task->call.in);
+  const Mixer mixer = mixer_new (plan, task->call.in);
   bool has_triples = plan->out.format.component[0].step == 3;
   uint8_t *words = cf_convert_scratch_row (task, slice, 0);
   uint32_t *blended = (uint32_t *) cf_convert_scratch_row (task, slice, 1);
@@ -169,8 +169,8 @@ cf_convert_to_rgb (const CfTask *task, const CfSlice *slice)
     for (unread = MAX (unread, upper); unread <= lower; unread++)
       read_chroma (task, unread, ring[unread % 2]);
     blend_chroma (blended - 1, ring[upper % 2] - 1, ring[lower % 2] - 1,
-        4 * down->weights[y], painter.n_pairs + 2);
-    paint_row (&painter, cf_convert_input_row (task, 0, y), blended,
+        4 * down->weights[y], mixer.n_pairs + 2);
+    mix_row (&mixer, cf_convert_input_row (task, 0, y), blended,
         has_triples ? words : row);
     if (has_triples)
       store_triples (words, row, plan->out.width);

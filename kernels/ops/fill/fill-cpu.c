@@ -9,7 +9,7 @@ paint_row (uint8_t *restrict to, const uint8_t *from, const uint16_t *colors,
 {
   if (sample_size == 1) {
     for (int i = 0; i < length; i++)
-      to[i] = cf_fill_blend (from[i], (uint8_t) colors[i], alphas[i]);
+      to[i] = cf_paint_blend (from[i], (uint8_t) colors[i], alphas[i]);
     return;
   }
 
@@ -17,7 +17,7 @@ paint_row (uint8_t *restrict to, const uint8_t *from, const uint16_t *colors,
     uint32_t code = cf_sample_get (from, i, 2) >> shift;
 
     cf_sample_set (
-        to, i, 2, cf_fill_blend (code, colors[i], alphas[i]) << shift);
+        to, i, 2, cf_paint_blend (code, colors[i], alphas[i]) << shift);
   }
 }
 

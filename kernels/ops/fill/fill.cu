@@ -8,7 +8,7 @@ CF_DEVICE uint32_t
 blend_word (uint32_t word, uint32_t codes, uint32_t alpha, int shift)
 {
   auto blend = [&] (int i) {
-    return cf_fill_blend (
+    return cf_paint_blend (
         spread<2> (word, i, shift), sample_of<2> (&codes, i), alpha);
   };
 

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The colour as each plane holds it, and the arithmetic of both back ends. */
+/* The colour as each plane holds it. */
 #pragma once
 
 #include "kernels/ops/box/window.h"
 #include "kernels/ops/fill/fill.h"
+#include "kernels/pixel/paint.h"
 
 /* Whole pixels of every format, and whole vectors. */
 #define CF_FILL_PERIOD (3 * VECTOR_BYTES)
@@ -24,12 +25,6 @@ typedef struct {
   CfRegionList list;
   CfFillPlan plan;
 } CfFillArguments;
-
-CF_INLINE uint32_t
-cf_fill_blend (uint32_t code, uint32_t color, uint32_t alpha)
-{
-  return (color * alpha + code * (255 - alpha) + 127) / 255;
-}
 
 #ifndef __CUDACC__
 typedef struct {

@@ -13,7 +13,7 @@ typedef struct {
   uint8_t rows[]; /* three of scores, or one of deep gray */
 } Scratch;
 
-CF_VECTORIZED static void
+static CF_VECTORIZED void
 keep_high_bytes (const uint8_t *deep, int count, uint8_t *restrict gray)
 {
   for (int x = 0; x < count; x++)
@@ -53,7 +53,7 @@ score_stretch (const uint8_t *gray, ptrdiff_t stride, uint8_t threshold,
     scores[x] = cf_match_score (gray + x, stride, threshold);
 }
 
-CF_VECTORIZED static void
+static CF_VECTORIZED void
 score_row (const CfMatchPlan *plan, int y, uint8_t *restrict scores)
 {
   enum {
@@ -81,7 +81,7 @@ score_row (const CfMatchPlan *plan, int y, uint8_t *restrict scores)
   }
 }
 
-CF_VECTORIZED static void
+static CF_VECTORIZED void
 keep_peaks (uint8_t *const scores[3], int stride, uint8_t *restrict peaks)
 {
   const uint8_t *above = scores[0], *row = scores[1], *below = scores[2];

@@ -84,7 +84,7 @@ choose_voters (const CfMatchEvidence *evidence, Voters *voters)
 
 /* The first vote makes a place, and so does each that is near no earlier place.
  */
-CF_VECTORIZED static Votes
+static CF_VECTORIZED Votes
 count_votes (const Voters *voters, const Similarity *motion)
 {
   float a = motion->a, b = motion->b;

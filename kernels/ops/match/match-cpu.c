@@ -42,7 +42,7 @@ find_patch (const CfMatchPlan *plan, CfMatchPoint corner, uint8_t *copy)
 
 /* The rows are two whole vectors, which leave out the disc's rightmost pixel.
  */
-CF_VECTORIZED static CfMatchDirection
+static CF_VECTORIZED CfMatchDirection
 find_direction (CfPlane patch)
 {
   const int16_t radius = CF_MATCH_DISC_RADIUS;
@@ -62,7 +62,7 @@ find_direction (CfPlane patch)
   return cf_match_direction (moment_x, moment_y);
 }
 
-CF_VECTORIZED static CfMatchDescriptor
+static CF_VECTORIZED CfMatchDescriptor
 describe (CfPlane patch, const CfMatchPattern *pattern)
 {
   CfMatchDirection direction = find_direction (patch);
@@ -95,7 +95,7 @@ describe_features (const CfTask *task, const CfSlice *slice)
         describe (find_patch (plan, features->points[i], copy), pattern);
 }
 
-CF_VECTORIZED static CfMatchRanks
+static CF_VECTORIZED CfMatchRanks
 rank_others (const CfMatchDescriptor *descriptor, const CfMatchFeatures *others)
 {
   CfMatchRanks ranks = { CF_MATCH_WORST_RANK, CF_MATCH_WORST_RANK };

@@ -24,8 +24,7 @@ cf_motion_find_pieces (CfMotionTask *self, GError **error)
   const CfMotionParams *params = self->task.call.params;
   const CfMotionPlan *plan = &self->plan;
   CfImage mask = {
-    .format = { CF_FAMILY_GRAY, .n_planes = 1, .n_components = 1,
-        .sample_size = 1, .depth = 8, .component = { { .step = 1 } } },
+    .format = cf_format_gray (&(CfFormat){ .sample_size = 1 }),
     .width = plan->columns,
     .height = plan->rows,
     .plane = { plan->mask },

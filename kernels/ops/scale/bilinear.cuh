@@ -134,7 +134,7 @@ resize_bilinear (const CfScaleArguments &args)
   const CfScalePart &part = args.part[index];
   int top = (blockIdx.y - args.bands.first[index]) * args.band_rows;
   int offset = 4 * (blockIdx.x * CF_BILINEAR_THREADS + threadIdx.x);
-  int bytes = part.units * part.n_slots - offset, lane = threadIdx.x % 32;
+  int bytes = part.units * part.n_slots - offset, lane = threadIdx.x % WARP;
 
   if (bytes + 4 * lane <= 0)
     return;

@@ -45,7 +45,7 @@ apply_gain (const CfGainArguments &args)
   const CfGainPlane plane = args.plane[index];
   int band = blockIdx.y - args.bands.first[index];
   int top = (band * CF_GAIN_WARPS + threadIdx.y) * CF_GAIN_ROWS;
-  int offset = (blockIdx.x * 32 + threadIdx.x) * VECTOR_BYTES;
+  int offset = (blockIdx.x * WARP + threadIdx.x) * VECTOR_BYTES;
   Words<4> rows[CF_GAIN_ROWS];
 
   if (offset >= plane.row_bytes)

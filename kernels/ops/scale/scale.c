@@ -94,7 +94,7 @@ subsample_map (float *factors, const CfGainMap *map, int y_shift)
   }
 }
 
-static bool
+static gboolean
 plan_gain_maps (CfScaleTask *self, const CfGainMap *map, GError **error)
 {
   const CfComponent *chroma = &self->task.call.out->format.component[1];
@@ -102,7 +102,7 @@ plan_gain_maps (CfScaleTask *self, const CfGainMap *map, GError **error)
 
   self->plan.gain_map[0] = *map;
   if (!chroma->x_shift)
-    return true;
+    return TRUE;
 
   coarse->width = cf_subsampled (map->width, chroma->x_shift);
   coarse->height = cf_subsampled (map->height, chroma->y_shift);
@@ -110,12 +110,12 @@ plan_gain_maps (CfScaleTask *self, const CfGainMap *map, GError **error)
   coarse->factors = cf_task_reserve (&self->task, &self->chroma_map,
       CF_MEMORY_HOST, sizeof (float) * coarse->width * coarse->height, error);
   if (!coarse->factors)
-    return false;
+    return FALSE;
 
   if (self->chroma_map_serial != coarse->serial)
     subsample_map (coarse->factors, map, chroma->y_shift);
   self->chroma_map_serial = coarse->serial;
-  return true;
+  return TRUE;
 }
 
 static gboolean

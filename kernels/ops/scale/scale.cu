@@ -12,9 +12,9 @@
       (CF_BILINEAR_THREADS, CF_BILINEAR_BLOCKS), __VA_ARGS__)
 
 CF_KERNEL (
-    cf_scale_gain_8, CfGainArguments, (32 * CF_GAIN_WARPS), apply_gain<1>)
+    cf_scale_gain_8, CfGainArguments, (WARP * CF_GAIN_WARPS), apply_gain<1>)
 CF_KERNEL (
-    cf_scale_gain_16, CfGainArguments, (32 * CF_GAIN_WARPS), apply_gain<2>)
+    cf_scale_gain_16, CfGainArguments, (WARP * CF_GAIN_WARPS), apply_gain<2>)
 BILINEAR_KERNEL (cf_scale_nearest, resize_nearest)
 BILINEAR_KERNEL (cf_scale_bilinear_1, resize_bilinear<1>)
 BILINEAR_KERNEL (cf_scale_bilinear_2, resize_bilinear<2>)

@@ -6,7 +6,7 @@
 #include "kernels/ops/scale/finish.cuh"
 
 /* A thread loads four samples at once, from each segment of a tile's row. */
-constexpr int SEGMENT = 4 * 32, SEGMENTS = CF_TILE_SPAN / SEGMENT;
+constexpr int SEGMENT = 4 * WARP, SEGMENTS = CF_TILE_SPAN / SEGMENT;
 
 /* Samples of an input row. */
 struct Span {
@@ -122,7 +122,7 @@ add_taps (Quad<SAMPLE_SIZE> *quads, const CfPlane &column, int remaining,
 #pragma unroll
     for (int s = 0; s < SEGMENTS; s++)
       samples[s][k] =
-          s * SEGMENT < remaining ? __ldg (from + 32 * s) : Samples{};
+          s * SEGMENT < remaining ? __ldg (from + WARP * s) : Samples{};
   }
 #pragma unroll
   for (int s = 0; s < SEGMENTS; s++)
@@ -135,7 +135,7 @@ CF_DEVICE void
 filter_aligned_row (float *to, const CfPlane &in, Span span,
     const CfFilter &filter, int y, int shift)
 {
-  int own = 4 * (threadIdx.x % 32), remaining = span.end - span.begin - own;
+  int own = 4 * (threadIdx.x % WARP), remaining = span.end - span.begin - own;
   const CfPlane column = { plane_row (in, __ldg (filter.first + y)) +
         (span.begin + own) * SAMPLE_SIZE,
     in.stride };
@@ -170,7 +170,7 @@ filter_unaligned_row (float *to, const CfPlane &in, Span span,
   constexpr int BATCH = 8;
   int first = __ldg (filter.first + y), length = span.end - span.begin;
 
-  for (int own = threadIdx.x % 32; own < length; own += 32 * BATCH) {
+  for (int own = threadIdx.x % WARP; own < length; own += WARP * BATCH) {
     float sums[BATCH] = {};
 
 #pragma unroll 2
@@ -182,15 +182,15 @@ filter_unaligned_row (float *to, const CfPlane &in, Span span,
 
 #pragma unroll
       for (int i = 0; i < BATCH; i++) {
-        if (own + 32 * i < length)
+        if (own + WARP * i < length)
           sums[i] = fmaf (weight,
-              cf_sample_get (from, 32 * i, SAMPLE_SIZE) >> shift, sums[i]);
+              cf_sample_get (from, WARP * i, SAMPLE_SIZE) >> shift, sums[i]);
       }
     }
 #pragma unroll
     for (int i = 0; i < BATCH; i++) {
-      if (own + 32 * i < length)
-        to[own + 32 * i] = sums[i];
+      if (own + WARP * i < length)
+        to[own + WARP * i] = sums[i];
     }
   }
 }
@@ -302,8 +302,8 @@ resize_tile (const CfScaleArguments &args)
     ((uint2 *) tile.slot)[threadIdx.x] =
         ((const uint2 *) &args.slot[part.first_slot])[threadIdx.x];
 #pragma unroll 1
-  for (int n = threadIdx.x / 32; n < part.n_sources * CF_TILE_ROWS;
-       n += CF_TILE_THREADS / 32) {
+  for (int n = threadIdx.x / WARP; n < part.n_sources * CF_TILE_ROWS;
+       n += CF_TILE_THREADS / WARP) {
     int row = (unsigned) n % CF_TILE_ROWS, i = (unsigned) n / CF_TILE_ROWS;
     int y = clamp_index (top + row - part.top, part.filter.size);
     float *to = tile.value[row] + i * span.padded_length ();

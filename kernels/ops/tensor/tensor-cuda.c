@@ -12,16 +12,17 @@ static gboolean
 launch (CfTask *task, const char *kernel, GError **error)
 {
   const CfTensorTask *self = (CfTensorTask *) task;
-  CfLaunch threads = { cf_tensor_fatbin, kernel,
+  CfLaunch description = { cf_tensor_fatbin, kernel,
     { cf_ceil_div (self->plan.width, WARP),
         cf_ceil_div (self->plan.height, BLOCK_ROWS), self->batch_size },
     { WARP, BLOCK_ROWS } };
 
-  return cf_stream_launch (CF_TASK_STREAM (task), &threads, &self->plan, error);
+  return cf_stream_launch (
+      CF_TASK_STREAM (task), &description, &self->plan, error);
 }
 
 static gboolean
-is_linear (const CfTask *task)
+suits_linear (const CfTask *task)
 {
   const CfTensorPlan *plan = &((const CfTensorTask *) task)->plan;
 
@@ -45,6 +46,6 @@ launch_general (CfTask *task, GError **error)
 }
 
 const CfImplementation cf_tensor_cuda = {
-  .paths = { { "linear", is_linear, launch_linear },
+  .paths = { { "linear", suits_linear, launch_linear },
       { "general", .launch = launch_general } },
 };
