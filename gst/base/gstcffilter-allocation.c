@@ -52,7 +52,8 @@ gst_cf_filter_propose_allocation (
     return FALSE;
 
   /* GStreamer's pools and metas cannot describe these. */
-  if (gst_cf_format_is_bayer (info.finfo) || gst_cf_frame_is_tensor (&info)) {
+  if (gst_cf_format_is_bayer (info.finfo) ||
+      gst_cf_video_info_is_tensor (&info)) {
     gst_query_add_allocation_pool (query, NULL, info.size, min, 0);
     return TRUE;
   }

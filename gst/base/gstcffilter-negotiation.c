@@ -94,7 +94,7 @@ gst_cf_filter_fixate_caps (GstBaseTransform *trans, GstPadDirection direction,
     return gst_caps_new_empty ();
 
   GstCaps *result = allowed_outputs (trans, caps, GST_CF_REACH_NATURAL);
-  if (gst_cf_frame_is_tensor (&in) || klass->describe_tensor)
+  if (gst_cf_video_info_is_tensor (&in) || klass->describe_tensor)
     return gst_caps_is_empty (result) ? result : gst_caps_fixate (result);
 
   if (gst_caps_is_empty (result)) {

@@ -216,20 +216,20 @@ gst_cf_frame_map (GstCfFrame *frame, gboolean write, GError **error)
 
 gboolean
 gst_cf_frame_find_pinned (GstCfFrame *frame, CfStream *stream,
-    GstCfReach *reach, CfImage *image, GError **error)
+    GstCfPinnedUse *use, CfImage *image, GError **error)
 {
   LOCK_UNTIL_RETURN (frame);
   gboolean has_address = !frame->source || stream->device->reaches_registered;
   CfImage original;
 
-  *reach = GST_CF_REACH_NONE;
+  *use = GST_CF_PINNED_USE_NONE;
   if (frame->device_valid || frame->on_device.plane[0].width > 0 ||
       find_source_kind (frame, stream) != GST_CF_SOURCE_PINNED)
     return TRUE;
 
-  *reach = has_address && !frame->was_read_on_host && !frame->is_read_twice
-      ? GST_CF_REACH_KERNEL
-      : GST_CF_REACH_UPLOAD;
+  *use = has_address && !frame->was_read_on_host && !frame->is_read_twice
+      ? GST_CF_PINNED_USE_KERNEL
+      : GST_CF_PINNED_USE_UPLOAD;
   if (!find_original (frame, &original, error))
     return FALSE;
 

@@ -93,15 +93,15 @@ gboolean gst_cf_frame_end_read (
     GstCfFrame *frame, CfStream *stream, GError **error);
 
 typedef enum {
-  GST_CF_REACH_NONE, /* the pixels are on the device, or not pinned */
-  GST_CF_REACH_UPLOAD, /* they are pinned, and can go up in bands */
-  GST_CF_REACH_KERNEL, /* a kernel can also read them where they are */
-} GstCfReach;
+  GST_CF_PINNED_USE_NONE, /* the pixels are on the device, or not pinned */
+  GST_CF_PINNED_USE_UPLOAD, /* they are pinned, and can go up in bands */
+  GST_CF_PINNED_USE_KERNEL, /* a kernel can also read them where they are */
+} GstCfPinnedUse;
 
 /* How @stream can get at a located frame. Unless not at all, points @image's
  * planes at the pinned pixels. */
 gboolean gst_cf_frame_find_pinned (GstCfFrame *frame, CfStream *stream,
-    GstCfReach *reach, CfImage *image, GError **error);
+    GstCfPinnedUse *use, CfImage *image, GError **error);
 
 /* These bracket a kernel that reads those. */
 gboolean gst_cf_frame_begin_host_read (

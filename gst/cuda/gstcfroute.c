@@ -164,7 +164,7 @@ static gboolean
 choose_route (GstCfRouter *router, const CfCall *call,
     const CfFootprint *needed, Choice *choice, GError **error)
 {
-  GstCfReach reach = GST_CF_REACH_NONE;
+  GstCfPinnedUse use = GST_CF_PINNED_USE_NONE;
   CfCall trial = { call->operation, call->in, &choice->host_out, call->params };
   gboolean passes_once;
 
@@ -178,15 +178,16 @@ choose_route (GstCfRouter *router, const CfCall *call,
   choice->host_in = *call->in;
   if (is_whole (&router->in, call->in) &&
       !gst_cf_frame_find_pinned (
-          router->in.frame, router->stream, &reach, &choice->host_in, error))
+          router->in.frame, router->stream, &use, &choice->host_in, error))
     return FALSE;
-  if (reach == GST_CF_REACH_KERNEL &&
+  if (use == GST_CF_PINNED_USE_KERNEL &&
       cf_image_is_aligned (&choice->host_in, SECTOR_BYTES))
     trial.in = &choice->host_in;
   if (!check_passes_once (router, &trial, &passes_once, error))
     return FALSE;
 
-  choice->n_bands = reach == GST_CF_REACH_NONE ? 1 : count_bands (call, needed);
+  choice->n_bands =
+      use == GST_CF_PINNED_USE_NONE ? 1 : count_bands (call, needed);
   if (passes_once && trial.in != call->in && choice->n_bands < MANY_BANDS)
     choice->route = ROUTE_HOST;
   else if (choice->n_bands > 1)

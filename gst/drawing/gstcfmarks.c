@@ -77,7 +77,7 @@ gst_cf_draw_extremes (GstCfCanvas *canvas, const GstCfReportMeta *meta)
       { gst_cf_report_unit (report), color }, { NULL } };
 
     if (shows[is_max] &&
-        gst_cf_format_reading (
+        gst_cf_print_reading (
             report, report->results, is_max ? "max" : "min", number))
       gst_cf_canvas_add_label (canvas, words,
           (CfRect){ places[is_max].x, places[is_max].y }, GST_CF_PANEL);

@@ -173,7 +173,7 @@ gst_cf_draw_scale (GstCfCanvas *canvas, CfPalette palette, gdouble low,
 
   for (int i = 0; i < N_TICKS; i++) {
     ticks[i] = (Row){ .value = { { ticks[i].number, GST_CF_WHITE, TRUE } } };
-    gst_cf_format_code (
+    gst_cf_print_code (
         report, high + (low - high) * i / (N_TICKS - 1), 0, ticks[i].number);
     text_width =
         MAX (text_width, gst_cf_canvas_measure (canvas, ticks[i].value));

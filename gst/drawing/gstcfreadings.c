@@ -32,7 +32,7 @@ static const Kind kinds[] = {
 
 /* Digit by digit, as printf would take a tenth of an overlay's time. */
 static void
-format_number (gdouble number, int decimals, char text[GST_CF_NUMBER_SIZE])
+print_number (gdouble number, int decimals, char text[GST_CF_NUMBER_SIZE])
 {
   static const int powers[] = { 1, 10, 100, 1000, 10000 };
   char digits[GST_CF_NUMBER_SIZE];
@@ -59,16 +59,16 @@ format_number (gdouble number, int decimals, char text[GST_CF_NUMBER_SIZE])
 /* A unit gets one decimal, or more if the whole range of codes is worth little.
  */
 void
-gst_cf_format_code (const GstCfReport *report, gdouble code, int decimals,
+gst_cf_print_code (const GstCfReport *report, gdouble code, int decimals,
     char text[GST_CF_NUMBER_SIZE])
 {
   if (!report || !report->unit) {
-    format_number (code, decimals, text);
+    print_number (code, decimals, text);
     return;
   }
 
   gdouble range = fabs (report->value_scale) * (report->white - report->black);
-  format_number (code * report->value_scale + report->value_offset,
+  print_number (code * report->value_scale + report->value_offset,
       range >= 50        ? 1
           : range >= 5   ? 2
           : range >= 0.5 ? 3
@@ -77,7 +77,7 @@ gst_cf_format_code (const GstCfReport *report, gdouble code, int decimals,
 }
 
 static gboolean
-format_field (const GstCfReport *report, const GstStructure *fields,
+print_field (const GstCfReport *report, const GstStructure *fields,
     const char *name, Quantity quantity, char text[GST_CF_NUMBER_SIZE])
 {
   const GValue *value = gst_structure_get_value (fields, name);
@@ -91,17 +91,17 @@ format_field (const GstCfReport *report, const GstStructure *fields,
   if (quantity == FRACTION)
     number *= 100;
   if (quantity == CODE)
-    gst_cf_format_code (report, number, !is_whole, text);
+    gst_cf_print_code (report, number, !is_whole, text);
   else
-    format_number (number, !is_whole && number < 1000, text);
+    print_number (number, !is_whole && number < 1000, text);
   return TRUE;
 }
 
 gboolean
-gst_cf_format_reading (const GstCfReport *report, const GstStructure *fields,
+gst_cf_print_reading (const GstCfReport *report, const GstStructure *fields,
     const char *name, char text[GST_CF_NUMBER_SIZE])
 {
-  return format_field (report, fields, name, CODE, text);
+  return print_field (report, fields, name, CODE, text);
 }
 
 const char *
@@ -127,7 +127,7 @@ add_readings (GstCfReadings *readings, const GstCfReport *report,
           : kind->quantity == FRACTION ? "%"
                                        : "",
       kind->color ? kind->color : GST_CF_PALE };
-    readings->count += format_field (
+    readings->count += print_field (
         report, fields, kind->field, kind->quantity, reading->number);
   }
 }

@@ -32,10 +32,10 @@ void gst_cf_readings_add_zone (GstCfReadings *readings,
 
 /* Writes @code in the user's unit if @report, which may be NULL, has one. Else
  * it is written as a code, with @decimals. */
-void gst_cf_format_code (const GstCfReport *report, gdouble code, int decimals,
+void gst_cf_print_code (const GstCfReport *report, gdouble code, int decimals,
     char text[GST_CF_NUMBER_SIZE]);
 /* The same for the field @name. Returns FALSE if @fields lack it. */
-gboolean gst_cf_format_reading (const GstCfReport *report,
+gboolean gst_cf_print_reading (const GstCfReport *report,
     const GstStructure *fields, const char *name,
     char text[GST_CF_NUMBER_SIZE]);
 /* Empty if there is none. */

@@ -73,7 +73,7 @@ gst_cf_buffer_check (
   const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
   CfImage image;
 
-  if (gst_cf_frame_is_tensor (info) &&
+  if (gst_cf_video_info_is_tensor (info) &&
       (meta || gst_buffer_get_size (buffer) != info->size)) {
     g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
         "The buffer has %" G_GSIZE_FORMAT " bytes%s, and the caps say a dense "
@@ -137,7 +137,7 @@ gst_cf_buffer_has_default_layout (GstBuffer *buffer, const GstVideoInfo *info)
 void
 gst_cf_buffer_add_default_layout (GstBuffer *buffer, const GstVideoInfo *info)
 {
-  if (!gst_cf_frame_is_tensor (info))
+  if (!gst_cf_video_info_is_tensor (info))
     gst_buffer_add_video_meta_full (buffer, GST_VIDEO_FRAME_FLAG_NONE,
         info->finfo->format, info->width, info->height, info->finfo->n_planes,
         (gsize *) info->offset, (gint *) info->stride);

@@ -130,7 +130,7 @@ gst_cf_tensor_info_to_frame (const GstCfTensorInfo *tensor, GstVideoInfo *frame)
 }
 
 gboolean
-gst_cf_frame_is_tensor (const GstVideoInfo *frame)
+gst_cf_video_info_is_tensor (const GstVideoInfo *frame)
 {
   return frame->finfo == get_format ();
 }

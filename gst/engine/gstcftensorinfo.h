@@ -33,4 +33,4 @@ CfRect gst_cf_tensor_info_get_bounds (const GstCfTensorInfo *tensor);
 
 void gst_cf_tensor_info_to_frame (
     const GstCfTensorInfo *tensor, GstVideoInfo *frame);
-gboolean gst_cf_frame_is_tensor (const GstVideoInfo *frame);
+gboolean gst_cf_video_info_is_tensor (const GstVideoInfo *frame);
