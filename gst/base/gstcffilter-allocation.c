@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The base class's buffer pool negotiation. */
+#include "gst/base/gstcffilter-private.h"
 #include "gst/engine/gstcfbuffer.h"
 #include "gst/engine/gstcfformat.h"
-#include "gst/base/gstcffilter-private.h"
 
 /* Upstream fills one buffer while the device still reads the other. */
 #define INPUT_BUFFERS 2

@@ -2,22 +2,18 @@
 /* The base class's pads, and its answers to caps queries. */
 #include "config.h"
 
-#include "gst/engine/gstcfbuffer.h"
 #include "gst/base/gstcffilter-private.h"
+#include "gst/engine/gstcfbuffer.h"
 #include "gst/engine/gstcfformat.h"
 
 /* Never negotiated, as our own memory travels under plain caps. It is only the
  * filter of a caps query, which a tee intersects over all its branches. */
 #define OWN_MEMORY_FEATURE "memory:CudaFiltersMemory"
 
+#define ANY_SIDE "(int) [ 1, " G_STRINGIFY (CF_MAX_SIDE) " ]"
 #define ANY_SIZE \
-  ", width = (int) [ 1, " G_STRINGIFY ( \
-      CF_MAX_SIDE) " ], height = (int) [ " \
-                   "1, " G_STRINGIFY (CF_MAX_SIDE) " ], " \
-                                                   "framera" \
-                                                   "te " \
-                                                   "=" \
-                                                   " " GST_VIDEO_FPS_RANGE
+  ", width = " ANY_SIDE ", height = " ANY_SIDE \
+  ", framerate = " GST_VIDEO_FPS_RANGE
 #define RAW_CAPS(feature, formats) \
   "video/x-raw(" feature "), format = (string) { " formats "%s }" ANY_SIZE
 
@@ -344,7 +340,7 @@ across_tensor_maker (
   return result;
 }
 
-/* The format counts before the memory. */
+/* In the order of the result, the format counts before the memory. */
 GstCaps *
 gst_cf_filter_other_caps (GstBaseTransform *trans, GstPadDirection direction,
     GstCaps *caps, GstCfReach reach, gboolean cuda_memory_first)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The path of a frame through the base class. */
-#include "gst/engine/gstcfbuffer.h"
 #include "gst/base/gstcffilter-private.h"
+#include "gst/engine/gstcfbuffer.h"
 
 static GstBaseTransformClass *parent_class;
 

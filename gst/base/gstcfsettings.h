@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A setting is a property that only stores its value in a field of the element,
- * under the object lock. It can change while playing, and is controllable
- * unless it is a string. Elements copy their settings once per frame. */
+ * under the object lock. It can change while playing, and most are
+ * controllable. Elements copy their settings once per frame. */
 #pragma once
 
 #include <gst/gst.h>

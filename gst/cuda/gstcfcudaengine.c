@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/cuda/gstcfcudaengine.h"
 
-#include "gst/engine/gstcfdebug.h"
-#include "gst/engine/gstcfformat.h"
 #include "gst/cuda/gstcfbranch.h"
 #include "gst/cuda/gstcfheld.h"
 #include "gst/cuda/gstcfinterop.h"
 #include "gst/cuda/gstcfpool.h"
 #include "gst/cuda/gstcfroute.h"
+#include "gst/engine/gstcfdebug.h"
 
 typedef struct {
   GstCfEngine base;

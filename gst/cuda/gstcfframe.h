@@ -120,7 +120,8 @@ gboolean gst_cf_frame_end_write (
  * device, points @image's planes at the host side and returns TRUE. */
 gboolean gst_cf_frame_is_bound_for_host (GstCfFrame *frame, CfImage *image);
 
-/* The same for an application's stream. The first returns the device side. */
+/* These bracket a read on an application's stream. The first returns the
+ * device side. */
 const guint8 *gst_cf_frame_begin_foreign_read (
     GstCfFrame *frame, CUstream stream, GError **error);
 gboolean gst_cf_frame_end_foreign_read (

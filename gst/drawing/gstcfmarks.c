@@ -4,8 +4,6 @@
 #include "gst/drawing/gstcfreadouts.h"
 #include "gst/engine/gstcfformat.h"
 
-#include <math.h>
-
 #ifdef HAVE_ANALYTICS
 #include <gst/analytics/analytics.h>
 #endif

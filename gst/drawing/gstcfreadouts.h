@@ -5,6 +5,9 @@
 #include "gst/drawing/gstcfreadings.h"
 #include "kernels/pixel/palette.h"
 
+#define GST_CF_RIM 0x90000000
+#define GST_CF_ALARM 0xffe5262b
+
 /* A low zone that is ignored is most often a camera's clock or caption, which
  * readouts should leave in sight. */
 void gst_cf_keep_off_clocks (GstCfCanvas *canvas, const GstCfReportMeta *meta);
@@ -26,6 +29,3 @@ void gst_cf_draw_regions (GstCfCanvas *canvas, GstBuffer *buffer);
 
 /* The text and pictures that elements such as clockoverlay have attached. */
 void gst_cf_draw_compositions (GstCfCanvas *canvas, GstBuffer *buffer);
-
-#define GST_CF_RIM 0x90000000
-#define GST_CF_ALARM 0xffe5262b

@@ -16,7 +16,7 @@
 #include "gst/elements/gstcfelements.h"
 #include "gst/elements/gstcfgainmap.h"
 #include "gst/elements/gstcfmovemeta.h"
-#include "gst/engine/gstcfformat.h"
+#include "kernels/pixel/color.h"
 
 #define SETTING(field) offsetof (GstCfRescale, settings.field)
 
