@@ -15,7 +15,7 @@ static const guint counts[] = { 2, 7, 0, 64 };
 static const char *const more_lines[] = {
   "cudabox method=gaussian radius=9",
   "cudabox method=median radius=2",
-  "cudabox method=open radius=5 zones=a,x=9,y=9,width=99,height=61",
+  "cudabox method=open radius=5 regions=zones zones=a,y=9,width=99,height=61",
   "cudacanny sigma=0 thickness=4 output=overlay",
   ("cudaminmax clip=0.1 difference=true sharpness=true histogram-bins=8 "
    "zones=a,x=3,y=5,width=40,height=80 ! cudaoverlay"),
