@@ -30,13 +30,6 @@ length_of (const GstStructure *fields, const char *array)
   return gst_value_array_get_size (gst_structure_get_value (fields, array));
 }
 
-static const GstStructure *
-item_of (const GstStructure *fields, const char *array, int index)
-{
-  return gst_value_get_structure (gst_value_array_get_value (
-      gst_structure_get_value (fields, array), index));
-}
-
 static void
 assert_blob (const GstStructure *fields, int index, const char *text)
 {

@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-#define THERMAL "thermal-320x240.gray16le"
-
 static gboolean
 can_play_cars (void)
 {

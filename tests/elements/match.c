@@ -102,9 +102,7 @@ TEST (test_most_features)
 static GstStructure *
 copy_zone (const GstStructure *fields, int index)
 {
-  return gst_structure_copy (
-      gst_value_get_structure (gst_value_array_get_value (
-          gst_structure_get_value (fields, "zones"), index)));
+  return gst_structure_copy (item_of (fields, "zones", index));
 }
 
 /* The top left quarter stays, as a burnt-in caption does, and the rest moves.

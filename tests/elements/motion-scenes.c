@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What cudamotion makes of footage, with its defaults. */
+#include "tests/support/rig.h"
 #include "tests/support/scenes.h"
-#include "tests/support/watch.h"
 
 #include <math.h>
 
@@ -155,16 +155,13 @@ check_small_mover (const RefPicture *scene, int sway, int n_crossing)
     gst_buffer_unref (rig_feed (rig, picture));
     g_autoptr (GstStructure) fields =
         inbox_take_named (rig->inbox, "cudamotion");
-    const GValue *blobs = gst_structure_get_value (fields, "blobs");
     int count = int_field (fields, "count");
 
     fail_if (
         g_value_get_boolean (gst_structure_get_value (fields, "scene-change")));
     fail_if (i < n_still && count > 0, "a box in frame %d", i);
-    n_found += count == 1 &&
-        overlaps_by_half (
-            gst_value_get_structure (gst_value_array_get_value (blobs, 0)),
-            mover);
+    n_found +=
+        count == 1 && overlaps_by_half (item_of (fields, "blobs", 0), mover);
   }
   fail_unless (n_found >= 0.9 * n_crossing, "%d of %d", n_found, n_crossing);
 }

@@ -2,7 +2,6 @@
 #include "tests/reference/gray.h"
 #include "tests/reference/motion.h"
 #include "tests/support/rig.h"
-#include "tests/support/scenes.h"
 
 #define META "GstCudaMotionMeta"
 #define ROI_META GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE
@@ -54,13 +53,6 @@ count (Rig *rig, CfRect thing)
   g_autoptr (GstStructure) fields = watch (rig, thing);
 
   return int_field (fields, "count");
-}
-
-static const GstStructure *
-item_of (const GstStructure *fields, const char *array, int index)
-{
-  return gst_value_get_structure (gst_value_array_get_value (
-      gst_structure_get_value (fields, array), index));
 }
 
 static void

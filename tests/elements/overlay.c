@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* What cudaoverlay draws, and where. tests/ops/draw.c checks how shapes look.
  */
-#include "tests/support/watch.h"
+#include "tests/support/rig.h"
 
 #include <math.h>
 
-#define THERMAL "thermal-320x240.gray16le"
 #define RGB_OUT "video/x-raw,format=RGB"
 
 #define WHITE 0xffffff

@@ -54,13 +54,6 @@ assert_area (const GstStructure *fields, const RefPicture *in,
   fail_if (wrong, "%s: %s", gst_structure_get_name (fields), wrong);
 }
 
-static const GstStructure *
-nth_zone (const GstStructure *fields, int index)
-{
-  return gst_value_get_structure (gst_value_array_get_value (
-      gst_structure_get_value (fields, "zones"), index));
-}
-
 /* They cross themselves, each other and the frame's edges. */
 static Polygon
 random_polygon (GRand *random)
@@ -99,7 +92,8 @@ TEST_EACH (test_polygons, format, all_formats)
         gst_value_array_get_size (gst_structure_get_value (fields, "zones")),
         n_zones);
     for (int i = 0; i < n_zones; i++)
-      assert_area (nth_zone (fields, i), in, previous, &zones[i], &ignored);
+      assert_area (
+          item_of (fields, "zones", i), in, previous, &zones[i], &ignored);
     g_clear_pointer (&previous, ref_picture_free);
     previous = in;
   }
@@ -127,10 +121,10 @@ TEST_EACH (test_spellings, text, spellings)
 
   g_object_set (rig->first, "zones", text, NULL);
   g_autoptr (GstStructure) fields = rig_measure (rig, in);
-  fail_unless (gst_structure_has_name (nth_zone (fields, 0), "door"));
-  fail_unless (gst_structure_has_name (nth_zone (fields, 1), "road"));
-  assert_area (nth_zone (fields, 0), in, NULL, &door, &none);
-  assert_area (nth_zone (fields, 1), in, NULL, &road, &none);
+  fail_unless (gst_structure_has_name (item_of (fields, "zones", 0), "door"));
+  fail_unless (gst_structure_has_name (item_of (fields, "zones", 1), "road"));
+  assert_area (item_of (fields, "zones", 0), in, NULL, &door, &none);
+  assert_area (item_of (fields, "zones", 1), in, NULL, &road, &none);
 }
 
 static const struct {
@@ -157,7 +151,8 @@ TEST_EACH (test_labels_stay_text, label, labels)
   g_object_set (rig->first, "zones", text, NULL);
   g_autoptr (GstStructure) fields = rig_measure (rig, in);
   assert_equals_string (
-      gst_structure_get_string (nth_zone (fields, 0), "label"), label.meant);
+      gst_structure_get_string (item_of (fields, "zones", 0), "label"),
+      label.meant);
 }
 
 TEST (test_zones_change_while_playing)
@@ -175,7 +170,7 @@ TEST (test_zones_change_while_playing)
     append_zone (text, "a", zone);
     g_object_set (rig->first, "zones", text->str, NULL);
     g_autoptr (GstStructure) fields = rig_measure (rig, in);
-    assert_area (nth_zone (fields, 0), in, NULL, zone, &none);
+    assert_area (item_of (fields, "zones", 0), in, NULL, zone, &none);
   }
 
   g_object_set (rig->first, "zones", NULL, NULL);

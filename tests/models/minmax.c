@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "tests/reference/annotate.h"
 #include "tests/reference/stats.h"
 #include "tests/support/model.h"
 
@@ -7,7 +6,7 @@
 
 #define CHANNELS "luma all"
 
-/* ref_annotate() knows the overlay at one size only. */
+/* The reference knows the overlay at one size only. */
 static RefPicture *
 filter (const char *element, ModelFrame *frame)
 {

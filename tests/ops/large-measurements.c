@@ -11,10 +11,32 @@
 
 #include <math.h>
 
+static void
+run (const CfCall *call)
+{
+  g_autoptr (GError) error = NULL;
+
+  cf_backend_run (backend, call, &error);
+  exit_on_error (error);
+}
+
+/* Runs @call, and returns its results. */
+static gconstpointer
+measure (const CfCall *call)
+{
+  g_autoptr (GError) error = NULL;
+
+  run (call);
+
+  gconstpointer results = cf_backend_collect (backend, call->operation, &error);
+
+  exit_on_error (error);
+  return results;
+}
+
 static gboolean
 check_measure (const char *name, CfStatsChannels channels)
 {
-  g_autoptr (GError) error = NULL;
   CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
   CfStatsParams params = { .channels = channels, .dark_threshold = 130 };
   CfStats expected = ref_measure (tiles, NULL, &params);
@@ -29,10 +51,9 @@ check_measure (const char *name, CfStatsChannels channels)
 
   params.region.height = HEIGHT;
   CfCall call = cf_stats (&in, NULL, &params);
-  cf_backend_run (backend, &call, &error);
-  exit_on_error (error);
-  const CfStats *actual = cf_backend_collect (backend, call.operation, &error);
-  exit_on_error (error);
+
+  const CfStats *actual = measure (&call);
+
   return report (name, ref_stats_compare (&expected, actual));
 }
 
@@ -40,14 +61,9 @@ static char *
 compare_blobs (
     const CfImage *in, const CfBlobsParams *params, const CfBlobs *expected)
 {
-  g_autoptr (GError) error = NULL;
   CfCall call = cf_blobs (in, NULL, params);
 
-  cf_backend_run (backend, &call, &error);
-  exit_on_error (error);
-  const CfBlobs *actual = cf_backend_collect (backend, call.operation, &error);
-  exit_on_error (error);
-  return ref_blobs_compare (expected, actual);
+  return ref_blobs_compare (expected, measure (&call));
 }
 
 /* The one bright pixel; and all the others, whose sums are the largest. */
@@ -103,7 +119,6 @@ check_match (void)
     N_FEATURES = 200,
     TOP = HEIGHT - (N_FEATURES + 1) * TILE_ROWS
   };
-  g_autoptr (GError) error = NULL;
   CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
   CfRect rect = { 0, TILE_ROWS, WIDTH, TILE_ROWS };
   guint8 *inside = g_malloc0 ((gsize) WIDTH * 3 * TILE_ROWS);
@@ -121,11 +136,8 @@ check_match (void)
   CfMatchParams params = { 20, N_FEATURES,
     .areas = &(CfArea){ rect, .rects = &rect, .n_rects = 1 }, 1, 1 };
   CfCall call = cf_match (&in, NULL, &params);
-  cf_backend_run (backend, &call, &error);
-  exit_on_error (error);
-  const CfMatchResults *actual =
-      cf_backend_collect (backend, call.operation, &error);
-  exit_on_error (error);
+
+  const CfMatchResults *actual = measure (&call);
 
   for (int i = 0; i < N_FEATURES; i++) {
     if (actual->features[i].x != strongest->x ||
@@ -147,7 +159,6 @@ check_motion (void)
     TOP = HEIGHT / CELL - 8,
   };
   const gsize offset = STRIDE * TOP * CELL + (gsize) 4 * LEFT * CELL;
-  g_autoptr (GError) error = NULL;
   CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
   CfImage thing = image_at (memory + offset, RGBA, SIDE, SIDE);
   CfArea frame = { { 0, 0, WIDTH, HEIGHT }, WIDTH * HEIGHT, &frame.bounds, 1 };
@@ -155,15 +166,12 @@ check_motion (void)
   CfMotionParams params = { 20, 1, 10000, 33, false, &frame, 1, 1 };
   CfCall call = cf_motion (&in, NULL, &params);
 
-  cf_backend_run (backend, &call, &error);
-  exit_on_error (error);
+  run (&call);
   for (int y = 0; y < SIDE; y++)
     memset (host + offset + y * STRIDE, 0, (gsize) 4 * SIDE);
   transfer (&thing, TRUE);
-  cf_backend_run (backend, &call, &error);
-  exit_on_error (error);
-  const CfMotion *actual = cf_backend_collect (backend, call.operation, &error);
-  exit_on_error (error);
+
+  const CfMotion *actual = measure (&call);
 
   CfMotion *expected = g_malloc0 (sizeof (CfMotion) + sizeof (CfBlob));
   *expected = (CfMotion){ CELL, .moving = { SIDE * SIDE } };
@@ -182,7 +190,6 @@ check_tensorstats (void)
   const int n_samples = WIDTH * HEIGHT;
   const CfTensorStats expected = { -2, 6, WIDTH - 2, HEIGHT - 1, WIDTH - 1,
     HEIGHT - 1, n_samples, 0, 2, sqrt (1 + 30.0 / n_samples) };
-  g_autoptr (GError) error = NULL;
   CfImage in = image_at (memory, GST_VIDEO_FORMAT_GRAY8, 1, 1);
   CfArea all = { { 0, 0, WIDTH, HEIGHT }, n_samples, &all.bounds, 1 };
   CfTensorStatsParams params = { CF_TENSOR_FLOAT16, WIDTH, &all, 1, 1 };
@@ -195,11 +202,8 @@ check_tensorstats (void)
   in.plane[0].stride = in.width = 2 * n_samples;
   transfer (&in, TRUE);
 
-  cf_backend_run (backend, &call, &error);
-  exit_on_error (error);
-  const CfTensorStats *actual =
-      cf_backend_collect (backend, call.operation, &error);
-  exit_on_error (error);
+  const CfTensorStats *actual = measure (&call);
+
   return report (
       "tensor statistics", ref_tensorstats_compare (&expected, actual));
 }

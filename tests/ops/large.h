@@ -22,7 +22,7 @@ extern guint8 *host, *memory; /* on the CPU they are one */
 extern RefPicture *tiles;
 
 CfImage image_at (guint8 *data, GstVideoFormat format, int width, int height);
-/* Copies the rows of @image, which is in the backend's memory, one way. */
+/* Copies the rows of @image, which is in the back end's memory, one way. */
 void transfer (const CfImage *image, gboolean upload);
 /* Frees @problem, and returns whether there was none. */
 gboolean report (const char *name, char *problem);

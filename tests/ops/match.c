@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Features and matches are compared with the reference. tests/elements/match.c
- * compares the estimate with known motions. */
+/* Features and matches are compared with the reference.
+ * tests/elements/match-estimates.c compares the estimate with known motions. */
 #include "tests/reference/match.h"
 #include "tests/reference/stats.h"
 #include "tests/support/case.h"

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "tests/reference/gray.h"
 #include "tests/reference/motion.h"
 #include "tests/support/case.h"
 #include "tests/support/scenes.h"

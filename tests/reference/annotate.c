@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/reference/annotate.h"
 
-#include "tests/reference/common.h"
 #include "tests/reference/gray.h"
 
 /* Black, white, the minimum's cyan and the maximum's yellow. */

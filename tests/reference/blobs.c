@@ -4,8 +4,6 @@
 #include "tests/reference/gray.h"
 #include "tests/reference/stats.h"
 
-#include <math.h>
-
 typedef struct {
   int x, y;
 } Pixel;

@@ -2,7 +2,6 @@
 #include "tests/stress/usage.h"
 
 #include "tests/stress/stress.h"
-#include "tests/support/runner.h"
 
 #include <malloc.h>
 

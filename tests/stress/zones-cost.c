@@ -20,10 +20,8 @@ play (Rig *rig)
 static int
 count_calls (Rig *rig, const char *name)
 {
-  int function = 0;
+  int function = spy_find_function (name);
 
-  while (!g_str_equal (spy_function_name (function), name))
-    function++;
   spy_arm (function, 0);
   play (rig);
 

@@ -323,6 +323,13 @@ time_field (const GstStructure *fields, const char *name)
   return g_value_get_uint64 (typed_field (fields, name, G_TYPE_UINT64));
 }
 
+const GstStructure *
+item_of (const GstStructure *fields, const char *array, int index)
+{
+  return gst_value_get_structure (gst_value_array_get_value (
+      typed_field (fields, array, GST_TYPE_ARRAY), index));
+}
+
 /* Structures and arrays hold each other. NOLINTBEGIN(misc-no-recursion) */
 static gboolean
 same_value (const GValue *expected, const GValue *actual)

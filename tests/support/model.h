@@ -154,3 +154,6 @@ const GstStructure *statistics_meta (GstBuffer *buffer);
 int int_field (const GstStructure *fields, const char *name);
 double double_field (const GstStructure *fields, const char *name);
 guint64 time_field (const GstStructure *fields, const char *name);
+/* A structure in the field @array. */
+const GstStructure *item_of (
+    const GstStructure *fields, const char *array, int index);

@@ -59,3 +59,4 @@ char *check_media_path (const char *name);
 
 #define CARS "car-detection.mp4"
 #define N_CAR_FRAMES 377
+#define THERMAL "thermal-320x240.gray16le"
