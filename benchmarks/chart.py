@@ -18,13 +18,13 @@ HEADLINES = {
     ("canny-0", "GRAY8"): "Canny",
     ("gaussian-2", "GRAY8"): "Gaussian 5×5",
     ("median-1", "GRAY8"): "Median 3×3",
-    ("box-1", "RGBA"): "Box 3×3",
     ("box-31", "GRAY8"): "Box 63×63",
     ("to-rgb", "NV12"): "To RGB",
     ("linear", "RGBA"): "Linear to 2/3",
-    ("area", "RGBA"): "Area to 2/3",
     ("lanczos", "RGBA"): "Lanczos to 2/3",
     ("minmax", "GRAY8"): "Min and max",
+    ("blobs", "GRAY8"): "Blobs",
+    ("distance", "GRAY8"): "Distance",
 }
 SERIES = [
     ("us", "gst-cudafilters", "#1667c9"),
