@@ -63,5 +63,5 @@ plugin_init (GstPlugin *plugin)
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, cudafilters,
-    "Edges, blur, conversion, statistics and overlays on NVIDIA GPUs",
+    "Video filters, analysers, overlays and tensors on NVIDIA GPUs",
     plugin_init, VERSION, "LGPL", PACKAGE, PACKAGE)
