@@ -52,7 +52,7 @@ TEST (test_caps_changes)
 
   for (SourceKind source = 0; source < SOURCE_CUDA_MEMORY; source++) {
     g_autoptr (Trial) trial =
-        trial_new (chain, (TrialSetup){ .source = source });
+        trial_new (chain, (TrialSetup){ .n_threads = 2, .source = source });
 
     change_caps (trial, small, large, odd);
   }

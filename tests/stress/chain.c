@@ -235,7 +235,7 @@ describe_caps (GString *text, const Stage *stage, const char *backend)
 }
 
 char *
-chain_describe (const Chain *chain, const char *backend)
+chain_describe (const Chain *chain, const char *backend, int n_threads)
 {
   GString *text = g_string_new ("identity silent=true");
 
@@ -244,7 +244,8 @@ chain_describe (const Chain *chain, const char *backend)
 
     g_string_append_printf (text, " ! %s name=stage%d", stage->element, i);
     if (stage_is_ours (stage))
-      g_string_append_printf (text, " backend=%s", backend);
+      g_string_append_printf (
+          text, " backend=%s n-threads=%d", backend, n_threads);
     else if (g_str_equal (stage->element, "queue"))
       g_string_append (text, " max-size-buffers=2");
     else if (g_str_equal (stage->element, "tee"))

@@ -51,5 +51,5 @@ gboolean fits_cuda_memory (const GstVideoInfo *info);
 
 /* In gst-launch syntax. Stage N is named "stage" N, and the other branch of a
  * tee ends in a fakesink named "branch" N. */
-char *chain_describe (const Chain *chain, const char *backend);
+char *chain_describe (const Chain *chain, const char *backend, int n_threads);
 GstElement *chain_find (GstElement *bin, const char *prefix, int stage);

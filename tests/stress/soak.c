@@ -96,10 +96,9 @@ check_other_branch (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 }
 
 static Trial *
-new_trial (const Camera *camera, gboolean own_context)
+new_trial (const Camera *camera, TrialSetup setup)
 {
-  Trial *trial =
-      trial_new (camera->chain, (TrialSetup){ .own_context = own_context });
+  Trial *trial = trial_new (camera->chain, setup);
   g_autoptr (GstElement) branch = chain_find (trial->rig->bin, "branch", 1);
 
   if (branch)
@@ -133,7 +132,8 @@ static gpointer
 run_lap (gpointer data)
 {
   Camera *camera = data;
-  g_autoptr (Trial) trial = new_trial (camera, camera->index == LONE_CAMERA);
+  g_autoptr (Trial) trial = new_trial (
+      camera, (TrialSetup){ .own_context = camera->index == LONE_CAMERA });
 
   start (camera, trial);
   trial_play (trial, camera->clips[0], 3);
@@ -156,7 +156,7 @@ run_stretch (gpointer data)
   const Clip *clip = camera->clips[camera->index % N_CLIPS];
 
   if (!camera->trial) {
-    camera->trial = new_trial (camera, FALSE);
+    camera->trial = new_trial (camera, (TrialSetup){ .n_threads = 2 });
     /* The room stays, so the trial's own books do not grow in the run. */
     g_ptr_array_set_size (
         camera->trial->sent, N_STRETCHES * camera->frames_per_stretch);

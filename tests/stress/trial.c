@@ -14,8 +14,8 @@ trial_fail (const Trial *trial, const char *format, ...)
 {
   static const char *const sources[] = { "the offered pool", "a foreign pool",
     "fresh memory", "CUDAMemory" };
-  g_autofree char *description =
-      chain_describe (trial->chain, trial->setup.backend);
+  g_autofree char *description = chain_describe (
+      trial->chain, trial->setup.backend, trial->setup.n_threads);
   const GstVideoInfo *info = &trial->source.info;
   va_list arguments;
 
@@ -171,7 +171,8 @@ trial_new (const Chain *chain, TrialSetup setup)
   trial->sent = g_ptr_array_new ();
   trial->errors = g_ptr_array_new_with_free_func (g_free);
 
-  g_autofree char *line = chain_describe (chain, setup.backend);
+  g_autofree char *line =
+      chain_describe (chain, setup.backend, setup.n_threads);
   trial->rig = setup.own_context ? rig_prepare_without_context (line, NULL)
                                  : rig_prepare (line, NULL);
   gst_bus_set_sync_handler (

@@ -13,6 +13,9 @@
 
 typedef struct {
   const char *backend; /* NULL for the one under test */
+  /* With 0, elements choose by the clock. Each thread has scratch memory, so a
+   * test that weighs the heap of a running chain gives a count. */
+  int n_threads;
   SourceKind source;
   GstVideoAlignment padding;
   gboolean sink_lacks_video_meta;
