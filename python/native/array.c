@@ -59,17 +59,22 @@ describe_tensor (Array *array, const GstStructure *fields)
     return FALSE;
 
   g_auto (GStrv) lengths = g_strsplit (dimensions, ":", -1);
-  int count = array->n_dimensions = g_strv_length (lengths);
+  int count = g_strv_length (lengths);
+
+  /* NNStreamer may fill the unused dimensions with zeros. */
+  while (count > 0 && g_str_equal (g_strstrip (lengths[count - 1]), "0"))
+    count--;
   if (count == 0 || count > ARRAY_MAX_DIMENSIONS)
     return FALSE;
 
+  array->n_dimensions = count;
   array->rows = 1;
   array->row_bytes = array->type.bits / 8;
   for (int i = 0; i < count; i++) {
     guint64 length;
 
     if (!g_ascii_string_to_unsigned (
-            lengths[i], 10, 1, G_MAXINT, &length, NULL) ||
+            g_strstrip (lengths[i]), 10, 1, G_MAXINT, &length, NULL) ||
         !g_size_checked_mul (&array->row_bytes, array->row_bytes, length))
       return FALSE;
     array->shape[count - 1 - i] = length;

@@ -75,10 +75,13 @@ class FromSample(Case):
 
     def test_a_sample_made_by_hand(self):
         numbers = np.arange(-12, 12, dtype=np.int16).reshape(2, 3, 4)
-        caps = "other/tensors,types=int16,dimensions=4:3:2"
-        frame = gstcudafilters.Frame.from_sample(self.sample(numbers.tobytes(), caps))
-        self.assert_equal(np.from_dlpack(frame), numbers)
-        self.assertIsNone(frame.timestamp)
+        for dimensions in "4:3:2", "4:3:2:0:0:0:0:0", "4 : 3 : 2 : 0":
+            caps = f'other/tensors,types=int16,dimensions="{dimensions}"'
+            with self.subTest(dimensions):
+                sample = self.sample(numbers.tobytes(), caps)
+                frame = gstcudafilters.Frame.from_sample(sample)
+                self.assert_equal(np.from_dlpack(frame), numbers)
+                self.assertIsNone(frame.timestamp)
 
     def test_bad_samples(self):
         with self.assertRaisesRegex(TypeError, "Gst.Sample, not Buffer"):
@@ -91,6 +94,7 @@ class FromSample(Case):
             "other/tensors,types=uint8,dimensions=(string)4:4": "of 8 bytes",
             "video/x-raw,format=RGB,width=4,height=4": "of 8 bytes",
             "other/tensors,types=uint8,dimensions=(string)4:-1": "single tensors",
+            "other/tensors,types=uint8,dimensions=(string)4:0:2": "single tensors",
             "other/tensors,types=int8,dimensions=2000000000:2000000000:99": "single",
             "audio/x-raw": "audio/x-raw",
         }.items():
