@@ -29,3 +29,6 @@ subdir('examples')
 subdir('python')
 
 test('includes', find_program('check_includes.py'), args: meson.project_source_root())
+if get_option('default_library') != 'static'
+  test('exports', find_program('check_exports.py'), args: [find_program('nm').full_path(), plugin])
+endif
