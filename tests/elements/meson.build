@@ -9,9 +9,10 @@ child_programs = [
 
 # Each element has a suite of its name. These run everywhere but where stated.
 suites = elements + ['alarms', 'auto-range', 'backend', 'box-zones', 'buffers', 'colorimetry',
-  'conversion', 'events', 'fields', 'framing', 'gain-map', 'geometry', 'jobs', 'known-answers',
-  'layouts', 'match-estimates', 'minmax-reports', 'minmax-tensors', 'motion-scenes', 'moved-metas',
-  'negotiation', 'neighbours', 'properties', 'registry', 'threads', 'zones']
+  'compositions', 'conversion', 'events', 'fields', 'framing', 'gain-map', 'geometry', 'jobs',
+  'known-answers', 'layouts', 'match-estimates', 'minmax-reports', 'minmax-tensors',
+  'motion-scenes', 'moved-metas', 'negotiation', 'neighbours', 'properties', 'registry', 'threads',
+  'zones']
 suites += have_cuda ? ['cuda-memory', 'device-access', 'nvcodec'] : []
 only_on = {'cuda-memory': ['cuda', 'fake'], 'device-access': ['cuda', 'fake'],
   'nvcodec': ['cuda'], 'registry': ['cpu', 'cuda'], 'threads': ['cpu']}
