@@ -59,6 +59,9 @@ GstCfPicture gst_cf_filter_get_picture (GstBaseTransform *trans);
 gboolean gst_cf_filter_process (
     GstElement *element, const CfImage *in, const CfImage *out, GError **error);
 
+/* The same frames, from an upstream that leaves its overlays to us. */
+GstCaps *gst_cf_caps_with_compositions (const GstCaps *caps);
+
 /* How far the formats on one pad may be from those on the other. */
 typedef enum {
   GST_CF_REACH_NATURAL,

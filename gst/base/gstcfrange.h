@@ -14,8 +14,7 @@
 
 typedef struct {
   gdouble low, high; /* 0 is black and 1 is white */
-  const char
-      *changed_by; /* an element's name, which the buffer owns, or NULL */
+  const char *changed_by; /* an element's name in the buffer, or NULL */
 } GstCfRange;
 
 void gst_cf_range_register_metas (void);

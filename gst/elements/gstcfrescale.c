@@ -13,6 +13,7 @@
  * ]|
  */
 #include "gst/base/gstcfrange.h"
+#include "gst/elements/gstcfautorange.h"
 #include "gst/elements/gstcfelements.h"
 #include "gst/elements/gstcfgainmap.h"
 #include "gst/elements/gstcfmovemeta.h"
@@ -54,9 +55,7 @@ struct _GstCfRescale {
   GstCfGeometry geometry;
   CfConvertParams params;
   CfGainMap *gain_map;
-
-  GstCfRange range;
-  gboolean have_range, warned;
+  GstCfAutoRange range;
 };
 
 #define gst_cf_rescale_parent_class parent_class
@@ -189,50 +188,6 @@ update_gain_map (GstCfRescale *self, const CfImage *out, GError **error)
   return self->gain_map != NULL;
 }
 
-static void
-update_range (
-    GstCfRescale *self, GstBuffer *buffer, const CfImage *in, gdouble smoothing)
-{
-  GstCfRange *range = &self->range, measured;
-
-  if (!gst_cf_range_read (buffer, in, &measured)) {
-    if (!self->have_range && !self->warned)
-      GST_ELEMENT_WARNING (self, STREAM, FAILED,
-          ("auto-range has no statistics to work from: put cudaminmax before "
-           "this element"),
-          (NULL));
-    self->warned |= !self->have_range;
-    return;
-  }
-
-  if (measured.changed_by && !self->warned) {
-    self->warned = TRUE;
-    GST_ELEMENT_WARNING (self, STREAM, FAILED,
-        ("auto-range has statistics from before %s changed the values: put "
-         "cudaminmax behind that element",
-            measured.changed_by),
-        (NULL));
-  }
-
-  gdouble kept = self->have_range ? smoothing : 0;
-  range->low = measured.low + kept * (range->low - measured.low);
-  range->high = measured.high + kept * (range->high - measured.high);
-  self->have_range = TRUE;
-}
-
-static void
-use_range (GstCfRescale *self, const CfImage *in, gint min_span)
-{
-  const GstCfRange *range = &self->range;
-  gint black = cf_image_black (in), codes = cf_image_white (in) - black;
-  gdouble middle = black + codes * (range->low + range->high) / 2;
-  gdouble span = MAX (codes * (range->high - range->low), min_span);
-
-  self->params.scale.stretch = true;
-  self->params.scale.low = middle - span / 2;
-  self->params.scale.high = middle + span / 2;
-}
-
 static gboolean
 changes_values (const CfConvertParams *params)
 {
@@ -294,11 +249,12 @@ gst_cf_rescale_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
     .border_color = active->border_color,
   };
   if (active->auto_range) {
-    update_range (self, inbuf, &links->in, active->smoothing);
-    if (self->have_range)
-      use_range (self, &links->in, active->min_span);
+    gst_cf_auto_range_update (
+        &self->range, GST_ELEMENT (self), inbuf, &links->in, active->smoothing);
+    gst_cf_auto_range_apply (
+        &self->range, &links->in, active->min_span, &self->params.scale);
   } else {
-    self->have_range = FALSE;
+    self->range.is_known = FALSE;
   }
 
   if (links->same_frames && !changes_values (&self->params) &&
@@ -437,7 +393,7 @@ gst_cf_rescale_stop (GstBaseTransform *trans)
   gboolean stopped = GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);
 
   g_clear_pointer (&self->gain_map, gst_cf_gain_map_free);
-  self->have_range = self->warned = FALSE;
+  self->range = (GstCfAutoRange){ 0 };
   return stopped;
 }
 
