@@ -53,6 +53,7 @@ JOBS = [
         resize("4K/2", name, "lanczos", (ULTRA_HD, FULL_HD))
         for name in ("RGBA", "NV12")
     ),
+    *(resize("4K/2", name, "linear", (ULTRA_HD, FULL_HD)) for name in ("RGB", "NV12")),
     *(resize("2/3", name, "linear", (FULL_HD, HD)) for name in ("RGBA", "NV12")),
     resize("3/2", "NV12", "linear", (HD, FULL_HD)),
     resize(

@@ -48,16 +48,11 @@ find_bias (const RefPicture *expected, const RefPicture *actual, double limit)
 }
 
 static void
-check_one_setting (
-    Case *test, RefPicture *in, GstVideoFormat format, int width, int height)
+check_params (Case *test, RefPicture *in, GstVideoFormat format, int width,
+    int height, const CfScaleParams *params)
 {
   RefPattern pattern = case_fill (test, in);
-  CfScaleParams settings, *params = &settings;
-  CfGainMap map;
-  GstVideoInfo out;
 
-  gst_video_info_set_format (&out, format, width, height);
-  g_autofree float *factors = pick_scale_params (test, in, &out, params, &map);
   tell_scale_params (test, params);
 
   g_autoptr (RefPicture) expected =
@@ -75,10 +70,37 @@ check_one_setting (
     /* Resizing may round, ties upwards, before the values are scaled. */
     if (!resized ||
         (params->gain == 1 && params->offset == 0 && !params->stretch &&
-            !factors))
+            !params->gain_map))
       case_fail (
           test, "bias", find_bias (expected, result, resized ? 0.3 : 0.1));
   }
+}
+
+static void
+check_one_setting (
+    Case *test, RefPicture *in, GstVideoFormat format, int width, int height)
+{
+  CfScaleParams params;
+  CfGainMap map;
+  GstVideoInfo out;
+
+  gst_video_info_set_format (&out, format, width, height);
+  float *factors = pick_scale_params (test, in, &out, &params, &map);
+  check_params (test, in, format, width, height, &params);
+  g_free (factors);
+}
+
+/* A plain halving has a path of its own, which chance would seldom reach. */
+static void
+check_halving (Case *test, GstVideoFormat format, int width, int height)
+{
+  g_autoptr (RefPicture) in =
+      case_blank_picture (test, format, 2 * width, 2 * height);
+  const CfScaleParams params = {
+    .method = CF_SCALE_LINEAR, .picture = { 0, 0, width, height }, .gain = 1
+  };
+
+  check_params (test, in, format, width, height, &params);
 }
 
 void
@@ -88,6 +110,12 @@ check_scale (Case *test)
 
   case_size (test, &width, &height);
   GstVideoFormat format = case_format (test);
+
+  if (case_one_in (test, 10)) {
+    check_halving (test, format, MAX (width / 2, 1), MAX (height / 2, 1));
+    return;
+  }
+
   g_autoptr (RefPicture) in = case_blank_picture (test, format, width, height);
   format = pick_output_format (test, format);
   pick_output_size (test, &(CfRect){ 0, 0, width, height }, &width, &height);

@@ -92,6 +92,9 @@ void cf_plane_write_row (
 gboolean cf_scale_suits_reorder (const CfTask *task);
 void cf_scale_reorder (const CfTask *task, const CfSlice *slice);
 
+gboolean cf_scale_suits_halve (const CfTask *task);
+void cf_scale_halve (const CfTask *task, const CfSlice *slice);
+
 gboolean cf_scale_suits_bands (const CfTask *task);
 void cf_scale_configure_bands (CfTask *task);
 void cf_scale_in_bands (const CfTask *task, const CfSlice *slice);

@@ -158,6 +158,7 @@ const CfImplementation cf_scale_cpu = {
   .paths = {
       { "reorder", cf_scale_suits_reorder, .run_slice = cf_scale_reorder },
       { "byte-gain", cf_scale_suits_byte_gain, .run_slice = cf_scale_apply_byte_gain },
+      { "halve", cf_scale_suits_halve, .run_slice = cf_scale_halve },
       { "bands", cf_scale_suits_bands, .run_slice = cf_scale_in_bands },
       { "general", .run_slice = scale_slice },
   },
