@@ -13,6 +13,9 @@
 /* The same with its neighbours, for two steps that each work on whole vectors.
  */
 #define WIDE_CHUNK (CHUNK + 2 * CF_MEMORY_ALIGNMENT)
+/* A 3x3 window is so little work that it pays to start its loops less often. */
+#define LONG_CHUNK 2048
+#define WIDE_LONG_CHUNK (LONG_CHUNK + CF_MEMORY_ALIGNMENT)
 
 #define UNROLLED _Pragma ("GCC unroll 20")
 
@@ -25,7 +28,7 @@ typedef struct {
   Exchange exchange[MAX_EXCHANGES];
 } Network;
 
-/* Makes @count bytes of medians, at most CHUNK, from @offset of @rows. */
+/* Makes @count bytes of medians, at most a chunk, from @offset of @rows. */
 typedef void MedianFunc (uint8_t *restrict to, const uint8_t *const *rows,
     int offset, int count, const CfWindowRows *work, const CfBoxParity *parity,
     const Network *network);
@@ -65,6 +68,20 @@ build_network (Network *network, int n_values)
  * columns, the median is the middle of three: the largest of the lows, the
  * middle of the middles and the smallest of the highs. */
 #define DEFINE_LOOPS(SIZE, Sample) \
+  CF_INLINE Sample least_##SIZE (Sample a, Sample b, Sample c) \
+  { \
+    Sample less = MIN (a, b); \
+\
+    return MIN (less, c); \
+  } \
+\
+  CF_INLINE Sample most_##SIZE (Sample a, Sample b, Sample c) \
+  { \
+    Sample more = MAX (a, b); \
+\
+    return MAX (more, c); \
+  } \
+\
   CF_INLINE Sample middle_##SIZE (Sample a, Sample b, Sample c) \
   { \
     Sample less = MIN (a, b), more = MAX (a, b), rest = MIN (more, c); \
@@ -87,26 +104,26 @@ build_network (Network *network, int n_values)
   CF_INLINE void select_3x3_##SIZE (uint8_t *restrict to, \
       const uint8_t *const *rows, int offset, int count, int step) \
   { \
-    const uint8_t *above = rows[0] + offset, *own = rows[1] + offset, \
-                  *below = rows[2] + offset; \
+    _Alignas(CF_MEMORY_ALIGNMENT) Sample lows[WIDE_LONG_CHUNK / (SIZE)], \
+        middles[WIDE_LONG_CHUNK / (SIZE)], highs[WIDE_LONG_CHUNK / (SIZE)]; \
+    int length = (count + 2 * step * (SIZE) + CF_MEMORY_ALIGNMENT - 1) & \
+        -CF_MEMORY_ALIGNMENT; \
 \
-    for (int i = 0; i < count / (SIZE); i++) { \
-      Sample low = 0, high = (Sample) UINT16_MAX, middle[3]; \
+    for (int i = 0; i < length / (SIZE); i++) { \
+      Sample a = cf_sample_get (rows[0] + offset, i - step, SIZE); \
+      Sample b = cf_sample_get (rows[1] + offset, i - step, SIZE); \
+      Sample c = cf_sample_get (rows[2] + offset, i - step, SIZE); \
 \
-      for (int k = 0; k < 3; k++) { \
-        Sample a = cf_sample_get (above, i + (k - 1) * step, SIZE); \
-        Sample b = cf_sample_get (own, i + (k - 1) * step, SIZE); \
-        Sample c = cf_sample_get (below, i + (k - 1) * step, SIZE); \
-        Sample less = MIN (a, b), more = MAX (a, b); \
-        Sample least = MIN (less, c), most = MAX (more, c); \
-\
-        low = MAX (low, least); \
-        middle[k] = middle_##SIZE (a, b, c); \
-        high = MIN (high, most); \
-      } \
+      lows[i] = least_##SIZE (a, b, c); \
+      middles[i] = middle_##SIZE (a, b, c); \
+      highs[i] = most_##SIZE (a, b, c); \
+    } \
+    for (int i = 0, j = step, k = 2 * step; i < count / (SIZE); \
+         i++, j++, k++) { \
       cf_sample_set (to, i, SIZE, \
-          middle_##SIZE ( \
-              low, middle_##SIZE (middle[0], middle[1], middle[2]), high)); \
+          middle_##SIZE (most_##SIZE (lows[i], lows[j], lows[k]), \
+              middle_##SIZE (middles[i], middles[j], middles[k]), \
+              least_##SIZE (highs[i], highs[j], highs[k]))); \
     } \
   }
 
@@ -176,8 +193,11 @@ build_network (Network *network, int n_values)
 
 DEFINE_5X5 (1, uint8_t)
 DEFINE_5X5 (2, uint16_t)
+/* The analyser loses count of the columns that were sorted. */
+/* NOLINTBEGIN(clang-analyzer-core.CallAndMessage) */
 DEFINE_LOOPS (1, uint8_t)
 DEFINE_LOOPS (2, uint16_t)
+/* NOLINTEND(clang-analyzer-core.CallAndMessage) */
 
 static CF_VECTORIZED void
 select_by_network (uint8_t *restrict to, const uint8_t *const *rows, int offset,
@@ -225,7 +245,7 @@ select_5x5 (uint8_t *restrict to, const uint8_t *const *rows, int offset,
 }
 
 /* The place of row @y in a ring of copies with margins. These are so wide that
- * a whole chunk can be read from any sample. */
+ * WIDE_CHUNK bytes can be read from any sample. */
 static uint8_t *
 ring_row (const CfWindowRows *work, int y)
 {
@@ -251,6 +271,7 @@ filter_rows (const CfWindowRows *work, MedianFunc *even, MedianFunc *odd)
 {
   const CfBoxPlane *plane = work->plane;
   int radius = plane->radius_y, row_bytes = plane->length * work->sample_size;
+  int chunk = even == select_3x3 && odd == select_3x3 ? LONG_CHUNK : CHUNK;
   const uint8_t *rows[MAX_SIDE];
   Network networks[2];
 
@@ -261,14 +282,14 @@ filter_rows (const CfWindowRows *work, MedianFunc *even, MedianFunc *odd)
     copy_to_ring (work, y);
 
   for (int y = work->top; y < work->bottom; y++) {
-    uint8_t *out = cf_window_output_row (plane, y), others[CHUNK];
+    uint8_t *out = cf_window_output_row (plane, y), others[LONG_CHUNK];
 
     copy_to_ring (work, y + radius);
     for (int r = 0; r < MAX_SIDE; r++)
       rows[r] = ring_row (work, y - radius + r);
 
-    for (int i = 0; i < row_bytes; i += CHUNK) {
-      int count = MIN (row_bytes - i, CHUNK);
+    for (int i = 0; i < row_bytes; i += chunk) {
+      int count = MIN (row_bytes - i, chunk);
 
       even (out + i, rows, i, count, work, &plane->parity[0], &networks[0]);
       if (!cf_window_parities_differ (plane))
