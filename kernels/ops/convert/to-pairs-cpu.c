@@ -256,15 +256,18 @@ average_by (uint8_t *restrict to, const uint8_t *const rows[4], int step,
   }
 }
 
-/* The mean of a component in four @rows, which are in ascending order. */
+/* The mean of a component in four @rows, which are in ascending order. With a
+ * constant shift, the vectors need not be widened. */
 static CF_VECTORIZED void
 average_rows (
     uint8_t *to, const uint8_t *const rows[4], CfComponent place, int count)
 {
   if (place.step == 1)
     average_by (to, rows, 1, 0, count);
+  else if (place.step == 2 && place.offset == 0)
+    average_by (to, rows, 2, 0, count);
   else if (place.step == 2)
-    average_by (to, rows, 2, 8 * place.offset, count);
+    average_by (to, rows, 2, 8, count);
   else
     average_by (to, rows, 4, 8 * place.offset, count);
 }
