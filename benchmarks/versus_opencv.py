@@ -237,6 +237,7 @@ def opencv_call(
     x, y = (np.empty(frame.shape[:2], np.int16) for _ in range(2))
     same = np.empty_like(frame)
     small = cv2.resize(frame, zoomed(frame, 2 / 3))
+    turned = cv2.transpose(frame)
 
     def sobel() -> None:
         cv2.spatialGradient(frame, x, y)
@@ -257,6 +258,8 @@ def opencv_call(
         "dilate-1": lambda: cv2.dilate(frame, np.ones((3, 3), np.uint8), same),
         "dilate-7": lambda: cv2.dilate(frame, np.ones((15, 15), np.uint8), same),
         "linear": lambda: cv2.resize(frame, zoomed(frame, 2 / 3), small),
+        "turn": lambda: cv2.rotate(frame, cv2.ROTATE_90_CLOCKWISE, turned),
+        "mirror": lambda: cv2.flip(frame, 1, same),
         "gain": lambda: cv2.convertScaleAbs(frame, same, 1.5),
         "minmax": lambda: (cv2.minMaxLoc(frame), cv2.meanStdDev(frame)),
     }[operation]
@@ -316,6 +319,8 @@ def compare_speed(program: str, json_path: Path | None) -> int:
         "dilate-1": ["GRAY8"],
         "dilate-7": ["GRAY8"],
         "linear": packed,
+        "turn": packed,
+        "mirror": packed,
         "gain": ["GRAY8"],
         "minmax": GRAYS,
         "to-rgba": ["NV12", "YUY2"],

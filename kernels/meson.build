@@ -1,8 +1,8 @@
 kernel_sources = files('core/backend.c', 'core/footprint.c', 'core/image.c',
   'core/operation.c', 'core/threads.c',
   'pixel/band-cpu.c', 'pixel/color.c', 'pixel/filter-cpu.c', 'pixel/filter-set.c', 'pixel/filter.c',
-  'pixel/gaussian-cpu.c', 'pixel/gaussian.c', 'pixel/paint-cpu.c', 'pixel/paint.c',
-  'pixel/packing.c', 'pixel/palette.c', 'pixel/reader-cpu.c', 'pixel/reader.c',
+  'pixel/gaussian-cpu.c', 'pixel/gaussian.c', 'pixel/move-cpu.c', 'pixel/paint-cpu.c',
+  'pixel/paint.c', 'pixel/packing.c', 'pixel/palette.c', 'pixel/reader-cpu.c', 'pixel/reader.c',
   'pixel/row.c', 'pixel/view.c', 'pixel/writer-cpu.c', 'pixel/writer.c')
 kernel_deps = [glib_dep, libm_dep]
 

@@ -22,6 +22,13 @@ typedef uint16_t __attribute__ ((aligned (1), may_alias)) CfSample16;
 /* Likewise, four bytes. */
 typedef uint32_t __attribute__ ((aligned (1), may_alias)) CfWord;
 
+/* The nearest code. Ties go to the even one, as they do in floats. */
+static inline uint8_t
+cf_round_sixteenths (uint16_t sixteenths)
+{
+  return (uint16_t) (sixteenths + 7 + (sixteenths >> 4 & 1)) >> 4;
+}
+
 /* Starts to fetch memory that a later loop needs, so that a loop which is busy
  * with arithmetic hides the wait. It may reach beyond a frame. */
 static inline void

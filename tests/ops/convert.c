@@ -76,6 +76,16 @@ pick_output (Case *test, const GstVideoInfo *in, const CfConvertParams *params,
 }
 
 static void
+check_params (Case *test, const RefPicture *in, const GstVideoInfo *out,
+    const CfConvertParams *params, const guint32 *colors)
+{
+  g_autoptr (RefPicture) expected = ref_convert (in, out, params, colors);
+  G_GNUC_UNUSED g_autoptr (RefPicture) result =
+      case_filter (test, cf_convert (NULL, NULL, params), in, expected,
+          ref_convert_tolerance (in, expected, params));
+}
+
+static void
 check_one_setting (Case *test, RefPicture *in)
 {
   CfConvertParams params = { .crop = pick_crop (test, &in->info) };
@@ -103,11 +113,7 @@ check_one_setting (Case *test, RefPicture *in)
   case_tell (test, "crop %dx%d at (%d, %d), turn %d, palette %d, border 0x%08x",
       params.crop.width, params.crop.height, params.crop.x, params.crop.y, turn,
       params.palette, params.border_color);
-
-  g_autoptr (RefPicture) expected = ref_convert (in, &out, &params, colors);
-  G_GNUC_UNUSED g_autoptr (RefPicture) result =
-      case_filter (test, cf_convert (NULL, NULL, &params), in, expected,
-          ref_convert_tolerance (in, expected, &params));
+  check_params (test, in, &out, &params, colors);
 }
 
 /* Plain conversions among these have paths of their own. */
@@ -135,16 +141,43 @@ check_common_formats (Case *test)
   params.crop = (CfRect){ left, top, width, height };
   case_fill (test, in);
   case_tell (test, "a plain conversion from (%d, %d)", left, top);
+  check_params (test, in, &out->info, &params, NULL);
+}
 
-  g_autoptr (RefPicture) expected = ref_convert (in, &out->info, &params, NULL);
-  G_GNUC_UNUSED g_autoptr (RefPicture) result =
-      case_filter (test, cf_convert (NULL, NULL, &params), in, expected,
-          ref_convert_tolerance (in, expected, &params));
+/* So have crops and turns that keep the format. */
+static void
+check_move (Case *test)
+{
+  GstVideoFormat format = case_format_from (test, FORMATS)->format;
+  int turn = case_int (test, 0, 7);
+  int width = 2 * case_int (test, 1, 75), height = 2 * case_int (test, 1, 75);
+  CfRect crop = { case_int (test, 0, 1) * case_int (test, 0, 4),
+    case_int (test, 0, 1) * case_int (test, 0, 4), width, height };
+  CfOrientation orientation = { turn & 1, turn & 2, turn & 4 };
+  g_autoptr (RefPicture) in = case_blank_picture (
+      test, format, width + 2 * crop.x, height + 2 * crop.y);
+  g_autoptr (RefPicture) out =
+      case_blank_picture (test, format, orientation.transposes ? height : width,
+          orientation.transposes ? width : height);
+
+  out->info.colorimetry = in->info.colorimetry;
+  out->info.chroma_site = in->info.chroma_site;
+
+  CfConvertParams params = ref_convert_params (&in->info, &out->info);
+  params.crop = crop;
+  params.orientation = orientation;
+  case_fill (test, in);
+  case_tell (test, "turn %d from (%d, %d)", turn, crop.x, crop.y);
+  check_params (test, in, &out->info, &params, NULL);
 }
 
 void
 check_convert (Case *test)
 {
+  if (case_one_in (test, 6)) {
+    check_move (test);
+    return;
+  }
   if (case_one_in (test, 3)) {
     check_common_formats (test);
     return;

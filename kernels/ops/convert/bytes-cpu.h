@@ -58,6 +58,9 @@ cf_convert_scratch_row (const CfTask *task, const CfSlice *slice, int index)
   return (uint8_t *) slice->scratch + CF_MEMORY_ALIGNMENT + index * pitch;
 }
 
+gboolean cf_convert_suits_move (const CfTask *task);
+void cf_convert_move (const CfTask *task, const CfSlice *slice);
+
 gboolean cf_convert_suits_to_rgb (const CfTask *task);
 void cf_convert_to_rgb (const CfTask *task, const CfSlice *slice);
 

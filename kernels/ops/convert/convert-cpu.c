@@ -2,6 +2,7 @@
 /* Works on two rows at a time, with a row of floats for each component. */
 #include "kernels/ops/convert/bytes-cpu.h"
 #include "kernels/pixel/filter-cpu.h"
+#include "kernels/pixel/move-cpu.h"
 
 /* A row of the picture. Components that are not read stay zeros. */
 typedef struct {
@@ -11,8 +12,21 @@ typedef struct {
 /* Three rows, two that average them, and the converter's working space. */
 #define N_LINES (5 * 4 + 11)
 
+/* The rows of a turned picture are the frame's columns. Read one by one, they
+ * would cost a cache line for each sample, so they are read in bands. */
+#define BAND_ROWS 32
+/* Filters go back this far, to rows that they have read before. */
+#define BAND_OVERLAP 2
+
+typedef struct {
+  uint8_t *memory;
+  CfView view;
+  int top, bottom;
+} Band;
+
 typedef struct {
   const CfConvertTask *task;
+  Band *bands; /* for each component, or NULL */
   Row rows[3], averages[2];
   double *totals; /* for filters longer than a run */
   float *sums, *samples, *spare;
@@ -28,6 +42,22 @@ add_weighted (float *restrict sums, const float *restrict samples, float weight,
 }
 
 static void
+read_from_band (const Converter *self, int c, int y, int count, float *codes)
+{
+  const CfConvertPlan *plan = &self->task->plan;
+  Band *band = &self->bands[c];
+
+  if (y < band->top || y >= band->bottom) {
+    band->top = MAX (y - BAND_OVERLAP, 0);
+    band->bottom = MIN (
+        band->top + BAND_ROWS, cf_convert_filters (plan, c)->y.source_size);
+    band->view = cf_view_move_rows (band->memory, &plan->view[c], band->top,
+        band->bottom - band->top, count);
+  }
+  cf_view_read_row (&band->view, 0, y - band->top, count, codes);
+}
+
+static void
 read_source (const Converter *self, int c, int y, int count, float *codes)
 {
   const CfConvertPlan *plan = &self->task->plan;
@@ -35,6 +65,8 @@ read_source (const Converter *self, int c, int y, int count, float *codes)
   if (plan->is_mosaic)
     cf_mosaic_read_row (
         &plan->mosaic, plan->view, c, y, count, codes, self->spare);
+  else if (self->bands)
+    read_from_band (self, c, y, count, codes);
   else
     cf_view_read_row (&plan->view[c], 0, y, count, codes);
 }
@@ -291,11 +323,32 @@ line_length (const CfConvertPlan *plan)
   return (MAX (plan->filters[0].x.source_size, plan->out.width) / 16 + 2) * 16;
 }
 
+static size_t
+lines_bytes (const CfConvertPlan *plan)
+{
+  return N_LINES * line_length (plan) * sizeof (float);
+}
+
+/* Of one component's band. There is none if most rows are skipped. */
+static size_t
+band_bytes (const CfTask *task)
+{
+  const CfConvertPlan *plan = &((const CfConvertTask *) task)->plan;
+  const CfConvertParams *params = task->call.params;
+  const CfFilterPair *filters = &plan->filters[0];
+
+  if (!params->orientation.transposes || plan->is_mosaic ||
+      filters->y.source_size > 2 * filters->y.taps * filters->y.size)
+    return 0;
+  return (size_t) BAND_ROWS * filters->x.source_size *
+      cf_view_sample_size (&plan->view[0]);
+}
+
 static gboolean
 configure (CfTask *task, GError **error)
 {
-  task->slice_bytes =
-      N_LINES * line_length (&((CfConvertTask *) task)->plan) * sizeof (float);
+  task->slice_bytes = lines_bytes (&((CfConvertTask *) task)->plan) +
+      task->call.in->format.n_components * band_bytes (task);
   return TRUE;
 }
 
@@ -305,7 +358,7 @@ converter_new (const CfTask *task, float *lines)
   Converter self = { (const CfConvertTask *) task };
   size_t length = line_length (&self.task->plan);
 
-  memset (lines, 0, task->slice_bytes);
+  memset (lines, 0, lines_bytes (&self.task->plan));
   for (int c = 0; c < 4; c++, lines += 6 * length) {
     for (int i = 0; i < 3; i++)
       self.rows[i].value[c] = lines + i * length;
@@ -325,6 +378,12 @@ convert_slice (const CfTask *task, const CfSlice *slice)
 {
   Converter self = converter_new (task, slice->scratch);
   const CfConvertPlan *plan = &self.task->plan;
+  Band bands[4] = { 0 };
+
+  for (int c = 0; c < task->call.in->format.n_components; c++)
+    bands[c].memory =
+        (uint8_t *) slice->scratch + lines_bytes (plan) + c * band_bytes (task);
+  self.bands = band_bytes (task) ? bands : NULL;
 
   for (int y = slice->top; y < slice->bottom; y += 2) {
     if (in_picture (plan, y) || in_picture (plan, y + 1)) {
@@ -342,6 +401,7 @@ convert_slice (const CfTask *task, const CfSlice *slice)
 const CfImplementation cf_convert_cpu = {
   .configure = configure,
   .paths = {
+      { "move", cf_convert_suits_move, .run_slice = cf_convert_move },
       { "to-rgb", cf_convert_suits_to_rgb, .run_slice = cf_convert_to_rgb },
       { "from-rgb", cf_convert_suits_from_rgb,
           .run_slice = cf_convert_from_rgb },

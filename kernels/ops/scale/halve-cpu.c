@@ -15,8 +15,7 @@ typedef struct {
   uint8_t left, upper;
 } Weights;
 
-/* The code of sample @i and its neighbour on the right. Ties go to the even
- * code, as they do in floats. */
+/* The code of sample @i and its neighbour on the right. */
 CF_INLINE uint8_t
 blend_across (const uint16_t *sums, uint8_t left, ptrdiff_t i, int step)
 {
@@ -24,7 +23,7 @@ blend_across (const uint16_t *sums, uint8_t left, ptrdiff_t i, int step)
   /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
   uint16_t sum = left * sums[i] + (QUARTERS - left) * sums[i + step];
 
-  return (uint16_t) (sum + 7 + (sum >> 4 & 1)) >> 4;
+  return cf_round_sixteenths (sum);
 }
 
 CF_INLINE void
