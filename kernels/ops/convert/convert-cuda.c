@@ -62,6 +62,17 @@ measure_planes (const CfImage *image)
 
 /* Whether the output is the cropped and turned input, pixel for pixel. */
 static bool
+keeps_size (const CfConvertPlan *plan)
+{
+  const CfFilterPair *filters = &plan->filters[0];
+
+  return filters->x.source_size == plan->out.width &&
+      filters->x.size == plan->out.width &&
+      filters->y.source_size == plan->out.height &&
+      filters->y.size == plan->out.height;
+}
+
+static bool
 has_byte_quads (const CfImage *image)
 {
   return image->format.depth == 8 && image->format.component[0].step == 4 &&
@@ -74,7 +85,7 @@ suits_move (const CfTask *task)
   const CfConvertPlan *plan = plan_of (task);
   const CfImage *in = task->call.in, *out = task->call.out;
 
-  return cf_convert_keeps_size (plan) && !plan->has_levels && !plan->palette &&
+  return keeps_size (plan) && !plan->has_levels && !plan->palette &&
       has_byte_quads (in) && has_byte_quads (out) &&
       in->format.family == out->format.family && cf_image_same_color (in, out);
 }
@@ -175,8 +186,8 @@ suits_runs (const CfTask *task)
   CfRunArguments args;
 
   return cf_orientation_is_upright (params->orientation) && has_whole_runs &&
-      cf_convert_keeps_size (plan) && can_write_runs (plan) &&
-      !plan->straddles_x && cf_image_is_aligned (task->call.in, VECTOR_BYTES) &&
+      keeps_size (plan) && can_write_runs (plan) && !plan->straddles_x &&
+      cf_image_is_aligned (task->call.in, VECTOR_BYTES) &&
       find_run_kernel (task) && is_usual_output (&plan->out.format) &&
       find_chroma_blends (task, &args);
 }

@@ -26,6 +26,12 @@ is_near_its_source (const CfAxis *axis)
       fabs (quarters) < QUARTERS;
 }
 
+static bool
+is_unscaled (const CfFilter *filter, int out_size)
+{
+  return filter->source_size == out_size && filter->size == out_size;
+}
+
 gboolean
 cf_convert_suits_move (const CfTask *task)
 {
@@ -37,8 +43,9 @@ cf_convert_suits_move (const CfTask *task)
   const CfAxisPair *chroma = &self->filters.axes[1];
 
   if (self->plan.has_levels || params->palette ||
-      !cf_convert_keeps_size (&self->plan) || !cf_image_same_format (in, out) ||
-      !cf_image_same_color (in, out) ||
+      !is_unscaled (&self->plan.filters[0].x, out->width) ||
+      !is_unscaled (&self->plan.filters[0].y, out->height) ||
+      !cf_image_same_format (in, out) || !cf_image_same_color (in, out) ||
       format->depth != 8 * format->sample_size)
     return FALSE;
   if (!format->component[1].x_shift)

@@ -121,16 +121,5 @@ typedef struct {
   CfScratch between_passes;
 } CfConvertTask;
 
-static inline bool
-cf_convert_keeps_size (const CfConvertPlan *plan)
-{
-  const CfFilterPair *filters = &plan->filters[0];
-
-  return filters->x.source_size == plan->out.width &&
-      filters->x.size == plan->out.width &&
-      filters->y.source_size == plan->out.height &&
-      filters->y.size == plan->out.height;
-}
-
 extern const CfImplementation cf_convert_cpu, cf_convert_cuda;
 #endif
