@@ -72,8 +72,8 @@ static const Group groups[] = {
   { "linear-to-rgba", "NV12|I420|YUY2|P010_10LE|GRAY8|rggb", "4K" },
   { "linear-to-nv12", "YUY2|P010_10LE|RGB|BGRx", "4K" },
   { "turn", "RGBA", "1080p|4K|8K" },
-  { "turn", "NV12|YUY2|RGB|GRAY8", "4K" },
-  { "mirror", "NV12|YUY2|RGBA", "4K" },
+  { "turn", "NV12|I420|YUY2|RGB|GRAY8|GRAY16_LE", "4K" },
+  { "mirror", "NV12|YUY2|RGB|RGBA|GRAY8", "4K" },
   { "inferno", "GRAY8|GRAY16_LE", "4K" },
   { NULL },
 };

@@ -25,6 +25,10 @@ typedef enum {
 /* Up to this many such weights are off by less than half a code together. */
 #define CF_FILTER_MAX_QUANTIZED 64
 
+/* Halving, and moving cosited chroma, have weights that are multiples of
+ * 1 / this. Their fast paths work in integers. */
+#define CF_QUARTERS 4
+
 /* Resamples one axis. All taps lie inside the source. */
 typedef struct {
   int source_size, size;

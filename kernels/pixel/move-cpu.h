@@ -4,13 +4,6 @@
 
 #include "kernels/pixel/view.h"
 
-/* Samples or whole pixels, of 1, 2, 3, 4 or 8 bytes, at any steps. */
-typedef struct {
-  const uint8_t *origin;
-  ptrdiff_t x_step, y_step;
-  int size;
-} CfUnits;
-
 /* Copies @n_rows of @from, from row @top on, into the first rows of @to. */
 void cf_move_rows (CfPlane to, CfUnits from, int top, int n_rows, int width);
 

@@ -23,6 +23,13 @@ typedef struct {
   int shift, max_code;
 } CfView;
 
+/* Samples or whole pixels, of 1, 2, 3, 4 or 8 bytes, at any steps. */
+typedef struct {
+  const uint8_t *origin;
+  ptrdiff_t x_step, y_step;
+  int size;
+} CfUnits;
+
 CF_INLINE int
 cf_view_code (const CfView *view, const uint8_t *sample)
 {

@@ -3,7 +3,7 @@
  * as packed RGB or as YUV whose pairs of pixels share chroma. */
 #pragma once
 
-#include "kernels/ops/convert/plan.h"
+#include "kernels/ops/convert/move.h"
 #include "kernels/pixel/words-cpu.h"
 
 /* Whether the call changes nothing but the format and its colours, of whole
@@ -58,7 +58,7 @@ cf_convert_scratch_row (const CfTask *task, const CfSlice *slice, int index)
   return (uint8_t *) slice->scratch + CF_MEMORY_ALIGNMENT + index * pitch;
 }
 
-gboolean cf_convert_suits_move (const CfTask *task);
+gsize cf_convert_move_scratch_bytes (const CfTask *task);
 void cf_convert_move (const CfTask *task, const CfSlice *slice);
 
 gboolean cf_convert_suits_to_rgb (const CfTask *task);

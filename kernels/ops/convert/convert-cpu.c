@@ -349,6 +349,9 @@ configure (CfTask *task, GError **error)
 {
   task->slice_bytes = lines_bytes (&((CfConvertTask *) task)->plan) +
       task->call.in->format.n_components * band_bytes (task);
+  if (cf_convert_only_moves (task))
+    task->slice_bytes =
+        MAX (task->slice_bytes, cf_convert_move_scratch_bytes (task));
   return TRUE;
 }
 
@@ -401,7 +404,7 @@ convert_slice (const CfTask *task, const CfSlice *slice)
 const CfImplementation cf_convert_cpu = {
   .configure = configure,
   .paths = {
-      { "move", cf_convert_suits_move, .run_slice = cf_convert_move },
+      { "move", cf_convert_only_moves, .run_slice = cf_convert_move },
       { "to-rgb", cf_convert_suits_to_rgb, .run_slice = cf_convert_to_rgb },
       { "from-rgb", cf_convert_suits_from_rgb,
           .run_slice = cf_convert_from_rgb },

@@ -60,18 +60,6 @@ measure_planes (const CfImage *image)
   return sizes;
 }
 
-/* Whether the output is the cropped and turned input, pixel for pixel. */
-static bool
-keeps_size (const CfConvertPlan *plan)
-{
-  const CfFilterPair *filters = &plan->filters[0];
-
-  return filters->x.source_size == plan->out.width &&
-      filters->x.size == plan->out.width &&
-      filters->y.source_size == plan->out.height &&
-      filters->y.size == plan->out.height;
-}
-
 static bool
 has_byte_quads (const CfImage *image)
 {
@@ -80,12 +68,12 @@ has_byte_quads (const CfImage *image)
 }
 
 static gboolean
-suits_move (const CfTask *task)
+suits_quads (const CfTask *task)
 {
   const CfConvertPlan *plan = plan_of (task);
   const CfImage *in = task->call.in, *out = task->call.out;
 
-  return keeps_size (plan) && !plan->has_levels && !plan->palette &&
+  return cf_convert_keeps_size (plan) && !plan->has_levels && !plan->palette &&
       has_byte_quads (in) && has_byte_quads (out) &&
       in->format.family == out->format.family && cf_image_same_color (in, out);
 }
@@ -97,22 +85,66 @@ moves_rows (const CfTask *task)
 }
 
 static gboolean
-move_pixels (CfTask *task, GError **error)
+move_quads (CfTask *task, GError **error)
 {
   const CfConvertPlan *plan = plan_of (task);
   const CfComponent *from = task->call.in->format.component,
                     *to = plan->out.format.component;
-  CfMoveArguments args = { plan->view[0], plan->out.plane[0], plan->out.width,
+  CfQuadArguments args = { plan->view[0], plan->out.plane[0], plan->out.width,
     plan->out.height, params_of (task)->orientation.transposes };
-  CfLaunch launch = { cf_convert_fatbin, "cf_convert_move",
-    { cf_ceil_div (args.width, CF_CONVERT_MOVE_SIDE),
-        cf_ceil_div (args.height, CF_CONVERT_MOVE_SIDE) },
+  CfLaunch launch = { cf_convert_fatbin, "cf_convert_quads",
+    { cf_ceil_div (args.width, CF_CONVERT_QUAD_COLUMNS),
+        cf_ceil_div (args.height, CF_CONVERT_MOVE_ROWS) },
     { WARP, CF_CONVERT_MOVE_WARPS } };
 
   args.from.origin -= from[0].offset;
   for (int c = 0; c < 4; c++)
     args.selector |= (cf_convert_reads (plan, c) ? from[c].offset : 4)
         << 4 * to[c].offset;
+  return cf_stream_launch (CF_TASK_STREAM (task), &launch, &args, error);
+}
+
+static bool
+has_int_offsets (const CfImage *image)
+{
+  bool fits = true;
+
+  for (int i = 0; i < image->format.n_planes; i++)
+    fits &= image->plane[i].stride * image->height <= G_MAXINT;
+  return fits;
+}
+
+/* Units of up to three bytes, in rows of whole words. */
+static gboolean
+suits_planes (const CfTask *task)
+{
+  const CfImage *in = task->call.in, *out = task->call.out;
+  bool suits = cf_convert_only_moves (task) &&
+      out->format.component[0].step < 4 && has_int_offsets (in) &&
+      cf_image_is_aligned (in, 2) && cf_image_is_aligned (out, 4);
+
+  for (int i = 0; i < out->format.n_planes; i++)
+    suits &= cf_image_row_bytes (out, i) % 4 == 0;
+  return suits;
+}
+
+static gboolean
+move_planes (CfTask *task, GError **error)
+{
+  const CfImage *out = task->call.out;
+  CfPlaneArguments args = { .transposes =
+                                params_of (task)->orientation.transposes };
+  int row_bytes = 0;
+
+  for (int i = 0; i < out->format.n_planes; i++) {
+    args.moves[i] = cf_convert_plan_move (task, i);
+    row_bytes = MAX (row_bytes, cf_image_row_bytes (out, i));
+  }
+
+  CfLaunch launch = { cf_convert_fatbin, "cf_convert_planes",
+    { cf_ceil_div (row_bytes, 4 * CF_CONVERT_PLANE_COLUMNS),
+        cf_ceil_div (out->height, CF_CONVERT_MOVE_ROWS), out->format.n_planes },
+    { WARP, CF_CONVERT_MOVE_WARPS } };
   return cf_stream_launch (CF_TASK_STREAM (task), &launch, &args, error);
 }
 
@@ -186,8 +218,8 @@ suits_runs (const CfTask *task)
   CfRunArguments args;
 
   return cf_orientation_is_upright (params->orientation) && has_whole_runs &&
-      keeps_size (plan) && can_write_runs (plan) && !plan->straddles_x &&
-      cf_image_is_aligned (task->call.in, VECTOR_BYTES) &&
+      cf_convert_keeps_size (plan) && can_write_runs (plan) &&
+      !plan->straddles_x && cf_image_is_aligned (task->call.in, VECTOR_BYTES) &&
       find_run_kernel (task) && is_usual_output (&plan->out.format) &&
       find_chroma_blends (task, &args);
 }
@@ -227,13 +259,10 @@ static gboolean
 suits_tiles (const CfTask *task)
 {
   const CfConvertPlan *plan = plan_of (task);
-  const CfImage *in = task->call.in;
-  bool suits = can_write_runs (plan);
+  bool suits = can_write_runs (plan) && has_int_offsets (task->call.in);
 
   for (int i = 0; i <= plan->has_chroma; i++)
     suits &= plan->filters[i].x.taps <= 2 && plan->filters[i].y.taps <= 2;
-  for (int i = 0; i < in->format.n_planes; i++)
-    suits &= in->plane[i].stride * in->height <= G_MAXINT;
   return suits;
 }
 
@@ -309,8 +338,9 @@ convert_in_passes (CfTask *task, GError **error)
 const CfImplementation cf_convert_cuda = {
   .configure = configure,
   .paths = {
-      { "move", suits_move, move_pixels, .passes_once = moves_rows },
+      { "quads", suits_quads, move_quads, .passes_once = moves_rows },
       { "runs", suits_runs, convert_runs, .passes_once = reads_own_rows },
+      { "planes", suits_planes, move_planes },
       { "tiles", suits_tiles, convert_tiles },
       { "general", .launch = convert_in_passes },
   },

@@ -2,7 +2,7 @@
 /* What the convert kernels and their launchers agree on. */
 #pragma once
 
-#include "kernels/ops/convert/plan.h"
+#include "kernels/ops/convert/move.h"
 
 /* In runs and tiles, a thread writes this many pixels of two rows. */
 #define CF_CONVERT_RUN 8
@@ -56,8 +56,10 @@ typedef struct {
   bool chroma_repeats; /* in pairs, across the input's rows */
 } CfTileArguments;
 
-/* Moves pixels of four bytes, a square of this side in each block. */
-#define CF_CONVERT_MOVE_SIDE 64
+/* A block moves a patch of these many rows, and columns of words. */
+#define CF_CONVERT_MOVE_ROWS 64
+#define CF_CONVERT_QUAD_COLUMNS 64
+#define CF_CONVERT_PLANE_COLUMNS 32
 #define CF_CONVERT_MOVE_WARPS 8
 
 typedef struct {
@@ -66,7 +68,12 @@ typedef struct {
   int width, height;
   bool transposes;
   uint32_t selector; /* for __byte_perm(), with 0xff as the fifth byte */
-} CfMoveArguments;
+} CfQuadArguments;
+
+typedef struct {
+  CfPlaneMove moves[CF_MAX_PLANES];
+  bool transposes;
+} CfPlaneArguments;
 
 #define CF_CONVERT_PASS_THREADS 128
 

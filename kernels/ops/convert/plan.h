@@ -52,6 +52,18 @@ cf_convert_filters (const CfConvertPlan *plan, int c)
   return &plan->filters[plan->has_chroma && (c == 1 || c == 2)];
 }
 
+/* Whether the output is the cropped and turned input, pixel for pixel. */
+CF_INLINE bool
+cf_convert_keeps_size (const CfConvertPlan *plan)
+{
+  const CfFilterPair *filters = &plan->filters[0];
+
+  return filters->x.source_size == plan->out.width &&
+      filters->x.size == plan->out.width &&
+      filters->y.source_size == plan->out.height &&
+      filters->y.size == plan->out.height;
+}
+
 CF_INLINE float
 cf_convert_saturate (float value, float max_code)
 {

@@ -3,9 +3,6 @@
  * samples, in sixteenths, so the floats of the other paths give the same. */
 #include "kernels/ops/scale/paths-cpu.h"
 
-/* The weights of two neighbours add up to this. */
-#define QUARTERS 4
-
 /* Samples of the output whose sums stay in the first cache: whole pixels. */
 #define CHUNK 1536
 
@@ -21,7 +18,7 @@ blend_across (const uint16_t *sums, uint8_t left, ptrdiff_t i, int step)
 {
   /* The analyser loses count of the sums that were made. */
   /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
-  uint16_t sum = left * sums[i] + (QUARTERS - left) * sums[i + step];
+  uint16_t sum = left * sums[i] + (CF_QUARTERS - left) * sums[i + step];
 
   return cf_round_sixteenths (sum);
 }
@@ -59,7 +56,7 @@ halve_chunk (uint8_t *to, const uint8_t *from, ptrdiff_t stride,
     Weights weights, int count, int step)
 {
   _Alignas(CF_MEMORY_ALIGNMENT) uint16_t sums[2 * CHUNK];
-  uint8_t lower = QUARTERS - weights.upper;
+  uint8_t lower = CF_QUARTERS - weights.upper;
 
   for (ptrdiff_t i = 0; i < 2 * count; i++)
     sums[i] = weights.upper * from[i] + lower * from[stride + i];
@@ -78,7 +75,7 @@ halve_chunk (uint8_t *to, const uint8_t *from, ptrdiff_t stride,
 static bool
 halves (const CfAxis *axis, const CfFilter *filter)
 {
-  float quarters = QUARTERS * filter->weights[0];
+  float quarters = CF_QUARTERS * filter->weights[0];
 
   return axis->ratio == 2 && filter->source_size == 2 * filter->size &&
       filter->taps == 2 && quarters == (int) quarters;
@@ -118,8 +115,8 @@ cf_scale_halve (const CfTask *task, const CfSlice *slice)
     const CfFilterPair *filters = &plan->filters[lead->filters];
     const CfPlane *from = &task->call.in->plane[plane],
                   *to = &out->plane[plane];
-    Weights weights = { QUARTERS * filters->x.weights[0],
-      QUARTERS * filters->y.weights[0] };
+    Weights weights = { CF_QUARTERS * filters->x.weights[0],
+      CF_QUARTERS * filters->y.weights[0] };
     int length = cf_row_samples (out, plane), top = slice->top,
         bottom = slice->bottom;
 
