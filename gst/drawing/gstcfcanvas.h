@@ -20,7 +20,7 @@ typedef struct {
   GstCfAtlas atlas;
   GstCfFont *font;
   char *font_description;
-  gboolean lacks_text; /* which was asked for, in a build without Pango */
+  gboolean lacks_text; /* which was asked for, without a font */
 
   int width, height;
   float em; /* the font's size */

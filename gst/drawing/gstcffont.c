@@ -21,6 +21,7 @@ struct GstCfFont {
   /* Made for the first text, as finding fonts takes long. */
   PangoLayout *layout;
   int middle; /* of a digit, from the baseline */
+  gboolean is_missing; /* no font is installed */
 #endif
 };
 
@@ -77,6 +78,11 @@ make_layout (GstCfFont *font)
   pango_layout_set_ellipsize (font->layout, PANGO_ELLIPSIZE_END);
   pango_layout_set_width (font->layout, font->max_width * PANGO_SCALE);
   pango_layout_set_text (font->layout, "0", -1);
+  /* Without a font, Pango's extents are uninitialised memory. */
+  font->is_missing = pango_layout_get_unknown_glyphs_count (font->layout) > 0;
+  if (font->is_missing)
+    return;
+
   pango_layout_get_pixel_extents (font->layout, &digit, NULL);
   font->middle = digit.y + digit.height / 2 -
       PANGO_PIXELS (pango_layout_get_baseline (font->layout));
@@ -88,8 +94,6 @@ render (GstCfFont *font, GstCfAtlas *atlas, const char *text)
   g_autofree char *valid = g_utf8_make_valid (text, -1);
   PangoRectangle ink, logical;
 
-  if (!font->layout)
-    make_layout (font);
   pango_layout_set_text (font->layout, valid, -1);
   pango_layout_get_pixel_extents (font->layout, &ink, &logical);
 
@@ -116,8 +120,14 @@ gst_cf_font_render (GstCfFont *font, GstCfAtlas *atlas, const char *text)
 {
   const GstCfSprite *known = gst_cf_atlas_find (atlas, text);
 
-  return known ? known : render (font, atlas, text);
+  if (known)
+    return known;
+  if (!font->layout)
+    make_layout (font);
+  return font->is_missing ? NULL : render (font, atlas, text);
 }
+
+const char gst_cf_font_why_missing[] = "No font is installed";
 
 #else
 
@@ -138,5 +148,7 @@ gst_cf_font_render (GstCfFont *font, GstCfAtlas *atlas, const char *text)
 {
   return NULL;
 }
+
+const char gst_cf_font_why_missing[] = "The plugin was built without Pango";
 
 #endif

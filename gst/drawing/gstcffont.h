@@ -15,6 +15,7 @@ void gst_cf_font_free (GstCfFont *font);
 int gst_cf_font_get_size (const GstCfFont *font);
 
 /* One line of plain @text, whose pen is level with the middle of a digit. NULL
- * in a build without Pango. */
+ * if there is no font, for the reason below. */
 const GstCfSprite *gst_cf_font_render (
     GstCfFont *font, GstCfAtlas *atlas, const char *text);
+extern const char gst_cf_font_why_missing[];

@@ -187,8 +187,7 @@ lay_out (GstCfOverlay *self, GstBuffer *inbuf, const GstCfReports *reports,
 
   if (!self->warned && canvas->lacks_text)
     GST_ELEMENT_WARNING (self, CORE, DISABLED,
-        ("The plugin was built without Pango, so cudaoverlay draws no text"),
-        (NULL));
+        ("%s, so cudaoverlay draws no text", gst_cf_font_why_missing), (NULL));
   self->warned = canvas->lacks_text;
 
   self->params = gst_cf_canvas_end (canvas);

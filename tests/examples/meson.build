@@ -6,6 +6,7 @@ example_tests = {
   'recipes': meson.project_source_root() / 'docs/recipes.md',
   'bindings': [],
   'compatibility': meson.project_build_root(),
+  'fonts': [],
   'tensors': [],
   'zscale': [],
   'monitor': meson.project_source_root() / 'examples/monitor.py',
