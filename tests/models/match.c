@@ -2,7 +2,7 @@
 #include "tests/reference/match.h"
 #include "tests/support/model.h"
 
-/* Too few for an estimate, which has tests of its own. */
+/* Too few for an estimate, which has no model, but tests of its own. */
 #define MAX_FEATURES 6
 
 static RefPicture *
@@ -14,11 +14,8 @@ filter (const char *element, ModelFrame *frame)
 static GArray *
 find_features (const char *element, const RefPicture *in)
 {
-  int max_features = model_number (element, "max-features", 1000);
-
-  g_assert_cmpint (max_features, <=, MAX_FEATURES);
   return ref_find_features (in, NULL, model_number (element, "threshold", 20),
-      max_features, cf_match_get_pattern ());
+      model_number (element, "max-features", 1000), cf_match_get_pattern ());
 }
 
 static gboolean
@@ -52,6 +49,9 @@ measure_zone (const GArray *features, const GArray *matches)
 static GstStructure *
 measure (const char *element, const RefPicture *in, const RefPicture *previous)
 {
+  if (model_number (element, "max-features", 1000) > MAX_FEATURES)
+    return NULL;
+
   g_autoptr (GArray) features = find_features (element, in);
   g_autoptr (GArray) earlier =
       previous ? find_features (element, previous) : NULL;

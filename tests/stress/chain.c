@@ -8,6 +8,9 @@
 
 #define CROP_MARGINS 4
 #define MEASURED_TENSOR "cudatensor ! cudaminmax"
+#define ALL_MARKS \
+  "cudamatch threshold=1 max-features=100 ! cudamotion attach-meta=true ! " \
+  "cudaminmax ! cudaoverlay show=statistics+zones+histogram+regions+matches"
 
 const CfRect chain_region = { 3, 2, 25, 13 };
 
@@ -102,14 +105,28 @@ chain_new_of_all (guint32 seed, const char *before)
   return chain_new (seed, g_string_append (line, MEASURED_TENSOR)->str);
 }
 
-Chain *
-chain_new_of_one (guint32 seed, int element)
+static Chain *
+with_history (Chain *chain)
 {
-  if (element == N_FILTERS)
-    return chain_new (seed, MEASURED_TENSOR);
-  if (element == FILTER_overlay)
-    return chain_new (seed, "cudaminmax ! cudaoverlay show=regions+zones");
-  return chain_new (seed, all_models[element]->name);
+  chain->has_history = TRUE;
+  return chain;
+}
+
+Chain *
+chain_new_of_one (guint32 seed, int subject)
+{
+  switch (subject) {
+    case FILTER_overlay:
+      return chain_new (seed, "cudaminmax ! cudaoverlay show=regions+zones");
+    case SUBJECT_TENSOR:
+      return chain_new (seed, MEASURED_TENSOR);
+    case SUBJECT_MOTION_MASK:
+      return with_history (chain_new (seed, "cudamotion output=mask"));
+    case SUBJECT_ALL_MARKS:
+      return with_history (chain_new (seed, ALL_MARKS));
+    default:
+      return chain_new (seed, all_models[subject]->name);
+  }
 }
 
 /* At odd sizes, GStreamer's filters leave some samples unwritten. */

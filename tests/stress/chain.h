@@ -21,6 +21,9 @@ typedef struct {
 typedef struct {
   int n_stages;
   Stage stages[CHAIN_MAX_STAGES];
+  /* Its frames depend on all earlier ones, so a clip's come out as they did in
+   * its first run only straight after a start. */
+  gboolean has_history;
 } Chain;
 
 /* Every input frame carries this as a region-of-interest meta. */
@@ -34,9 +37,16 @@ Chain *chain_new (guint32 seed, const char *line);
 /* The same for all of ours after @before, which is empty or ends in "! ". The
  * last ones make a tensor, and measure it. */
 Chain *chain_new_of_all (guint32 seed, const char *before);
-/* The same for one of ours, from 0 to N_ELEMENTS, with what gives it work. */
-Chain *chain_new_of_one (guint32 seed, int element);
-#define N_ELEMENTS (N_FILTERS + 1)
+/* The same for one of ours, with what gives it work. The last of the N_SUBJECTS
+ * are those whose frames have a history. */
+Chain *chain_new_of_one (guint32 seed, int subject);
+
+enum {
+  SUBJECT_TENSOR = N_FILTERS,
+  SUBJECT_MOTION_MASK,
+  SUBJECT_ALL_MARKS,
+  N_SUBJECTS,
+};
 
 /* Random elements too, for the random input that it describes in @info. */
 Chain *chain_new_random (guint32 seed, GstVideoInfo *info);

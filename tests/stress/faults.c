@@ -220,14 +220,14 @@ TEST (test_faults_cuda_memory)
 /* The second frame is the first that has a history. */
 TEST (test_faults_elements)
 {
-  Scenario scenarios[N_ELEMENTS];
+  Scenario scenarios[N_SUBJECTS];
 
-  for (int i = 0; i < N_ELEMENTS; i++) {
+  for (int i = 0; i < N_SUBJECTS; i++) {
     scenarios[i] = small_scenario (chain_new_of_one (stress.seed, i),
         FORMAT (NV12), SOURCE_OFFERED_POOL, 2);
     scenarios[i].functions = CALLS_OF_OPERATIONS;
   }
-  inject_all (scenarios, N_ELEMENTS);
+  inject_all (scenarios, N_SUBJECTS);
 }
 
 static Scenario

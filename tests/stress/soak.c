@@ -30,12 +30,12 @@ new_chain (int index)
     "cudaminmax overlay=false",
     "cudaminmax overlay=false ! tee ! cudaminmax ! cudasobel" };
   guint32 seed = stress.seed + index;
-  int kind = index % (N_ELEMENTS + G_N_ELEMENTS (lines));
+  int kind = index % (N_SUBJECTS + G_N_ELEMENTS (lines));
 
   if (index == N_CAMERAS - 1)
     return chain_new_of_all (seed, "cudaminmax ! queue ! ");
-  return kind < N_ELEMENTS ? chain_new_of_one (seed, kind)
-                           : chain_new (seed, lines[kind - N_ELEMENTS]);
+  return kind < N_SUBJECTS ? chain_new_of_one (seed, kind)
+                           : chain_new (seed, lines[kind - N_SUBJECTS]);
 }
 
 static void

@@ -143,7 +143,7 @@ TEST (test_steady_state)
       FORMAT (GRAY16_LE), SOURCE_OFFERED_POOL, SOURCE_OFFERED_POOL);
   check_sources (chain_new_of_all (seed + 1, "tee ! " INSPECT " ! "),
       FORMAT (I420), SOURCE_FRESH_MEMORY, SOURCE_FRESH_MEMORY);
-  for (int i = 0; i < N_ELEMENTS; i++)
+  for (int i = 0; i < N_SUBJECTS; i++)
     check_chain (chain_new_of_one (seed, i), FORMAT (RGBA));
 
   for (gsize i = 0; i < G_N_ELEMENTS (joints); i++) {

@@ -73,7 +73,8 @@ take_measurement (Trial *trial, GstMessage *message)
 
     if (followed)
       note_wrong (trial, index, model_compare_results (followed, fields));
-  } else if (!model_same_results (frame->results[stage][1], fields)) {
+  } else if (frame->results[stage][0] &&
+      !model_same_results (frame->results[stage][1], fields)) {
     note_wrong (
         trial, index, model_compare_results (frame->results[stage][0], fields));
   }
@@ -131,7 +132,7 @@ receive_frame (Trial *trial, GstPad *pad, GstBuffer *taken)
   const ClipFrame *frame = trial->sent->pdata[index];
   if (GST_BUFFER_PTS (buffer) != index * TRIAL_FRAME_TIME)
     note_wrong (trial, index, g_strdup ("lost, or out of order"));
-  else if (frame->out)
+  else if (frame->out && (index < CLIP_FRAMES || !trial->chain->has_history))
     note_wrong (trial, index, ref_picture_compare (frame->out, picture, 0));
   trial->received++;
   return GST_FLOW_OK;

@@ -44,7 +44,8 @@ typedef struct {
   /* The output, or NULL for settings that are not modelled. */
   RefPicture *(*filter) (const char *element, ModelFrame *frame);
   /* Optional. The message's fields, but for its times. @previous is the last
-   * measured frame, or NULL. */
+   * measured frame, or NULL. Returns NULL for settings that are not modelled.
+   */
   GstStructure *(*measure) (
       const char *element, const RefPicture *in, const RefPicture *previous);
 
