@@ -8,8 +8,6 @@ cf_copy (const __grid_constant__ CfGrayWriter writer)
   const CfFormat &format = writer.image.format;
   int offset = (blockIdx.x * blockDim.x + threadIdx.x) * VECTOR_BYTES;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
-  uint32_t code_bits = cf_format_code_bits (&format) *
-      (format.sample_size == 1 ? EACH_BYTE : EACH_FIELD);
 
   if (y >= writer.image.height)
     return;
@@ -20,9 +18,7 @@ cf_copy (const __grid_constant__ CfGrayWriter writer)
 
     if (y & y_shift)
       break;
-    Words<4> source = load_source<4> (writer, plane, y >> y_shift, offset);
-    store_image (writer, plane, y >> y_shift, offset,
-        make_words<4> ([&] (int i) { return source[i] & code_bits; }));
+    store_copy (writer, plane, y >> y_shift, offset,
+        load_source<4> (writer, plane, y >> y_shift, offset));
   }
-  finish_packed_yuv (writer, offset / 2, VECTOR_BYTES / 2, y);
 }

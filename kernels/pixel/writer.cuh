@@ -32,6 +32,20 @@ finish_packed_yuv (const CfGrayWriter &writer, int x, int count, int y)
       plane_row (writer.image.plane[0], y), writer.spare, 2 * x, 2 * count);
 }
 
+/* Stores a vector of the source, as cf_gray_copy_row() would. */
+CF_DEVICE void
+store_copy (const CfGrayWriter &writer, int plane, int y, int offset,
+    const Words<4> &source)
+{
+  const CfFormat &format = writer.image.format;
+  uint32_t code_bits = cf_format_code_bits (&format) *
+      (format.sample_size == 1 ? EACH_BYTE : EACH_FIELD);
+
+  store_image (writer, plane, y, offset,
+      make_words<4> ([&] (int i) { return source[i] & code_bits; }));
+  finish_packed_yuv (writer, offset / 2, VECTOR_BYTES / 2, y);
+}
+
 /* Of word @i of packed RGB with four samples, the bits of alpha or filler. */
 template <int SIZE>
 CF_DEVICE uint32_t

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "kernels/cuda/stream.h"
 #include "kernels/device/bands.h"
 #include "kernels/device/units.h"
 #include "kernels/ops/draw/launch.h"
-#include "kernels/pixel/copy-cuda.h"
 
 extern const unsigned long long cf_draw_fatbin[];
 
@@ -83,14 +83,11 @@ copy_and_draw (CfTask *task, const char *kernel, GError **error)
         cf_ceil_div (
             out->height, CF_DRAW_TILE_PATCHES * CF_DRAW_PATCH_HEIGHT) },
     .block = { WARP, CF_DRAW_TILE_PATCHES },
-    .starts_early = TRUE,
   };
 
   return (args.plan.atlas = update_atlas (self, &params->atlas, error)) &&
       send_shapes (self, &args, error) &&
-      cf_gray_copy_on_stream (stream, &self->plan.writer, error) &&
-      (self->plan.n_shapes == 0 ||
-          cf_stream_launch (stream, &launch, &args, error));
+      cf_stream_launch (stream, &launch, &args, error);
 }
 
 static gboolean

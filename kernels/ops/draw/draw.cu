@@ -2,9 +2,10 @@
 #include "kernels/device/kernel.cuh"
 #include "kernels/device/reduce.cuh"
 #include "kernels/ops/draw/launch.h"
+#include "kernels/pixel/writer.cuh"
 
 constexpr int WIDTH = CF_DRAW_PATCH_WIDTH, HEIGHT = CF_DRAW_PATCH_HEIGHT;
-constexpr int PATCHES = CF_DRAW_TILE_PATCHES;
+constexpr int PATCHES = CF_DRAW_TILE_PATCHES, THREADS = PATCHES * WARP;
 
 /* Shapes are taken in groups, with a lane for each. */
 constexpr int GROUP = WARP;
@@ -125,11 +126,8 @@ find_groups (const CfDrawLaunch &args, int first, CfRect tile)
 }
 
 CF_DEVICE void
-draw_tile (const CfDrawLaunch &args)
+draw_tile (const CfDrawLaunch &args, CfRect tile)
 {
-  CfRect tile = { (int) blockIdx.x * PATCHES * WIDTH,
-    (int) blockIdx.y * PATCHES * HEIGHT, PATCHES * WIDTH, PATCHES * HEIGHT };
-
 #pragma unroll 1
   for (int first = 0; first < args.plan.n_shapes; first += WARP * GROUP) {
 #pragma unroll 1
@@ -146,7 +144,7 @@ constexpr int ANY_FAMILY = -1;
  * questions about it, and the arithmetic of samples that pixels share. */
 template <int FAMILY, int X_SHIFT = 0, int Y_SHIFT = 0>
 CF_DEVICE void
-draw_known_format (CfDrawLaunch args)
+draw_known_format (CfDrawLaunch args, CfRect tile)
 {
   CfFormat &format = args.plan.image.format;
 
@@ -171,12 +169,59 @@ draw_known_format (CfDrawLaunch args)
                                                       : 3;
     format.has_alpha = format.n_components == 4;
   }
-  draw_tile (args);
+  draw_tile (args, tile);
+}
+
+CF_DEVICE void
+copy_plane (const CfGrayWriter &writer, int plane, CfRect tile)
+{
+  constexpr int AT_ONCE = 2;
+  const CfComponent &place = writer.image.format.component[plane > 0];
+  int across = (tile.width >> place.x_shift) * place.step / VECTOR_BYTES;
+  int top = tile.y >> place.y_shift;
+  int bottom = cf_subsampled (
+      min (tile.y + tile.height, writer.image.height), place.y_shift);
+
+#pragma unroll 1
+  for (int first = threadIdx.y * WARP + threadIdx.x;
+       first < across * (bottom - top); first += AT_ONCE * THREADS) {
+    Words<4> source[AT_ONCE];
+    int offset[AT_ONCE], y[AT_ONCE];
+
+#pragma unroll
+    for (int k = 0; k < AT_ONCE; k++) {
+      /* For such small numbers, a float's quotient is exact and cheaper. */
+      int i = first + k * THREADS, row = __fdividef (i + 0.5F, across);
+
+      offset[k] = (((int) blockIdx.x - row) * across + i) * VECTOR_BYTES;
+      y[k] = top + row;
+      if (y[k] < bottom)
+        source[k] = load_source<4> (writer, plane, y[k], offset[k]);
+    }
+#pragma unroll
+    for (int k = 0; k < AT_ONCE; k++) {
+      if (y[k] < bottom)
+        store_copy (writer, plane, y[k], offset[k], source[k]);
+    }
+  }
+}
+
+/* The barrier in find_groups() puts the drawing after the copy. */
+template <int... FORMAT>
+CF_DEVICE void
+copy_and_draw (const CfDrawLaunch &args)
+{
+  CfRect tile = { (int) blockIdx.x * PATCHES * WIDTH,
+    (int) blockIdx.y * PATCHES * HEIGHT, PATCHES * WIDTH, PATCHES * HEIGHT };
+
+#pragma unroll 1
+  for (int plane = 0; plane < args.plan.writer.image.format.n_planes; plane++)
+    copy_plane (args.plan.writer, plane, tile);
+  draw_known_format<FORMAT...> (args, tile);
 }
 
 #define DRAW_KERNEL(name, ...) \
-  CF_EARLY_KERNEL ( \
-      name, CfDrawLaunch, (PATCHES * WARP, 6), draw_known_format<__VA_ARGS__>)
+  CF_KERNEL (name, CfDrawLaunch, (THREADS, 6), copy_and_draw<__VA_ARGS__>)
 
 DRAW_KERNEL (cf_draw_gray, CF_FAMILY_GRAY)
 DRAW_KERNEL (cf_draw_rgb, CF_FAMILY_RGB)

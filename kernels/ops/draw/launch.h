@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A block finds the shapes that reach one tile of the frame, which most often
- * are none. Its warps then draw the tile's patches, with a lane for each
- * square.
- */
+/* A block copies one tile of the frame, and finds the shapes that reach it,
+ * which most often are none. Its warps then draw the tile's patches, with a
+ * lane for each square. */
 #pragma once
 
 #include "kernels/ops/draw/plan.h"
