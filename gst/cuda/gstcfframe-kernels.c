@@ -86,6 +86,7 @@ gst_cf_frame_begin_write (
 {
   LOCK_UNTIL_RETURN (frame);
 
+  frame->write_number = g_atomic_int_add (&frame->layout->n_writes, 1) + 1;
   frame->host_valid = FALSE;
   gst_cf_frame_outdate_device (frame);
   if (!gst_cf_frame_claim (frame, stream, error))
@@ -99,7 +100,7 @@ gst_cf_frame_is_bound_for_host (GstCfFrame *frame, CfImage *image)
 {
   LOCK_UNTIL_RETURN (frame);
 
-  if (!frame->was_mapped || frame->was_read)
+  if (!frame->was_mapped || frame->was_read || frame->was_overtaken)
     return FALSE;
   point_at (image, &frame->layout->host, frame->host);
   return TRUE;

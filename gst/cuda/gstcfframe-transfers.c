@@ -206,6 +206,9 @@ gst_cf_frame_map (GstCfFrame *frame, gboolean write, GError **error)
       !gst_cf_frame_wait_for_transfer (frame, error))
     return NULL;
 
+  if (!frame->was_mapped)
+    frame->was_overtaken = frame->write_number !=
+        (guint) g_atomic_int_get (&frame->layout->n_writes);
   frame->host_valid = frame->was_mapped = TRUE;
   if (write) {
     gst_cf_frame_outdate_device (frame);

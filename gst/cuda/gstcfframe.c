@@ -33,7 +33,7 @@ gst_cf_frame_layout_init (
 }
 
 void
-gst_cf_frame_init (GstCfFrame *frame, const GstCfFrameLayout *layout)
+gst_cf_frame_init (GstCfFrame *frame, GstCfFrameLayout *layout)
 {
   *frame = (GstCfFrame){ .layout = layout };
   g_mutex_init (&frame->lock);

@@ -15,6 +15,7 @@ typedef struct {
   GstCfContext *context;
   GstVideoInfo host; /* GStreamer's default, or padded for a decoder */
   GstVideoInfo device; /* with rows aligned for the kernels */
+  guint n_writes; /* atomic: by kernels, to all frames of this layout */
 } GstCfFrameLayout;
 
 typedef enum {
@@ -31,7 +32,7 @@ typedef enum {
 } GstCfSourceKind;
 
 typedef struct {
-  const GstCfFrameLayout *layout;
+  GstCfFrameLayout *layout;
   GMutex lock;
 
   guint8 *host, *device;
@@ -40,6 +41,8 @@ typedef struct {
 
   /* What became of the last pixels tells where the next ones are wanted. */
   gboolean was_mapped, was_read; /* since a kernel last wrote it */
+  guint write_number; /* the layout's count after that write */
+  gboolean was_overtaken; /* a later frame was begun before that map ended */
   gboolean was_read_on_host; /* by a kernel, since it was filled */
   gboolean is_read_twice; /* ever, so that an upload pays */
 
@@ -60,7 +63,7 @@ typedef struct {
 void gst_cf_frame_layout_init (
     GstCfFrameLayout *layout, GstCfContext *context, const GstVideoInfo *info);
 
-void gst_cf_frame_init (GstCfFrame *frame, const GstCfFrameLayout *layout);
+void gst_cf_frame_init (GstCfFrame *frame, GstCfFrameLayout *layout);
 void gst_cf_frame_clear (GstCfFrame *frame);
 
 /* Marks both sides as not worth moving. Needs no context. */
@@ -116,8 +119,9 @@ gboolean gst_cf_frame_begin_write (
 gboolean gst_cf_frame_end_write (
     GstCfFrame *frame, CfStream *stream, gboolean on_host, GError **error);
 
-/* Between those two. If the pixels are likely to be mapped and not read on the
- * device, points @image's planes at the host side and returns TRUE. */
+/* Between those two. If the host is likely to wait for the pixels before the
+ * next frame begins, and no kernel to read them, points @image's planes at the
+ * host side and returns TRUE. */
 gboolean gst_cf_frame_is_bound_for_host (GstCfFrame *frame, CfImage *image);
 
 /* These bracket a read on an application's stream. The first returns the

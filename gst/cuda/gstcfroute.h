@@ -5,7 +5,9 @@
  *
  * - a kernel that passes once over its frames works in pinned memory itself;
  * - a large frame goes through in bands, each coming down while the next goes
- * up.
+ *   up.
+ *
+ * Where frames overlap, as before a queue, whole copies do that better.
  *
  * The context must be current in every call. */
 #pragma once

@@ -118,6 +118,42 @@ check_change_of_reader (void)
   }
 }
 
+/* Reads each frame @lag frames after it was made. */
+static gint64
+count_downloads (Rig *rig, guint lag)
+{
+  g_autoptr (RefPicture) in = ref_picture_new_format (FORMAT (GRAY8), 256, 64);
+  GQueue queue = G_QUEUE_INIT;
+  gint64 before = 0;
+
+  for (guint i = 0; i < WARM_UP + CLIP_FRAMES + lag; i++) {
+    if (i == WARM_UP)
+      before = spy_read ().downloads;
+    ref_picture_fill (in, REF_PATTERN_RANDOM, i);
+    if (i < WARM_UP + CLIP_FRAMES)
+      g_queue_push_tail (&queue, rig_feed (rig, in));
+    if (i < lag)
+      continue;
+
+    g_autoptr (GstBuffer) buffer = g_queue_pop_head (&queue);
+    g_autoptr (RefPicture) out = rig_read (rig, buffer);
+    ref_picture_fill (in, REF_PATTERN_RANDOM, i - lag);
+    assert_modelled (rig->line, in, out);
+  }
+  return spy_read ().downloads - before;
+}
+
+/* Frames are copied while their reader is behind, and only for so long. */
+static void
+check_overlapping_frames (void)
+{
+  g_autoptr (Rig) rig = rig_new ("cudarescale gain=2", NULL);
+
+  assert_equals_int (count_downloads (rig, 0), 0);
+  assert_equals_int (count_downloads (rig, 1), CLIP_FRAMES);
+  assert_equals_int (count_downloads (rig, 0), 0);
+}
+
 /* The pool that the first element offers for frames of @info, not yet active.
  */
 static GstBufferPool *
@@ -190,6 +226,7 @@ TEST (test_routes)
   for (gsize i = 0; i < G_N_ELEMENTS (routes); i++)
     check_route (&routes[i]);
   check_change_of_reader ();
+  check_overlapping_frames ();
   check_retagged_frames ();
   check_decoders_copy ();
 }
