@@ -4,6 +4,11 @@
 #include "kernels/core/threads.h"
 #include "kernels/device/bands.h"
 
+#include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 /* The bus moves whole lines of this many bytes best. */
 #define LINE_BYTES 64
 
@@ -181,6 +186,35 @@ queue_staged (Staging *staging)
   }
 }
 
+#ifdef __SSE2__
+static void
+stage_row (guint8 *to, const guint8 *from, gsize size)
+{
+  gsize head = MIN (-(guintptr) to % LINE_BYTES, size);
+  gsize tail = size - (size - head) % LINE_BYTES;
+
+  memcpy (to, from, head);
+  for (gsize i = head; i < tail; i += sizeof (__m128i))
+    _mm_stream_si128 (
+        (__m128i *) (to + i), _mm_loadu_si128 ((const __m128i *) (from + i)));
+  memcpy (to + tail, from + tail, size - tail);
+}
+
+/* Stores past the caches, as the card is slow to read what lies in a core's. */
+static void
+stage_bytes (const CfImage *from, const CfImage *to)
+{
+  const CfPlane *source = from->plane, *target = to->plane;
+
+  for (int y = 0; y < from->height; y++)
+    stage_row (target->data + y * target->stride,
+        source->data + y * source->stride, from->width);
+  _mm_sfence ();
+}
+#else
+#define stage_bytes cf_image_copy
+#endif
+
 static void
 stage_piece (gconstpointer data, int index)
 {
@@ -189,7 +223,7 @@ stage_piece (gconstpointer data, int index)
   CfImage from = view_part (staging->from, &piece->part);
   CfImage staged = view_part (staging->staged, &piece->part);
 
-  cf_image_copy (&from, &staged);
+  stage_bytes (&from, &staged);
   g_atomic_int_set (&piece->is_staged, TRUE);
   if (g_thread_self () == staging->caller)
     queue_staged (staging);
