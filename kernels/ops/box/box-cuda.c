@@ -36,21 +36,6 @@ blurred_rows (const CfBoxPlane *plane)
 }
 
 static gboolean
-blur_3x3 (Blur *blur, GError **error)
-{
-  CfBoxArguments *args = &blur->args;
-  CfLaunch launch = begin_launch (
-      blur, VARIANTS ("cf_box_3x3")[blur->variant], WARP, CF_BOX_WARPS);
-
-  for (int i = 0; i < blur->n_planes; i++)
-    cf_bands_append (&args->bands, launch.grid,
-        1 + cf_ceil_div (args->strips[i].vectors, CF_BOX_WARP_VECTORS),
-        cf_ceil_div (
-            blurred_rows (&args->plane[i]), CF_BOX_WARPS * CF_BOX_WARP_ROWS));
-  return cf_stream_launch (blur->stream, &launch, args, error);
-}
-
-static gboolean
 sum_groups (Blur *blur, GError **error)
 {
   CfBoxArguments *args = &blur->args;
@@ -179,17 +164,14 @@ blur_frame (
 }
 
 static gboolean
-suits_3x3 (const CfTask *task)
-{
-  const CfBoxParams *params = task->call.params;
-
-  return params->radius_x == 1 && params->radius_y == 1;
-}
-
-static gboolean
 launch_3x3 (CfTask *task, GError **error)
 {
-  return blur_frame (task, blur_3x3, error);
+  CfWindowFrame frame = cf_window_frame (task);
+
+  return cf_window_launch_small (task, cf_box_fatbin,
+             frame.sample_size == 1 ? "cf_box_3x3_8" : "cf_box_3x3_16", &frame,
+             error) &&
+      cf_window_restore (task, error);
 }
 
 static gboolean
@@ -219,7 +201,7 @@ launch_sliding (CfTask *task, GError **error)
 
 const CfImplementation cf_box_cuda = {
   .paths = {
-      { "3x3", suits_3x3, launch_3x3 },
+      { "3x3", cf_window_is_aligned_3x3, launch_3x3 },
       { "groups", suits_groups, launch_groups },
       { "general", .launch = launch_sliding },
   },
