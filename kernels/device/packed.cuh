@@ -107,6 +107,14 @@ repeat_samples (const Words<N> &words)
   });
 }
 
+/* A byte of ones for each of the low four @bits. The product puts a copy of
+ * them every seven bits, so that each byte starts with its own. */
+CF_DEVICE uint32_t
+bytes_from_bits (uint32_t bits)
+{
+  return ((bits & 0xf) * 0x204081 & EACH_BYTE) * 0xff;
+}
+
 /* Of word @i, the bits that belong to the first @count bytes of all words. */
 CF_DEVICE uint32_t
 first_bytes (int i, int count)

@@ -50,13 +50,12 @@ load_thickened (const CfCannyDrawArguments &arguments, int run, int top)
   });
 }
 
-/* A byte of 0xff for each set bit. The product moves bit i to byte i. */
+/* A byte of 0xff for each set bit. */
 CF_DEVICE Words<4>
 bits_to_marks (uint32_t bits)
 {
-  return make_words<4> ([&] (int i) {
-    return ((bits >> 4 * i & 0xf) * 0x204081 & EACH_BYTE) * 0xff;
-  });
+  return make_words<4> (
+      [&] (int i) { return bytes_from_bits (bits >> 4 * i); });
 }
 
 /* A plain mask is one plane of full-range gray, and needs few registers. */

@@ -18,14 +18,6 @@ blend_word (uint32_t word, uint32_t codes, uint32_t alpha, int shift)
   return join_fields (blend (0), blend (1)) << shift;
 }
 
-/* A byte of ones for each of the low four @bits. The product puts a copy of
- * them every seven bits, so that each byte starts with its own. */
-CF_DEVICE uint32_t
-bytes_from_bits (uint32_t bits)
-{
-  return ((bits & 0xf) * 0x204081 & EACH_BYTE) * 0xff;
-}
-
 template <int SAMPLE_SIZE>
 CF_DEVICE void
 paint (const CfFillArguments &args)

@@ -93,6 +93,6 @@ CF_DEVICE uint32_t
 spread_bits (uint32_t pixels, int i)
 {
   if (SIZE == 1)
-    return ((pixels >> 4 * i & 0xf) * 0x204081 & EACH_BYTE) * 0xff;
+    return bytes_from_bits (pixels >> 4 * i);
   return ((pixels >> 2 * i & 3) * 0x8001 & EACH_FIELD) * 0xffff;
 }
