@@ -28,6 +28,7 @@ static const Route routes[] = {
   { "cudarescale", FORMAT (NV12), 128, 72, .out_format = FORMAT (BGRx) },
   { "cudarescale video-direction=horiz", FORMAT (RGBA), 128, 72 },
   { "cudasobel", FORMAT (YUY2), 128, 72 },
+  { "cudabox radius=1", FORMAT (NV12), 128, 72 },
   /* From the device into it. */
   { "cudabox radius=2 ! cudarescale gain=2", FORMAT (GRAY8), 128, 72, 1 },
   /* A kernel that reads its input twice gets it on the device. */

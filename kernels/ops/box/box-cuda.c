@@ -175,6 +175,12 @@ launch_3x3 (CfTask *task, GError **error)
 }
 
 static gboolean
+has_no_regions (const CfTask *task)
+{
+  return ((const CfWindowTask *) task)->window.n_regions == 0;
+}
+
+static gboolean
 suits_groups (const CfTask *task)
 {
   return ((const CfBoxParams *) task->call.params)->radius_y >=
@@ -201,7 +207,7 @@ launch_sliding (CfTask *task, GError **error)
 
 const CfImplementation cf_box_cuda = {
   .paths = {
-      { "3x3", cf_window_is_aligned_3x3, launch_3x3 },
+      { "3x3", cf_window_is_aligned_3x3, launch_3x3, .passes_once = has_no_regions },
       { "groups", suits_groups, launch_groups },
       { "general", .launch = launch_sliding },
   },
