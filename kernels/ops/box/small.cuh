@@ -28,27 +28,38 @@ struct ByteMean3x3 {
   }
 };
 
-/* Sums of deeper samples need a word each. */
+/* Sums of deeper samples overflow their fields. So whole words are added up,
+ * and the upper fields again by themselves, to be taken off at the end. */
 struct DeepMean3x3 {
   static constexpr int RADIUS = 1;
-  using Row = uint2;
+  struct Row {
+    uint32_t words, uppers;
+  };
   int shift;
 
   __device__ __forceinline__ Row across (const uint32_t *taps, int parity) const
   {
-    auto sum = [&] (int field) {
-      return spread<2> (taps[0], field, shift) +
-          spread<2> (taps[1], field, shift) + spread<2> (taps[2], field, shift);
-    };
+    Row row = {};
 
-    return { sum (0), sum (1) };
+#pragma unroll
+    for (int i = 0; i < 3; i++) {
+      uint32_t codes = taps[i] >> shift & (0xffff >> shift) * EACH_FIELD;
+
+      row.words += codes;
+      row.uppers += codes >> 16;
+    }
+    return row;
   }
 
   __device__ __forceinline__ uint32_t down (const Row *rows) const
   {
-    return join_fields ((rows[0].x + rows[1].x + rows[2].x + 4) / 9,
-               (rows[0].y + rows[1].y + rows[2].y + 4) / 9)
-        << shift;
+    uint32_t words = rows[0].words + rows[1].words + rows[2].words;
+    uint32_t uppers = rows[0].uppers + rows[1].uppers + rows[2].uppers;
+    auto mean = [] (uint32_t sum) {
+      return __umulhi (sum + 4, UINT32_MAX / 9 + 1);
+    };
+
+    return join_fields (mean (words - (uppers << 16)), mean (uppers)) << shift;
   }
 };
 
