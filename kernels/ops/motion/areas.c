@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Turns areas of pixels into tables of cells. */
+/* Converts areas of pixels to tables of cells. */
 #include "kernels/ops/motion/plan.h"
 
 #include <string.h>
@@ -64,7 +64,8 @@ cf_motion_map_areas (CfMotionTask *self, GError **error)
   for (int area = 0; area < params->n_areas; area++) {
     cover_cells (plan, &params->areas[area], covered);
     append_spans (plan, area, covered, spans);
-    /* One ignored pixel is enough to change a cell's colour. */
+    /* A cell is watched only if all its pixels are, because one ignored pixel
+     * is enough to change its colour. */
     for (gsize i = 0; area == 0 && i < n_cells; i++)
       watched[i] = covered[i] == 1 << 2 * plan->cell_shift;
   }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Follows the camera's exposure, white balance and noise, by medians over a
- * lattice of cells. A first round finds the gain and the noise, and a second
- * what the gain leaves unexplained. */
+/* Tracks the camera's exposure, white balance and noise, using medians over a
+ * lattice of cells. The first round finds the gain and the noise. The second
+ * measures what the gain leaves unexplained. */
 #pragma once
 
 #include "kernels/ops/motion/plan.h"
@@ -9,23 +9,24 @@
 #define CF_MOTION_LATTICE 32
 #define CF_MOTION_BINS 256
 
-/* Each has a histogram. Signed ones are counted around the middle bin. */
+/* Each measure has a histogram, in which the middle bin stands for 0. */
 enum {
   CF_MEASURE_GAIN,
-  CF_MEASURE_NOISE, /* of each channel */
+  CF_MEASURE_NOISE, /* There is one for each channel. */
   CF_N_FIRST_MEASURES = CF_MEASURE_NOISE + CF_MOTION_CHANNELS,
-  CF_MEASURE_TINT = CF_N_FIRST_MEASURES, /* of each channel of colour */
-  CF_MEASURE_BAND = CF_MEASURE_TINT + 2,
-  CF_N_MEASURES = CF_MEASURE_BAND + CF_MOTION_BANDS,
+  /* There is one for each of the two colour channels. */
+  CF_MEASURE_TINT = CF_N_FIRST_MEASURES,
+  CF_MEASURE_RANGE = CF_MEASURE_TINT + 2,
+  CF_N_MEASURES = CF_MEASURE_RANGE + CF_MOTION_RANGES,
 };
 
-/* Gain is measured from this far below black, where ratios would be noise. */
-#define CF_MOTION_PEDESTAL 8
-
 typedef struct {
-  bool counts; /* it is watched, and shows the background */
+  /* The cell is watched, and was not in the last mask. Cells that are cooling
+   * down count too, as a busy road has few others. */
+  bool counts;
   int before[CF_MOTION_CHANNELS], now[CF_MOTION_CHANNELS];
-  /* Light changes two neighbours alike, and noise does not. */
+  /* This is how much the cell's change differs from its neighbour's. Light
+   * changes two neighbours alike, and noise does not. */
   int unlike_neighbour[CF_MOTION_CHANNELS];
 } CfMotionProbe;
 
@@ -46,7 +47,8 @@ cf_motion_probe (const CfMotionPlan *plan, int index)
   CfMotionCell cell = plan->cells[at], neighbour = plan->cells[beside];
   CfMotionColor seen = plan->seen[at], seen_beside = plan->seen[beside];
   bool watched = plan->watched[at] & plan->watched[beside];
-  CfMotionProbe probe = { watched && cell.warmth == 0 && !plan->restarts };
+  CfMotionProbe probe = { watched && cell.cooldown < CF_MOTION_COOLDOWN &&
+    !plan->restarts };
 
   for (int c = 0; c < CF_MOTION_CHANNELS; c++) {
     probe.before[c] = cf_motion_round (cell.background[c]);
@@ -57,7 +59,7 @@ cf_motion_probe (const CfMotionPlan *plan, int index)
   return probe;
 }
 
-/* A vote is a place in the histograms of all measures. */
+/* A vote is an index into the concatenated histograms of all measures. */
 #define CF_MOTION_NO_VOTE (-1)
 
 CF_INLINE int
@@ -76,18 +78,21 @@ cf_motion_first_vote (const CfMotionProbe *probe, int measure)
     return cf_motion_vote (
         measure, probe->unlike_neighbour[measure - CF_MEASURE_NOISE]);
   /* Black bars and a burnt-out sky do not follow the gain. */
-  if (before < 8 || before > 247)
+  if (before < CF_MOTION_CLIPPED || before > UINT8_MAX - CF_MOTION_CLIPPED)
     return CF_MOTION_NO_VOTE;
-  /* This treats a gain and its inverse alike: 128 is threefold. */
+  /* This ratio is symmetric for a gain and its inverse. A gain of 3 gives
+   * 128. */
   return cf_motion_vote (
       measure, 256 * (now - before) / (now + before + 2 * CF_MOTION_PEDESTAL));
 }
 
-/* The median of fewer votes than this is taken to be 0. */
+/* Returns how many votes a measure needs. With fewer, its median is taken to be
+ * 0. */
 CF_INLINE int
 cf_motion_least_votes (int measure)
 {
-  return measure < CF_MEASURE_BAND ? 64 : 4;
+  return measure < CF_MEASURE_RANGE ? CF_MOTION_MIN_VOTES
+                                    : CF_MOTION_MIN_RANGE_VOTES;
 }
 
 CF_INLINE int
@@ -98,7 +103,7 @@ cf_motion_gain (const int *medians)
   return 2 * CF_MOTION_WHOLE * contrast / (256 - contrast);
 }
 
-/* What @gain adds to @level of a channel, with a fraction. */
+/* Returns what @gain adds to @level of a channel, in 256ths of a level. */
 CF_INLINE int
 cf_motion_gained (int gain, int channel, int level)
 {
@@ -112,16 +117,9 @@ cf_motion_second_vote (const CfMotionProbe *probe, int gain, int channel)
   int before = probe->before[channel];
 
   return cf_motion_vote (channel ? CF_MEASURE_TINT + channel - 1
-                                 : CF_MEASURE_BAND + (before + 16) / 32,
+                                 : CF_MEASURE_RANGE + (before + 16) / 32,
       probe->now[channel] - before -
           cf_motion_gained (gain, channel, before) / CF_MOTION_LEVEL);
-}
-
-/* @value, a second older for each 1000 @elapsed. */
-CF_INLINE int
-cf_motion_fade (int value, uint32_t elapsed)
-{
-  return value * 1000 / (int) (1000 + elapsed);
 }
 
 CF_INLINE void
@@ -131,29 +129,33 @@ cf_motion_set_exposure (const CfMotionPlan *plan, const int *medians)
   int gain = cf_motion_gain (medians);
   bool is_tinted = medians[CF_MEASURE_TINT] || medians[CF_MEASURE_TINT + 1];
   CfMotionExposure exposure = { gain == 0 && !is_tinted, gain };
-  /* A tone curve bends only while the exposure changes. Without this limit, a
-   * thing that hides the one white door would count as darker whites. */
-  int most_bend = cf_motion_abs (cf_motion_gained (gain, 0, 192));
+  /* A tone curve bends only while the exposure changes. Without this limit, an
+   * object that hides the only white door would look like a darkening of all
+   * whites. */
+  int most_bend =
+      cf_motion_abs (cf_motion_gained (gain, 0, CF_MOTION_BEND_LEVEL));
 
-  for (int band = 0; band < CF_MOTION_BANDS; band++)
-    exposure.shift[band] = cf_motion_gained (gain, 0, 32 * band) +
-        cf_motion_clamp (medians[CF_MEASURE_BAND + band] * CF_MOTION_LEVEL,
+  for (int range = 0; range < CF_MOTION_RANGES; range++)
+    exposure.shift[range] = cf_motion_gained (gain, 0, 32 * range) +
+        cf_motion_clamp (medians[CF_MEASURE_RANGE + range] * CF_MOTION_LEVEL,
             -most_bend, most_bend);
   for (int i = 0; i < 2; i++)
     exposure.tint[i] = medians[CF_MEASURE_TINT + i] * CF_MOTION_LEVEL;
-  /* About three deviations. Far more than that is a new picture. */
   for (int c = 0; c < CF_MOTION_CHANNELS; c++)
-    exposure.noise[c] = cf_motion_min (3 * medians[CF_MEASURE_NOISE + c], 24);
+    exposure.noise[c] =
+        cf_motion_min (CF_MOTION_NOISE_MEDIANS * medians[CF_MEASURE_NOISE + c],
+            CF_MOTION_MAX_NOISE);
   exposure.swing = cf_motion_clamp (
       cf_motion_fade (scene->exposure.swing, plan->elapsed) + gain,
       -CF_MOTION_WHOLE, CF_MOTION_WHOLE);
 
   scene->exposure = exposure;
-  scene->gain_leaps = cf_motion_abs (medians[CF_MEASURE_GAIN]) >= 127;
+  scene->gain_leaps =
+      cf_motion_abs (medians[CF_MEASURE_GAIN]) >= CF_MOTION_BINS / 2 - 1;
 }
 
-/* A channel of a cell's background at this frame's exposure, with a fraction.
- */
+/* Returns a channel of a cell's background at this frame's exposure, in 256ths
+ * of a level. */
 CF_INLINE int
 cf_motion_expose (const CfMotionExposure *exposure, const CfMotionCell *cell,
     CfMotionColor seen, int channel)
@@ -169,29 +171,34 @@ cf_motion_expose (const CfMotionExposure *exposure, const CfMotionCell *cell,
                       : ends[0] + (ends[1] - ends[0]) * (level % 32) / 32;
   int after = cf_motion_clamp (before + shift, 0, 255 * CF_MOTION_LEVEL);
 
-  if (cell->warmth > 0 || (channel == 0 && after > before))
+  if (cell->cooldown > 0 || (channel == 0 && after > before))
     return after;
 
   /* Lamps and highlights follow a falling exposure only in part, and colours
-   * any. So what clearly lags may stay behind. */
-  int now = seen.level[channel] * CF_MOTION_LEVEL, slack = 4 * CF_MOTION_LEVEL;
+   * follow any change only in part. So a cell that clearly lags may stay
+   * behind. */
+  int now = seen.level[channel] * CF_MOTION_LEVEL,
+      slack = CF_MOTION_LAG_SLACK * CF_MOTION_LEVEL;
   return cf_motion_clamp (cf_motion_clamp (after, now - slack, now + slack),
       cf_motion_min (before, after), cf_motion_max (before, after));
 }
 
-/* By how much each channel of a cell may differ without meaning anything. */
+/* Stores in @tolerance how many levels each channel of a cell may differ by
+ * without counting as a change. */
 CF_INLINE void
 cf_motion_tolerate (const CfMotionPlan *plan, const CfMotionExposure *exposure,
-    const CfMotionCell *cell, int brightness, int *tolerance)
+    int brightness, int *tolerance)
 {
-  /* Cameras change exposure unevenly, so a swing leaves doubt for a while. */
-  int doubt =
-      cf_motion_abs (exposure->swing) * brightness * 3 / (16 * CF_MOTION_WHOLE);
-  int least = (plan->threshold + 1) / 2 + cell->unrest / CF_MOTION_LEVEL;
+  /* Cameras change exposure unevenly, so a swing raises the tolerance for a
+   * while. */
+  int margin = cf_motion_part (cf_motion_abs (exposure->swing) * brightness,
+                   CF_MOTION_SWING_MARGIN) /
+      CF_MOTION_WHOLE;
+  int least = (plan->threshold + 1) / 2;
 
   /* Colour has half the range of brightness. */
   for (int c = 0; c < CF_MOTION_CHANNELS; c++)
     tolerance[c] = c
-        ? cf_motion_max ((least + 1) / 2, exposure->noise[c]) + doubt / 2
-        : cf_motion_max (least, exposure->noise[c]) + doubt;
+        ? cf_motion_max ((least + 1) / 2, exposure->noise[c]) + margin / 2
+        : cf_motion_max (least, exposure->noise[c]) + margin;
 }

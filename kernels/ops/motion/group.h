@@ -1,27 +1,37 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Makes a tile's mask from the verdicts around it. They are handled as rows of
- * bits, in a window whose rim is spoilt a little further by each stage. */
+/* Computes a tile's mask from the verdicts in and around it. The verdicts are
+ * handled as rows of bits, in a window with a rim around the tile. Each stage
+ * makes a little more of the rim invalid. */
 #pragma once
 
 #include "kernels/ops/motion/plan.h"
 
 #define CF_MOTION_MAX_CLOSING 4
-#define CF_MOTION_SPREAD 2
-#define CF_MOTION_RIM (2 + CF_MOTION_SPREAD + 2 * CF_MOTION_MAX_CLOSING)
+#define CF_MOTION_GROWTH 2
+/* The rim is enough for all stages but the search for shadows, which may see
+ * only part of a long one. Both back ends take cells beyond it to be empty. */
+#define CF_MOTION_RIM 16
 #define CF_MOTION_WINDOW (CF_MOTION_TILE + 2 * CF_MOTION_RIM)
 
-/* Sets of cells. The first few come from verdicts, and each later one from
- * those before it. */
+/* A layer is a set of cells. The first few layers come from the verdicts, and
+ * each later one is computed from those before it. */
 typedef enum {
-  CF_LAYER_SURE, /* differs strongly, and not by light */
-  CF_LAYER_LIKELY, /* differs, and is no shadow */
-  CF_LAYER_LASTING, /* may go on with what moved in the last frame */
+  /* The cell differs strongly, and lighting does not explain it. */
+  CF_LAYER_SURE,
+  CF_LAYER_LIKELY, /* The cell differs, and is not a shadow. */
+  CF_LAYER_LASTING, /* The cell may continue what moved in the last frame. */
   CF_LAYER_MOVED,
+  CF_LAYER_SHADE, /* The cell may lie in a hard shadow. */
   CF_N_GIVEN_LAYERS,
 
-  CF_LAYER_SEEDS = CF_N_GIVEN_LAYERS, /* without specks of noise */
+  /* The cell is the top of CF_MOTION_THIN_SHADOW_HEIGHT likely cells. */
+  CF_LAYER_COLUMN = CF_N_GIVEN_LAYERS,
+  CF_LAYER_SHADOW,
+  /* This is CF_LAYER_SURE without shadows and specks of noise. */
+  CF_LAYER_SEEDS,
   CF_LAYER_GROWN,
-  CF_LAYER_SOLID, /* without lines, such as swaying wires */
+  /* This is CF_LAYER_GROWN without thin lines, such as swaying wires. */
+  CF_LAYER_SOLID,
   CF_LAYER_DILATED,
   CF_LAYER_MASK,
   CF_N_LAYERS,
@@ -31,26 +41,41 @@ typedef struct {
   uint64_t rows[CF_N_LAYERS][CF_MOTION_WINDOW];
 } CfMotionWindow;
 
-/* The set of given layers that hold the cell at (@x, @y). */
+/* An object has an outline somewhere near each of its cells. A beam of light
+ * has none. */
+CF_INLINE bool
+cf_motion_is_lighting (const uint32_t *around)
+{
+  return cf_motion_below (
+      around[CF_TALLY_SHARP], around[CF_TALLY_STRONG], CF_MOTION_SHARP_SHARE);
+}
+
+/* Returns a bit for each of the given layers that holds the cell at (@x,
+ * @y). */
 CF_INLINE uint32_t
-cf_motion_layers_at (const CfMotionPlan *plan, int sway, int x, int y)
+cf_motion_layers_at (
+    const CfMotionPlan *plan, int jitter, bool is_lighting, int x, int y)
 {
   if (!cf_motion_in_grid (plan, x, y))
     return 0;
 
   CfMotionVerdict verdict = plan->verdicts[y * plan->columns + x];
-  if (verdict.weak_below <= sway)
+  if (verdict.weak_below <= jitter ||
+      (is_lighting && verdict.is_soft && !verdict.moved))
     return verdict.moved << CF_LAYER_MOVED;
 
-  bool strong = sway < verdict.strong_below;
+  bool strong = jitter < verdict.strong_below;
   bool is_shadow = verdict.is_light && verdict.is_darker;
-  /* The inside of a plain thing looks like light, but has no slope. */
+  /* The inside of a plain object looks like a change of light, but the change
+   * has no slope. */
   bool lasts = (verdict.moved && !verdict.is_light) ||
       (strong && (verdict.is_even || (verdict.moved && !is_shadow)));
 
-  return (strong && !verdict.is_light) << CF_LAYER_SURE |
-      !is_shadow << CF_LAYER_LIKELY | lasts << CF_LAYER_LASTING |
-      verdict.moved << CF_LAYER_MOVED;
+  /* Clutter may border an object, but neither starts nor continues one. */
+  return (strong && !verdict.is_light && !verdict.is_clutter) << CF_LAYER_SURE |
+      !is_shadow << CF_LAYER_LIKELY |
+      (lasts && !verdict.is_clutter) << CF_LAYER_LASTING |
+      verdict.is_shade << CF_LAYER_SHADE | verdict.moved << CF_LAYER_MOVED;
 }
 
 CF_INLINE uint64_t
@@ -59,7 +84,8 @@ cf_motion_row (const uint64_t *rows, int y)
   return rows[cf_motion_clamp (y, 0, CF_MOTION_WINDOW - 1)];
 }
 
-/* Row @y of @rows dilated by a square, or with @flip all ones, eroded. */
+/* Returns row @y of @rows dilated by a square, or eroded if @flip is all
+ * ones. */
 CF_INLINE uint64_t
 cf_motion_dilate (const uint64_t *rows, int y, int radius, uint64_t flip)
 {
@@ -73,7 +99,8 @@ cf_motion_dilate (const uint64_t *rows, int y, int radius, uint64_t flip)
   return row ^ flip;
 }
 
-/* The cells of row @y that have @least neighbours, which is 2 or 3. */
+/* Returns the cells of row @y that have at least @least neighbours. @least is 2
+ * or 3. */
 CF_INLINE uint64_t
 cf_motion_keep_crowded (const uint64_t *rows, int y, int least)
 {
@@ -90,21 +117,69 @@ cf_motion_keep_crowded (const uint64_t *rows, int y, int least)
   return rows[y] & (least == 2 ? two : three);
 }
 
-/* Makes row @y of @layer, once all earlier layers are whole. */
+/* Returns the runs of at least @length cells in @row, with one more cell at
+ * each end for the penumbra. */
+CF_INLINE uint64_t
+cf_motion_keep_runs (uint64_t row, int length)
+{
+  for (int i = 1; i < length; i++)
+    row &= row >> 1;
+  for (int i = 1; i < length; i++)
+    row |= row << 1;
+  return row | row << 1 | row >> 1;
+}
+
+/* A hard shadow is as dark as many objects, so only its shape tells it apart.
+ * Objects stand upright, and a shadow on the ground is a long, low strip. */
+CF_INLINE uint64_t
+cf_motion_find_shadow (const CfMotionWindow *window, int y)
+{
+  const int height = CF_MOTION_THIN_SHADOW_HEIGHT;
+  const uint64_t *columns = window->rows[CF_LAYER_COLUMN];
+  uint64_t shade = window->rows[CF_LAYER_SHADE][y], tall = 0, twice_as_tall = 0;
+
+  for (int i = 0; i < 2 * height; i++) {
+    uint64_t top = cf_motion_row (columns, y - i);
+
+    tall |= i < height ? top : 0;
+    twice_as_tall |= top & cf_motion_row (columns, y - i + height);
+  }
+  return (cf_motion_keep_runs (shade, CF_MOTION_THIN_SHADOW_LENGTH) & ~tall) |
+      (cf_motion_keep_runs (shade, CF_MOTION_THICK_SHADOW_LENGTH) &
+          ~twice_as_tall);
+}
+
+CF_INLINE uint64_t
+cf_motion_find_columns (const uint64_t *rows, int y)
+{
+  uint64_t tops = rows[y];
+
+  for (int i = 1; i < CF_MOTION_THIN_SHADOW_HEIGHT; i++)
+    tops &= cf_motion_row (rows, y + i);
+  return tops;
+}
+
+/* Computes row @y of @layer. All earlier layers must be complete. */
 CF_INLINE void
 cf_motion_make_row (
     const CfMotionPlan *plan, CfMotionWindow *window, int layer, int y)
 {
   uint64_t (*rows)[CF_MOTION_WINDOW] = window->rows;
 
-  if (layer == CF_LAYER_SEEDS)
-    rows[layer][y] = cf_motion_keep_crowded (rows[CF_LAYER_SURE], y, 2);
+  if (layer == CF_LAYER_COLUMN)
+    rows[layer][y] = cf_motion_find_columns (rows[CF_LAYER_LIKELY], y);
+  else if (layer == CF_LAYER_SHADOW)
+    rows[layer][y] = cf_motion_find_shadow (window, y);
+  else if (layer == CF_LAYER_SEEDS)
+    rows[layer][y] = ~rows[CF_LAYER_SHADOW][y] &
+        cf_motion_keep_crowded (rows[CF_LAYER_SURE], y, 2);
   else if (layer == CF_LAYER_GROWN)
-    rows[layer][y] =
-        (rows[CF_LAYER_LIKELY][y] &
-            cf_motion_dilate (rows[CF_LAYER_SEEDS], y, CF_MOTION_SPREAD, 0)) |
-        (rows[CF_LAYER_LASTING][y] &
-            cf_motion_dilate (rows[CF_LAYER_MOVED], y, CF_MOTION_SPREAD, 0));
+    rows[layer][y] = ~rows[CF_LAYER_SHADOW][y] &
+        ((rows[CF_LAYER_LIKELY][y] &
+             cf_motion_dilate (rows[CF_LAYER_SEEDS], y, CF_MOTION_GROWTH, 0)) |
+            (rows[CF_LAYER_LASTING][y] &
+                cf_motion_dilate (
+                    rows[CF_LAYER_MOVED], y, CF_MOTION_GROWTH, 0)));
   else if (layer == CF_LAYER_SOLID)
     rows[layer][y] = cf_motion_keep_crowded (rows[CF_LAYER_GROWN], y, 3);
   else
@@ -112,7 +187,7 @@ cf_motion_make_row (
         layer == CF_LAYER_MASK ? UINT64_MAX : 0);
 }
 
-/* @x and @y count from the tile's corner. */
+/* @x and @y are relative to the tile's top left corner. */
 CF_INLINE bool
 cf_motion_window_holds (const CfMotionWindow *window, int x, int y)
 {
@@ -120,8 +195,8 @@ cf_motion_window_holds (const CfMotionWindow *window, int x, int y)
       1;
 }
 
-/* A local tally, summed over a tile and those around it: one deep, or two in a
- * fine grid, where things have more cells. */
+/* Returns a local tally summed over a tile and those around it. The sum reaches
+ * one tile out, or two in a fine grid, where objects have more cells. */
 CF_INLINE uint32_t
 cf_motion_sum_around (const CfMotionPlan *plan, int column, int row, int tally)
 {

@@ -4,12 +4,13 @@
 #include "kernels/ops/motion/compare.h"
 #include "kernels/ops/motion/group.h"
 #include "kernels/ops/motion/learn.h"
+#include "kernels/ops/motion/range.h"
 
 #include <string.h>
 
 #define N_PROBES (CF_MOTION_LATTICE * CF_MOTION_LATTICE)
 
-/* A slice's scratch memory. A row of gray follows the sums. */
+/* This is a slice's scratch memory. A row of gray follows the sums. */
 typedef struct {
   uint32_t totals[CF_N_TALLIES];
   uint32_t column_sums[];
@@ -29,8 +30,18 @@ configure (CfTask *task, GError **error)
   return TRUE;
 }
 
+static void
+measure_range (const CfMotionPlan *plan)
+{
+  int samples[CF_MOTION_RANGE_SAMPLES];
+
+  for (int i = 0; i < CF_MOTION_RANGE_SAMPLES; i++)
+    samples[i] = cf_motion_range_sample (plan, i);
+  cf_motion_update_stretch (plan, samples);
+}
+
 static CF_VECTORIZED void
-add_row (
+add_row_to_cells (
     const uint8_t *restrict gray, int size, int count, uint32_t *restrict sums)
 {
   if (size == 1) {
@@ -42,7 +53,8 @@ add_row (
   }
 }
 
-/* A slice has the rows of cells that start in it, and likewise of tiles. */
+/* A slice handles the rows of cells that start in it. Rows of tiles are shared
+ * out in the same way. */
 static CF_VECTORIZED void
 reduce_slice (const CfTask *task, const CfSlice *slice)
 {
@@ -50,12 +62,13 @@ reduce_slice (const CfTask *task, const CfSlice *slice)
   int size = 1 << plan.cell_shift, width = plan.columns * size;
   int end = MIN (cf_ceil_div (slice->bottom, size), plan.rows);
   uint32_t *sums = ((Scratch *) slice->scratch)->column_sums;
+  CfMotionStretch stretch = cf_motion_get_stretch (&plan, plan.reader.packing);
 
   for (int row = cf_ceil_div (slice->top, size); row < end; row++) {
     memset (sums, 0, width * sizeof *sums);
     for (int y = row * size; y < (row + 1) * size; y++)
-      add_row (cf_gray_peek_row (
-                   &plan.reader, 0, y, width, (uint8_t *) (sums + width)),
+      add_row_to_cells (cf_gray_peek_row (&plan.reader, 0, y, width,
+                            (uint8_t *) (sums + width)),
           task->call.in->format.sample_size, width, sums);
 
     for (int column = 0; column < plan.columns; column++) {
@@ -64,7 +77,7 @@ reduce_slice (const CfTask *task, const CfSlice *slice)
       for (int x = column * size; x < (column + 1) * size; x += 4)
         sum += sums[x] + sums[x + 1] + sums[x + 2] + sums[x + 3];
       plan.seen[row * plan.columns + column] =
-          cf_motion_color (&plan, column, row, sum);
+          cf_motion_color (&plan, stretch, column, row, sum);
     }
   }
 }
@@ -114,7 +127,7 @@ measure_exposure (const CfMotionPlan *plan)
   cf_motion_set_exposure (plan, medians);
 }
 
-/* The cells of a tile. */
+/* Returns the rectangle of cells that a tile covers. */
 static CfRect
 find_tile (const CfMotionPlan *plan, int column, int row)
 {
@@ -156,14 +169,15 @@ compare_tile (CfMotionPlan plan, int column, int row, Scratch *scratch)
 }
 
 static CF_VECTORIZED void
-fill_window (const CfMotionPlan *plan, CfRect tile, CfMotionWindow *window)
+fill_window (const CfMotionPlan *plan, CfRect tile, bool is_lighting,
+    CfMotionWindow *window)
 {
-  int sway = cf_motion_sway (plan->scene->sway);
+  int jitter = cf_motion_jitter (plan->scene->jitter);
 
   for (int y = 0; y < CF_MOTION_WINDOW; y++) {
     for (int x = 0; x < CF_MOTION_WINDOW; x++) {
-      uint32_t layers = cf_motion_layers_at (
-          plan, sway, tile.x + x - CF_MOTION_RIM, tile.y + y - CF_MOTION_RIM);
+      uint32_t layers = cf_motion_layers_at (plan, jitter, is_lighting,
+          tile.x + x - CF_MOTION_RIM, tile.y + y - CF_MOTION_RIM);
 
       for (; layers; layers &= layers - 1)
         window->rows[__builtin_ctz (layers)][y] |= 1ULL << x;
@@ -186,19 +200,19 @@ finish_tile (CfMotionPlan plan, int column, int row, Scratch *scratch)
   for (int i = 0; i < CF_N_LOCAL_TALLIES; i++)
     around[i] = cf_motion_sum_around (&plan, column, row, i);
   if (cf_motion_may_move (&scene, around))
-    fill_window (&plan, tile, &window);
+    fill_window (&plan, tile, cf_motion_is_lighting (around), &window);
 
-  CfMotionPatience patience = cf_motion_patience (
+  CfMotionTimeouts timeouts = cf_motion_timeouts (
       &plan, &scene, plan.tiles[row * plan.tile_columns + column], around);
   for (int y = 0; y < tile.height; y++) {
     for (int x = 0; x < tile.width; x++)
       cf_motion_learn (&plan, &scene, tile.x + x, tile.y + y,
-          cf_motion_window_holds (&window, x, y), patience);
+          cf_motion_window_holds (&window, x, y), timeouts);
   }
 }
 
-/* @visit gets a copy of the plan, which the compiler knows that no store can
- * change. */
+/* @visit gets a copy of the plan, so that the compiler knows that no store can
+ * change it. */
 static void
 visit_tiles (const CfTask *task, const CfSlice *slice,
     void (*visit) (CfMotionPlan plan, int column, int row, Scratch *scratch))
@@ -278,6 +292,8 @@ draw_slice (const CfTask *task, const CfSlice *slice)
 static gboolean
 detect (CfTask *task, GError **error)
 {
+  if (plan_of (task)->may_stretch)
+    measure_range (plan_of (task));
   if (!cf_task_run_slices (task, reduce_slice, error))
     return FALSE;
   measure_exposure (plan_of (task));

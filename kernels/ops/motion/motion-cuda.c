@@ -3,6 +3,7 @@
 #include "kernels/device/bands.h"
 #include "kernels/device/units.h"
 #include "kernels/ops/motion/exposure.h"
+#include "kernels/ops/motion/range.h"
 
 extern const unsigned long long cf_motion_fatbin[];
 
@@ -34,7 +35,8 @@ launch (CfTask *task, CfLaunch description, GError **error)
       &((CfMotionTask *) task)->plan, error);
 }
 
-/* A thread for each @step pixels of @width, in each of @rows. */
+/* Describes a launch with a thread for every @step pixels of @width, in each of
+ * @rows rows. */
 static CfLaunch
 over_rows (const char *kernel, int width, int step, int rows)
 {
@@ -61,6 +63,9 @@ static gboolean
 detect (CfTask *task, const CfMotionPlan *plan, GError **error)
 {
   const CfLaunch steps[] = {
+    { .kernel = "cf_motion_measure_range",
+        .grid = { 1 },
+        .block = { CF_MOTION_RANGE_SAMPLES } },
     over_rows (reducers[plan->reader.packing],
         plan->columns << plan->cell_shift, MAX (1 << plan->cell_shift, CF_RUN),
         plan->rows),
@@ -77,7 +82,7 @@ detect (CfTask *task, const CfMotionPlan *plan, GError **error)
         .starts_early = TRUE },
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (steps); i++) {
+  for (gsize i = plan->may_stretch ? 0 : 1; i < G_N_ELEMENTS (steps); i++) {
     if (!launch (task, steps[i], error))
       return FALSE;
   }
@@ -99,8 +104,8 @@ run (CfTask *task, GError **error)
               error));
 }
 
-/* A frame without cells has no search to wait for, but the caller counts on all
- * that reads the frame having ended. */
+/* A frame without cells has no blob search to wait for, but the caller relies
+ * on all reads of the frame having finished. */
 static gconstpointer
 collect (CfTask *task, GError **error)
 {

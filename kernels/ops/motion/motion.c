@@ -25,7 +25,9 @@ plan_grid (CfMotionPlan *plan, const CfImage *in)
   plan->mask.stride = (ptrdiff_t) plan->tile_columns * CF_MOTION_TILE;
 
   int side = sqrt (plan->columns * plan->rows);
-  plan->closing = CLAMP ((side + 40) / 80, 1, CF_MOTION_MAX_CLOSING);
+  plan->closing = CLAMP (
+      (side + CF_MOTION_CELLS_PER_CLOSING / 2) / CF_MOTION_CELLS_PER_CLOSING, 1,
+      CF_MOTION_MAX_CLOSING);
 }
 
 static void
@@ -39,6 +41,7 @@ plan_reading (CfMotionPlan *plan, const CfImage *in)
   plan->white = cf_image_white (in);
   plan->family = format->family;
   plan->depth = format->depth;
+  plan->may_stretch = format->family == CF_FAMILY_GRAY && format->depth == 16;
   for (int c = 0; c < cf_format_colors (format); c++)
     plan->views[c] = cf_view_new (in, c, &frame, (CfOrientation){ 0 });
   plan->chroma_shift_x = format->component[1].x_shift;
@@ -56,7 +59,7 @@ reserve_memory (CfMotionTask *self, GError **error)
   (plan->name = cf_task_reserve (&self->task, &self->name, CF_MEMORY_DEVICE, \
        (count) * sizeof *plan->name, error))
   return RESERVE (scene, 1) && RESERVE (seen, n_cells) &&
-      RESERVE (cells, n_cells) && RESERVE (hidden, n_cells) &&
+      RESERVE (cells, n_cells) && RESERVE (past, n_cells) &&
       RESERVE (verdicts, n_cells) && RESERVE (tiles, n_tiles) &&
       (plan->results =
               cf_task_reserve (&self->task, &self->results, CF_MEMORY_PINNED,
@@ -81,7 +84,8 @@ configure (CfTask *task, GError **error)
   *plan = (CfMotionPlan){
     .threshold = params->threshold,
     .history = params->history,
-    .elapsed = MIN (params->elapsed, 3 * CF_MOTION_MAX_HISTORY),
+    .elapsed = MIN (
+        params->elapsed, CF_MOTION_ACTIVE_HISTORIES * CF_MOTION_MAX_HISTORY),
     .restarts = !continues,
   };
   plan_grid (plan, in);

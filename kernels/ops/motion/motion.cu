@@ -5,6 +5,7 @@
 #include "kernels/ops/motion/compare.h"
 #include "kernels/ops/motion/group.h"
 #include "kernels/ops/motion/learn.h"
+#include "kernels/ops/motion/range.h"
 #include "kernels/pixel/reader.cuh"
 #include "kernels/pixel/writer.cuh"
 
@@ -12,7 +13,24 @@ constexpr int ROW_THREADS = CF_MOTION_BLOCK_RUNS * CF_MOTION_BLOCK_ROWS;
 constexpr int TILE_THREADS = CF_MOTION_TILE * CF_MOTION_TILE;
 constexpr int PROBES = CF_MOTION_LATTICE * CF_MOTION_LATTICE;
 
-/* Adds four rows of a run to @sums, one for each four of its columns. */
+static_assert (CF_N_TALLIES <= WARP, "Each tally needs a lane.");
+
+/* This runs as one block, with a thread for each sample. */
+CF_DEVICE void
+measure_range (const CfMotionPlan &plan)
+{
+  __shared__ int samples[CF_MOTION_RANGE_SAMPLES];
+
+  samples[threadIdx.x] = cf_motion_range_sample (&plan, threadIdx.x);
+  __syncthreads ();
+  if (threadIdx.x == 0)
+    cf_motion_update_stretch (&plan, samples);
+}
+
+CF_KERNEL (cf_motion_measure_range, CfMotionPlan, (CF_MOTION_RANGE_SAMPLES),
+    measure_range)
+
+/* Adds four rows of a run to @sums. Each sum covers four columns. */
 template <CfPacking PACKING>
 CF_DEVICE void
 add_rows (const CfGrayReader &reader, int x, int y, uint32_t (&sums)[4])
@@ -23,7 +41,7 @@ add_rows (const CfGrayReader &reader, int x, int y, uint32_t (&sums)[4])
       reader, runs, [&] (int i) { return make_int2 (x, y + i); });
 #pragma unroll
   for (int i = 0; i < 4; i++) {
-    auto gray = gray_codes<PACKING> (reader, reader.mix, runs[i]);
+    auto gray = gray_values<PACKING> (reader, reader.mix, runs[i]);
 
 #pragma unroll
     for (int k = 0; k < 4; k++) {
@@ -36,7 +54,8 @@ add_rows (const CfGrayReader &reader, int x, int y, uint32_t (&sums)[4])
   }
 }
 
-/* A thread makes the N cells of a run, or one cell of several runs. */
+/* A thread computes the N cells of a run, or one cell that spans several
+ * runs. */
 template <CfPacking PACKING, int N>
 CF_DEVICE void
 reduce_cells (const CfMotionPlan &plan)
@@ -54,6 +73,7 @@ reduce_cells (const CfMotionPlan &plan)
       add_rows<PACKING> (plan.reader, first * size + x, row * size + y, sums);
   }
 
+  CfMotionStretch stretch = cf_motion_get_stretch (&plan, PACKING);
   /* No store comes between the loads, so that all are in flight at once. */
 #pragma unroll
   for (int i = 0; i < N; i++) {
@@ -62,8 +82,8 @@ reduce_cells (const CfMotionPlan &plan)
 #pragma unroll
     for (int k = 0; k < 4 / N; k++)
       sum += sums[4 / N * i + k];
-    colors[i] =
-        cf_motion_color (&plan, min (first + i, plan.columns - 1), row, sum);
+    colors[i] = cf_motion_color (
+        &plan, stretch, min (first + i, plan.columns - 1), row, sum);
   }
 #pragma unroll
   for (int i = 0; i < N; i++) {
@@ -89,7 +109,7 @@ reduce (const CfMotionPlan &plan)
       reduce<CF_PACKING_##PACKING>)
 CF_FOR_EACH_PACKING (REDUCER)
 
-/* For a whole warp. */
+/* All lanes of the warp must call this. */
 CF_DEVICE int
 find_median (const uint32_t *votes, int measure)
 {
@@ -115,7 +135,8 @@ find_median (const uint32_t *votes, int measure)
                                                      : bin - CF_MOTION_BINS / 2;
 }
 
-/* One block, with a thread for each probe and a warp for each median. */
+/* This runs as one block, with a thread for each probe and a warp for each
+ * median. */
 CF_DEVICE void
 measure_exposure (const CfMotionPlan &plan)
 {
@@ -167,8 +188,8 @@ measure_exposure (const CfMotionPlan &plan)
 CF_EARLY_KERNEL (
     cf_motion_measure_exposure, CfMotionPlan, (PROBES), measure_exposure)
 
-/* For the first warp, once the block has its @counts. The last block to get
- * here judges the scene. */
+/* The first warp calls this once the block has its @counts. The last block to
+ * get here judges the scene. */
 CF_DEVICE void
 close_tile (const CfMotionPlan &plan, uint32_t *counts)
 {
@@ -186,7 +207,7 @@ close_tile (const CfMotionPlan &plan, uint32_t *counts)
     cf_motion_judge_scene (&plan);
 }
 
-/* A block for each tile, and a thread for each cell. */
+/* There is a block for each tile, and a thread for each cell. */
 CF_DEVICE void
 compare_tiles (const CfMotionPlan &plan)
 {
@@ -234,30 +255,36 @@ compare_tiles (const CfMotionPlan &plan)
 CF_EARLY_KERNEL (
     cf_motion_compare_tiles, CfMotionPlan, (TILE_THREADS, 4), compare_tiles)
 
-/* For a whole block. A warp makes a row of each given layer at a time. */
+/* A warp computes one row of each given layer at a time. All threads of the
+ * block must call this. */
 CF_DEVICE void
-fill_window (const CfMotionPlan &plan, CfMotionWindow *window)
+fill_window (const CfMotionPlan &plan, bool is_lighting, CfMotionWindow *window)
 {
   constexpr int WARPS = TILE_THREADS / WARP;
-  constexpr int TURNS = (CF_MOTION_WINDOW + WARPS - 1) / WARPS;
+  constexpr int ROUNDS = (CF_MOTION_WINDOW + WARPS - 1) / WARPS;
   int thread = threadIdx.x, lane = thread % WARP, warp = thread / WARP;
   int left = blockIdx.x * CF_MOTION_TILE - CF_MOTION_RIM;
   int top = blockIdx.y * CF_MOTION_TILE - CF_MOTION_RIM;
-  int sway = cf_motion_sway (plan.scene->sway);
-  uint32_t layers[TURNS][2];
+  int jitter = cf_motion_jitter (plan.scene->jitter);
+  uint32_t layers[ROUNDS][2];
 
 #pragma unroll
-  for (int i = 0; i < 2 * TURNS; i++)
-    layers[i / 2][i % 2] = cf_motion_layers_at (
-        &plan, sway, left + i % 2 * WARP + lane, top + i / 2 * WARPS + warp);
+  for (int i = 0; i < 2 * ROUNDS; i++) {
+    int x = i % 2 * WARP + lane;
+
+    layers[i / 2][i % 2] = x < CF_MOTION_WINDOW
+        ? cf_motion_layers_at (
+              &plan, jitter, is_lighting, left + x, top + i / 2 * WARPS + warp)
+        : 0;
+  }
 #pragma unroll
-  for (int turn = 0; turn < TURNS; turn++) {
-    int y = turn * WARPS + warp;
+  for (int round = 0; round < ROUNDS; round++) {
+    int y = round * WARPS + warp;
 
 #pragma unroll
     for (int layer = 0; layer < CF_N_GIVEN_LAYERS; layer++) {
-      uint64_t low = __ballot_sync (WHOLE_WARP, layers[turn][0] >> layer & 1);
-      uint64_t high = __ballot_sync (WHOLE_WARP, layers[turn][1] >> layer & 1);
+      uint64_t low = __ballot_sync (WHOLE_WARP, layers[round][0] >> layer & 1);
+      uint64_t high = __ballot_sync (WHOLE_WARP, layers[round][1] >> layer & 1);
 
       if (lane == 0 && y < CF_MOTION_WINDOW)
         window->rows[layer][y] = high << WARP | low;
@@ -290,19 +317,20 @@ finish_tiles (const CfMotionPlan &plan)
   __syncthreads ();
 
   if (cf_motion_may_move (plan.scene, around)) {
-    fill_window (plan, &window);
+    fill_window (plan, cf_motion_is_lighting (around), &window);
     moves = cf_motion_window_holds (&window, x, y);
   }
   if (cf_motion_in_grid (&plan, column, row))
     cf_motion_learn (&plan, plan.scene, column, row, moves,
-        cf_motion_patience (&plan, plan.scene,
+        cf_motion_timeouts (&plan, plan.scene,
             plan.tiles[blockIdx.y * gridDim.x + blockIdx.x], around));
 }
 
 CF_EARLY_KERNEL (
     cf_motion_finish_tiles, CfMotionPlan, (TILE_THREADS, 4), finish_tiles)
 
-/* A warp for each span. The last block hands the counts to the host. */
+/* There is a warp for each span. The last block writes the counts to the
+ * host. */
 CF_DEVICE void
 count_moving (const CfMotionPlan &plan)
 {
@@ -334,7 +362,7 @@ count_moving (const CfMotionPlan &plan)
 CF_EARLY_KERNEL (cf_motion_count_moving, CfMotionPlan,
     (CF_MOTION_SPANS_PER_BLOCK * WARP), count_moving)
 
-/* A thread for each run. No word of it lies in two cells. */
+/* There is a thread for each run. No word of a run spans two cells. */
 template <int SIZE>
 CF_DEVICE void
 draw (const CfMotionPlan &plan)

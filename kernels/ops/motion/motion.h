@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Finds what moves before a fixed camera. The frame is seen as a grid of square
- * cells; the few pixels to the right of it and below it are not watched. Each
- * call learns from its frame, so a task serves one camera. */
+/* Detects motion in front of a fixed camera. The frame is divided into a grid
+ * of square cells. The few pixels left over on the right and at the bottom are
+ * not watched. Each call learns from its frame, so a task serves one camera. */
 #pragma once
 
 #include "kernels/ops/blobs/blobs.h"
@@ -11,15 +11,20 @@
 #define CF_MOTION_MAX_HISTORY 3600000
 
 typedef struct {
-  int threshold; /* the contrast that a thing needs, from 1 to 255 */
-  uint32_t min_area; /* in pixels; 0 follows the frame's size */
-  /* Milliseconds until a parked thing is background, and since the last call.
-   */
+  /* The contrast that an object needs, in 8-bit levels from 1 to 255. */
+  int threshold;
+  /* The smallest object, in pixels. If it is 0, it depends on the frame
+   * size. */
+  uint32_t min_area;
+  /* @history is the time until a parked object becomes background, and @elapsed
+   * is the time since the last call. Both are in milliseconds. */
   uint32_t history, elapsed;
-  bool restarts; /* forgets earlier frames, as a new size also does */
+  /* The task forgets earlier frames, as it also does when the size changes. */
+  bool restarts;
 
-  /* The pixels to watch, then the zones, as the blobs operation takes them.
-   * Their @serial, above 0, changes whenever they or the frame's size do. */
+  /* The first area holds the pixels to watch, and the others are zones as in
+   * the blobs operation. @serial is above 0, and must change whenever the areas
+   * or the frame size do. */
   const CfArea *areas;
   int n_areas;
   unsigned serial;
@@ -27,11 +32,14 @@ typedef struct {
 
 typedef struct {
   int cell_size;
-  bool scene_changed; /* nothing then moves */
-  uint32_t moving[CF_MOTION_MAX_AREAS]; /* pixels */
-  CfBlobs things; /* measured in cells */
+  bool scene_changed; /* If this is set, no motion is reported. */
+  /* The number of moving pixels in each area. */
+  uint32_t moving[CF_MOTION_MAX_AREAS];
+  CfBlobs objects; /* The objects are measured in cells. */
 } CfMotion;
 
-/* Its results are a CfMotion. The output is optional, and of a format that the
- * gray operation makes: what moves is white, and the rest black. */
+/* The results are a CfMotion. Objects are followed when the results are
+ * collected, so collect them once after each call. The output frame is
+ * optional, and has a format that the gray operation can write. Moving pixels
+ * are white, and the rest are black. */
 CF_DECLARE_OPERATION (motion, CfMotionParams)
