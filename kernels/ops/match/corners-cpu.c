@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* From the frame to the points of its features, on the CPU. */
+/* Finds the points of a frame's features on the CPU. */
 #include "kernels/ops/match/plan.h"
 
 #include <string.h>
 
-/* So many pixels of a row are passed over at once if none can be a corner. */
+/* This many pixels of a row are skipped at once if none can be a corner. */
 #define STRETCH 32
 
-/* A slice's. */
+/* This is a slice's scratch memory. */
 typedef struct {
-  uint32_t histogram[CF_MATCH_SCORES]; /* of its peaks */
-  uint8_t rows[]; /* three of scores, or one of deep gray */
+  /* The number of the slice's peaks at each score in each sector. */
+  uint32_t scores[CF_MATCH_SECTORS][CF_MATCH_SCORES];
+  /* This holds three rows of scores, or one row of 16-bit gray. */
+  uint8_t rows[];
 } Scratch;
 
 static CF_VECTORIZED void
@@ -72,7 +74,8 @@ score_row (const CfMatchPlan *plan, int y, uint8_t *restrict scores)
         gray + MARGIN, stride, plan->threshold, end - MARGIN, scores + MARGIN);
     return;
   }
-  /* The last stretch overlaps the one before, to be whole. */
+  /* The last stretch overlaps the one before, so that it has the full
+   * length. */
   for (int x = MARGIN; x < end; x += STRETCH) {
     int start = MIN (x, end - STRETCH);
 
@@ -91,7 +94,8 @@ keep_peaks (uint8_t *const scores[3], int stride, uint8_t *restrict peaks)
     peaks[x] = cf_match_peak (above, row, below, x);
 }
 
-/* The first peak of a row from @x on, or @end, which is a multiple of 8. */
+/* Returns the column of a row's first peak at or after @x, or @end if there is
+ * none. @end must be a multiple of 8. */
 CF_INLINE int
 next_peak (const uint8_t *peaks, int x, int end)
 {
@@ -106,6 +110,24 @@ next_peak (const uint8_t *peaks, int x, int end)
   return end;
 }
 
+/* Counts a row's peaks, and removes those that lie outside the area. */
+static void
+count_peaks (const CfMatchPlan *plan, int y, Scratch *scratch)
+{
+  uint8_t *peaks = plan->peaks.data + y * plan->peaks.stride;
+  int stride = plan->peaks.stride;
+  int sector = cf_match_sector_at (plan->grid, 0, y), end = plan->grid.width;
+
+  for (int x = 0; (x = next_peak (peaks, x, stride)) < stride; x++) {
+    for (; x >= end; end += plan->grid.width)
+      sector++;
+    if (cf_area_holds (&plan->area, x, y))
+      scratch->scores[sector][peaks[x]]++;
+    else
+      peaks[x] = 0;
+  }
+}
+
 static void
 find_peaks (const CfTask *task, const CfSlice *slice)
 {
@@ -113,7 +135,7 @@ find_peaks (const CfTask *task, const CfSlice *slice)
   Scratch *scratch = slice->scratch;
   int stride = plan->peaks.stride;
 
-  memset (scratch->histogram, 0, sizeof scratch->histogram);
+  memset (scratch->scores, 0, sizeof scratch->scores);
   for (int y = slice->top - 2; y < slice->bottom; y++) {
     uint8_t *scores[3];
 
@@ -123,50 +145,73 @@ find_peaks (const CfTask *task, const CfSlice *slice)
     if (y < slice->top)
       continue;
 
-    uint8_t *peaks = plan->peaks.data + y * plan->peaks.stride;
-    keep_peaks (scores, stride, peaks);
-    for (int x = 0; (x = next_peak (peaks, x, stride)) < stride; x++) {
-      if (cf_area_holds (&plan->area, x, y))
-        scratch->histogram[peaks[x]]++;
-      else
-        peaks[x] = 0;
-    }
+    keep_peaks (scores, stride, plan->peaks.data + y * plan->peaks.stride);
+    count_peaks (plan, y, scratch);
+  }
+}
+
+typedef struct {
+  /* This is the priority of the peaks at each score in each sector. */
+  uint8_t priorities[CF_MATCH_SECTORS][CF_MATCH_SCORES];
+  /* This is the number of the frame's peaks at each priority. */
+  uint32_t histogram[CF_MATCH_SCORES];
+  int n_strong_corners;
+} Ranking;
+
+static void
+rank_sector (const CfTask *task, int sector, Ranking *ranking)
+{
+  uint32_t counts[CF_MATCH_SCORES] = { 0 }, rivals = 0;
+
+  for (int i = 0; i < task->n_slices; i++) {
+    const Scratch *scratch = cf_task_slice_scratch (task, i);
+
+    for (int score = 0; score < CF_MATCH_SCORES; score++)
+      counts[score] += scratch->scores[sector][score];
+  }
+  for (int score = CF_MATCH_SCORES - 1; score > 0; score--) {
+    if (counts[score] == 0)
+      continue;
+    rivals += counts[score];
+
+    uint8_t priority = cf_match_priority (score, rivals);
+    ranking->priorities[sector][score] = priority;
+    ranking->histogram[priority] += counts[score];
+    if (score >= CF_MATCH_STRONG_SCORE)
+      ranking->n_strong_corners += counts[score];
   }
 }
 
 static CfMatchCut
-find_cut (const CfMatchTask *self)
+find_cut (const uint32_t histogram[CF_MATCH_SCORES], int max_features)
 {
-  CfMatchCut cut = { CF_MATCH_SCORES - 1, self->plan.max_features };
+  CfMatchCut cut = { CF_MATCH_SCORES - 1, max_features };
 
-  for (; cut.score > 1; cut.score--) {
-    uint32_t count = 0;
-
-    for (int i = 0; i < self->task.n_slices; i++)
-      count += ((const Scratch *) cf_task_slice_scratch (&self->task, i))
-                   ->histogram[cut.score];
-    if (count >= cut.ties)
-      break;
-    cut.ties -= count;
-  }
+  for (; cut.priority > 1 && histogram[cut.priority] < cut.ties; cut.priority--)
+    cut.ties -= histogram[cut.priority];
   return cut;
 }
 
 static void
-list_features (const CfMatchPlan *plan, CfMatchCut cut)
+list_features (const CfMatchPlan *plan, const Ranking *ranking)
 {
   CfMatchFeatures *features = plan->features[CF_MATCH_FRAME];
+  CfMatchCut cut = find_cut (ranking->histogram, plan->max_features);
   int stride = plan->peaks.stride;
 
   features->count = 0;
   for (int y = 0; y < plan->reader.height; y++) {
     const uint8_t *peaks = plan->peaks.data + y * plan->peaks.stride;
+    int sector = cf_match_sector_at (plan->grid, 0, y), end = plan->grid.width;
 
     for (int x = 0; (x = next_peak (peaks, x, stride)) < stride; x++) {
-      bool is_tied = peaks[x] == cut.score && cut.ties > 0;
+      for (; x >= end; end += plan->grid.width)
+        sector++;
 
+      uint8_t priority = ranking->priorities[sector][peaks[x]];
+      bool is_tied = priority == cut.priority && cut.ties > 0;
       cut.ties -= is_tied;
-      if (is_tied || peaks[x] > cut.score)
+      if (is_tied || priority > cut.priority)
         features->points[features->count++] = (CfMatchPoint){ x, y };
     }
   }
@@ -176,11 +221,15 @@ gboolean
 cf_match_find_corners (CfTask *task, GError **error)
 {
   const CfMatchTask *self = (CfMatchTask *) task;
+  Ranking ranking = { 0 };
 
   task->slice_bytes = sizeof (Scratch) + 3 * self->plan.peaks.stride;
   if (!cf_task_run_slices (task, read_gray, error) ||
       !cf_task_run_slices (task, find_peaks, error))
     return FALSE;
-  list_features (&self->plan, find_cut (self));
+  for (int sector = 0; sector < CF_MATCH_SECTORS; sector++)
+    rank_sector (task, sector, &ranking);
+  list_features (&self->plan, &ranking);
+  self->plan.links->n_strong_corners = ranking.n_strong_corners;
   return TRUE;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* From the frame to the points of its features, in four launches. */
+/* Finds the points of a frame's features, in five launches. */
 #pragma once
 
 #include "kernels/device/reduce.cuh"
@@ -8,7 +8,17 @@
 
 static_assert (CF_MATCH_THREADS == CF_MATCH_SCORES);
 
-/* Also empties the histogram. */
+CF_DEVICE void
+clear_counts (CfMatchTally &tally)
+{
+  for (int sector = 0; sector < CF_MATCH_SECTORS; sector++)
+    tally.scores[sector][threadIdx.x] = 0;
+  tally.histogram[threadIdx.x] = 0;
+  if (threadIdx.x == 0)
+    tally.n_strong_corners = 0;
+}
+
+/* This kernel also clears the counts that later launches add to. */
 template <CfPacking PACKING>
 CF_DEVICE void
 read_gray (const CfMatchLaunch &args)
@@ -19,7 +29,7 @@ read_gray (const CfMatchLaunch &args)
   RawRun<PACKING> runs[1];
 
   if (blockIdx.x == 0 && blockIdx.y == 0)
-    args.tally->histogram[threadIdx.x] = 0;
+    clear_counts (*args.tally);
   if (x >= reader.width || y >= reader.height)
     return;
   load_runs<PACKING> (reader, runs, [&] (int) { return make_int2 (x, y); });
@@ -34,7 +44,8 @@ read_gray (const CfMatchLaunch &args)
   *(uint4 *) (plane_row (args.plan.gray, y) + x) = bytes.vector (0);
 }
 
-/* A tile's gray and its scores, each with the margin that the next needs. */
+/* This holds a tile's gray and its scores, each with the margin that the next
+ * step needs. */
 struct PeakTile {
   static constexpr int MARGIN = CF_MATCH_RING_RADIUS + 1;
   static constexpr int GRAY_WIDTH = CF_MATCH_TILE_WIDTH + 2 * MARGIN;
@@ -48,7 +59,7 @@ struct PeakTile {
   uint32_t histogram[CF_MATCH_SCORES];
 };
 
-/* What lies beyond the frame has no particular value. */
+/* The parts of the tile that lie beyond the frame are left undefined. */
 CF_DEVICE void
 load_gray (const CfMatchPlan &plan, PeakTile &tile, int left, int top)
 {
@@ -88,6 +99,7 @@ score_tile (const CfMatchPlan &plan, PeakTile &tile, int left, int top)
   }
 }
 
+/* A block finds the peaks of one tile. */
 CF_DEVICE void
 find_peaks (const CfMatchLaunch &args)
 {
@@ -119,78 +131,120 @@ find_peaks (const CfMatchLaunch &args)
     plane_row (plan.peaks, top + row)[left + column] = peak;
   }
   __syncthreads ();
+
+  uint32_t *counts =
+      args.tally->scores[cf_match_sector_at (plan.grid, left, top)];
   if (tile.histogram[threadIdx.x])
-    atomicAdd (
-        &args.tally->histogram[threadIdx.x], tile.histogram[threadIdx.x]);
+    atomicAdd (&counts[threadIdx.x], tile.histogram[threadIdx.x]);
 }
 
-/* Each thread takes a score, from the highest down. The first block also keeps
- * the cut, and the number of features, for later launches. */
+/* Returns the sum of @own over the block's earlier threads. All threads must
+ * call this, and only once in a kernel. */
 CF_DEVICE uint32_t
-find_cut_score (const CfMatchLaunch &args)
+sum_earlier_threads (uint32_t own)
 {
-  __shared__ uint32_t warp_totals[CF_MATCH_WARPS], cut_score;
-  uint32_t score = CF_MATCH_SCORES - 1 - threadIdx.x;
-  uint32_t own = args.tally->histogram[score];
-  uint32_t above = cg::exclusive_scan (this_warp (), own);
-  uint32_t wanted = args.plan.max_features;
+  __shared__ uint32_t warp_totals[CF_MATCH_WARPS];
+  uint32_t sum = cg::exclusive_scan (this_warp (), own);
 
   if (threadIdx.x % WARP == WARP - 1)
-    warp_totals[threadIdx.x / WARP] = above + own;
+    warp_totals[threadIdx.x / WARP] = sum + own;
   __syncthreads ();
   for (unsigned warp = 0; warp < threadIdx.x / WARP; warp++)
-    above += warp_totals[warp];
+    sum += warp_totals[warp];
+  return sum;
+}
 
-  if (above < wanted && (above + own >= wanted || score == 1)) {
-    cut_score = score;
+/* A block handles one sector, and each thread one score, from the highest
+ * down. */
+CF_DEVICE void
+find_priorities (const CfMatchLaunch &args)
+{
+  CfMatchTally &tally = *args.tally;
+  uint32_t score = CF_MATCH_SCORES - 1 - threadIdx.x;
+  uint32_t own = tally.scores[blockIdx.x][score];
+  uint32_t rivals = sum_earlier_threads (own) + own;
+  uint8_t priority = own ? cf_match_priority (score, rivals) : 0;
+
+  tally.priorities[blockIdx.x][score] = priority;
+  if (own)
+    atomicAdd (&tally.histogram[priority], own);
+  if (score == CF_MATCH_STRONG_SCORE)
+    atomicAdd (&tally.n_strong_corners, rivals);
+}
+
+/* Returns the cut's priority. Each thread handles one priority, from the
+ * highest down. The first block also stores the cut and the number of features
+ * for later launches. */
+CF_DEVICE uint32_t
+find_cut_priority (const CfMatchLaunch &args)
+{
+  __shared__ uint32_t cut_priority;
+  uint32_t priority = CF_MATCH_SCORES - 1 - threadIdx.x;
+  uint32_t own = args.tally->histogram[priority];
+  uint32_t above = sum_earlier_threads (own);
+  uint32_t wanted = args.plan.max_features;
+
+  if (above < wanted && (above + own >= wanted || priority == 1)) {
+    cut_priority = priority;
     if (blockIdx.x == 0) {
-      args.tally->cut = { score, wanted - above };
+      args.tally->cut = { priority, wanted - above };
       args.plan.features[CF_MATCH_FRAME]->count = min (above + own, wanted);
     }
   }
   __syncthreads ();
-  return cut_score;
+  return cut_priority;
 }
 
+/* Returns the priorities of a run of pixels, with 0 where there is no peak. */
 CF_DEVICE Words<4>
-load_peaks (const CfMatchPlan &plan, int x, int y)
+load_peaks (const CfMatchLaunch &args, int x, int y)
 {
-  Words<4> peaks = {};
+  static_assert (CF_MATCH_TILE_WIDTH % CF_RUN == 0, "a run is in one sector");
+  const CfMatchPlan &plan = args.plan;
+  Words<4> scores = {}, peaks = {};
 
-  if (x < plan.reader.width)
-    peaks.set_vector (0, *(const uint4 *) (plane_row (plan.peaks, y) + x));
+  if (x >= plan.reader.width)
+    return peaks;
+
+  const uint8_t *priorities =
+      args.tally->priorities[cf_match_sector_at (plan.grid, x, y)];
+  scores.set_vector (0, *(const uint4 *) (plane_row (plan.peaks, y) + x));
+#pragma unroll
+  for (int i = 0; i < CF_RUN; i++)
+    peaks[i / 4] |= (uint32_t) priorities[sample_of<1> (scores, i)]
+        << 8 * (i % 4);
   return peaks;
 }
 
-/* Those above @score in the first field, and those that have it in the second.
- */
+/* Returns the number of peaks above @priority in the low halfword, and the
+ * number equal to it in the high halfword. */
 CF_DEVICE uint32_t
-count_peaks (const Words<4> &peaks, uint32_t score)
+count_peaks (const Words<4> &peaks, uint32_t priority)
 {
   uint32_t above = 0, tied = 0;
 
 #pragma unroll
   for (int i = 0; i < 4; i++) {
-    above += __popc (__vsetgtu4 (peaks[i], score * EACH_BYTE));
-    tied += __popc (__vseteq4 (peaks[i], score * EACH_BYTE));
+    above += __popc (__vsetgtu4 (peaks[i], priority * EACH_BYTE));
+    tied += __popc (__vseteq4 (peaks[i], priority * EACH_BYTE));
   }
-  return join_fields (above, tied);
+  return join_halfwords (above, tied);
 }
 
-/* A warp takes a row. */
+/* A warp counts the peaks of one row. */
 CF_DEVICE void
 count_rows (const CfMatchLaunch &args)
 {
   const CfMatchPlan &plan = args.plan;
   int lane = threadIdx.x % WARP;
   int y = blockIdx.x * CF_MATCH_WARPS + threadIdx.x / WARP;
-  uint32_t score = find_cut_score (args), counts = 0;
+  uint32_t priority = find_cut_priority (args), counts = 0;
 
   if (y >= plan.reader.height)
     return;
 #pragma unroll 4
   for (int x = lane * CF_RUN; x < plan.reader.width; x += WARP * CF_RUN)
-    counts += count_peaks (load_peaks (plan, x, y), score);
+    counts += count_peaks (load_peaks (args, x, y), priority);
   counts = warp_sum (counts);
   if (lane == 0)
     args.tally->rows[y] = { counts & 0xffff, counts >> 16 };
@@ -212,12 +266,14 @@ count_rows_above (const CfMatchTally &tally, int y)
 }
 
 CF_DEVICE CfMatchCounts
-add_fields (CfMatchCounts counts, uint32_t fields)
+add_halfwords (CfMatchCounts counts, uint32_t halfwords)
 {
-  return { counts.above + (fields & 0xffff), counts.tied + (fields >> 16) };
+  return { counts.above + (halfwords & 0xffff),
+    counts.tied + (halfwords >> 16) };
 }
 
-/* A warp takes a row. The peaks before a feature give its place in the list. */
+/* A warp lists the features of one row. The counts of the peaks before a
+ * feature give its index in the list. */
 CF_DEVICE void
 list_features (const CfMatchLaunch &args)
 {
@@ -233,24 +289,25 @@ list_features (const CfMatchLaunch &args)
   CfMatchCounts passed = count_rows_above (tally, y);
   for (int left = 0; left < plan.reader.width; left += WARP * CF_RUN) {
     int x = left + threadIdx.x % WARP * CF_RUN;
-    Words<4> peaks = load_peaks (plan, x, y);
-    uint32_t own = count_peaks (peaks, cut.score);
+    Words<4> peaks = load_peaks (args, x, y);
+    uint32_t own = count_peaks (peaks, cut.priority);
     CfMatchCounts before =
-        add_fields (passed, cg::exclusive_scan (this_warp (), own));
+        add_halfwords (passed, cg::exclusive_scan (this_warp (), own));
 
-    passed = add_fields (passed, warp_sum (own));
+    passed = add_halfwords (passed, warp_sum (own));
     if (own == 0)
       continue;
 #pragma unroll
     for (int i = 0; i < CF_RUN; i++) {
       uint32_t peak = sample_of<1> (peaks, i);
 
-      if (peak > cut.score || (peak == cut.score && before.tied < cut.ties))
+      if (peak > cut.priority ||
+          (peak == cut.priority && before.tied < cut.ties))
         points[before.above + min (before.tied, cut.ties)] = {
           (uint16_t) (x + i), (uint16_t) y
         };
-      before.above += peak > cut.score;
-      before.tied += peak == cut.score;
+      before.above += peak > cut.priority;
+      before.tied += peak == cut.priority;
     }
   }
 }

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A passing car can have more corners than all the road, and some motion fits
- * both the car and any one spot beside it. So the picture is cut into cells,
- * each with one vote, and the motion wins that has votes from most places. */
+/* This is RANSAC with votes that are spread over the picture. A passing car can
+ * have more corners than the whole road, and some motion fits both the car and
+ * any one spot beside it. So the picture is divided into cells, each with one
+ * vote. Votes that lie close together count as one place, and the motion with
+ * votes from the most places wins. */
 #include "kernels/ops/match/estimate.h"
 
 #include "kernels/core/cpu.h"
@@ -14,25 +16,28 @@
 
 #define SEED 1
 #define MAX_DRAWS 512
-/* Drawing ends once so many of the draws should have been of two good votes. */
+/* The search ends once this many of its random draws are expected to have
+ * picked two inliers. */
 #define ENOUGH_GOOD_DRAWS 32
 #define REFITS 3
 #define MAX_ZOOM 2
 
-/* Places are further apart than this share of the textured part's diagonal. */
+/* Places are further apart than this fraction of the diagonal of the features'
+ * bounding box. */
 #define SPACING_PER_DIAGONAL 0.125
 
-/* What an estimate needs to be trusted. */
+/* An estimate is trusted only if it reaches all of these. */
 #define MIN_PLACES 5
-#define MIN_VOTES 7
+#define MIN_VOTES CF_MATCH_MIN_INLIERS
 #define MIN_SHARE_OF_VOTES 0.125
 
-/* Takes (x, y) to (a x - b y + shift_x, b x + a y + shift_y). */
+/* A similarity maps (x, y) to (a x - b y + shift_x, b x + a y + shift_y). */
 typedef struct {
   double a, b, shift_x, shift_y;
 } Similarity;
 
-/* The best match of each cell. Coordinates are apart, to make vectors of. */
+/* The voters are the best match of each cell. Their coordinates are also kept
+ * in separate arrays, so that loops can be vectorized. */
 typedef struct {
   CfMatchPair pairs[MAX_VOTERS];
   float from_x[MAX_VOTERS], from_y[MAX_VOTERS];
@@ -82,10 +87,11 @@ choose_voters (const CfMatchEvidence *evidence, Voters *voters)
   }
 }
 
-/* The first vote makes a place, and so does each that is near no earlier place.
- */
+/* Counts the voters that agree with @motion, and their places. A vote starts a
+ * new place unless it is near an earlier place. To save time, it counts no
+ * places unless there are more votes than @places_to_beat. */
 static CF_VECTORIZED Votes
-count_votes (const Voters *voters, const Similarity *motion)
+count_votes (const Voters *voters, const Similarity *motion, int places_to_beat)
 {
   float a = motion->a, b = motion->b;
   float shift_x = motion->shift_x, shift_y = motion->shift_y;
@@ -101,6 +107,8 @@ count_votes (const Voters *voters, const Similarity *motion)
         off_x * off_x + off_y * off_y <= voters->tolerance * voters->tolerance;
     votes.count += unplaced[i];
   }
+  if (votes.count <= places_to_beat)
+    return votes;
 
   for (int i = 0; i < voters->count; i++) {
     if (!unplaced[i])
@@ -116,7 +124,7 @@ count_votes (const Voters *voters, const Similarity *motion)
   return votes;
 }
 
-/* The sums from which least squares find a similarity. They are exact. */
+/* A least-squares fit finds a similarity from these sums, which are exact. */
 typedef struct {
   gint64 count, from_x, from_y, to_x, to_y;
   gint64 squares, dots, crosses;
@@ -137,7 +145,8 @@ add_pair (Sums *sums, const CfMatchPair *pair)
   sums->crosses += x * pair->to.y - y * pair->to.x;
 }
 
-/* Returns whether there is one that a camera could make. */
+/* Fits a similarity to @sums. Returns false if there is none, or if it zooms by
+ * more than MAX_ZOOM. */
 static bool
 fit (const Sums *sums, Similarity *motion)
 {
@@ -174,7 +183,7 @@ agrees (const CfMatchPair *pair, const Similarity *motion, double tolerance)
   return x * x + y * y <= tolerance * tolerance;
 }
 
-/* Tries the motions that random pairs of voters give. */
+/* Tries the motions that random pairs of voters give, and keeps the best. */
 static bool
 search (const Voters *voters, Similarity *best)
 {
@@ -193,7 +202,7 @@ search (const Voters *voters, Similarity *best)
     if (!fit (&sums, &motion))
       continue;
 
-    Votes votes = count_votes (voters, &motion);
+    Votes votes = count_votes (voters, &motion, most.places);
     if (votes.places > most.places ||
         (votes.places == most.places && votes.count > most.count)) {
       most = votes;
@@ -216,7 +225,7 @@ refit (const CfMatchEvidence *evidence, Similarity *motion)
 }
 
 /* Cameras mostly stand still, so each place that has stayed where it was, and
- * clearly not followed @motion, counts against it. */
+ * has clearly not followed @motion, counts against @motion. */
 static bool
 can_be_trusted (const Voters *voters, const Similarity *motion)
 {
@@ -228,8 +237,8 @@ can_be_trusted (const Voters *voters, const Similarity *motion)
       add_voter (&others, &voters->pairs[i]);
   }
 
-  Votes votes = count_votes (voters, motion);
-  Votes still = count_votes (&others, &(Similarity){ .a = 1 });
+  Votes votes = count_votes (voters, motion, 0);
+  Votes still = count_votes (&others, &(Similarity){ .a = 1 }, 0);
   return votes.places - still.places >= MIN_PLACES &&
       votes.count >= MAX (MIN_VOTES, MIN_SHARE_OF_VOTES * voters->count);
 }

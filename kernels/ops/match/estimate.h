@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The turn, zoom and shift that matches agree on, of which many may be wrong or
- * lie on things that move. The same matches always give the same estimate. */
+/* Estimates the rotation, zoom and shift that the matches agree on. Many
+ * matches may be wrong, or lie on moving objects. The same matches always give
+ * the same estimate. */
 #pragma once
 
 #include "kernels/ops/match/match.h"
@@ -8,9 +9,9 @@
 typedef struct {
   const CfMatchPair *matches;
   int n_matches;
-  CfRect textured; /* holds the features, matched or not */
-  CfRect bounds; /* about whose centre the picture turns */
-  double tolerance; /* how far an inlier may be off, in pixels */
+  CfRect textured; /* The bounding box of all features, matched or not. */
+  CfRect bounds; /* The picture rotates about the centre of this. */
+  double tolerance; /* An inlier may be off by this many pixels. */
 } CfMatchEvidence;
 
 /* Fills in the estimate and its number of inliers, if it can be trusted.

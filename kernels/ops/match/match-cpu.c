@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Descriptors and their links, on the CPU. */
+/* Computes the descriptors and their links on the CPU. */
 #include "kernels/ops/match/plan.h"
 
 #include <string.h>
@@ -14,8 +14,8 @@ first_feature (const CfTask *task, const CfMatchFeatures *features, int slice)
   return features->count * slice / task->n_slices;
 }
 
-/* Returns the corner's pixel: in the gray plane if that holds all of its patch,
- * and else in @copy. */
+/* Returns a plane whose origin is the corner's pixel. It points into the gray
+ * plane if that holds the whole patch, and otherwise into @copy. */
 static CfPlane
 find_patch (const CfMatchPlan *plan, CfMatchPoint corner, uint8_t *copy)
 {
@@ -40,8 +40,8 @@ find_patch (const CfMatchPlan *plan, CfMatchPoint corner, uint8_t *copy)
   return (CfPlane){ copy + RADIUS * SIDE + RADIUS, SIDE };
 }
 
-/* The rows are two whole vectors, which leave out the disc's rightmost pixel.
- */
+/* Each row of the loop is two whole vectors. They leave out the disc's
+ * rightmost pixel, so the moment starts with that. */
 static CF_VECTORIZED CfMatchDirection
 find_direction (CfPlane patch)
 {
@@ -53,10 +53,10 @@ find_direction (CfPlane patch)
     int16_t room = radius * radius - y * y;
 
     for (int16_t x = -radius; x < radius; x++) {
-      int16_t code = row[x] & -((int16_t) (x * x) <= room);
+      int16_t value = row[x] & -((int16_t) (x * x) <= room);
 
-      moment_x += x * code;
-      moment_y += y * code;
+      moment_x += x * value;
+      moment_y += y * value;
     }
   }
   return cf_match_direction (moment_x, moment_y);
@@ -95,38 +95,97 @@ describe_features (const CfTask *task, const CfSlice *slice)
         describe (find_patch (plan, features->points[i], copy), pattern);
 }
 
-static CF_VECTORIZED CfMatchRanks
-rank_others (const CfMatchDescriptor *descriptor, const CfMatchFeatures *others)
+/* This is a slice's scratch memory while it links. Each distance is computed
+ * only once, and ranks the features of both sides. */
+typedef struct {
+  /* For each of the reference's features, this ranks the slice's features. */
+  CfMatchRanks back[CF_MATCH_MAX_FEATURES];
+  uint32_t distances[CF_MATCH_MAX_FEATURES];
+} Scratch;
+
+static const CfMatchRanks unranked = { CF_MATCH_WORST_RANK,
+  CF_MATCH_WORST_RANK };
+
+static CF_VECTORIZED void
+find_hamming_distances (const CfMatchDescriptor *descriptor,
+    const CfMatchDescriptor *others, int count, uint32_t *restrict distances)
 {
-  CfMatchRanks ranks = { CF_MATCH_WORST_RANK, CF_MATCH_WORST_RANK };
   uint64_t own[CF_MATCH_BITS / 64], other;
 
   memcpy (own, descriptor, sizeof own);
-  for (int i = 0; others && i < others->count; i++) {
+  for (int i = 0; i < count; i++) {
     int distance = 0;
 
     for (gsize k = 0; k < G_N_ELEMENTS (own); k++) {
-      memcpy (&other, &others->descriptors[i].word[2 * k], sizeof other);
+      memcpy (&other, &others[i].word[2 * k], sizeof other);
       distance += __builtin_popcountll (own[k] ^ other);
     }
-    cf_match_rank (&ranks, distance, i);
+    distances[i] = distance;
   }
-  return ranks;
+}
+
+/* Returns the ranks that the frame's feature @index gives to the reference's
+ * features, and adds it to theirs. Finding the first and the second in separate
+ * loops lets both be vectorized. */
+static CF_VECTORIZED CfMatchRanks
+rank_both_sides (Scratch *scratch, uint32_t count, uint32_t index)
+{
+  uint32_t first = CF_MATCH_WORST_RANK, second = CF_MATCH_WORST_RANK;
+
+  for (uint32_t i = 0; i < count; i++) {
+    first = MIN (first, cf_match_rank_of (scratch->distances[i], i));
+    cf_match_rank (
+        &scratch->back[i], cf_match_rank_of (scratch->distances[i], index));
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t rank = cf_match_rank_of (scratch->distances[i], i);
+
+    rank |= -(uint32_t) (rank == first);
+    second = MIN (second, rank);
+  }
+  return (CfMatchRanks){ first, second };
 }
 
 static void
-link_features (const CfTask *task, const CfSlice *slice)
+link_frame (const CfTask *task, const CfSlice *slice)
 {
   const CfMatchPlan *plan = &((const CfMatchTask *) task)->plan;
+  const CfMatchFeatures *own = plan->features[CF_MATCH_FRAME];
+  const CfMatchFeatures *others = plan->features[CF_MATCH_REFERENCE];
+  Scratch *scratch = slice->scratch;
+  int count = others ? others->count : 0;
+  int end = first_feature (task, own, slice->index + 1);
 
-  for (int side = 0; side < CF_MATCH_SIDES && plan->features[side]; side++) {
-    const CfMatchFeatures *own = plan->features[side];
-    int end = first_feature (task, own, slice->index + 1);
-
-    for (int i = first_feature (task, own, slice->index); i < end; i++)
-      plan->links->side[side][i] = cf_match_link (own->points[i],
-          rank_others (&own->descriptors[i], plan->features[!side]));
+  for (int i = 0; i < count; i++)
+    scratch->back[i] = unranked;
+  for (int i = first_feature (task, own, slice->index); i < end; i++) {
+    if (others)
+      find_hamming_distances (
+          &own->descriptors[i], others->descriptors, count, scratch->distances);
+    plan->links->side[CF_MATCH_FRAME][i] =
+        cf_match_link (own->points[i], rank_both_sides (scratch, count, i));
   }
+}
+
+/* Merges the ranks that the slices have found for the reference's features. */
+static void
+link_reference (const CfTask *task)
+{
+  const CfMatchPlan *plan = &((const CfMatchTask *) task)->plan;
+  const CfMatchFeatures *own = plan->features[CF_MATCH_REFERENCE];
+  CfMatchRanks *ranks = ((Scratch *) cf_task_slice_scratch (task, 0))->back;
+
+  for (int slice = 1; slice < task->n_slices; slice++) {
+    const Scratch *scratch = cf_task_slice_scratch (task, slice);
+
+    for (int i = 0; i < own->count; i++) {
+      cf_match_rank (&ranks[i], scratch->back[i].first);
+      cf_match_rank (&ranks[i], scratch->back[i].second);
+    }
+  }
+  for (int i = 0; i < own->count; i++)
+    plan->links->side[CF_MATCH_REFERENCE][i] =
+        cf_match_link (own->points[i], ranks[i]);
 }
 
 static gboolean
@@ -137,8 +196,14 @@ match (CfTask *task, GError **error)
   if (!cf_match_find_corners (task, error))
     return FALSE;
   plan->links->n_features = plan->features[CF_MATCH_FRAME]->count;
-  return cf_task_run_slices (task, describe_features, error) &&
-      cf_task_run_slices (task, link_features, error);
+
+  task->slice_bytes = sizeof (Scratch);
+  if (!cf_task_run_slices (task, describe_features, error) ||
+      !cf_task_run_slices (task, link_frame, error))
+    return FALSE;
+  if (plan->features[CF_MATCH_REFERENCE])
+    link_reference (task);
+  return TRUE;
 }
 
 const CfImplementation cf_match_cpu = {

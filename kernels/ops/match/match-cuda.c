@@ -40,6 +40,7 @@ match (CfTask *task, GError **error)
         bands },
     { "cf_match_peaks", cf_ceil_div (width, CF_MATCH_TILE_WIDTH),
         cf_ceil_div (height, CF_MATCH_TILE_HEIGHT) },
+    { "cf_match_priorities", CF_MATCH_SECTORS },
     { "cf_match_count", bands },
     { "cf_match_list", bands },
     { "cf_match_describe", args.plan.max_features },

@@ -2,7 +2,8 @@
 #include "kernels/ops/match/estimate.h"
 #include "kernels/ops/match/plan.h"
 
-/* Corners lie on whole pixels, and a lens bends a large picture by more. */
+/* An inlier's tolerance is at least 2 pixels, as corners lie on whole pixels.
+ * It grows with the frame's diagonal, as lens distortion does. */
 #define MIN_TOLERANCE 2.0
 #define TOLERANCE_PER_DIAGONAL (1.0 / 800)
 
@@ -24,7 +25,8 @@ configure (CfTask *task, GError **error)
           task, &self->links, CF_MEMORY_PINNED, sizeof (CfMatchLinks), error))
     return FALSE;
 
-  /* The last call's features change sides. */
+  /* The last call's features become the reference, if that call asked for
+   * it. */
   self->reference ^= self->params.becomes_reference;
   self->params = *params;
 
@@ -34,6 +36,8 @@ configure (CfTask *task, GError **error)
     .threshold = params->threshold,
     .max_features = params->max_features,
     .area = params->areas[0],
+    .grid = { cf_match_sector_side (in->width, CF_MATCH_TILE_WIDTH),
+        cf_match_sector_side (in->height, CF_MATCH_TILE_HEIGHT) },
     .gray = { planes, stride },
     .peaks = { planes + plane_size, stride },
     .features = { &sets[!self->reference],
@@ -45,9 +49,11 @@ configure (CfTask *task, GError **error)
 }
 
 const CfOperation cf_match_operation = { "match", sizeof (CfMatchTask),
-  configure, &cf_match_cpu, CF_IF_CUDA (&cf_match_cuda), cf_footprint_gray };
+  configure, &cf_match_cpu, CF_IF_CUDA (&cf_match_cuda), cf_footprint_gray,
+  .is_lasting = TRUE };
 
-/* Two features match if each is the other's nearest. Returns how many do. */
+/* Lists the matches, and returns their number. Two features match if each is
+ * the other's nearest. */
 static int
 list_matches (const CfMatchLinks *links, CfMatchResults *results)
 {
@@ -68,7 +74,8 @@ list_matches (const CfMatchLinks *links, CfMatchResults *results)
   return count;
 }
 
-/* Of the frame's features, counts and bounds those that @area holds. */
+/* Returns how many of @features lie in @area, and stores their bounding box in
+ * @bounds. */
 static int
 bound_features (const CfMatchPoint *features, int n_features,
     const CfArea *area, CfRect *bounds)
@@ -129,7 +136,14 @@ cf_match_finish (CfTask *task, GError **error)
     return NULL;
 
   int n_matches = list_matches (self->plan.links, results);
-  for (int i = 0; i < self->params.n_areas; i++)
+  bool has_estimate = false;
+  for (int i = 0; i < self->params.n_areas; i++) {
     summarise_area (self, i, n_matches);
+    has_estimate |= results->areas[i].n_inliers > 0;
+  }
+  if (self->params.replaces_unmatched_reference && !has_estimate)
+    self->params.becomes_reference = true;
+  results->became_reference = self->params.becomes_reference;
+  results->n_strong_corners = self->plan.links->n_strong_corners;
   return results;
 }

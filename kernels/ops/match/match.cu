@@ -6,7 +6,7 @@ static_assert (CF_MATCH_THREADS == CF_MATCH_BITS);
 
 constexpr int RADIUS = CF_MATCH_PATCH_RADIUS, SIDE = CF_MATCH_PATCH_SIDE;
 
-/* Adds the disc's moments to @moments on the way. */
+/* Loads the patch around @corner, and adds the disc's moments to @moments. */
 CF_DEVICE void
 load_patch (const CfMatchPlan &plan, CfMatchPoint corner, uint8_t *patch,
     uint32_t moments[2])
@@ -18,16 +18,16 @@ load_patch (const CfMatchPlan &plan, CfMatchPoint corner, uint8_t *patch,
   for (int round = 0; round < ROUNDS; round++) {
     int i = round * CF_MATCH_THREADS + threadIdx.x;
     int x = i % SIDE - RADIUS, y = i / SIDE - RADIUS;
-    int code = plane_row (plan.gray,
+    int value = plane_row (plan.gray,
         min (max (corner.y + y, 0),
             plan.reader.height -
                 1))[min (max (corner.x + x, 0), plan.reader.width - 1)];
 
     if (i < SIDE * SIDE)
-      patch[i] = code;
+      patch[i] = value;
     if (cf_match_disc_holds (x, y)) {
-      moment_x += x * code;
-      moment_y += y * code;
+      moment_x += x * value;
+      moment_y += y * value;
     }
   }
 
@@ -38,7 +38,7 @@ load_patch (const CfMatchPlan &plan, CfMatchPoint corner, uint8_t *patch,
   }
 }
 
-/* A block takes a feature. */
+/* A block computes the descriptor of one feature. */
 CF_DEVICE void
 describe (const CfMatchLaunch &args)
 {
@@ -68,7 +68,7 @@ describe (const CfMatchLaunch &args)
     features.descriptors[blockIdx.x].word[thread / WARP] = word;
 }
 
-/* For a whole warp. */
+/* All lanes of the warp must call this. */
 CF_DEVICE CfMatchRanks
 rank_others (CfMatchDescriptor own, const CfMatchFeatures *others)
 {
@@ -83,7 +83,7 @@ rank_others (CfMatchDescriptor own, const CfMatchFeatures *others)
 #pragma unroll
     for (int k = 0; k < CF_MATCH_WORDS; k++)
       distance += __popc (own.word[k] ^ other.word[k]);
-    cf_match_rank (&ranks, distance, i);
+    cf_match_rank (&ranks, cf_match_rank_of (distance, i));
   }
 
   uint32_t first = ~warp_max (~ranks.first);
@@ -91,8 +91,9 @@ rank_others (CfMatchDescriptor own, const CfMatchFeatures *others)
   return { first, ~warp_max (~rest) };
 }
 
-/* A warp takes a feature, and each row of the grid a side. The reference may
- * have more features than the frame is allowed. */
+/* A warp links one feature at a time, and blockIdx.y is the side. The loop is
+ * needed because the reference may have more features than the frame's
+ * max_features. */
 CF_DEVICE void
 link_features (const CfMatchLaunch &args)
 {
@@ -100,8 +101,10 @@ link_features (const CfMatchLaunch &args)
   const CfMatchFeatures &own = *plan.features[blockIdx.y];
   int count = own.count;
 
-  if (blockIdx.x == 0 && blockIdx.y == CF_MATCH_FRAME && threadIdx.x == 0)
+  if (blockIdx.x == 0 && blockIdx.y == CF_MATCH_FRAME && threadIdx.x == 0) {
     plan.links->n_features = count;
+    plan.links->n_strong_corners = args.tally->n_strong_corners;
+  }
   for (int i = blockIdx.x * CF_MATCH_WARPS + threadIdx.x / WARP; i < count;
        i += gridDim.x * CF_MATCH_WARPS) {
     CfMatchLink link = cf_match_link (own.points[i],
@@ -118,6 +121,8 @@ link_features (const CfMatchLaunch &args)
 CF_FOR_EACH_PACKING (GRAY_KERNEL)
 
 CF_EARLY_KERNEL (cf_match_peaks, CfMatchLaunch, (CF_MATCH_THREADS), find_peaks)
+CF_EARLY_KERNEL (
+    cf_match_priorities, CfMatchLaunch, (CF_MATCH_THREADS), find_priorities)
 CF_EARLY_KERNEL (cf_match_count, CfMatchLaunch, (CF_MATCH_THREADS), count_rows)
 CF_EARLY_KERNEL (
     cf_match_list, CfMatchLaunch, (CF_MATCH_THREADS), list_features)

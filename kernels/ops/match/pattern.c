@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Makes up the descriptor's pattern. Near the corner its spots are small and
- * close. Further out they are larger, so that an error in the angle or a zoom
- * moves them by less than their size. The disc is wide, because a speck on
- * asphalt is told from the next only by what lies around it. */
+/* Generates the descriptor's pattern. Near the corner, the spots are small and
+ * close together. Further out they are larger, so that an error in the angle or
+ * a zoom moves them by less than their size. The disc is wide, because only its
+ * surroundings distinguish one speck on asphalt from the next. */
 #include "kernels/ops/match/match.h"
 
 #include <glib.h>
@@ -10,7 +10,8 @@
 #define SEED 1
 #define CANDIDATES 12
 #define RADIUS CF_MATCH_DISC_RADIUS
-/* Spots further apart mostly tell the direction, which all corners share. */
+/* Comparing spots that are more pixels apart than this mostly measures the
+ * disc's direction, which is the same for all corners after rotation. */
 #define MAX_COMPARED_DISTANCE 26
 
 static int
@@ -31,13 +32,14 @@ pick_spot (GRand *random)
     squared = squared_distance (spot, (CfMatchSpot){ 0 });
   } while (squared > RADIUS * RADIUS);
 
-  /* One more from 5, 15 and 25 pixels on. */
+  /* The radius grows by one at 5, 15 and 25 pixels from the corner. */
   for (int ring = 5; ring < RADIUS; ring += 10)
     spot.radius += squared >= ring * ring;
   return spot;
 }
 
-/* Of a few candidates, the one that has most room for its size. */
+/* Tries a few random spots, and returns the one that has the most room for its
+ * size. */
 static CfMatchSpot
 place_spot (GRand *random, const CfMatchSpot *placed, int n_placed)
 {

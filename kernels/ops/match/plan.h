@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What both back ends work on, and their arithmetic for descriptors. Each goes
- * from the frame to gray, peaks, features and links; the host does the rest. */
+/* Both back ends share this data, and this arithmetic for descriptors. A back
+ * end converts the frame to gray, then finds the peaks, the features and the
+ * links. Common code on the host does the rest. */
 #pragma once
 
 #include "kernels/ops/match/match.h"
-#include "kernels/ops/match/score.h"
+#include "kernels/ops/match/sectors.h"
 #include "kernels/pixel/reader.h"
 
 #include <math.h>
 
-/* The planes' rows are padded to a multiple of this. */
-#define CF_MATCH_ROW_UNIT 64
+/* The planes' rows are padded to a multiple of this many bytes. */
+#define CF_MATCH_ROW_UNIT CF_MATCH_TILE_WIDTH
 
 /* A patch is the square of gray that a descriptor reads. Beyond the frame, the
  * edge is repeated. */
@@ -24,7 +25,7 @@ typedef struct __attribute__ ((aligned (16))) {
   uint32_t word[CF_MATCH_WORDS];
 } CfMatchDescriptor;
 
-/* In raster order. */
+/* The features are in raster order. */
 typedef struct {
   CfMatchDescriptor descriptors[CF_MATCH_MAX_FEATURES];
   CfMatchPoint points[CF_MATCH_MAX_FEATURES];
@@ -37,7 +38,7 @@ typedef enum {
   CF_MATCH_SIDES,
 } CfMatchSide;
 
-/* From a feature to the one on the other side that is most like it. */
+/* A link leads from a feature to the most similar feature on the other side. */
 typedef struct __attribute__ ((aligned (8))) {
   CfMatchPoint point;
   uint16_t nearest, distance;
@@ -45,23 +46,27 @@ typedef struct __attribute__ ((aligned (8))) {
 
 typedef struct {
   CfMatchLink side[CF_MATCH_SIDES][CF_MATCH_MAX_FEATURES];
-  int n_features; /* of the frame */
+  int n_features; /* The number of features in the frame. */
+  int n_strong_corners;
 } CfMatchLinks;
 
-/* The features are the peaks above @score, and the first @ties that have it. */
+/* The features are the peaks with a priority above @priority, and the first
+ * @ties peaks with exactly that priority. */
 typedef struct {
-  uint32_t score, ties;
+  uint32_t priority, ties;
 } CfMatchCut;
 
 typedef struct {
   CfGrayReader reader;
   int threshold, max_features;
   CfArea area;
-  /* A byte for each pixel. A peak is the score of a corner in the area that
-   * beats its neighbours, and all else is 0. So the memory that is needed does
-   * not depend on how many there are. */
+  CfMatchGrid grid;
+  /* Both planes have a byte for each pixel. @peaks holds the score of each
+   * corner in the area that scores higher than its neighbours, and 0 elsewhere.
+   * The memory needed thus does not depend on the number of corners. */
   CfPlane gray, peaks;
-  CfMatchFeatures *features[CF_MATCH_SIDES]; /* the reference may be NULL */
+  /* The reference's features may be NULL. */
+  CfMatchFeatures *features[CF_MATCH_SIDES];
   CfMatchLinks *links;
 } CfMatchPlan;
 
@@ -69,7 +74,8 @@ typedef struct {
   float cosine, sine;
 } CfMatchDirection;
 
-/* From the disc's first moments, which single precision holds exactly. */
+/* Returns the direction of the disc's first moments, which single precision
+ * holds exactly. */
 CF_INLINE CfMatchDirection
 cf_match_direction (int moment_x, int moment_y)
 {
@@ -89,7 +95,8 @@ cf_match_disc_holds (int x, int y)
   return x * x + y * y <= CF_MATCH_DISC_RADIUS * CF_MATCH_DISC_RADIUS;
 }
 
-/* The mean of a turned spot, times a multiple of the areas of all spots. */
+/* Returns the mean gray of a rotated spot, scaled by a common multiple of all
+ * spots' areas so that it is a whole number. */
 CF_INLINE uint32_t
 cf_match_spot_level (const uint8_t *corner, ptrdiff_t stride, CfMatchSpot spot,
     CfMatchDirection direction)
@@ -114,17 +121,23 @@ typedef struct {
   uint32_t first, second;
 } CfMatchRanks;
 
-CF_INLINE void
-cf_match_rank (CfMatchRanks *ranks, uint32_t distance, uint32_t index)
+CF_INLINE uint32_t
+cf_match_rank_of (uint32_t distance, uint32_t index)
 {
-  uint32_t rank = distance << 16 | index;
+  return distance << 16 | index;
+}
+
+CF_INLINE void
+cf_match_rank (CfMatchRanks *ranks, uint32_t rank)
+{
   uint32_t beaten = rank > ranks->first ? rank : ranks->first;
 
   ranks->first = rank < ranks->first ? rank : ranks->first;
   ranks->second = beaten < ranks->second ? beaten : ranks->second;
 }
 
-/* The nearest counts only if it is clearly so, as on a fence none is. */
+/* The link has no nearest feature unless one is clearly nearer than the second.
+ * That rejects repeating patterns, such as a fence. */
 CF_INLINE CfMatchLink
 cf_match_link (CfMatchPoint point, CfMatchRanks ranks)
 {
@@ -145,20 +158,19 @@ typedef struct {
   CfTask task;
   CfMatchPlan plan;
   CfMatchParams params;
-  int reference; /* which of the two sets of features */
+  int reference; /* The index of the set of features that is the reference. */
   CfScratch planes, features, links;
   CfScratch results, zone_matches;
 
-  /* On CUDA. */
+  /* Only the CUDA back end uses these. */
   CfScratch tally;
   CfTable rects, pattern;
 } CfMatchTask;
 
-extern const CfImplementation cf_match_cpu, cf_match_cuda;
-
-/* Makes the results from the links. */
+/* Computes the results from the links. */
 gconstpointer cf_match_finish (CfTask *task, GError **error);
 
-/* On the CPU, fills the planes and then the points of the frame's features. */
+/* Fills the gray and peak planes on the CPU, and then lists the points of the
+ * frame's features and counts its strong corners. */
 gboolean cf_match_find_corners (CfTask *task, GError **error);
 #endif

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* FAST-9, for both back ends: a pixel is a corner if nine pixels in a row, on a
- * ring of sixteen around it, are all brighter or all darker by more than the
- * threshold. Nothing here branches, so that the CPU's loops become vectors. */
+/* Both back ends use this FAST-9 detector. A pixel is a corner if nine
+ * contiguous pixels, on a ring of sixteen around it, are all brighter or all
+ * darker by more than the threshold. Nothing here branches, so that the CPU's
+ * loops can be vectorized. */
 #pragma once
 
 #include "kernels/core/image.h"
@@ -28,8 +29,8 @@ cf_match_excess (uint8_t a, uint8_t b)
   return cf_match_brighter (a, b) - b;
 }
 
-/* Any nine in a row hold one of each two pixels that face each other. That
- * rules out most of a picture. */
+/* Any nine contiguous pixels include one of each pair of opposite pixels.
+ * Testing two such pairs rules out most of a picture. */
 CF_INLINE bool
 cf_match_may_be_corner (
     const uint8_t *pixel, ptrdiff_t stride, uint8_t threshold)
@@ -44,8 +45,9 @@ cf_match_may_be_corner (
              cf_match_excess (*pixel, dark)) > threshold;
 }
 
-/* By how much the best nine in a row are brighter than @centre, once all codes
- * have the bits of @flip inverted. Two such arcs share each run of eight. */
+/* Returns how much brighter than @centre the best arc of nine pixels is, after
+ * all sample values are XORed with @flip. The arcs are tested in pairs that
+ * share eight pixels. */
 CF_INLINE uint8_t
 cf_match_arc_contrast (
     const uint8_t ring[CF_MATCH_RING], uint8_t centre, uint8_t flip)
@@ -67,8 +69,8 @@ cf_match_arc_contrast (
   return cf_match_excess (best, centre ^ flip);
 }
 
-/* OpenCV's: the largest threshold at which @pixel is a corner, or 0 if that is
- * below @threshold. */
+/* Returns OpenCV's score: the largest threshold at which @pixel is a corner, or
+ * 0 if that is below @threshold. */
 CF_INLINE uint8_t
 cf_match_score (const uint8_t *pixel, ptrdiff_t stride, uint8_t threshold)
 {
@@ -84,7 +86,8 @@ cf_match_score (const uint8_t *pixel, ptrdiff_t stride, uint8_t threshold)
   return contrast > threshold ? contrast - 1 : 0;
 }
 
-/* The score at @x in @row if it beats its eight neighbours, and else 0. */
+/* Returns the score at @x in @row if it exceeds its eight neighbours, and
+ * otherwise 0. */
 CF_INLINE uint8_t
 cf_match_peak (
     const uint8_t *above, const uint8_t *row, const uint8_t *below, ptrdiff_t x)
