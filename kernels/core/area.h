@@ -1,20 +1,21 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A set of a frame's pixels, of any shape. */
+/* An area is a set of a frame's pixels, which may have any shape. */
 #pragma once
 
 #include "kernels/core/image.h"
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): they are few */
 typedef struct {
-  CfRect bounds; /* the smallest that holds them all */
-  uint32_t n_pixels; /* may be 0 */
-  /* These lie inside the frame, and neither overlap nor are empty. They are in
-   * raster order, and two that share a row share all their rows. */
+  CfRect bounds; /* This is the smallest rectangle that holds all the pixels. */
+  uint32_t n_pixels; /* The count may be 0. */
+  /* The rectangles lie inside the frame, do not overlap and are not empty. They
+   * are in raster order, and two that share a row share all their rows. */
   const CfRect *rects;
   int n_rects;
 } CfArea;
 
-/* @rects are in the order of an area's. */
+/* Returns whether one of @rects holds the pixel. They must be ordered like the
+ * rectangles of a CfArea. */
 CF_INLINE bool
 cf_rects_hold (const CfRect *rects, int n_rects, int x, int y)
 {

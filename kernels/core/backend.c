@@ -65,6 +65,21 @@ cf_backend_reset (CfBackend *backend)
     release_image (backend, i);
 }
 
+void
+cf_backend_move_lasting_tasks (CfBackend *from, CfBackend *to)
+{
+  for (GSList *item = from->tasks, *next; item; item = next) {
+    CfTask *task = item->data;
+
+    next = item->next;
+    if (task->operation->is_lasting) {
+      task->backend = to;
+      from->tasks = g_slist_delete_link (from->tasks, item);
+      to->tasks = g_slist_prepend (to->tasks, task);
+    }
+  }
+}
+
 gboolean
 cf_backend_reserve_image (
     CfBackend *backend, int index, CfImage *image, GError **error)

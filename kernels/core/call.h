@@ -1,24 +1,28 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* One use of an operation, as a value. An operation's public header needs only
- * this, and so can be read by device code too. */
+/* A call describes one use of an operation. An operation's public header needs
+ * only this file, so device code can include that header too. */
 #pragma once
 
 #include "kernels/core/image.h"
 
 typedef struct CfOperation CfOperation;
+typedef struct CfImplementation CfImplementation;
 
 typedef struct {
   const CfOperation *operation;
-  /* These never overlap. An operation that only measures has no @out. */
+  /* The input and the output never overlap. An operation that only measures has
+   * no @out. */
   const CfImage *in, *out;
-  /* Of the operation's own type. Further operands, such as regions or a map,
-   * are given through it. */
+  /* The parameters have the operation's own type. They also carry any further
+   * operands, such as regions or a map. */
   const void *params;
 } CfCall;
 
-/* Declares cf_NAME_operation, and cf_NAME(), which makes a call of it. */
+/* Declares cf_NAME_operation, its implementations cf_NAME_cpu and cf_NAME_cuda,
+ * and cf_NAME(), which makes a call of it. */
 #define CF_DECLARE_OPERATION(name, Params) \
   extern const CfOperation cf_##name##_operation; \
+  extern const CfImplementation cf_##name##_cpu, cf_##name##_cuda; \
   static inline CfCall cf_##name ( \
       const CfImage *in, const CfImage *out, const Params *params) \
   { \

@@ -25,7 +25,7 @@ void
 cf_footprint_add (
     CfFootprint *footprint, const CfImage *image, CfRect rect, int margin)
 {
-  /* A pixel of a mosaic takes colours from its neighbours. */
+  /* A Bayer pixel takes its missing colours from its neighbours. */
   margin += image->format.family == CF_FAMILY_BAYER;
 
   CfRect wider = { rect.x - margin, rect.y - margin, rect.width + 2 * margin,

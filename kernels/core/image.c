@@ -138,3 +138,9 @@ cf_rect_around (CfRect a, CfRect b)
     return a.width == 0 ? b : a;
   return (CfRect){ left, top, right - left, bottom - top };
 }
+
+bool
+cf_image_is_like (const CfImage *a, const CfImage *b)
+{
+  return cf_image_same_format (a, b) && cf_image_same_color (a, b);
+}

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Frames and formats as plain data, for host and device code alike. */
+/* These types describe frames and formats to both host and device code. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* Marks arithmetic that both back ends compile. */
+/* CF_INLINE marks a function that both back ends compile. */
 #ifdef __CUDACC__
 #define CF_INLINE static __host__ __device__ __forceinline__
 #else
@@ -21,51 +21,59 @@ typedef enum {
   CF_FAMILY_GRAY,
   CF_FAMILY_YUV,
   CF_FAMILY_RGB,
-  CF_FAMILY_BAYER, /* one component, whose colour depends on its place */
+  /* Bayer has one component, whose colour depends on the pixel's position. */
+  CF_FAMILY_BAYER,
 } CfFamily;
 
 typedef struct {
   uint8_t plane;
-  uint8_t offset; /* bytes from the start of a row to its first sample */
-  uint8_t step; /* bytes from one sample to the next */
-  uint8_t x_shift, y_shift; /* log2 of the subsampling */
+  uint8_t offset; /* The first sample lies this many bytes into a row. */
+  uint8_t step; /* Consecutive samples lie this many bytes apart. */
+  uint8_t x_shift, y_shift; /* These are the log2 of the subsampling. */
 } CfComponent;
 
 typedef struct {
   CfFamily family;
   uint8_t n_planes;
-  /* Gray; or Y, U, V or R, G, B and perhaps a fourth. That is alpha or, as in
-   * RGBx, a filler that travels as alpha does but never becomes alpha. */
+  /* The components are gray alone, or Y, U, V or R, G, B with an optional
+   * fourth. The fourth is alpha or, as in RGBx, padding. Padding is processed
+   * like alpha, but is never converted to alpha. */
   uint8_t n_components;
   bool has_alpha;
-  uint8_t sample_size; /* 1 or 2 bytes */
-  uint8_t depth; /* bits of a code */
-  uint8_t shift; /* bits below the code: ignored when read, written as zeros */
+  uint8_t sample_size; /* A sample takes 1 or 2 bytes. */
+  uint8_t depth; /* A sample value has this many bits. */
+  /* This many bits lie below the value in a sample. They are ignored when read,
+   * and written as zeros. */
+  uint8_t shift;
   bool big_endian;
-  /* A pixel is one word, with three fields of 10 bits and alpha in the last 2.
-   * The components' offsets then count those fields. */
-  bool in_fields;
-  uint8_t red_x, red_y; /* Bayer: where each square of four has its red */
+  /* If this is set, a pixel is one 32-bit word, with three 10-bit samples and
+   * alpha in the top 2 bits. A component's offset then counts samples, not
+   * bytes. */
+  bool is_bit_packed;
+  /* In Bayer formats, these locate the red pixel in each 2x2 square. */
+  uint8_t red_x, red_y;
   CfComponent component[4];
 } CfFormat;
 
 typedef struct {
   uint8_t *data;
-  ptrdiff_t stride; /* positive */
+  ptrdiff_t stride; /* The stride is in bytes, and is positive. */
 } CfPlane;
 
-/* A frame in the memory of the back end that it is given to. Planes may have
- * any address and stride. Operations write every byte of a row and none beyond
- * it; the spare sample is written as zero. On the device, a plane whose address
- * and stride are multiples of 16 must be readable up to each row's next
- * multiple of 16. */
+/* An image is a frame in the memory of the back end that it is given to. Planes
+ * may have any address and stride. Operations write every byte of a row and
+ * none beyond it; the spare sample (see cf_image_spare_byte()) is written as
+ * zero. On the GPU, a plane whose address and stride are multiples of 16 must
+ * be readable up to each row's next multiple of 16 bytes. */
 typedef struct {
   CfFormat format;
   int width, height;
-  bool limited_range; /* black is 16 and white 235, at 8 bits */
-  /* Subsampled chroma lies on its first pixel, and not between its two. */
+  /* In limited range, black is 16 and white is 235 at 8 bits. */
+  bool limited_range;
+  /* Cosited chroma lies on the first of its two pixels, not between them. */
   bool cosited_x, cosited_y;
-  float kr, kb; /* YUV only: the colour matrix's weights of red and blue */
+  /* For YUV, these are the colour matrix's weights of red and blue. */
+  float kr, kb;
   CfPlane plane[CF_MAX_PLANES];
 } CfImage;
 
@@ -78,7 +86,8 @@ typedef enum {
   CF_BORDER_REPLICATE,
 } CfBorder;
 
-/* The sample that stands in for @index, however far outside 0..size-1. */
+/* Returns the index in 0..size-1 that @border gives to @index, which may lie
+ * any distance outside that range. */
 CF_INLINE int
 cf_border_index (int index, int size, CfBorder border)
 {
@@ -94,7 +103,7 @@ cf_border_index (int index, int size, CfBorder border)
   return index < size ? index : period - index;
 }
 
-/* How many samples, subsampled by @shift, cover @length pixels. */
+/* Returns how many samples, subsampled by @shift, cover @length pixels. */
 CF_INLINE int
 cf_subsampled (int length, int shift)
 {
@@ -102,7 +111,7 @@ cf_subsampled (int length, int shift)
 }
 
 CF_INLINE int
-cf_format_max_code (const CfFormat *format)
+cf_format_max_value (const CfFormat *format)
 {
   return (1 << format->depth) - 1;
 }
@@ -111,31 +120,38 @@ cf_format_max_code (const CfFormat *format)
 int cf_image_row_bytes (const CfImage *image, int plane);
 int cf_image_rows (const CfImage *image, int plane);
 
-/* An odd-width row of packed 4:2:2 has one luma sample too many, which belongs
- * to no pixel. Returns the place of its first byte in the row, or -1. */
+/* An odd-width row of packed 4:2:2 has a spare luma sample, which belongs to no
+ * pixel. Returns the offset of its first byte in the row, or -1 if there is
+ * none. */
 int cf_image_spare_byte (const CfImage *image);
 
-/* The even or the odd rows. With 4:2:0, the height is a multiple of 4. */
+/* Returns the even (@parity 0) or the odd rows as an image. With 4:2:0, the
+ * height must be a multiple of 4. */
 CfImage cf_image_field (const CfImage *image, int parity);
 
-/* The rows from @top, which is even, to just before @bottom. */
+/* Returns the rows from @top, which must be even, up to but excluding
+ * @bottom. */
 CfImage cf_image_band (const CfImage *image, int top, int bottom);
 
-/* Whether the two differ in nothing but their size, colour and planes. */
+/* Returns whether the pixel formats match. Size and colorimetry may differ. */
 bool cf_image_same_format (const CfImage *a, const CfImage *b);
-/* Whether their codes mean the same, given that they are of one family. */
+/* Returns whether two images of the same family have the same range, colour
+ * matrix and chroma siting. */
 bool cf_image_same_color (const CfImage *a, const CfImage *b);
+/* Returns whether both the pixel format and the colorimetry match. */
+bool cf_image_is_like (const CfImage *a, const CfImage *b);
 
-/* Between frames of one format and size, in host memory. */
+/* Copies a frame to another of the same format and size, in host memory. */
 void cf_image_copy (const CfImage *from, const CfImage *to);
-/* The same for part @index of the rows, when they are cut into @n_parts. */
+/* Divides the rows into @n_parts, and copies part @index as cf_image_copy()
+ * would. */
 void cf_image_copy_part (
     const CfImage *from, const CfImage *to, int index, int n_parts);
 
-/* Cuts @rect down to @image, and returns whether anything is left. */
+/* Clips @rect to @image, and returns whether anything is left. */
 bool cf_image_clip_rect (const CfImage *image, CfRect *rect);
 
-/* The smallest rectangle that holds both. One without a width counts for
- * nothing. */
+/* Returns the smallest rectangle that holds @a and @b. A rectangle of width 0
+ * is ignored. */
 CfRect cf_rect_around (CfRect a, CfRect b);
 #endif

@@ -66,8 +66,9 @@ count_pixels (const CfCall *call)
       (call->out ? (gint64) call->out->width * call->out->height : 0);
 }
 
-/* Operations and their settings differ a hundredfold in cost, so the last run
- * is the guide. The first is taken to need a nanosecond for each pixel. */
+/* Operations and their settings differ a hundredfold in cost, so the time of
+ * the last run decides the number of threads. The first run is assumed to take
+ * 1 ns per pixel. */
 static void
 choose_threads (CfTask *task)
 {
@@ -150,7 +151,7 @@ run_slice (const CfTask *task, CfSliceFunc func, int index, int scratch_index)
 typedef struct {
   const CfTask *task;
   CfSliceFunc func;
-  gint *next_slice; /* atomic */
+  gint *next_slice; /* It is accessed atomically. */
 } Pass;
 
 /* Each job begins with the slice of its own index. */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The samples of tensors. To an operation, a tensor is a gray image of bytes.
- */
+/* These are the sample types of tensors. An operation sees a tensor as a gray
+ * image of bytes. */
 #pragma once
 
 #include "kernels/core/image.h"
@@ -54,7 +54,8 @@ typedef union {
   float value;
 } CfFloatBits;
 
-/* A half's exponent and fraction fit a float's, but for a factor. */
+/* A half's exponent and fraction can be shifted into a float's. The factor of
+ * 2^112 then corrects the exponent's bias. */
 CF_INLINE float
 cf_half_to_float (uint16_t half)
 {
@@ -67,7 +68,8 @@ cf_half_to_float (uint16_t half)
   return half >> 15 ? -number.value : number.value;
 }
 
-/* To the nearest, or the even one of two. @value is not NaN. */
+/* Rounds to the nearest half-precision value, with ties to even. @value must
+ * not be NaN. */
 CF_INLINE uint16_t
 cf_float_to_half (float value)
 {
@@ -79,8 +81,8 @@ cf_float_to_half (float value)
   if (number.value >= 65520)
     return sign | 0x7c00;
 
-  /* Floats near 0.5 lie as far apart as the smallest halves, so adding rounds.
-   */
+  /* Floats just above 0.5 are spaced like subnormal halves, so adding 0.5 does
+   * the rounding. */
   if (number.value < 0x1p-14F) {
     number.value += 0.5F;
     return sign | (number.bits & 0x7ff);

@@ -1,27 +1,29 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/core/threads.h"
 
-/* Waking a thread takes about this many microseconds. So work that is not twice
- * as long is not shared, and a thread waits this long before it sleeps. */
+/* Waking a thread takes about this many microseconds. Work that takes less than
+ * twice as long is not shared, and an idle thread spins for this long before it
+ * sleeps. */
 #define WAKE_TIME 50
-/* The least microseconds of work that a thread is given. */
+/* A thread is given at least this many microseconds of work. */
 #define LEAST_SHARE 25
 
 /* A thread wakes this many others, which wake the rest. */
 #define WAKES_PER_THREAD 4
 
-/* What one core copies in a microsecond. */
+/* One core copies about this many bytes in a microsecond. */
 #define COPIED_BYTES 8192
 
-/* A calling thread, its jobs, and the pool's threads that help with them.
- * Reference-counted: a helper may start after the caller has ended. */
+/* A crew is a calling thread, its jobs, and the pool's threads that help with
+ * them. It is reference-counted, because a helper may start after the calling
+ * thread has exited. */
 typedef struct {
-  /* These stay as they are while a job is unfinished. */
+  /* These members do not change while a job is unfinished. */
   CfJobFunc func;
   gconstpointer data;
   int n_jobs;
 
-  /* Atomic. */
+  /* These counters are accessed atomically. */
   gint n_untaken, n_unfinished, microseconds;
   gint n_helpers, most_helpers;
 
@@ -29,8 +31,9 @@ typedef struct {
   GCond finished;
 } Crew;
 
-/* Atomic: the callers and helpers of all crews. No helper is added beyond the
- * cores, so that many pipelines do not take them from each other. */
+/* This atomic counter holds the number of callers and helpers in all crews. No
+ * helper is added once it reaches the number of cores, so that many pipelines
+ * do not compete for them. */
 static gint n_busy;
 
 static gpointer
@@ -78,7 +81,8 @@ own_crew (void)
   return crew;
 }
 
-/* Adds @step to @count, unless it has reached @limit. Gives its old value. */
+/* Adds @step to @count and returns TRUE, unless @count has reached @limit.
+ * Stores the previous value in @old. */
 static gboolean
 step_towards (gint *count, int step, int limit, int *old)
 {
@@ -99,7 +103,7 @@ time_job (CfJobFunc func, gconstpointer data, int index)
   return g_get_monotonic_time () - start;
 }
 
-/* Returns FALSE if there was none to take. */
+/* Runs one job. Returns FALSE if no job was left to take. */
 static gboolean
 do_job (Crew *crew)
 {

@@ -8,7 +8,8 @@ extern const unsigned long long cf_probe_fatbin[];
 
 typedef struct {
   CUfunction function;
-  gboolean may_use_shared; /* all dynamic shared memory that a block can have */
+  /* The kernel has opted in to all the dynamic shared memory of a block. */
+  gboolean may_use_shared;
 } Kernel;
 
 static void
@@ -29,8 +30,9 @@ probe_kernels (CfDevice *device, GError **error)
           CU_FUNC_ATTRIBUTE_PTX_VERSION, probe))
     return FALSE;
 
-  /* Not the card's own capability: it may be running an older card's code,
-   * which does not wait for the kernel before. */
+  /* The GPU's own compute capability does not decide this. It may be running
+   * code that was compiled for an older GPU, which does not wait for the
+   * previous kernel. */
   device->starts_kernels_early = compiled_for >= EARLY_START_CAPABILITY;
   return TRUE;
 }
@@ -38,34 +40,31 @@ probe_kernels (CfDevice *device, GError **error)
 CfDevice *
 cf_device_new (CUcontext context, GError **error)
 {
-  int major, minor, multiprocessors, max_shared_bytes, reaches_registered;
-  CUdevice card;
+  CfDevice limits = { context };
+  int major, minor;
+  CUdevice gpu;
 
-  if (!CF_CUDA (error, cuCtxGetDevice, &card) ||
+  if (!CF_CUDA (error, cuCtxGetDevice, &gpu) ||
       !CF_CUDA (error, cuDeviceGetAttribute, &major,
-          CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, card) ||
+          CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, gpu) ||
       !CF_CUDA (error, cuDeviceGetAttribute, &minor,
-          CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, card) ||
-      !CF_CUDA (error, cuDeviceGetAttribute, &multiprocessors,
-          CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, card) ||
-      !CF_CUDA (error, cuDeviceGetAttribute, &max_shared_bytes,
-          CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, card) ||
-      !CF_CUDA (error, cuDeviceGetAttribute, &reaches_registered,
-          CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM, card))
+          CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, gpu) ||
+      !CF_CUDA (error, cuDeviceGetAttribute, &limits.multiprocessors,
+          CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, gpu) ||
+      !CF_CUDA (error, cuDeviceGetAttribute, &limits.max_shared_bytes,
+          CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, gpu) ||
+      !CF_CUDA (error, cuDeviceGetAttribute, &limits.reaches_registered,
+          CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM, gpu))
     return NULL;
 
   if (major * 10 + minor < OLDEST_CAPABILITY) {
     g_set_error (error, CF_CUDA_ERROR, CUDA_ERROR_NO_BINARY_FOR_GPU,
-        "the card has compute capability %d.%d, and the kernels need %d.%d",
+        "the GPU has compute capability %d.%d, and the kernels need %d.%d",
         major, minor, OLDEST_CAPABILITY / 10, OLDEST_CAPABILITY % 10);
     return NULL;
   }
 
-  CfDevice *device = g_new0 (CfDevice, 1);
-  device->context = context;
-  device->multiprocessors = multiprocessors;
-  device->max_shared_bytes = max_shared_bytes;
-  device->reaches_registered = reaches_registered;
+  CfDevice *device = g_memdup2 (&limits, sizeof limits);
   g_mutex_init (&device->lock);
   device->modules = g_hash_table_new_full (NULL, NULL, NULL, unload_module);
   device->kernels =
@@ -73,7 +72,7 @@ cf_device_new (CUcontext context, GError **error)
 
   if (!probe_kernels (device, error)) {
     g_prefix_error (error,
-        "the kernels do not load on this card, of compute capability %d.%d: ",
+        "the kernels do not load on this GPU, of compute capability %d.%d: ",
         major, minor);
     g_clear_pointer (&device, cf_device_free);
   }

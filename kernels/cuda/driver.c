@@ -36,7 +36,7 @@ load_once (gpointer unused)
 #define SYMBOL(name) { G_STRINGIFY (name), (gpointer *) &cf_driver.name },
   static const struct {
     const char *name;
-    gpointer *field;
+    gpointer *member;
   } symbols[] = { CF_DRIVER_FUNCTIONS (SYMBOL) };
   GModule *module = g_module_open (LIBRARY, G_MODULE_BIND_LOCAL);
 
@@ -45,7 +45,7 @@ load_once (gpointer unused)
         "no NVIDIA driver was found (%s)", g_module_error ());
 
   for (gsize i = 0; i < G_N_ELEMENTS (symbols); i++) {
-    if (!g_module_symbol (module, symbols[i].name, symbols[i].field))
+    if (!g_module_symbol (module, symbols[i].name, symbols[i].member))
       return g_strdup_printf (
           "the NVIDIA driver is too old: it has no %s", symbols[i].name);
   }
@@ -72,7 +72,8 @@ cf_driver_count_devices (GError **error)
   if (version / 1000 < CUDA_VERSION / 1000) {
     g_set_error (error, CF_CUDA_ERROR, CUDA_ERROR_NOT_SUPPORTED,
         "the NVIDIA driver is too old: it supports CUDA %d.%d, and the plugin "
-        "was built with CUDA %d",
+        "was built with CUDA %d. Upgrade the driver, or build with an older "
+        "nvcc",
         version / 1000, version % 1000 / 10, CUDA_VERSION / 1000);
     return 0;
   }

@@ -1,4 +1,4 @@
-fs = import('fs')
+nvcc = find_program(nvcc_path)
 cuda_prefix = fs.parent(fs.parent(nvcc.full_path()))
 bin2c = find_program(cuda_prefix / 'bin/bin2c', 'bin2c')
 
@@ -8,8 +8,9 @@ nvcc_plan = run_command(nvcc, '--dryrun', '-E', '-x', 'cu', '/dev/null', check: 
 nvcc_includes = nvcc_plan.stderr().split('INCLUDES="-I')
 cuda_headers_dep = declare_dependency(compile_args: nvcc_includes.length() > 1 ?
   ['-isystem' + nvcc_includes[1].split('"')[0]] : [])
+config.set('HAVE_NVTX', cc.has_header('nvtx3/nvToolsExt.h', dependencies: cuda_headers_dep))
 
-# Orin (87) and Thor (101 in CUDA 12, then 110) run no other card's machine code.
+# Orin (87) and Thor (101 in CUDA 12, then 110) run no other GPU's machine code.
 gpu_archs = get_option('gpu_archs')
 if gpu_archs == []
   gpu_archs = ['75', '80', '86', '90', '100', '120']
@@ -20,7 +21,7 @@ known_archs = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
 gencode = []
 foreach arch : gpu_archs
   if 'sm_' + arch not in known_archs
-    message('This nvcc does not know sm_@0@; such a card compiles the PTX.'.format(arch))
+    message('This nvcc does not know sm_@0@; such a GPU compiles the PTX.'.format(arch))
     continue
   endif
   code = gencode == [] ? '[sm_@0@,compute_@0@]' : 'sm_@0@'

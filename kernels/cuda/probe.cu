@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* An empty kernel, loaded at the start to learn whether the card runs ours. */
+/* This empty kernel is loaded first, to learn whether the GPU can run the
+ * plugin's kernels. */
 extern "C" __global__ void
 cf_probe (void)
 {

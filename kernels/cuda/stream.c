@@ -3,8 +3,9 @@
 
 #include <string.h>
 
-/* A sleep lasts some 60 us longer than asked. So a wait spins from this long
- * before its usual end, for twice as long. */
+/* A sleep lasts about 60 microseconds longer than requested. A wait therefore
+ * spins from this many microseconds before its usual end until as many
+ * after. */
 #define SPIN_MICROSECONDS 120
 #define LONGEST_SLEEP_MICROSECONDS 1000
 
@@ -27,8 +28,9 @@ cf_event_free (CUevent event)
   CF_CUDA (NULL, cuEventDestroy, event);
 }
 
-/* The driver's own sleeping wait needs events that raise an interrupt on every
- * record, waited for or not, which keeps a driver thread busy. */
+/* This polls, because the driver's blocking wait needs events that raise an
+ * interrupt whenever they are recorded, even if nothing waits for them. That
+ * keeps a driver thread busy. */
 gboolean
 cf_event_wait (CUevent event, gint64 *usual, GError **error)
 {
@@ -97,6 +99,9 @@ void
 cf_stream_free (CfStream *stream)
 {
   cf_backend_reset (&stream->backend);
+  if (stream->staging.bytes)
+    stream_release (&stream->backend, CF_MEMORY_PINNED, stream->staging.bytes);
+  g_clear_pointer (&stream->staging.read, cf_event_free);
   cf_event_free (stream->finished);
   if (stream->owns_handle)
     CF_CUDA (NULL, cuStreamDestroy, stream->handle);
@@ -109,7 +114,8 @@ cf_stream_launch (CfStream *stream, const CfLaunch *launch,
 {
   void *parameters[] = { (void *) arguments };
   const unsigned *grid = launch->grid, *block = launch->block;
-  /* Shared memory that is never used keeps other blocks away. */
+  /* Reserving over half of the shared memory, without using it, limits each
+   * multiprocessor to one block. */
   unsigned ballast =
       stream->reads_host ? stream->device->max_shared_bytes / 8 * 5 : 0;
   CUlaunchAttribute early_start = {
@@ -158,7 +164,8 @@ cf_stream_allocate (
   return (gpointer) address;
 }
 
-/* The frame's size if its rows follow each other without a gap, else 0. */
+/* Returns the frame's size in bytes if all rows of all planes are contiguous,
+ * or else 0. */
 static gsize
 gapless_size (const CfImage *image)
 {

@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The device's copy of data that the host computes, and seldom changes. */
+/* A table is the GPU's copy of data that the host computes and seldom
+ * changes. */
 #pragma once
 
 #include "kernels/core/operation.h"
 
-/* A member of a task. */
+/* A CfTable must be a member of a task, which frees its memory. */
 typedef struct {
   CfScratch copy;
-  unsigned serial; /* of what it holds, or 0 */
+  unsigned serial; /* This is the serial of the data in the copy, or 0. */
 } CfTable;
 
-/* Returns the copy of @data, which is uploaded if @serial, above 0, is not the
- * last one. That waits for the stream, so the caller may change @data. */
+/* Returns the GPU's copy of @data. The data is uploaded only if @serial, which
+ * must be above 0, differs from that of the last call. The caller may change
+ * @data as soon as this returns. */
 gpointer cf_table_upload (CfTask *task, CfTable *table, gconstpointer data,
     gsize size, unsigned serial, GError **error);

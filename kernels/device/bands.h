@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* One launch for several planes: each is cut into bands of rows, and the grid's
- * y runs through the bands of one plane after the other. */
+/* CfBands lets one launch cover several planes. Each plane is cut into bands of
+ * rows, and the grid's y runs through the bands of one plane after another. */
 #pragma once
 
 #include "kernels/core/image.h"
@@ -10,8 +10,8 @@ typedef struct {
   int first[CF_MAX_PLANES];
 } CfBands;
 
-/* Grows @grid by a plane of @columns by @n_bands blocks. Where another plane is
- * wider, there are blocks beyond @columns too. */
+/* Extends @grid by a plane that is @columns blocks wide and @n_bands blocks
+ * high. If another plane is wider, this one gets blocks beyond @columns too. */
 CF_INLINE void
 cf_bands_append (
     CfBands *bands, unsigned grid[3], unsigned columns, int n_bands)
@@ -21,7 +21,7 @@ cf_bands_append (
   grid[1] += n_bands;
 }
 
-/* The plane that the grid's row @y belongs to. */
+/* Returns the plane that row @y of the grid belongs to. */
 CF_INLINE int
 cf_bands_plane (const CfBands *bands, int y)
 {
@@ -38,10 +38,10 @@ cf_ceil_div (int count, int per_group)
   return (count + per_group - 1) / per_group;
 }
 
-/* Planes whose bands may have any height. */
+/* This describes planes whose bands may have any height. */
 typedef struct {
   int n_planes;
-  int columns[CF_MAX_PLANES]; /* of blocks */
+  int columns[CF_MAX_PLANES]; /* Each plane is this many blocks wide. */
   int rows[CF_MAX_PLANES];
 } CfBandWork;
 
@@ -55,11 +55,14 @@ cf_band_work_blocks (const CfBandWork *work, int band_rows)
   return blocks;
 }
 
-/* Appends the planes of @work, and returns the height of their bands: a
- * multiple of @step, and at most a row for each lane of a warp. High bands have
- * less to set up, but a card works in rounds of @at_once blocks, and a nearly
- * empty last one takes as long as any. So this is the lowest height that needs
- * no more rounds than the highest, or than @min_rounds. */
+/* Appends the planes of @work, and returns the height of their bands in rows.
+ * The height is a multiple of @step, and at most 32, one row for each lane of a
+ * warp.
+ *
+ * Tall bands need less setup. However, a GPU runs blocks in waves of @at_once,
+ * and a nearly empty last wave takes as long as a full one. This function
+ * therefore picks the lowest height that needs no more waves than 32 rows
+ * would, or than @min_rounds if that is more. */
 CF_INLINE int
 cf_bands_balance (CfBands *bands, unsigned grid[3], const CfBandWork *work,
     int at_once, int min_rounds, int step)
@@ -79,7 +82,7 @@ cf_bands_balance (CfBands *bands, unsigned grid[3], const CfBandWork *work,
   return rows;
 }
 
-/* Whether all rows of all planes start at a multiple of @bytes. */
+/* Returns whether all rows of all planes start at a multiple of @bytes. */
 CF_INLINE bool
 cf_image_is_aligned (const CfImage *image, int bytes)
 {

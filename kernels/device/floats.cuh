@@ -1,23 +1,26 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Cheap ways between integers and floats, whose results are the CPU's. */
+/* These conversions between integers and floats are cheap, and give the same
+ * results as the CPU. */
 #pragma once
 
 #include "kernels/device/packed.cuh"
 
-/* An integer's bits, read as a float, are that many times DENORMAL. Weights are
- * ENLARGED to make up for it; see "Integers as denormal floats" in
- * docs/packed-arithmetic.md. */
+/* The bits of a small integer, read as a float, equal that integer times
+ * DENORMAL. Weights are multiplied by ENLARGED to compensate; see "Integers as
+ * denormal floats" in docs/packed-arithmetic.md. */
 constexpr float DENORMAL = 0x1p-149f, ENLARGED = 0x1p126f;
 
-/* The same backwards: @value / @scale, rounded with ties to even. That holds
- * from 0 to 2^23; beyond either end, the result lies beyond it too. */
+/* Returns @value / @scale, rounded with ties to even, by reading a denormal as
+ * an integer. The result is exact from 0 to 2^23. For a quotient outside that
+ * range, the result lies outside it on the same side. */
 CF_DEVICE int
 round_to_int (float value, float scale = 1)
 {
   return __float_as_int (value * (DENORMAL / scale));
 }
 
-/* The bytes nearest to four @values / @scale. */
+/* Divides four @values by @scale, rounds and saturates them to bytes, and
+ * returns those as one word. */
 CF_DEVICE uint32_t
 saturate_bytes (const float *values, float scale = 1)
 {

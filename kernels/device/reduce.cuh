@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Combining the values of a warp, and of a grid. */
+/* These functions reduce values across a warp or a grid. */
 #pragma once
 
 #include "kernels/device/packed.cuh"
@@ -28,8 +28,9 @@ warp_max (uint32_t value)
   return cg::reduce (this_warp (), value, cg::greater<uint32_t> ());
 }
 
-/* For one thread of each block, once the block has added to the grid's totals.
- * It also makes those of all earlier blocks visible. @blocks_done starts at
+/* Returns whether this block is the last of the grid to finish. One thread of
+ * each block calls it after the block has added to the grid's totals. It also
+ * makes the additions of all earlier blocks visible. @blocks_done must start at
  * zero, and is zero again after the last block. */
 CF_DEVICE bool
 is_last_block (uint32_t *blocks_done, uint32_t n_blocks = gridDim.x)

@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Disjoint sets, in shared or global memory, that any number of threads join at
- * once. No thread waits for another. A root is its own parent, and node 0 is
- * always a root, so its parent is never read. */
+/* This is a lock-free union-find in shared or global memory: any number of
+ * threads can join sets at once. A root is its own parent. Node 0 is always a
+ * root, so its parent is never read. */
 #pragma once
 
 #include "kernels/device/vector.cuh"
 
-/* Of two roots, the one that comes first in this shuffled order stays a root.
- * By their plain order, a line whose nodes are all joined at once would become
- * one long chain; shuffled, depth grows with the logarithm of a set's size. */
+/* When two roots are joined, the one that comes first in this shuffled order
+ * stays a root. In index order, a line whose nodes are all joined at once would
+ * become one long chain. In shuffled order, the depth grows with the logarithm
+ * of a set's size. */
 CF_DEVICE uint32_t
 shuffle_node (uint32_t node)
 {
@@ -23,7 +24,7 @@ join_sets (uint32_t *parents, uint32_t first, uint32_t second)
 {
   const volatile uint32_t *changing = parents;
 
-  /* Both climb together, so that their loads overlap. */
+  /* Both nodes climb to their roots together, so that their loads overlap. */
   for (;;) {
     uint32_t above_first = first ? changing[first] : 0;
     uint32_t above_second = second ? changing[second] : 0;
@@ -46,7 +47,7 @@ join_sets (uint32_t *parents, uint32_t first, uint32_t second)
   }
 }
 
-/* For when all joining is over. */
+/* Returns the root of @node. All calls of join_sets() must have finished. */
 CF_DEVICE uint32_t
 find_root (const uint32_t *parents, uint32_t node)
 {

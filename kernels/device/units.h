@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The sizes that kernels work in, and that their launchers count in. */
+/* Kernels and their launchers share these sizes: the bytes in a vector, and the
+ * threads in a warp. */
 #pragma once
 
 #define VECTOR_BYTES 16

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Rows of device memory, 16 bytes at a time. The aligned case is one inline
- * instruction; the rare others stay out of line to keep kernels small. */
+/* These functions access rows of device memory in vectors of 16 bytes. The
+ * aligned case is one inline instruction. The other cases are rare, and stay
+ * out of line to keep kernels small. */
 #pragma once
 
 #include "kernels/core/image.h"
@@ -8,7 +9,7 @@
 
 #define CF_DEVICE static __device__ __forceinline__
 
-/* A stride fits an int. Left to itself, nvcc multiplies in 64 bits anyway. */
+/* A stride fits an int, but without this PTX nvcc multiplies in 64 bits. */
 CF_DEVICE uint8_t *
 plane_row (const CfPlane &plane, int y)
 {
@@ -20,7 +21,21 @@ plane_row (const CfPlane &plane, int y)
   return plane.data + offset;
 }
 
-/* Rows of such a plane can be read up to their next multiple of 16 bytes. */
+/* Returns @from + @count * @step. It is written in PTX, so that it stays one
+ * instruction and equal calls share it. */
+CF_DEVICE const uint8_t *
+advance (const uint8_t *from, int count, int step)
+{
+  const uint8_t *to;
+
+  asm("mad.wide.s32 %0, %1, %2, %3;"
+      : "=l"(to)
+      : "r"(count), "r"(step), "l"(from));
+  return to;
+}
+
+/* The rows of an aligned plane can be read up to their next multiple of 16
+ * bytes. */
 CF_DEVICE bool
 plane_is_aligned (const CfPlane &plane)
 {
@@ -28,7 +43,8 @@ plane_is_aligned (const CfPlane &plane)
              (VECTOR_BYTES - 1)) == 0;
 }
 
-/* Touches nothing outside the row, and gives zeros beyond its end. */
+/* Loads 16 bytes from any address. It reads nothing outside the row, and
+ * returns zeros for the bytes beyond its end. */
 [[maybe_unused]] static __device__ __noinline__ uint4
 load_unaligned (const uint8_t *row, int offset, int row_bytes)
 {
@@ -74,9 +90,9 @@ store_unaligned (uint8_t *to, int count, uint4 value)
   }
 }
 
-/* The bytes of row @y from @offset, a multiple of 16 and not negative. Those at
- * or beyond @row_bytes have no particular value. The kernel must not write to
- * this plane. */
+/* Returns 16 bytes of row @y from @offset, a multiple of 16 that is not
+ * negative. Bytes at or beyond @row_bytes are undefined. The kernel must not
+ * write to this plane. */
 CF_DEVICE uint4
 load_vector (const CfPlane &plane, int y, int offset, int row_bytes)
 {
@@ -100,7 +116,8 @@ store_vector (
     store_unaligned (to, row_bytes - offset, value);
 }
 
-/* Whole vectors as 32-bit words. Constant indices keep them in registers. */
+/* This holds whole vectors as 32-bit words. They stay in registers as long as
+ * all indices are constants. */
 template <int N> struct Words {
   static_assert (N % 4 == 0, "a vector has four words");
   uint32_t word[N];
@@ -130,7 +147,8 @@ template <int N> struct Words {
   }
 };
 
-/* load_vector() and store_vector() for several vectors in a row. */
+/* These are load_vector() and store_vector() for several consecutive
+ * vectors. */
 template <int N>
 CF_DEVICE Words<N>
 load_words (const CfPlane &plane, int y, int offset, int row_bytes)

@@ -5,13 +5,15 @@
 #include <math.h>
 #include <string.h>
 
-/* The source rows of a block that fit the first cache as floats. */
+/* This many source rows of a block fit the L1 cache as floats. */
 #define MAX_SHARED_ROWS 64
 
-/* Too many rows are read at once for the processor to foresee them. */
+/* The hardware prefetcher cannot follow so many rows at once, so the loops
+ * prefetch this many bytes ahead. */
 #define PREFETCHED_BYTES 256
 
-/* Four floats, as integers, which some processors shuffle twice as fast. */
+/* A Quad holds four floats as integers, which some processors shuffle twice as
+ * fast. */
 typedef int32_t Quad __attribute__ ((vector_size (16), aligned (4), may_alias));
 
 #ifdef __clang__
@@ -38,7 +40,7 @@ transpose_square (
   *(Quad *) (to + 3 * to_pitch) = SHUFFLE (right_ab, right_cd, 2, 3, 6, 7);
 }
 
-/* Only with AVX-512 do compilers make good code of the plain loops. */
+/* Compilers vectorise the plain loops well only with AVX-512. */
 CF_INLINE void
 block_to_columns (float *restrict columns, const float *restrict rows)
 {
@@ -56,7 +58,8 @@ block_to_columns (float *restrict columns, const float *restrict rows)
   }
 }
 
-/* A block of output @y, from the @row of its first tap. */
+/* Computes one block of output row @y. @row is the source row of its first
+ * tap. */
 CF_INLINE void
 weigh_block (float *restrict to, const uint8_t *row, ptrdiff_t stride,
     int sample_size, int shift, const CfFilter *filter, int y)
@@ -89,7 +92,7 @@ filter_down_sized (CfBand band, int end, CfRows rows, int sample_size,
   _Alignas(64) float shared[MAX_SHARED_ROWS][CF_BAND_BLOCK];
   int top = filter.first[y];
   int n_sources = filter.first[y + n_rows - 1] + filter.taps - top;
-  /* Rows that several outputs use are made floats only once. */
+  /* Rows that several outputs use are converted to floats only once. */
   bool shares =
       n_sources <= MAX_SHARED_ROWS && 2 * n_sources <= n_rows * filter.taps;
 
@@ -122,7 +125,7 @@ filter_down_sized (CfBand band, int end, CfRows rows, int sample_size,
   }
 }
 
-static CF_VECTORIZED void
+static CF_VECTORIZED_FMA void
 filter_down (
     CfBand band, int end, CfRows rows, CfFilter filter, int y, int n_rows)
 {
@@ -132,9 +135,9 @@ filter_down (
     filter_down_sized (band, end, rows, 2, filter, y, n_rows);
 }
 
-/* Makes @n_vectors of @lanes for each output. @size floats make a column, and
- * a band's pitch lies between the vectors. The loops over lanes are not
- * unrolled, so that each becomes one instruction. */
+/* Computes @n_vectors vectors of @lanes floats for each output. A column takes
+ * @size floats, and the vectors lie the band's pitch apart. The loops over the
+ * lanes are not unrolled, so that each becomes one vector instruction. */
 CF_INLINE void
 filter_vectors (CfBand to, CfBand from, CfBandChannels channels,
     CfFilter filter, int taps, int n_vectors, int lanes, ptrdiff_t size)
@@ -186,12 +189,13 @@ filter_with_taps (
     filter_vectors (
         to, from, channels, filter, taps, 2, CF_BAND_ROWS, CF_BAND_ROWS);
   } else {
-    /* The next pixel overwrites what spills over from one of three samples. */
+    /* A pixel of three samples writes a fourth, which the next pixel
+     * overwrites. */
     filter_vectors (to, from, channels, filter, taps, CF_BAND_ROWS, 4, 1);
   }
 }
 
-static CF_VECTORIZED void
+static CF_VECTORIZED_FMA void
 filter_across (CfBand to, CfBand from, CfBandChannels channels, CfFilter filter)
 {
   if (filter.taps == 2)
@@ -205,7 +209,7 @@ to_rows (float *rows, ptrdiff_t pitch, const float *columns, int length)
 {
   if (CF_HAS_AVX512) {
 #ifndef __clang__
-#pragma GCC ivdep /* the rows do not overlap */
+#pragma GCC ivdep /* The rows do not overlap. */
 #endif
     for (ptrdiff_t x = 0; x < length; x++) {
       for (int r = 0; r < CF_BAND_ROWS; r++)
@@ -220,7 +224,8 @@ to_rows (float *rows, ptrdiff_t pitch, const float *columns, int length)
   }
 }
 
-/* GCC exports a function with clones from a library, unless it is static. */
+/* These wrappers exist because GCC exports a CF_VECTORIZED function from the
+ * library unless it is static. */
 void
 cf_band_filter_down (CfBand band, int end, CfRows rows, const CfFilter *filter,
     int y, int n_rows)

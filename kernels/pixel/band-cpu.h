@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Filters applied on the CPU to a band: a few rows of floats. Stored by
- * columns, each column is one vector, so that a filter along the rows runs on
- * whole vectors however the samples are laid out. Pixels of three or four
- * samples are vectors already, and so stay in rows. */
+/* These functions apply filters on the CPU to a band of a few rows, held as
+ * floats. If the band is stored by columns, each column is one vector, so a
+ * horizontal filter works on whole vectors in any sample layout. Pixels of
+ * three or four samples are vectors already, so their bands are stored by
+ * rows. */
 #pragma once
 
 #include "kernels/pixel/filter-cpu.h"
@@ -13,27 +14,33 @@
 
 typedef struct {
   float *data;
-  ptrdiff_t pitch; /* floats from row to row, or 0 if it is stored by columns */
-  int start; /* the column that it holds first */
+  /* Rows lie this many floats apart. It is 0 if the band is stored by
+   * columns. */
+  ptrdiff_t pitch;
+  int start; /* This is the first column that the band holds. */
 } CfBand;
 
-/* One or more adjacent channels, and the outputs of them to make. */
+/* This selects one or more adjacent channels, and the range of outputs to
+ * compute for them. */
 typedef struct {
   int count;
-  int from_offset, from_step, to_offset, to_step; /* in columns */
+  /* The offsets and steps are in columns. */
+  int from_offset, from_step, to_offset, to_step;
   int first, end;
 } CfBandChannels;
 
-/* Outputs @y to @y + @n_rows - 1 of @filter, for the columns of @rows from the
- * band's start up to @end. The rows hold codes. Here and below, a filter has at
- * most one run of taps. */
+/* Computes outputs @y to @y + @n_rows - 1 of @filter, for the columns of @rows
+ * from the band's start up to @end. The rows hold integer samples. In this
+ * function and the next, a filter has at most CF_FILTER_RUN taps. */
 void cf_band_filter_down (CfBand band, int end, CfRows rows,
     const CfFilter *filter, int y, int n_rows);
 
-/* Between bands that are stored alike: by columns for 1 or 2 channels, and by
- * rows for 3 or 4, when both need a column to spare. */
+/* Filters @from horizontally into @to. Both are stored by columns for 1 or 2
+ * channels. For 3 or 4 channels, both are stored by rows and need a spare
+ * column. */
 void cf_band_filter_across (
     CfBand to, CfBand from, CfBandChannels channels, const CfFilter *filter);
 
-/* Copies @length columns, a multiple of the block, into a band of rows. */
+/* Copies @length columns, a multiple of CF_BAND_BLOCK, into a band that is
+ * stored by rows. */
 void cf_band_to_rows (CfBand rows, CfBand columns, int length);

@@ -24,12 +24,14 @@ static int
 chroma_span (const CfImage *image)
 {
   return image->limited_range ? 224 << (image->format.depth - 8)
-                              : cf_format_max_code (&image->format);
+                              : cf_format_max_value (&image->format);
 }
 
-/* From shares of the range, which chroma has about zero, to codes, or back. */
+/* Returns the matrix from normalised values to sample values if @to_values is
+ * set, or else its inverse. Normalised values run from 0 to 1, except that
+ * chroma is centred on 0. */
 static CfColorMatrix
-range_matrix (const CfImage *image, bool to_codes)
+range_matrix (const CfImage *image, bool to_values)
 {
   CfColorMatrix matrix = { 0 };
 
@@ -39,8 +41,8 @@ range_matrix (const CfImage *image, bool to_codes)
                          : cf_image_black (image);
     double span = chroma ? chroma_span (image) : cf_image_white (image) - zero;
 
-    matrix.row[c][c] = to_codes ? span : 1 / span;
-    matrix.row[c][3] = to_codes ? zero : -zero / span;
+    matrix.row[c][c] = to_values ? span : 1 / span;
+    matrix.row[c][3] = to_values ? zero : -zero / span;
   }
   return matrix;
 }
@@ -89,9 +91,9 @@ cf_color_matrix (const CfImage *from, const CfImage *to)
 }
 
 static void
-yuv_codes (const CfImage *image, const int rgb[3], int codes[3])
+yuv_values (const CfImage *image, const int rgb[3], int values[3])
 {
-  int max_code = cf_format_max_code (&image->format);
+  int max_value = cf_format_max_value (&image->format);
   int neutral = cf_format_neutral_chroma (&image->format);
   int black = cf_image_black (image);
   double r = rgb[0] / 255.0, g = rgb[1] / 255.0, b = rgb[2] / 255.0;
@@ -99,27 +101,27 @@ yuv_codes (const CfImage *image, const int rgb[3], int codes[3])
   double u = (b - y) / (2 - 2.0 * image->kb);
   double v = (r - y) / (2 - 2.0 * image->kr);
 
-  codes[0] = lrint (black + y * (cf_image_white (image) - black));
-  codes[1] = CLAMP (lrint (neutral + u * chroma_span (image)), 0, max_code);
-  codes[2] = CLAMP (lrint (neutral + v * chroma_span (image)), 0, max_code);
+  values[0] = lrint (black + y * (cf_image_white (image) - black));
+  values[1] = CLAMP (lrint (neutral + u * chroma_span (image)), 0, max_value);
+  values[2] = CLAMP (lrint (neutral + v * chroma_span (image)), 0, max_value);
 }
 
 void
-cf_image_color_codes (const CfImage *image, uint32_t rgb, int codes[3])
+cf_image_color_values (const CfImage *image, uint32_t rgb, int values[3])
 {
   const int channels[3] = { rgb >> 16 & 0xff, rgb >> 8 & 0xff, rgb & 0xff };
 
   if (image->format.family == CF_FAMILY_YUV) {
-    yuv_codes (image, channels, codes);
+    yuv_values (image, channels, values);
     return;
   }
 
   for (int i = 0; i < 3; i++)
-    codes[i] = channels[i] * (image->format.sample_size == 1 ? 1 : 0x101);
+    values[i] = channels[i] * (image->format.sample_size == 1 ? 1 : 0x101);
   if (image->format.family == CF_FAMILY_GRAY)
-    codes[0] = cf_gray_bt601 (codes[0], codes[1], codes[2]);
+    values[0] = cf_gray_bt601 (values[0], values[1], values[2]);
   for (int i = 0; i < 3; i++)
-    codes[i] = cf_compress_level (codes[i], cf_image_black (image),
+    values[i] = cf_compress_level (values[i], cf_image_black (image),
         cf_image_white (image) - cf_image_black (image),
         image->format.sample_size);
 }

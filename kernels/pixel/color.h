@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What codes mean: their range, the gray of a colour, and the codes of one. */
+/* This file defines the ranges of sample values, and converts between colours,
+ * gray and sample values. */
 #pragma once
 
 #include "kernels/core/image.h"
@@ -10,10 +11,10 @@ typedef enum {
   CF_GRAY_RED,
   CF_GRAY_GREEN,
   CF_GRAY_BLUE,
-  CF_GRAY_ALPHA, /* white for a format without alpha */
+  CF_GRAY_ALPHA, /* This gives white if the format has no alpha. */
 } CfGrayMethod;
 
-/* OpenCV's weights, in 15 bits. */
+/* These are OpenCV's weights, in units of 2^-15. */
 enum {
   CF_GRAY_BT601_R = 9798,
   CF_GRAY_BT601_G = 19235,
@@ -28,7 +29,7 @@ cf_gray_bt601 (uint32_t r, uint32_t g, uint32_t b)
       15;
 }
 
-/* The codes of black and of white in luma, gray or a colour channel. */
+/* These return the sample values of black and white in luma, gray or RGB. */
 CF_INLINE int
 cf_image_black (const CfImage *image)
 {
@@ -39,11 +40,11 @@ CF_INLINE int
 cf_image_white (const CfImage *image)
 {
   return image->limited_range ? 235 << (image->format.depth - 8)
-                              : cf_format_max_code (&image->format);
+                              : cf_format_max_value (&image->format);
 }
 
-/* The code that shows a level, which fills a sample of @size bytes, where codes
- * run from @black to @black + @span. */
+/* Maps @level, which spans the full range of a sample of @size bytes, to the
+ * sample values from @black to @black + @span. */
 CF_INLINE uint32_t
 cf_compress_level (uint32_t level, uint32_t black, uint32_t span, int size)
 {
@@ -59,15 +60,16 @@ cf_format_neutral_chroma (const CfFormat *format)
 }
 
 #ifndef __CUDACC__
-/* Each output is its row's last number, plus the others times the inputs. */
+/* Each output is the sum of the three inputs, weighted by the first three
+ * numbers of its row, plus the fourth number. */
 typedef struct {
   double row[3][4];
 } CfColorMatrix;
 
-/* From the codes of @from to those of @to. Bayer counts as RGB, and the gray of
- * RGB is BT.601's. */
+/* Returns the matrix from the sample values of @from to those of @to. Bayer
+ * counts as RGB, and RGB becomes gray with the BT.601 weights. */
 CfColorMatrix cf_color_matrix (const CfImage *from, const CfImage *to);
 
-/* The codes of the colour components that show @rgb (0xRRGGBB) in @image. */
-void cf_image_color_codes (const CfImage *image, uint32_t rgb, int codes[3]);
+/* Sets @values to the sample values that show @rgb (0xRRGGBB) in @image. */
+void cf_image_color_values (const CfImage *image, uint32_t rgb, int values[3]);
 #endif

@@ -12,7 +12,7 @@ weigh_rows_sized (float *restrict sums, CfRows rows, int first, int taps,
     const float *weights, int weight_step, int sample_size)
 {
   const uint8_t *row = rows.data + first * rows.stride;
-  /* Two taps in the first sweep finish the default method in one. */
+  /* The first loop applies two taps, so a linear filter needs no other. */
   const uint8_t *second = taps > 1 ? row + rows.stride : row;
   float weight = weights[0], weight2 = taps > 1 ? weights[weight_step] : 0;
 
@@ -30,7 +30,7 @@ weigh_rows_sized (float *restrict sums, CfRows rows, int first, int taps,
   }
 }
 
-static CF_VECTORIZED void
+static CF_VECTORIZED_FMA void
 weigh_rows (float *sums, CfRows rows, int first, int taps, const float *weights,
     int weight_step)
 {
@@ -74,8 +74,8 @@ filter_singly (float *restrict to, int step, const float *restrict from,
   }
 }
 
-/* Two taps on a plane of one channel. With each pair fetched by one copy, the
- * arithmetic runs on vectors. */
+/* Applies two taps to a plane of one channel. Each pair of samples is fetched
+ * with one copy, so that the arithmetic can be vectorised. */
 CF_INLINE void
 filter_pairs (float *restrict to, const float *restrict from, CfFilter filter)
 {
@@ -109,7 +109,7 @@ filter_in_runs (CfFilter filter, int x, const float *from, int source_step)
   return total;
 }
 
-static CF_VECTORIZED void
+static CF_VECTORIZED_FMA void
 filter_channel (
     float *to, int step, const float *from, int source_step, CfFilter filter)
 {
@@ -126,7 +126,8 @@ filter_channel (
     filter_singly (to, step, from, source_step, filter, filter.taps);
 }
 
-/* GCC exports a function with clones from a library, unless it is static. */
+/* This wrapper exists because GCC exports a CF_VECTORIZED function from the
+ * library unless it is static. */
 void
 cf_filter_channel (
     float *to, int step, const float *from, int source_step, CfFilter filter)

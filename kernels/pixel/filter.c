@@ -1,17 +1,20 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/pixel/filter.h"
 
-#include <glib.h>
-#include <math.h>
+#include "kernels/pixel/sampler.h"
 
-/* Weights this far below the peak count as zero. That drops the taps on a
- * kernel's zero crossings, and keeps every product clear of underflow. */
+#include <glib.h>
+
+/* Weights below this fraction of the peak count as zero. That drops the taps on
+ * the filter kernel's zero crossings, and keeps every product from
+ * underflowing. */
 #define NEGLIGIBLE 1e-7
 
-/* Settles a place on the line between two samples, however it was rounded. */
+/* This is added to a position, so that one exactly between two samples always
+ * picks the later sample, however it was rounded. */
 #define TIE 1e-9
 
-/* Where sample @index lies, in pixels from the start of the picture. */
+/* Returns the position of sample @index, in pixels from the picture's start. */
 static double
 position_of (const CfSampling *sampling, int index)
 {
@@ -51,13 +54,8 @@ place_of (const CfAxis *axis, int index)
   return CLAMP (place, 0, axis->source_size - 1e-6);
 }
 
-static double
-sinc (double x)
-{
-  return x == 0 ? 1 : sin (G_PI * x) / (G_PI * x);
-}
-
-/* How far from an output's centre a source sample counts, in source samples. */
+/* Returns how far the filter reaches from an output's centre, in source
+ * samples. */
 static double
 reach (CfScaleMethod method, double ratio)
 {
@@ -73,37 +71,26 @@ reach (CfScaleMethod method, double ratio)
   }
 }
 
-/* The weight of @source in output @index, before normalisation. */
+/* Returns the weight of sample @source in output @index, before
+ * normalisation. */
 static double
 weigh (const CfAxis *axis, CfScaleMethod method, int index, int source)
 {
   double ratio = axis->ratio, place = place_of (axis, index);
   double distance = fabs (source + 0.5 - place);
-  double t = distance / MAX (ratio, 1), weight;
 
-  if (distance >= reach (method, ratio))
+  if (method == CF_SCALE_NEAREST)
+    return source == (int) (place + TIE);
+  if (distance >= reach (method, ratio) - NEGLIGIBLE)
     return 0;
 
-  switch (method) {
-    case CF_SCALE_NEAREST:
-      return source == (int) (place + TIE);
-    case CF_SCALE_AREA:
-      weight = MIN ((reach (method, ratio) - distance) / MIN (ratio, 1), 1);
-      break;
-    case CF_SCALE_CUBIC:
-      weight = t < 1 ? (1.5 * t - 2.5) * t * t + 1
-                     : ((-0.5 * t + 2.5) * t - 4) * t + 2;
-      break;
-    case CF_SCALE_LANCZOS:
-      weight = sinc (t) * sinc (t / 3);
-      break;
-    default:
-      weight = 1 - distance;
-  }
-  return fabs (weight) < NEGLIGIBLE ? 0 : weight;
+  double weight = method == CF_SCALE_LINEAR
+      ? 1 - distance
+      : cf_sampler_kernel (method, distance, ratio);
+  return fabs (weight) < NEGLIGIBLE * MIN (ratio, 1) ? 0 : weight;
 }
 
-/* The first and last source samples that output @index depends on. */
+/* Finds the first and last source samples that output @index depends on. */
 static void
 find_support (
     const CfAxis *axis, CfScaleMethod method, int index, int *first, int *last)
@@ -123,8 +110,8 @@ cf_filter_measure (CfFilter *filter, const CfAxis *axis, CfScaleMethod method)
 {
   int lowest = axis->source_size;
 
-  /* An output centred on a sample has that one tap, yet its successor may
-   * start further left: each window starts no later than the next one. */
+  /* An output that is centred on a sample has only that tap, so the next output
+   * may start further left. Windows are widened so that their starts ascend. */
   *filter = (CfFilter){ axis->source_size, axis->size, .taps = 1 };
   for (int i = filter->size - 1; i >= 0; i--) {
     int first, last;

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A filter of any length, applied on the device. */
+/* This code applies a filter of any length on the GPU. */
 #pragma once
 
 #include "kernels/device/vector.cuh"
 #include "kernels/pixel/filter.h"
 
-/* Output @index of @filter, on the values that @fetch gives for the source. */
+/* Returns output @index of @filter. @fetch returns the source's value at an
+ * index. */
 template <typename Fetch>
 CF_DEVICE float
 apply_filter (const CfFilter &filter, int index, Fetch fetch)

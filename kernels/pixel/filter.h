@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Resampling filters as tables of weights.
+/* A resampling filter is stored as a table of weights.
  *
- * Both back ends apply one as `sum = fmaf (weight, sample, sum)`, from the
- * first tap to the last, and so agree to the bit. */
+ * Both back ends apply it as `sum = fmaf (weight, sample, sum)`, from the first
+ * tap to the last, so their results are bit-identical. */
 #pragma once
 
 #include "kernels/core/image.h"
@@ -15,60 +15,66 @@ typedef enum {
   CF_SCALE_LANCZOS,
 } CfScaleMethod;
 
-/* A float sum of more taps could drift by a 16-bit code. Longer filters add
- * up runs of this many in a double. */
+/* A float sum of more taps than this could be off by one 16-bit sample value.
+ * Longer filters sum runs of this many taps, and add the runs in a double. */
 #define CF_FILTER_RUN 128
 
-/* Weights that are multiples of 1 / this give sums of bytes that are exact, in
- * floats and in a card's integer dot products alike. */
+/* If weights are multiples of 1 / CF_FILTER_ONE, weighted sums of bytes are
+ * exact, both in floats and in the GPU's integer dot products. */
 #define CF_FILTER_ONE 16384
-/* Up to this many such weights are off by less than half a code together. */
+/* With up to this many taps, rounding the weights to such multiples changes a
+ * result by less than half an 8-bit sample value. */
 #define CF_FILTER_MAX_QUANTIZED 64
 
-/* Halving, and moving cosited chroma, have weights that are multiples of
- * 1 / this. Their fast paths work in integers. */
+/* The weights for halving a size, and for moving cosited chroma, are multiples
+ * of 1 / CF_QUARTERS. The fast paths for those work in integers. */
 #define CF_QUARTERS 4
 
-/* Resamples one axis. All taps lie inside the source. */
+/* A filter resamples one axis. All of its taps lie inside the source. */
 typedef struct {
   int source_size, size;
   int taps;
-  const int *first; /* the source index of each output's first tap; ascending */
-  const float *weights; /* at [tap * size + output] */
+  /* This holds the source index of each output's first tap, in ascending
+   * order. */
+  const int *first;
+  const float *weights; /* The index is tap * size + output. */
 } CfFilter;
 
 typedef struct {
   CfFilter x, y;
 } CfFilterPair;
 
-/* A component's samples along one side of a picture. */
+/* This describes a component's samples along one axis of a picture. */
 typedef struct {
-  int start, length; /* of the picture, in the frame's pixels */
-  int shift; /* log2 of the subsampling */
+  int start, length; /* These locate the picture, in the frame's pixels. */
+  int shift; /* This is the log2 of the subsampling. */
   bool cosited;
 } CfSampling;
 
-/* What a filter is made from. Source sample k covers k to k + 1, and output i
- * lies at start + (i >> repeat_shift) * ratio. */
+/* An axis is the geometry that a filter is built from. Source sample k covers
+ * the positions k to k + 1, and output i lies at start + (i >> repeat_shift) *
+ * ratio. */
 typedef struct {
   double start, ratio;
   int source_size, size, repeat_shift;
 } CfAxis;
 
 #ifndef __CUDACC__
-/* From the samples that cover the picture @from, counted backwards if it is
- * @mirrored, to those of @to. */
+/* Returns the axis that maps the samples of @from to those of @to. If @mirrored
+ * is set, the source's samples are counted backwards. */
 CfAxis cf_axis_new (CfSampling from, bool mirrored, CfSampling to);
 
-/* Whether each output lies on the source sample of its own index. */
+/* Returns whether each output lies on the source sample of the same index. */
 bool cf_axis_is_identity (const CfAxis *axis);
 
-/* Sets the sizes and the number of taps, and returns the tables' bytes. */
+/* Sets the filter's sizes and number of taps, and returns the size of its
+ * tables in bytes. */
 size_t cf_filter_measure (
     CfFilter *filter, const CfAxis *axis, CfScaleMethod method);
 
-/* Fills the tables of a measured filter, in @memory. With @for_bytes, weights
- * are multiples of 1 / CF_FILTER_ONE, unless there are too many. */
+/* Builds the tables of a measured filter in @memory. With @for_bytes, the
+ * weights are rounded to multiples of 1 / CF_FILTER_ONE, unless there are more
+ * than CF_FILTER_MAX_QUANTIZED taps. */
 void cf_filter_build (CfFilter *filter, const CfAxis *axis,
     CfScaleMethod method, bool for_bytes, void *memory);
 #endif

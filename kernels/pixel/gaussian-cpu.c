@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Each sweep of a row applies two pairs of taps, the first one the centre too.
- */
+/* Each sweep over a row applies two symmetric pairs of taps. The first sweep
+ * also applies the centre tap. */
 #include "kernels/pixel/gaussian-cpu.h"
 #include "kernels/pixel/sample.h"
 
 #include <glib.h>
 
-/* Samples whose sums stay in the first cache while all taps are applied. */
+/* The sums of this many samples stay in the L1 cache while all taps are
+ * applied. */
 #define CHUNK 1024
 
-/* The pair at @distance and the next, which has no weight beyond the radius. */
+/* A sweep holds the taps at the distances @near and @far from the centre. A tap
+ * beyond the radius has a weight of 0. */
 typedef struct {
   int near, far;
   uint32_t centre, near_tap, far_tap;
@@ -72,7 +74,8 @@ sum_down (gpointer columns, const uint8_t *const *rows, CfGaussianAxis axis,
   }
 }
 
-/* The sweep's sum at @column, of the bits from @shift up, modulo 2^16. */
+/* Returns the sweep's weighted sum at @column, modulo 2^16. Each value is first
+ * shifted right by @shift. */
 CF_INLINE uint16_t
 weigh_columns (
     const uint16_t *column, Sweep sweep, int step, bool is_first, int shift)
@@ -86,9 +89,10 @@ weigh_columns (
       (uint16_t) sweep.near_tap * near + (uint16_t) sweep.far_tap * far;
 }
 
-/* A total has 24 bits, but vectors hold twice as many of 16. The sum of the
- * columns' high bytes fits those, and so does that of their low bytes, which is
- * what the first leaves of the total modulo 2^16. */
+/* A total needs 24 bits, but 16-bit lanes are twice as fast as 32-bit ones. The
+ * weighted sums of the columns' high bytes and of their low bytes each fit 16
+ * bits. The low bytes' sum is recovered from the high bytes' sum and the total
+ * modulo 2^16. */
 CF_INLINE void
 sum_bytes_across (uint8_t *restrict to, const uint16_t *columns,
     CfGaussianAxis axis, int step, int count)
@@ -162,7 +166,8 @@ sum_sixteenths_across (uint8_t *restrict to, const uint16_t *columns,
         8;
 }
 
-/* GCC exports a function with clones from a library, unless it is static. */
+/* These wrappers exist because GCC exports a CF_VECTORIZED function from the
+ * library unless it is static. */
 void
 cf_gaussian_sum_down (gpointer columns, const uint8_t *const *rows,
     CfGaussianAxis axis, int length, int sample_size, int shift)

@@ -1,25 +1,28 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A Gaussian on the CPU, a row at a time: down the columns, which doubles the
- * bits of a sample, and then along the row, where it is rounded once. */
+/* These functions apply a Gaussian on the CPU, one row at a time. The vertical
+ * pass doubles the bits of each sample, and the horizontal pass rounds once. */
 #pragma once
 
 #include <glib.h>
 #include <stdint.h>
 
 typedef struct {
-  const uint32_t *taps; /* as from cf_gaussian_taps(), for a sample's bits */
+  /* These come from cf_gaussian_taps(), with 8 or 16 bits like the samples. */
+  const uint32_t *taps;
   int radius;
 } CfGaussianAxis;
 
-/* @rows points at the middle one of the window's. */
+/* Runs the vertical pass. @rows points at the middle entry of an array of the
+ * window's rows. */
 void cf_gaussian_sum_down (gpointer columns, const uint8_t *const *rows,
     CfGaussianAxis axis, int length, int sample_size, int shift);
 
-/* Neighbours are @step apart. @columns goes on for a radius beyond its ends. */
+/* Runs the horizontal pass. Neighbouring samples are @step apart, and @columns
+ * must extend one radius beyond either end. */
 void cf_gaussian_sum_across (uint8_t *to, gconstpointer columns,
     CfGaussianAxis axis, int step, int length, int sample_size, int shift);
 
-/* The same for bytes, a radius of up to 2, and taps that add up to 16 both
- * ways. */
+/* This is cf_gaussian_sum_across() for 8-bit samples, a radius of up to 2, and
+ * taps that add up to 16 in both passes. */
 void cf_gaussian_sum_sixteenths_across (uint8_t *to, const uint16_t *columns,
     CfGaussianAxis axis, int step, int length);

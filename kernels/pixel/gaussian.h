@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* OpenCV's Gaussian weights, in integers. */
+/* This computes OpenCV's Gaussian weights as integers. */
 #pragma once
 
 #include <stdint.h>
 
-/* Fills @taps[0..radius] by distance from the centre. Both sides together add
- * up to 1 << @bits. A @sigma of 0 follows the radius. */
+/* Fills @taps[0..radius], indexed by the distance from the centre. The taps of
+ * the whole window add up to 1 << @bits. If @sigma is 0, it is derived from the
+ * radius. */
 void cf_gaussian_taps (int radius, double sigma, int bits, uint32_t *taps);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* From a resized value to an output code: the arithmetic of both back ends. */
+/* Both back ends use this arithmetic to map a resized value to an output sample
+ * value. */
 #pragma once
 
 #include "kernels/core/image.h"
@@ -11,23 +12,27 @@
  * number in the low bits. A smaller bias leaves a fraction. */
 #define CF_BIAS 0x1p23f
 
-/* With v a value rounded by adding the bias: (v - pivot) * gain + offset, and
- * with a gain map that * factor + map_offset. */
+/* Levels map a value v, which has been rounded by adding the bias, to (v -
+ * pivot) * gain + offset. With a gain map, that result is multiplied by the
+ * map's factor, and map_offset is added. */
 typedef struct {
-  float pivot; /* a whole code plus the bias, so that subtracting it is exact */
+  /* The pivot is a whole sample value plus the bias, so subtracting it is
+   * exact. */
+  float pivot;
   float gain, offset, map_offset;
 } CfLevels;
 
 #ifndef __CUDACC__
-/* (code - @origin) * @gain * factor + @offset, for values without a bias. The
- * whole part of @origin is subtracted exactly, so a large gain has no rounding
- * error to magnify. */
+/* Returns levels that compute (value - @origin) * @gain * factor + @offset.
+ * Their pivot has no bias yet. The whole part of @origin is subtracted exactly,
+ * so a large gain has no rounding error to magnify. */
 static inline CfLevels
 cf_levels_new (double origin, double gain, double offset, bool mapped)
 {
   double pivot = rint (fmin (fmax (origin, 0), UINT16_MAX));
 
-  /* Saturates any code but the pivot, and keeps the products finite. */
+  /* This limit still saturates every value except the pivot, and keeps the
+   * products finite. */
   gain = fmin (gain, 1e30);
   return (CfLevels){
     .pivot = pivot,
@@ -38,8 +43,9 @@ cf_levels_new (double origin, double gain, double offset, bool mapped)
 }
 #endif
 
-/* Rounds resized values, so that no gain shows the float errors in a flat area:
- * to whole 16-bit codes, or to sixteenths of 8-bit ones. */
+/* Returns the bias that rounds resized values: to sixteenths at 8 bits, and to
+ * whole numbers at greater depths. Without the rounding, a high gain would show
+ * floating-point errors in flat areas. */
 CF_INLINE float
 cf_levels_bias (const CfFormat *format)
 {
@@ -55,13 +61,14 @@ cf_float_bits (float value)
   return bits;
 }
 
-/* @value + @bias, with @value kept within 0..@max_code. Floats compare as their
- * bits do, and only integer limits become single vector instructions. */
+/* Returns @value + @bias, with @value clamped to 0..@max_value. It clamps the
+ * float's bits as an integer, which gives the same result, because only integer
+ * minima and maxima compile to single vector instructions. */
 CF_INLINE float
-cf_biased (float value, float bias, float max_code)
+cf_biased (float value, float bias, float max_value)
 {
   int32_t lowest = cf_float_bits (bias),
-          highest = cf_float_bits (bias + max_code);
+          highest = cf_float_bits (bias + max_value);
   int32_t bits = cf_float_bits (value + bias);
 
   bits = bits > lowest ? bits : lowest;
@@ -70,11 +77,11 @@ cf_biased (float value, float bias, float max_code)
   return value;
 }
 
-/* A word whose low 16 bits are the code nearest to @value. */
+/* Returns a word whose low 16 bits are the sample value nearest to @value. */
 CF_INLINE uint32_t
-cf_nearest_code (float value, float max_code)
+cf_round_sample (float value, float max_value)
 {
-  return cf_float_bits (cf_biased (value, CF_BIAS, max_code));
+  return cf_float_bits (cf_biased (value, CF_BIAS, max_value));
 }
 
 CF_INLINE float

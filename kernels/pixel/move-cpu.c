@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A turn works on tiles, so that each cache line is fetched only once. */
+/* A rotation works on tiles, so that each cache line is fetched only once. */
 #include "kernels/pixel/move-cpu.h"
 
 #include <glib.h>
@@ -21,10 +21,10 @@ move_rect (CfPlane to, CfUnits from, int size, CfRect rect)
   }
 }
 
-/* Interleaving the halves of a square once for each bit of its side transposes
- * it, and vectors do that well. */
+/* A square is transposed by interleaving its two halves log2 (side) times,
+ * which vectorises well. */
 CF_INLINE void
-turn_tile_of_bytes (CfPlane to, CfUnits from, int left, int top)
+transpose_tile_of_bytes (CfPlane to, CfUnits from, int left, int top)
 {
   _Alignas(64) uint8_t squares[2][TILE * TILE];
   bool backwards = from.y_step < 0;
@@ -47,7 +47,8 @@ turn_tile_of_bytes (CfPlane to, CfUnits from, int left, int top)
         squares[TILE_SHIFT % 2] + (backwards ? TILE - 1 - y : y) * TILE, TILE);
 }
 
-/* The processor cannot foresee so many accesses that are a row apart. */
+/* The hardware prefetcher cannot follow so many accesses that are a row
+ * apart. */
 CF_INLINE void
 prefetch_tiles (CfPlane to, CfUnits from, int left, int right, int n_rows)
 {
@@ -65,7 +66,8 @@ CF_INLINE void
 move_by (CfPlane to, CfUnits from, int size, int n_rows, int width)
 {
   if (from.x_step == -size) {
-    from.x_step = -size; /* A constant, which makes vector code. */
+    /* A constant step lets the compiler vectorise the loop. */
+    from.x_step = -size;
     move_rect (to, from, size, (CfRect){ 0, 0, width, n_rows });
     return;
   }
@@ -77,7 +79,7 @@ move_by (CfPlane to, CfUnits from, int size, int n_rows, int width)
 
       if (size == 1 && ABS (from.y_step) == 1 &&
           tile.width * tile.height == TILE * TILE)
-        turn_tile_of_bytes (to, from, x, y);
+        transpose_tile_of_bytes (to, from, x, y);
       else
         move_rect (to, from, size, tile);
     }

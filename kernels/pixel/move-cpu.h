@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Crops, mirrors and turns samples on the CPU without changing them. */
+/* These functions crop, mirror and rotate samples on the CPU, without changing
+ * their values. */
 #pragma once
 
 #include "kernels/pixel/view.h"
@@ -7,14 +8,14 @@
 /* Copies @n_rows of @from, from row @top on, into the first rows of @to. */
 void cf_move_rows (CfPlane to, CfUnits from, int top, int n_rows, int width);
 
-/* The bytes of a view's sample. */
+/* Returns the size of a view's samples in bytes. */
 static inline int
 cf_view_sample_size (const CfView *view)
 {
   return view->high ? 2 : 1;
 }
 
-/* The same copy of a view's samples. Returns a view of it, whose row 0 is
- * @top. */
+/* Copies a view's samples as cf_move_rows() does. Returns a view of the copy,
+ * whose row 0 is row @top of @view. */
 CfView cf_view_move_rows (
     uint8_t *to, const CfView *view, int top, int n_rows, int width);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The few ways in which formats pack luma or colour. Vector code is written
- * for these; what tells apart the formats of one packing is data. */
+/* A packing is one of the few ways in which formats lay out luma or colour.
+ * Vector code is written once per packing, and gets the differences between
+ * that packing's formats as data. */
 #pragma once
 
 #include "kernels/pixel/sample.h"
@@ -12,7 +13,8 @@
 #endif
 
 typedef enum {
-  CF_PACKING_PLANE8, /* gray, or luma with its chroma in other planes */
+  /* This is gray, or luma whose chroma is in other planes. */
+  CF_PACKING_PLANE8,
   CF_PACKING_PACKED_YUV,
   CF_PACKING_RGB24,
   CF_PACKING_RGB32,
@@ -21,24 +23,27 @@ typedef enum {
   CF_PACKING_RGB64,
 } CfPacking;
 
-/* For defining one kernel per packing, and the table of their names. */
+/* This macro defines one kernel per packing, or the table of their names. */
 /* clang-format off */
 #define CF_FOR_EACH_PACKING(X) \
   X (PLANE8) X (PACKED_YUV) X (RGB24) X (RGB32) X (PLANAR_RGB) \
   X (PLANE16) X (RGB64)
 /* clang-format on */
 
-/* A device thread handles a run of this many pixels at a time. */
+/* A GPU thread handles a run of this many consecutive pixels at a time. */
 #define CF_RUN 16
 
 #ifndef __CUDACC__
-/* Only the convert operation takes the few formats without one. */
+/* A few formats have no packing. Code that is written per packing needs them
+ * converted first. */
 bool cf_format_has_packing (const CfFormat *format);
 
-/* A format with a packing that holds @format's codes, or Bayer's colours. */
+/* Returns a format that has a packing and can hold the sample values of
+ * @format. For Bayer, that is RGB. */
 CfFormat cf_format_with_packing (const CfFormat *format);
 
-/* Little-endian gray that fills samples of @format's size. */
+/* Returns the little-endian gray format that has the sample size of @format,
+ * and uses all of its bits. */
 CfFormat cf_format_gray (const CfFormat *format);
 #endif
 
@@ -68,7 +73,7 @@ cf_packing_sample_size (CfPacking packing)
   return packing == CF_PACKING_PLANE16 || packing == CF_PACKING_RGB64 ? 2 : 1;
 }
 
-/* The samples that a pixel takes in the first plane. */
+/* Returns how many samples a pixel takes in the first plane. */
 CF_INLINE CF_CONSTEXPR int
 cf_packing_samples (CfPacking packing)
 {

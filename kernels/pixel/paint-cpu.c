@@ -15,7 +15,7 @@ blend_marked (const CfImage *image, const CfPaint *paint, int component,
   uint8_t *row = cf_component_row (image, component, y >> place.y_shift);
   const uint8_t *end = marks + count * size;
 
-  /* Marks are few, and a search passes over the rest quickly. */
+  /* Marked pixels are few, and memchr() skips the others quickly. */
   for (const uint8_t *mark = marks;
        (mark = memchr (mark, UINT8_MAX, end - mark));) {
     do {
@@ -39,7 +39,7 @@ paint_samples (const CfImage *image, const CfPaint *paint, int size, int y,
 
   blend_marked (image, paint, 0, size, y, mask);
   if (chroma->x_shift) {
-    /* An odd row's last pair reaches into the margin. */
+    /* If the width is odd, the last pair includes the mask's extra sample. */
     cf_sample_set (mask, image->width, size, 0);
     if (y % group == 0)
       memset (marks, 0, pairs * size);

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Painting on the device, a run of 16 pixels at a time. */
+/* This code paints on the GPU, a run of 16 pixels at a time. */
 #pragma once
 
 #include "kernels/pixel/paint.h"
 
 #include "kernels/pixel/writer.cuh"
 
-/* cf_paint_blend() on a word of samples; @color holds codes. */
+/* Applies cf_paint_blend() to a word of samples. @color holds sample values
+ * that are not shifted. */
 template <int SIZE>
 CF_DEVICE uint32_t
 blend_word (const CfGrayWriter &writer, const CfPaint &paint, uint32_t word,
@@ -19,7 +20,7 @@ blend_word (const CfGrayWriter &writer, const CfPaint &paint, uint32_t word,
         even_bytes (color) * paint.alpha, odd_bytes (color) * paint.alpha);
 
   word >>= shift;
-  return join_fields (
+  return join_halfwords (
              cf_paint_blend (word & 0xffff, color & 0xffff, paint.alpha),
              cf_paint_blend (word >> 16, color >> 16, paint.alpha))
       << shift;
@@ -31,13 +32,13 @@ CF_DEVICE void
 paint_words (const CfGrayWriter &writer, const CfPaint &paint, int plane, int y,
     int offset, const Words<N> &cover)
 {
-  uint32_t code_bits = SIZE == 1
+  uint32_t value_bits = SIZE == 1
       ? UINT32_MAX
-      : cf_format_code_bits (&writer.image.format) * EACH_FIELD;
+      : cf_format_value_bits (&writer.image.format) * EACH_HALFWORD;
   Words<N> source = load_source<N> (writer, plane, y, offset);
 
   store_image (writer, plane, y, offset, make_words<N> ([&] (int i) {
-    uint32_t plain = source[i] & code_bits;
+    uint32_t plain = source[i] & value_bits;
     uint32_t blended = blend_word<SIZE> (
         writer, paint, plain, paint.pattern[plane][i % CF_PATTERN_WORDS]);
 
@@ -45,7 +46,8 @@ paint_words (const CfGrayWriter &writer, const CfPaint &paint, int plane, int y,
   }));
 }
 
-/* Marks are a byte per pixel. This marks both pixels of a pair if either is. */
+/* @marks has a byte per pixel. This marks both pixels of a pair if either is
+ * marked. */
 CF_DEVICE Words<4>
 mark_pairs (const Words<4> &marks)
 {
@@ -53,8 +55,8 @@ mark_pairs (const Words<4> &marks)
       [&] (int i) { return marks[i] | __byte_perm (marks[i], 0, 0x2301); });
 }
 
-/* Paints the planes after the first. @marks are those of all rows that share
- * the samples. */
+/* Paints the planes after the first. @marks combines the marks of all rows that
+ * share these samples. */
 template <int SIZE>
 CF_DEVICE void
 paint_other_planes (const CfGrayWriter &writer, const CfPaint &paint, int x,
@@ -68,7 +70,8 @@ paint_other_planes (const CfGrayWriter &writer, const CfPaint &paint, int x,
   if (place.x_shift)
     marks = mark_pairs (marks);
 
-  /* Two runs share a vector. The first takes the marks of the next thread. */
+  /* Two runs share one vector. The thread of the first run writes it, and gets
+   * the second run's marks from the next thread. */
   if (SIZE == 1 && run_bytes < VECTOR_BYTES) {
     int lane = (threadIdx.y * blockDim.x + threadIdx.x) % WARP;
     uint32_t both_threads = 1U << lane | 1U << (lane ^ 1);
@@ -94,9 +97,10 @@ paint_other_planes (const CfGrayWriter &writer, const CfPaint &paint, int x,
   }
 }
 
-/* @marks are 0xff or 0, and 0 beyond the width. @marks_above are those of the
- * row before, if @y is odd. Lanes 2n and 2n + 1 must call this together, for
- * runs 2m and 2m + 1 of one row, even if those lie beyond the width. */
+/* Paints the run at (@x, @y). Each byte of @marks is 0xff or 0, and is 0 beyond
+ * the width. If @y is odd, @marks_above holds the marks of the previous row.
+ * Lanes 2n and 2n + 1 must call this together, for runs 2m and 2m + 1 of one
+ * row, even if those lie beyond the width. */
 template <int SIZE>
 CF_DEVICE void
 paint_run (const CfGrayWriter &writer, const CfPaint &paint, int x, int y,

@@ -3,10 +3,10 @@
 
 #define MAX_STOPS 27
 
-/* A stop is a gray, in the top byte, and its RGB. The straight lines between
- * them stay within one code of Inferno and Viridis (by Nathaniel Smith, Stefan
- * van der Walt and Eric Firing; CC0) and of Turbo (by Anton Mikhailov;
- * Apache 2.0). */
+/* A stop has a gray value in the top byte, and its RGB colour below. Linear
+ * interpolation between the stops stays within one 8-bit sample value of
+ * Inferno and Viridis (by Nathaniel Smith, Stefan van der Walt and Eric Firing;
+ * CC0) and of Turbo (by Anton Mikhailov; Apache 2.0). */
 static const uint32_t stops[][MAX_STOPS] = {
   [CF_PALETTE_INFERNO] = { 0x00000004, 0x07030210, 0x16120a32, 0x23260c51,
       0x2d380962, 0x3a4d0d6c, 0x52741a6e, 0x6a9a2865, 0x80bc3754, 0x97da4e3c,

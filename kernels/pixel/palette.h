@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* False colours for gray. */
+/* A palette maps gray values to false colours. */
 #pragma once
 
 #include <stdint.h>
@@ -14,5 +14,5 @@ typedef enum {
   CF_PALETTE_BLACK_HOT,
 } CfPalette;
 
-/* As 0xRRGGBB, from black's colour to white's. */
+/* Fills @colors with 0xRRGGBB values, indexed by gray from black to white. */
 void cf_palette_fill (CfPalette palette, uint32_t colors[CF_PALETTE_SIZE]);

@@ -3,14 +3,15 @@
 
 #include <string.h>
 
-/* @reader is a copy, which the compiler knows that no store can change. */
+/* @reader is passed by value, so the compiler knows that no store changes
+ * it. */
 CF_INLINE void
-read_codes (CfGrayReader reader, CfPacking packing,
+read_values (CfGrayReader reader, CfPacking packing,
     const uint8_t *const rows[3], int count, uint8_t *restrict gray)
 {
   for (int x = 0; x < count; x++)
     cf_sample_set (gray, x, cf_packing_sample_size (packing),
-        cf_gray_code (&reader, packing, &reader.mix, rows, x));
+        cf_gray_value (&reader, packing, &reader.mix, rows, x));
 }
 
 /* With a constant @shift, the vectors need not be widened. */
@@ -21,7 +22,8 @@ read_luma (const uint8_t *row, int shift, int count, uint8_t *restrict gray)
     gray[x] = cf_sample_get (row, x, 2) >> shift;
 }
 
-/* Whole pixels are shifted apart, which spares the vectors all shuffling. */
+/* Each pixel is loaded as a word and split with shifts, so the vector code
+ * needs no shuffles. */
 CF_INLINE void
 mix_words (CfGrayMix mix, const uint8_t *row, int count, uint8_t *restrict gray)
 {
@@ -35,7 +37,8 @@ mix_words (CfGrayMix mix, const uint8_t *row, int count, uint8_t *restrict gray)
   }
 }
 
-/* Taken a byte of the weights at a time, every mix fits 16 bits. */
+/* The weights' low and high bytes are applied separately, so that every sum
+ * fits 16 bits. */
 CF_INLINE void
 mix_bytes (CfGrayMix mix, const uint8_t *const rows[3], int step, int count,
     uint8_t *restrict gray)
@@ -77,10 +80,10 @@ convert_row (const CfGrayReader *reader, const uint8_t *const rows[3],
       mix_bytes (reader->mix, rows, 1, count, gray);
       break;
     case CF_PACKING_PLANE16:
-      read_codes (*reader, CF_PACKING_PLANE16, rows, count, gray);
+      read_values (*reader, CF_PACKING_PLANE16, rows, count, gray);
       break;
     case CF_PACKING_RGB64:
-      read_codes (*reader, CF_PACKING_RGB64, rows, count, gray);
+      read_values (*reader, CF_PACKING_RGB64, rows, count, gray);
       break;
   }
 }
@@ -126,7 +129,8 @@ cf_gray_peek_row (
     const CfGrayReader *reader, int x, int y, int count, uint8_t *scratch)
 {
   bool plain = reader->packing == CF_PACKING_PLANE8 ||
-      (reader->packing == CF_PACKING_PLANE16 && reader->max_code == UINT16_MAX);
+      (reader->packing == CF_PACKING_PLANE16 &&
+          reader->max_value == UINT16_MAX);
 
   if (plain && !reader->expands)
     return pixel_address (reader, 0, x, y);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/pixel/reader.h"
 
-/* Where a component's weight goes in a mix. */
+/* Returns the index of a component's weight in a CfGrayMix. */
 static int
 mix_slot (const CfFormat *format, int component)
 {
@@ -25,7 +25,8 @@ cf_gray_mix (const CfFormat *format, CfGrayMethod method)
   } else if (method == CF_GRAY_ALPHA && !format->has_alpha) {
     mix.bias = (format->sample_size == 1 ? 0xffU : 0xffffU) << 16;
   } else {
-    /* A weight of one does not fit, but this bias makes up the difference. */
+    /* A weight of 1.0 does not fit 16 bits, but the bias makes up the
+     * difference. */
     mix.weight[mix_slot (format, (int) method - CF_GRAY_RED)] = UINT16_MAX;
     mix.bias = UINT16_MAX;
   }
@@ -57,7 +58,7 @@ cf_gray_reader_init (CfGrayReader *reader, const CfImage *image,
     .aligned = true,
     .luma_offset = format->component[0].offset,
     .shift = format->shift,
-    .max_code = cf_format_max_code (format),
+    .max_value = cf_format_max_value (format),
     .expands = full_range && !reads_alpha &&
         (image->limited_range || format->depth < 8 * format->sample_size),
     .expansion = find_expansion (image),

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The gray reader on the device, a run of 16 pixels at a time. Loading is apart
- * from converting, so that a thread has all its loads in flight at once. */
+/* This is the gray reader on the GPU, which reads runs of 16 pixels. Loading is
+ * separate from converting, so that a thread has all its loads in flight at
+ * once. */
 #pragma once
 
 #include "kernels/pixel/reader.h"
@@ -18,11 +19,13 @@ constexpr int RUN_VECTORS = (PLANES<PACKING> * PIXEL_BYTES<PACKING>);
 template <CfPacking PACKING>
 constexpr bool IS_RGB = cf_packing_samples (PACKING) * PLANES<PACKING> >= 3;
 
-/* A run as it lies in the frame, plane after plane, and its gray samples. */
+/* A RawRun holds a run's bytes as they are in the frame, plane after plane. A
+ * GrayRun holds its gray samples. */
 template <CfPacking PACKING> using RawRun = Words<4 * RUN_VECTORS<PACKING>>;
 template <int SIZE> using GrayRun = Words<4 * SIZE>;
 
-/* Past the end of the row it loads the last vector again, to spare a branch. */
+/* Past the end of an aligned row, this loads the last vector again to avoid a
+ * branch. */
 template <CfPacking PACKING, bool ALIGNED>
 CF_DEVICE RawRun<PACKING>
 load_run (const CfGrayReader &reader, int2 at)
@@ -45,8 +48,8 @@ load_run (const CfGrayReader &reader, int2 at)
   return run;
 }
 
-/* Loads the run that starts at position (i) for each i. Its row must be in the
- * frame; pixels beyond the width have no particular value. */
+/* Loads the run that starts at position (i), for each i. Its row must be in the
+ * frame. Pixels beyond the width are undefined. */
 template <CfPacking PACKING, int N, class Function>
 CF_DEVICE void
 load_runs (
@@ -63,7 +66,8 @@ load_runs (
   }
 }
 
-/* The samples of 8-bit RGB pixel @i in one word, in the order of the mix. */
+/* Returns the samples of 8-bit RGB pixel @i in one word, in the order of the
+ * mix's weights. */
 template <CfPacking PACKING>
 CF_DEVICE uint32_t
 rgb_pixel (const RawRun<PACKING> &run, int i)
@@ -82,10 +86,10 @@ rgb_pixel (const RawRun<PACKING> &run, int i)
   }
 }
 
-/* A run's gray before expansion, as cf_gray_code() defines it. */
+/* Returns a run's gray before expansion, as cf_gray_value() defines it. */
 template <CfPacking PACKING>
 CF_DEVICE GrayRun<SAMPLE_SIZE<PACKING>>
-gray_codes (const CfGrayReader &reader, const CfGrayMix &mix,
+gray_values (const CfGrayReader &reader, const CfGrayMix &mix,
     const RawRun<PACKING> &run)
 {
   return make_words<4 * SAMPLE_SIZE<PACKING>> ([&] (int i) {
@@ -95,9 +99,10 @@ gray_codes (const CfGrayReader &reader, const CfGrayMix &mix,
       return __byte_perm (
           run[2 * i], run[2 * i + 1], reader.luma_offset ? 0x7531 : 0x6420);
     } else if constexpr (PACKING == CF_PACKING_PLANE16) {
-      return run[i] >> reader.shift & reader.max_code * EACH_FIELD;
+      return run[i] >> reader.shift & reader.max_value * EACH_HALFWORD;
     } else if constexpr (PACKING == CF_PACKING_RGB64) {
-      /* The samples are dp2a's 16-bit operands, so weights go bytewise. */
+      /* The samples are dp2a's 16-bit operands, so the weights are applied one
+       * byte at a time. */
       auto weigh = [&] (int word, int shift, uint32_t sum) {
         uint32_t bytes = 0;
 
@@ -113,9 +118,10 @@ gray_codes (const CfGrayReader &reader, const CfGrayMix &mix,
 
       return __byte_perm (sum (4 * i), sum (4 * i + 2), 0x7632);
     } else {
-      /* dp2a multiplies two bytes by two 16-bit weights. Gray is byte 2. */
-      uint32_t front = join_fields (mix.weight[0], mix.weight[1]);
-      uint32_t back = join_fields (mix.weight[2], mix.weight[3]);
+      /* dp2a multiplies two bytes by two 16-bit weights. The gray value is byte
+       * 2 of the sum. */
+      uint32_t front = join_halfwords (mix.weight[0], mix.weight[1]);
+      uint32_t back = join_halfwords (mix.weight[2], mix.weight[3]);
       uint32_t sum[4];
 
 #pragma unroll
@@ -124,39 +130,40 @@ gray_codes (const CfGrayReader &reader, const CfGrayMix &mix,
 
         sum[k] = __dp2a_hi (back, pixel, __dp2a_lo (front, pixel, mix.bias));
       }
-      return join_fields (__byte_perm (sum[0], sum[1], 0x62),
+      return join_halfwords (__byte_perm (sum[0], sum[1], 0x62),
           __byte_perm (sum[2], sum[3], 0x62));
     }
   });
 }
 
-/* cf_gray_expand8() on two fields. Of the factor 1 + 36 / 219, half precision
- * holds the fraction well enough to round all 220 steps correctly. */
+/* Applies cf_gray_expand8() to two halfwords. The factor is 1 + 36 / 219, and
+ * half precision holds 36 / 219 well enough to round all 220 values
+ * correctly. */
 CF_DEVICE uint32_t
-expand_fields (uint32_t fields)
+expand_halfwords (uint32_t halfwords)
 {
   half2 steps = as_halves (__viaddmin_s16x2_relu (
-      fields, (uint16_t) -16 * EACH_FIELD, 219 * EACH_FIELD));
+      halfwords, (uint16_t) -16 * EACH_HALFWORD, 219 * EACH_HALFWORD));
 
-  return as_fields (__hfma2 (steps, __float2half2_rn (36.0F / 219), steps));
+  return as_halfwords (__hfma2 (steps, __float2half2_rn (36.0F / 219), steps));
 }
 
-/* A run's gray, expanded if the reader says so. */
+/* Returns a run's gray, expanded to full range if the reader asks for that. */
 template <CfPacking PACKING>
 CF_DEVICE GrayRun<SAMPLE_SIZE<PACKING>>
 gray_run (const CfGrayReader &reader, const RawRun<PACKING> &run)
 {
-  auto codes = gray_codes<PACKING> (reader, reader.mix, run);
+  auto values = gray_values<PACKING> (reader, reader.mix, run);
 
   if (!reader.expands)
-    return codes;
+    return values;
   if constexpr (SAMPLE_SIZE<PACKING> == 1)
     return make_words<4> ([&] (int i) {
-      return join_bytes (expand_fields (even_bytes (codes[i])),
-          expand_fields (odd_bytes (codes[i])));
+      return join_bytes (expand_halfwords (even_bytes (values[i])),
+          expand_halfwords (odd_bytes (values[i])));
     });
   else
     return pack_samples<2, 8> ([&] (int i) {
-      return cf_gray_expand16 (&reader.expansion, sample_of<2> (codes, i));
+      return cf_gray_expand16 (&reader.expansion, sample_of<2> (values, i));
     });
 }

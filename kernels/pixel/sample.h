@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Single samples of a frame, at any address, for host and device code alike. */
+/* These functions access single samples at any address, in both host and device
+ * code. */
 #pragma once
 
 #include "kernels/core/image.h"
@@ -8,7 +9,7 @@
 #include "kernels/core/cpu.h"
 #endif
 
-/* Sample @index of a row of little-endian samples of @size bytes. */
+/* Returns sample @index of a row of little-endian samples of @size bytes. */
 CF_INLINE uint32_t
 cf_sample_get (const uint8_t *row, ptrdiff_t index, int size)
 {
@@ -36,7 +37,7 @@ cf_sample_set (uint8_t *row, ptrdiff_t index, int size, uint32_t value)
 #endif
 }
 
-/* Where the samples of a component start in row @y of its plane. */
+/* Returns the address of a component's first sample in row @y of its plane. */
 CF_INLINE uint8_t *
 cf_component_row (const CfImage *image, int component, int y)
 {
@@ -46,7 +47,7 @@ cf_component_row (const CfImage *image, int component, int y)
   return plane->data + y * plane->stride + place->offset;
 }
 
-/* How many components carry colour, as alpha and filler do not. */
+/* Returns the number of colour components, which excludes alpha and padding. */
 CF_INLINE int
 cf_format_colors (const CfFormat *format)
 {
@@ -54,23 +55,24 @@ cf_format_colors (const CfFormat *format)
 }
 
 CF_INLINE int
-cf_component_max_code (const CfFormat *format, int component)
+cf_component_max_value (const CfFormat *format, int component)
 {
-  return format->in_fields && component == 3 ? 3 : cf_format_max_code (format);
+  return format->is_bit_packed && component == 3 ? 3
+                                                 : cf_format_max_value (format);
 }
 
-/* Writes a sample of any format but one that is in fields. */
+/* Writes a sample in any format that is not bit-packed. */
 CF_INLINE void
-cf_format_store (const CfFormat *format, uint8_t *sample, uint32_t code)
+cf_format_store (const CfFormat *format, uint8_t *sample, uint32_t sample_value)
 {
-  sample[format->big_endian] = code << format->shift;
+  sample[format->big_endian] = sample_value << format->shift;
   if (format->sample_size == 2)
-    sample[!format->big_endian] = code << format->shift >> 8;
+    sample[!format->big_endian] = sample_value << format->shift >> 8;
 }
 
-/* The bits of a sample that hold its code. */
+/* Returns a mask of the bits of a sample that hold its value. */
 CF_INLINE uint32_t
-cf_format_code_bits (const CfFormat *format)
+cf_format_value_bits (const CfFormat *format)
 {
-  return cf_format_max_code (format) << format->shift;
+  return cf_format_max_value (format) << format->shift;
 }

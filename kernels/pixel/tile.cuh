@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Loading a tile of gray, from a frame of any format. */
+/* This code loads a tile of gray from a frame of any packing. */
 #pragma once
 
 #include "kernels/pixel/tile.h"
 
 #include "kernels/pixel/reader.cuh"
 
-/* A run of gray, with the word before it and the word after it. */
+/* This holds a run of gray, with the word before it and the word after it. */
 template <int SIZE> struct WideRun {
   uint32_t before;
   GrayRun<SIZE> run;
@@ -51,13 +51,13 @@ load_tile (const CfGrayReader &reader, const CfHalo &halo_x,
     return cf_halo_index (&halo_y, top + row, reader.height);
   };
 
-  /* One pixel for each thread, from the columns next to the tile. */
+  /* Each thread loads one pixel of the columns next to the tile. */
   static_assert (2 * RADIUS * CF_GRAY_TILE_ROWS <= TILE_THREADS);
   int thread = threadIdx.y * CF_GRAY_TILE_RUNS + threadIdx.x;
   int columns = min (reader.width - left, TILE_WIDTH);
   int side_row = thread / (2 * RADIUS), side = thread % (2 * RADIUS) - RADIUS;
   int side_x = side < 0 ? side : columns + side;
-  uint32_t side_code = cf_gray_code_at (&reader, PACKING, &reader.mix,
+  uint32_t side_value = cf_gray_value_at (&reader, PACKING, &reader.mix,
       cf_halo_index (&halo_x, left + side_x, reader.width),
       frame_row (side_row % CF_GRAY_TILE_ROWS));
 
@@ -81,15 +81,16 @@ load_tile (const CfGrayReader &reader, const CfHalo &halo_x,
     }
   }
 
-  /* At the right of the frame, the border replaces what a run wrote there. */
+  /* At the frame's right edge, the border pixels overwrite what a run stored,
+   * so those stores must finish first. */
   if (columns < TILE_WIDTH)
     __syncthreads ();
   if (reader.expands)
-    side_code = SIZE == 1 ? cf_gray_expand8 (side_code)
-                          : cf_gray_expand16 (&reader.expansion, side_code);
+    side_value = SIZE == 1 ? cf_gray_expand8 (side_value)
+                           : cf_gray_expand16 (&reader.expansion, side_value);
   if (side_row < CF_GRAY_TILE_ROWS)
     cf_sample_set (
-        (uint8_t *) &tile.vector[side_row][1], side_x, SIZE, side_code);
+        (uint8_t *) &tile.vector[side_row][1], side_x, SIZE, side_value);
   __syncthreads ();
 }
 

@@ -13,7 +13,8 @@
 #define CF_GRAY_TILE_THREAD_ROWS 4
 #define CF_GRAY_TILE_ROWS (CF_GRAY_TILE_BLOCK_HEIGHT * CF_GRAY_TILE_THREAD_ROWS)
 
-/* The rows or columns that stand in beyond the frame, nearest first. */
+/* These are the indices of the rows or columns that the border mode uses beyond
+ * the frame's edges, nearest first. */
 typedef struct {
   int before[CF_HALO_MAX_RADIUS], after[CF_HALO_MAX_RADIUS];
 } CfHalo;
@@ -30,8 +31,8 @@ cf_halo_new (int size, CfBorder border)
   return halo;
 }
 
-/* cf_border_index() without its division. Beyond the largest radius it gives
- * some index inside the frame. */
+/* This is cf_border_index() without its division. Further out than
+ * CF_HALO_MAX_RADIUS, it returns an arbitrary index inside the frame. */
 CF_INLINE int
 cf_halo_index (const CfHalo *halo, int index, int size)
 {

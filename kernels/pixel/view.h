@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* One component of a frame of any format, cropped and turned without a copy. */
+/* A view is one component of a frame of any format, cropped, mirrored and
+ * rotated without a copy. */
 #pragma once
 
 #include "kernels/pixel/sample.h"
@@ -17,13 +18,16 @@ cf_orientation_is_upright (CfOrientation orientation)
 }
 
 typedef struct {
-  const uint8_t *origin; /* the low byte of the first sample */
+  const uint8_t *origin; /* This points at the low byte of the first sample. */
   ptrdiff_t x_step, y_step;
-  int high; /* from a sample's low byte to its high one, or 0 without that */
-  int shift, max_code;
+  /* This is the offset from a sample's low byte to its high byte, or 0 if the
+   * sample has only one byte. */
+  int high;
+  int shift, max_value;
 } CfView;
 
-/* Samples or whole pixels, of 1, 2, 3, 4 or 8 bytes, at any steps. */
+/* Units are samples or whole pixels of 1, 2, 3, 4 or 8 bytes. The steps between
+ * them are in bytes, and may have any value. */
 typedef struct {
   const uint8_t *origin;
   ptrdiff_t x_step, y_step;
@@ -31,36 +35,39 @@ typedef struct {
 } CfUnits;
 
 CF_INLINE int
-cf_view_code (const CfView *view, const uint8_t *sample)
+cf_view_value (const CfView *view, const uint8_t *sample)
 {
-  return (sample[0] | sample[view->high] << 8) >> view->shift & view->max_code;
+  return (sample[0] | sample[view->high] << 8) >> view->shift & view->max_value;
 }
 
 CF_INLINE int
 cf_view_get (const CfView *view, int x, int y)
 {
-  return cf_view_code (
+  return cf_view_value (
       view, view->origin + x * view->x_step + y * view->y_step);
 }
 
-/* What demosaicing needs to know besides, in a view's coordinates. It looks
- * beyond the crop, so that cropping changes no colour. */
+/* Demosaicing needs the frame's bounds and the position of red, both in a
+ * view's coordinates. It reads beyond the crop, so that cropping changes no
+ * colour. */
 typedef struct {
   CfRect frame;
   int red_x, red_y;
-} CfMosaic;
+} CfBayer;
 
-/* Mirroring at the frame's edge keeps the pattern's phase. */
+/* Returns the neighbour of @index in the direction @way. At the frame's edge it
+ * returns the opposite neighbour, which has the same colour. */
 CF_INLINE int
-cf_mosaic_neighbour (int index, int way, int start, int length)
+cf_bayer_neighbour (int index, int way, int start, int length)
 {
   bool inside = (unsigned) (index + way - start) < (unsigned) length;
 
   return length == 1 ? index : inside ? index + way : index - way;
 }
 
-/* Bilinear: component @c of a pixel, from its own code and the sums of its
- * neighbours. @other_column and @other_row are those without any red. */
+/* Returns component @c of a pixel by bilinear demosaicing, from its @own value
+ * and the sums of its neighbours. @other_column and @other_row are set if the
+ * pixel's column or row has no red samples. */
 CF_INLINE int
 cf_demosaic (int c, bool other_column, bool other_row, int own, int across,
     int down, int diagonal)
@@ -75,14 +82,14 @@ cf_demosaic (int c, bool other_column, bool other_row, int own, int across,
 }
 
 CF_INLINE void
-cf_mosaic_get (
-    const CfMosaic *mosaic, const CfView *view, int x, int y, int rgb[3])
+cf_bayer_get (
+    const CfBayer *bayer, const CfView *view, int x, int y, int rgb[3])
 {
-  const CfRect *frame = &mosaic->frame;
-  int left = cf_mosaic_neighbour (x, -1, frame->x, frame->width);
-  int right = cf_mosaic_neighbour (x, 1, frame->x, frame->width);
-  int above = cf_mosaic_neighbour (y, -1, frame->y, frame->height);
-  int below = cf_mosaic_neighbour (y, 1, frame->y, frame->height);
+  const CfRect *frame = &bayer->frame;
+  int left = cf_bayer_neighbour (x, -1, frame->x, frame->width);
+  int right = cf_bayer_neighbour (x, 1, frame->x, frame->width);
+  int above = cf_bayer_neighbour (y, -1, frame->y, frame->height);
+  int below = cf_bayer_neighbour (y, 1, frame->y, frame->height);
   int own = cf_view_get (view, x, y);
   int across = cf_view_get (view, left, y) + cf_view_get (view, right, y);
   int down = cf_view_get (view, x, above) + cf_view_get (view, x, below);
@@ -91,23 +98,24 @@ cf_mosaic_get (
       cf_view_get (view, right, below);
 
   for (int c = 0; c < 3; c++)
-    rgb[c] = cf_demosaic (c, (x ^ mosaic->red_x) & 1, (y ^ mosaic->red_y) & 1,
+    rgb[c] = cf_demosaic (c, (x ^ bayer->red_x) & 1, (y ^ bayer->red_y) & 1,
         own, across, down, diagonal);
 }
 
 #ifndef __CUDACC__
-/* Of the samples that cover @crop. */
+/* Returns a view of the samples of @component that cover @crop. */
 CfView cf_view_new (const CfImage *image, int component, const CfRect *crop,
     CfOrientation orientation);
-CfMosaic cf_mosaic_new (
+CfBayer cf_bayer_new (
     const CfImage *image, const CfRect *crop, CfOrientation orientation);
 
-/* On the CPU, the codes of @count samples of row @y, from @x on. */
+/* Reads the values of @count samples of row @y, from @x on. It runs on the
+ * CPU. */
 void cf_view_read_row (
-    const CfView *view, int x, int y, int count, float *codes);
+    const CfView *view, int x, int y, int count, float *values);
 
-/* The same for component @c of a mosaic. @spare holds 3 * (count + 2) floats.
- */
-void cf_mosaic_read_row (const CfMosaic *mosaic, const CfView *view, int c,
-    int y, int count, float *codes, float *spare);
+/* Demosaics component @c of the first @count pixels of row @y, on the CPU.
+ * @spare is working space for 3 * (count + 2) floats. */
+void cf_bayer_read_row (const CfBayer *bayer, const CfView *view, int c, int y,
+    int count, float *values, float *spare);
 #endif

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Pixels of three bytes as little-endian words, and back. Vectors shift the
- * parts of a word much faster than they shuffle bytes. */
+/* These functions convert pixels of three bytes to little-endian words, and
+ * back. Vector code shifts the parts of a word much faster than it shuffles
+ * bytes. */
 #pragma once
 
 #include "kernels/pixel/sample.h"
@@ -18,12 +19,13 @@ cf_format_is_packed_rgb8 (const CfFormat *format)
 CF_INLINE uint32_t
 cf_word_get (const uint8_t *row, ptrdiff_t index)
 {
-  /* The analyser loses count of the words that were made from triples. */
+  /* The static analyser cannot tell that cf_words_from_triples() has set these
+   * words. */
   /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn) */
   return GUINT32_FROM_LE (((const CfWord *) row)[index]);
 }
 
-/* Unit @index of a row whose units have 1, 2 or 4 bytes. */
+/* Returns unit @index of a row whose units have 1, 2 or 4 bytes. */
 CF_INLINE uint32_t
 cf_unit_get (const uint8_t *row, ptrdiff_t index, int size)
 {
@@ -37,7 +39,7 @@ cf_word_set (uint8_t *row, ptrdiff_t index, uint32_t word)
   ((CfWord *) row)[index] = GUINT32_TO_LE (word);
 }
 
-/* The last byte of each word means nothing. */
+/* The last byte of each resulting word is undefined. */
 CF_INLINE void
 cf_words_from_triples (
     uint8_t *restrict words, const uint8_t *restrict triples, int count)

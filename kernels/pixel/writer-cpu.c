@@ -10,10 +10,11 @@ plane_row (const CfPlane *plane, int y)
   return plane->data + y * plane->stride;
 }
 
-/* Each code fills its pixel, but for sample @kept, which is the source's. */
+/* Writes each gray value to all colours of its pixel. Alpha or padding is
+ * copied from the source. */
 CF_INLINE void
 write_packed_rgb (const CfGrayWriter *writer, CfPacking packing, int y,
-    const uint8_t *restrict codes)
+    const uint8_t *restrict values)
 {
   int size = cf_packing_sample_size (packing);
   int samples = cf_packing_samples (packing), width = writer->image.width;
@@ -26,14 +27,14 @@ write_packed_rgb (const CfGrayWriter *writer, CfPacking packing, int y,
       uint32_t keep = samples == 4 && i == kept ? UINT32_MAX : 0;
 
       cf_sample_set (row, x * samples + i, size,
-          (cf_sample_get (codes, x, size) & ~keep) |
+          (cf_sample_get (values, x, size) & ~keep) |
               (cf_sample_get (source, x * samples + i, size) & keep));
     }
   }
 }
 
 CF_INLINE void
-write_packed_yuv (const CfImage *image, int y, const uint8_t *restrict codes)
+write_packed_yuv (const CfImage *image, int y, const uint8_t *restrict values)
 {
   int width = image->width, luma_shift = 8 * image->format.component[0].offset;
   uint32_t chroma = cf_format_neutral_chroma (&image->format)
@@ -41,14 +42,14 @@ write_packed_yuv (const CfImage *image, int y, const uint8_t *restrict codes)
   uint8_t *restrict row = plane_row (&image->plane[0], y);
 
   for (int x = 0; x < width; x++)
-    cf_sample_set (row, x, 2, codes[x] << luma_shift | chroma);
+    cf_sample_set (row, x, 2, values[x] << luma_shift | chroma);
   if (width % 2)
     cf_sample_set (row, width, 2, chroma);
 }
 
 CF_INLINE void
 write_planes (
-    const CfGrayWriter *writer, int size, int y, const uint8_t *restrict codes)
+    const CfGrayWriter *writer, int size, int y, const uint8_t *restrict values)
 {
   const CfImage *image = &writer->image;
   int width = image->width, shift = size == 1 ? 0 : image->format.shift;
@@ -57,7 +58,7 @@ write_planes (
   uint8_t *restrict luma = plane_row (&image->plane[0], y);
 
   for (int x = 0; x < width; x++)
-    cf_sample_set (luma, x, size, cf_sample_get (codes, x, size) << shift);
+    cf_sample_set (luma, x, size, cf_sample_get (values, x, size) << shift);
   if (y % (1 << y_shift))
     return;
 
@@ -71,32 +72,32 @@ write_planes (
 }
 
 static CF_VECTORIZED void
-write_row (const CfGrayWriter *writer, int y, const uint8_t *codes)
+write_row (const CfGrayWriter *writer, int y, const uint8_t *values)
 {
   const CfImage *image = &writer->image;
 
   switch (writer->packing) {
     case CF_PACKING_PLANE8:
-      write_planes (writer, 1, y, codes);
+      write_planes (writer, 1, y, values);
       break;
     case CF_PACKING_PLANE16:
-      write_planes (writer, 2, y, codes);
+      write_planes (writer, 2, y, values);
       break;
     case CF_PACKING_PACKED_YUV:
-      write_packed_yuv (image, y, codes);
+      write_packed_yuv (image, y, values);
       break;
     case CF_PACKING_RGB24:
-      write_packed_rgb (writer, CF_PACKING_RGB24, y, codes);
+      write_packed_rgb (writer, CF_PACKING_RGB24, y, values);
       break;
     case CF_PACKING_RGB32:
-      write_packed_rgb (writer, CF_PACKING_RGB32, y, codes);
+      write_packed_rgb (writer, CF_PACKING_RGB32, y, values);
       break;
     case CF_PACKING_RGB64:
-      write_packed_rgb (writer, CF_PACKING_RGB64, y, codes);
+      write_packed_rgb (writer, CF_PACKING_RGB64, y, values);
       break;
     case CF_PACKING_PLANAR_RGB:
       for (int i = 0; i < 3; i++)
-        memcpy (plane_row (&image->plane[i], y), codes, image->width);
+        memcpy (plane_row (&image->plane[i], y), values, image->width);
       break;
   }
   if (image->format.n_planes == 4)
@@ -133,7 +134,7 @@ cf_gray_write_row (const CfGrayWriter *writer, int y, uint8_t *gray)
 }
 
 static CF_VECTORIZED void
-copy_code_bits (const uint8_t *restrict from, uint8_t *restrict to, int count,
+copy_value_bits (const uint8_t *restrict from, uint8_t *restrict to, int count,
     uint16_t bits)
 {
   for (int x = 0; x < count; x++)
@@ -156,7 +157,7 @@ cf_gray_copy_row (const CfGrayWriter *writer, int y)
     if (format->sample_size == 1)
       memcpy (to, from, writer->row_bytes[i]);
     else
-      copy_code_bits (
-          from, to, writer->row_bytes[i] / 2, cf_format_code_bits (format));
+      copy_value_bits (
+          from, to, writer->row_bytes[i] / 2, cf_format_value_bits (format));
   }
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The gray writer on the device, a run of 16 pixels at a time. Nothing is
- * written beyond the width. */
+/* This is the gray writer on the GPU, which writes runs of 16 pixels. Nothing
+ * is written beyond the width. */
 #pragma once
 
 #include "kernels/pixel/writer.h"
@@ -24,7 +24,8 @@ store_image (const CfGrayWriter &writer, int plane, int y, int offset,
       writer.image.plane[plane], y, offset, writer.row_bytes[plane], words);
 }
 
-/* For the thread that has just written the pixels from @x, @count of them. */
+/* Clears the spare sample. A thread calls this after it has written @count
+ * pixels from @x on. */
 CF_DEVICE void
 finish_packed_yuv (const CfGrayWriter &writer, int x, int count, int y)
 {
@@ -38,15 +39,16 @@ store_copy (const CfGrayWriter &writer, int plane, int y, int offset,
     const Words<4> &source)
 {
   const CfFormat &format = writer.image.format;
-  uint32_t code_bits = cf_format_code_bits (&format) *
-      (format.sample_size == 1 ? EACH_BYTE : EACH_FIELD);
+  uint32_t value_bits = cf_format_value_bits (&format) *
+      (format.sample_size == 1 ? EACH_BYTE : EACH_HALFWORD);
 
   store_image (writer, plane, y, offset,
-      make_words<4> ([&] (int i) { return source[i] & code_bits; }));
+      make_words<4> ([&] (int i) { return source[i] & value_bits; }));
   finish_packed_yuv (writer, offset / 2, VECTOR_BYTES / 2, y);
 }
 
-/* Of word @i of packed RGB with four samples, the bits of alpha or filler. */
+/* Returns a mask of the alpha or padding bits in word @i of packed RGB with
+ * four samples per pixel. */
 template <int SIZE>
 CF_DEVICE uint32_t
 alpha_bits (const CfGrayWriter &writer, int i)
@@ -61,9 +63,9 @@ alpha_bits (const CfGrayWriter &writer, int i)
 template <int SIZE>
 CF_DEVICE void
 write_rgb_with_alpha (
-    const CfGrayWriter &writer, int x, int y, const Words<4 * SIZE> &codes)
+    const CfGrayWriter &writer, int x, int y, const Words<4 * SIZE> &values)
 {
-  auto gray = repeat_samples<4, SIZE> (codes);
+  auto gray = repeat_samples<4, SIZE> (values);
   auto source = load_source<16 * SIZE> (writer, 0, y, 4 * SIZE * x);
 
   store_image (writer, 0, y, 4 * SIZE * x, make_words<16 * SIZE> ([&] (int i) {
@@ -96,55 +98,55 @@ write_neutral_chroma (
 }
 
 CF_DEVICE void
-write_picture (const CfGrayWriter &writer, int x, int y, const Words<4> &codes)
+write_picture (const CfGrayWriter &writer, int x, int y, const Words<4> &values)
 {
   if (writer.packing == CF_PACKING_PLANE8) {
-    store_image (writer, 0, y, x, codes);
+    store_image (writer, 0, y, x, values);
     write_neutral_chroma (writer, x, y, 0x80 * EACH_BYTE);
   } else if (writer.packing == CF_PACKING_PACKED_YUV) {
     bool chroma_first = writer.image.format.component[0].offset;
 
     store_image (writer, 0, y, 2 * x, make_words<8> ([&] (int i) {
       return __byte_perm (
-          codes[i / 2] >> 16 * (i % 2), 0x80, chroma_first ? 0x1404 : 0x4140);
+          values[i / 2] >> 16 * (i % 2), 0x80, chroma_first ? 0x1404 : 0x4140);
     }));
     finish_packed_yuv (writer, x, CF_RUN, y);
   } else if (writer.packing == CF_PACKING_RGB24) {
-    store_image (writer, 0, y, 3 * x, repeat_samples<3, 1> (codes));
+    store_image (writer, 0, y, 3 * x, repeat_samples<3, 1> (values));
   } else if (writer.packing == CF_PACKING_RGB32) {
-    write_rgb_with_alpha<1> (writer, x, y, codes);
+    write_rgb_with_alpha<1> (writer, x, y, values);
   } else {
 #pragma unroll 1
     for (int plane = 0; plane < 3; plane++)
-      store_image (writer, plane, y, x, codes);
+      store_image (writer, plane, y, x, values);
   }
   if (writer.image.format.n_planes == 4)
     store_image (writer, 3, y, x, load_source<4> (writer, 3, y, x));
 }
 
 CF_DEVICE void
-write_picture (const CfGrayWriter &writer, int x, int y, const Words<8> &codes)
+write_picture (const CfGrayWriter &writer, int x, int y, const Words<8> &values)
 {
   const CfFormat &format = writer.image.format;
 
   if (writer.packing == CF_PACKING_PLANE16) {
     store_image (writer, 0, y, 2 * x,
-        make_words<8> ([&] (int i) { return codes[i] << format.shift; }));
+        make_words<8> ([&] (int i) { return values[i] << format.shift; }));
     write_neutral_chroma (writer, x, y,
-        (cf_format_neutral_chroma (&format) << format.shift) * EACH_FIELD);
+        (cf_format_neutral_chroma (&format) << format.shift) * EACH_HALFWORD);
   } else {
-    write_rgb_with_alpha<2> (writer, x, y, codes);
+    write_rgb_with_alpha<2> (writer, x, y, values);
   }
 }
 
-/* cf_compress_level() on a word of samples. */
+/* Applies cf_compress_level() to a word of samples. */
 template <int SIZE>
 CF_DEVICE uint32_t
 compress_word (const CfGrayWriter &writer, uint32_t word)
 {
   if (SIZE == 1)
     return scale_bytes (word, writer.span, 0, 0) + writer.black * EACH_BYTE;
-  return join_fields (
+  return join_halfwords (
       cf_compress_level (word & 0xffff, writer.black, writer.span, 2),
       cf_compress_level (word >> 16, writer.black, writer.span, 2));
 }

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A slice goes down its rows, and keeps only the blobs that reach the last one.
- * Those that touch its top or bottom are joined up when all slices are done. */
+/* Each slice scans its rows from the top, and keeps open only the blobs that
+ * reach the current row. Blobs that touch a slice's top or bottom are joined
+ * when all slices are done. */
 #include "kernels/core/cpu.h"
 #include "kernels/ops/blobs/plan.h"
 
 #include <string.h>
 
-/* What is known of a blob so far. Joined parts form a tree, whose root has the
- * sums of all. */
+/* A part holds what is known of a blob so far. Joined parts form a tree, whose
+ * root holds the totals for all of them. */
 typedef struct Part Part;
 struct Part {
   CfBlob blob;
@@ -16,7 +17,7 @@ struct Part {
   bool is_closed;
 };
 
-/* Set pixels side by side, from @start to before @end. */
+/* A stretch is a horizontal run of set pixels. @end is exclusive. */
 typedef struct {
   int start, end;
   Part *part;
@@ -27,18 +28,19 @@ typedef struct {
   int count;
 } Row;
 
-/* Its list has room for twice the length that is wanted, so that it is seldom
- * sorted. */
+/* The list of a tally has room for twice max_listed, so that it seldom has to
+ * be sorted. */
 typedef struct {
   CfBlobs *blobs;
-  uint64_t least_key; /* that can still be listed */
+  uint64_t least_key; /* A blob with a lower key can no longer be listed. */
 } Tally;
 
-/* The start of a slice's scratch memory. */
+/* This lies at the start of a slice's scratch memory. */
 typedef struct {
   bool has_rows;
   Row first, last, spare;
-  /* The parts of the first row come first, and last to the end. */
+  /* The parts of the slice's first row come first in @parts, and are never
+   * reused. */
   Part *parts, *untouched, *unused;
   Tally tally;
   uint8_t *gray, *flags;
@@ -67,7 +69,7 @@ offer (const CfBlobsPlan *plan, Tally *tally, const CfBlob *blob)
   }
 }
 
-/* For a part to which nothing more can be joined. */
+/* Counts and lists a part to which nothing more can be joined. */
 static void
 close_part (const CfBlobsTask *self, Tally *tally, Part *part)
 {
@@ -79,15 +81,8 @@ close_part (const CfBlobsTask *self, Tally *tally, Part *part)
   if (!is_new || !cf_blobs_counts (plan, blob))
     return;
 
-  tally->blobs->count++;
+  cf_blobs_change_counts (self, tally->blobs, blob, 1);
   offer (plan, tally, blob);
-  if (!self->zones)
-    return;
-
-  int x = cf_blobs_center (plan, blob->sum_x, blob->area);
-  int y = cf_blobs_center (plan, blob->sum_y, blob->area);
-  for (int i = 0; i < plan->n_zones; i++)
-    tally->blobs->zone_counts[i] += cf_blobs_zone_holds (self->zones, i, x, y);
 }
 
 static Part *
@@ -100,24 +95,8 @@ find_root (Part *part)
   return part;
 }
 
-CF_INLINE void
-add_blob (CfBlob *blob, const CfBlob *other)
-{
-  if (other->top < blob->top ||
-      (other->top == blob->top && other->first_x < blob->first_x)) {
-    blob->top = other->top;
-    blob->first_x = other->first_x;
-  }
-  blob->left = MIN (blob->left, other->left);
-  blob->right = MAX (blob->right, other->right);
-  blob->bottom = MAX (blob->bottom, other->bottom);
-  blob->area += other->area;
-  blob->sum_x += other->sum_x;
-  blob->sum_y += other->sum_y;
-}
-
-/* Returns the root of both. It is the one that comes first in memory, so that
- * no part of a first row depends on one that may be used again. */
+/* Returns the root of the joined parts. The root is the one that comes first in
+ * memory, so that no part of a first row gets a parent that may be reused. */
 static Part *
 join_parts (Part *first, Part *second)
 {
@@ -126,7 +105,7 @@ join_parts (Part *first, Part *second)
 
   Part *root = MIN (first, second), *child = MAX (first, second);
   if (root != child) {
-    add_blob (&root->blob, &child->blob);
+    cf_blob_add (&root->blob, &child->blob);
     child->parent = root;
   }
   return root;
@@ -156,7 +135,7 @@ compare_row (
     const CfBlobsPlan *plan, const uint8_t *gray, uint8_t *restrict flags)
 {
   int width = plan->reader.width;
-  uint16_t least = plan->least_code;
+  uint16_t least = plan->least_value;
   uint8_t flip = plan->flip & 1;
 
   if (cf_packing_sample_size (plan->reader.packing) == 1) {
@@ -168,7 +147,7 @@ compare_row (
   }
 }
 
-/* A word from bytes that are 0 or 1. */
+/* Packs 32 bytes that are each 0 or 1 into the bits of a word. */
 static uint32_t
 pack_flags (const uint8_t *flags)
 {
@@ -220,7 +199,7 @@ add_stretch (Scan *scan, Stretch *stretch, uint32_t y)
 
   if (stretch->part) {
     stretch->part = find_root (stretch->part);
-    add_blob (&stretch->part->blob, &blob);
+    cf_blob_add (&stretch->part->blob, &blob);
     return;
   }
   if (scan->unused) {
@@ -256,7 +235,8 @@ scan_row (const CfBlobsTask *self, Scan *scan, uint32_t y)
   scan->spare = above;
 }
 
-/* Takes @size bytes after the @used ones of @memory, which may be NULL. */
+/* Returns the next @size bytes of @memory, and advances @used. If @memory is
+ * NULL, it only counts the bytes. */
 static gpointer
 take (gpointer memory, gsize *used, gsize size)
 {
@@ -266,7 +246,8 @@ take (gpointer memory, gsize *used, gsize size)
   return memory ? (guint8 *) memory + start : NULL;
 }
 
-/* Points @scan into the @memory of a slice of @rows, and returns its size. */
+/* Points the members of @scan into the @memory of a slice with @rows rows, and
+ * returns the number of bytes needed. */
 static gsize
 lay_out (const CfBlobsPlan *plan, int rows, gpointer memory, Scan *scan)
 {

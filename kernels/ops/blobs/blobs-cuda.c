@@ -3,7 +3,7 @@
 #include "kernels/device/bands.h"
 #include "kernels/ops/blobs/launch.h"
 
-/* The kernel that adds up pieces strides over them. */
+/* The kernel that adds up the pieces uses a grid-stride loop. */
 #define GATHER_BLOCKS_PER_MULTIPROCESSOR 2
 
 extern const unsigned long long cf_blobs_fatbin[];
@@ -17,7 +17,8 @@ count_edge_pixels (const CfBlobsSeams *seams)
   return (gsize) 2 * seams->n_tiles * seams->length;
 }
 
-/* There is room for the worst frame, so none can overflow. */
+/* Reserves enough for the worst possible frame, so that no array can
+ * overflow. */
 static gboolean
 reserve_work (CfBlobsTask *self, CfBlobsArguments *args, GError **error)
 {
@@ -115,7 +116,7 @@ measure (CfTask *task, GError **error)
           &args, error))
     return TRUE;
 
-  /* Nothing will reset what the earlier launches have counted. */
+  /* The last kernel will not run to reset the counters, so they are freed. */
   cf_task_release (task, &self->state);
   return FALSE;
 }

@@ -5,9 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Gray rises with the code, so no pixel need be expanded to be compared. */
+/* Returns the lowest sample value whose full-range gray reaches @threshold.
+ * Gray rises with the sample value, so pixels can be compared with this without
+ * being expanded. */
 static uint32_t
-find_least_code (const CfImage *image, double threshold)
+find_least_value (const CfImage *image, double threshold)
 {
   bool deep = image->format.sample_size == 2;
   uint32_t least_gray = ceil (threshold * (deep ? UINT16_MAX : UINT8_MAX));
@@ -17,15 +19,15 @@ find_least_code (const CfImage *image, double threshold)
   if (!reader.expands)
     return least_gray;
 
-  uint32_t low = 0, high = reader.max_code;
+  uint32_t low = 0, high = reader.max_value;
   while (low < high) {
-    uint32_t code = (low + high) / 2;
+    uint32_t value = (low + high) / 2;
 
-    if ((deep ? cf_gray_expand16 (&reader.expansion, code)
-              : cf_gray_expand8 (code)) < least_gray)
-      low = code + 1;
+    if ((deep ? cf_gray_expand16 (&reader.expansion, value)
+              : cf_gray_expand8 (value)) < least_gray)
+      low = value + 1;
     else
-      high = code;
+      high = value;
   }
   return low;
 }
@@ -100,7 +102,7 @@ configure (CfTask *task, GError **error)
   int n_pixels = in->width * in->height;
 
   self->plan = (CfBlobsPlan){
-    .least_code = find_least_code (in, params->threshold),
+    .least_value = find_least_value (in, params->threshold),
     .flip = params->invert ? UINT32_MAX : 0,
     .diagonals = params->connectivity == 8,
     .min_area = params->min_area,
@@ -140,4 +142,23 @@ cf_blobs_sort (const CfBlobsPlan *plan, CfBlobs *blobs)
   qsort_r (blobs->listed, blobs->n_listed, sizeof (CfBlob), compare_blobs,
       (gpointer) plan);
   blobs->n_listed = MIN (blobs->n_listed, plan->max_listed);
+}
+
+static const CfBlobsTask *
+get_task (CfBackend *backend)
+{
+  return (CfBlobsTask *) cf_backend_get_task (backend, &cf_blobs_operation);
+}
+
+void
+cf_blobs_recount (
+    CfBackend *backend, CfBlobs *blobs, const CfBlob *blob, int change)
+{
+  cf_blobs_change_counts (get_task (backend), blobs, blob, change);
+}
+
+void
+cf_blobs_resort (CfBackend *backend, CfBlobs *blobs)
+{
+  cf_blobs_sort (&get_task (backend)->plan, blobs);
 }

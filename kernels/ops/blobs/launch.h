@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the blob kernels and their launcher agree on.
+/* The blob kernels and their launcher share these definitions.
  *
- * No pixel gets a label in device memory. A block finds the parts of blobs that
- * lie in its tile, and writes a record of each that touches the tile's edge, a
- * piece, and of the whole blobs that may be listed. Pieces are then joined
- * along the seams between tiles, and added up. Last, the list is chosen. */
+ * No label image is written to device memory. A block finds the parts of blobs
+ * that lie in its tile. A part that touches the tile's edge is called a piece.
+ * The block writes a record for each piece, and for each whole blob that may be
+ * listed. Later kernels join the pieces along the seams between tiles and add
+ * them up. The last kernel chooses the blobs to list. */
 #pragma once
 
 #include "kernels/ops/blobs/plan.h"
 
-/* A thread has one word of a tile. */
+/* A tile has this size in pixels. Each thread handles one word of it. */
 #define CF_BLOBS_TILE_WIDTH 128
 #define CF_BLOBS_TILE_HEIGHT 64
 #define CF_BLOBS_THREADS \
@@ -20,24 +21,28 @@
 #define CF_BLOBS_LIST_THREADS 512
 #define CF_BLOBS_LIST_BLOCKS 64
 
-/* The parent of a record that is no piece. */
+/* A record has this parent if it is a whole blob and not a piece. */
 #define CF_BLOBS_WHOLE UINT32_MAX
 
-/* A CfBlob whose first pixel is one number, which atomicMin() can keep. */
+/* This is a CfBlob with its first pixel packed into one number, so that
+ * atomicMin() can update it. */
 typedef struct {
   uint32_t left, right, bottom, area;
-  uint32_t first; /* its row above its column, in 16 bits each */
+  /* The row is in the high halfword, and the column in the low one. */
+  uint32_t first;
   unsigned long long sum_x, sum_y;
 } CfBlobsRecord;
 
-/* The last block of the last kernel puts it back to zeros. */
+/* The last block of the last kernel resets this state to zeros. */
 typedef struct {
-  uint32_t counts[1 + CF_BLOBS_MAX_ZONES]; /* the frame's, then the zones' */
+  /* The frame's count comes first, and the zones' counts follow. */
+  uint32_t counts[1 + CF_BLOBS_MAX_ZONES];
   uint32_t n_records, n_finalists, blocks_done;
 } CfBlobsState;
 
-/* The seams of one direction. Each row, or column, of tiles has two lines of
- * @length: the piece, or 0, of each pixel of its first and of its last edge. */
+/* This describes the horizontal or the vertical seams. Each row (or column) of
+ * tiles has two lines of @length entries, for its first and its last edge. An
+ * entry is the record of the piece that the pixel belongs to, or 0. */
 typedef struct {
   uint32_t *lines;
   uint32_t length, n_tiles;
@@ -49,17 +54,19 @@ typedef struct {
   const CfBlobsZones *zones;
   CfBlobsState *state;
   CfBlobsSeams rows, columns;
-  /* Of each record. They are numbered from 1. */
+  /* These arrays are indexed by record. Records are numbered from 1. */
   CfBlobsRecord *records;
   uint32_t *parents;
   uint64_t *keys;
-  /* The records that are among the best of a block's share, and their keys. */
+  /* The finalists are the records with the highest keys in each block's share
+   * of the records. */
   uint32_t *finalists;
   uint64_t *finalist_keys;
-  CfBlobs *results; /* pinned, and not yet sorted */
+  /* The results are in pinned memory. The host sorts the list. */
+  CfBlobs *results;
 } CfBlobsArguments;
 
-/* How many pairs of pixels face each other across them. */
+/* Returns how many pairs of pixels face each other across @seams. */
 CF_INLINE uint32_t
 cf_blobs_seam_pixels (const CfBlobsSeams *seams)
 {

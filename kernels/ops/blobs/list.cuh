@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The last kernel. Each block counts the joined blobs in its share of the
- * records, and names the best of that share as finalists. The last block to be
- * done lists the best of those. */
+/* This is the last kernel. Each block counts the joined blobs in its share of
+ * the records, and chooses those with the highest keys as finalists. The last
+ * block to finish lists the best of the finalists. */
 #pragma once
 
 #include "kernels/ops/blobs/tally.cuh"
 
 constexpr uint32_t LIST_THREADS = CF_BLOBS_LIST_THREADS;
-/* A smaller share is not worth a block. */
+/* A block takes at least this many records, as fewer are not worth a block. */
 constexpr uint32_t LEAST_SHARE = 4 * LIST_THREADS;
 
 struct ListMemory {
@@ -16,7 +16,9 @@ struct ListMemory {
   uint32_t n_listed;
 };
 
-/* Of a record, or 0 if it is not a blob that counts. */
+/* Returns the key of a record, or 0 if it is not a blob that counts. A joined
+ * blob is also added to @counts; the first kernel has counted the whole
+ * ones. */
 CF_DEVICE uint64_t
 count_record (const CfBlobsArguments &args, Counts &counts, uint32_t record)
 {
@@ -31,8 +33,9 @@ count_record (const CfBlobsArguments &args, Counts &counts, uint32_t record)
   return cf_blobs_key (&args.plan, &blob);
 }
 
-/* For all threads. Calls @function with the index of each of the best @keys
- * from @start to before @end. */
+/* Calls @function with the index of each of the max_listed highest @keys from
+ * @start up to, but not including, @end. All threads of the block must call
+ * this. */
 template <class Function>
 CF_DEVICE void
 for_each_best (const CfBlobsPlan &plan, Ranking &ranking, const uint64_t *keys,

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What makes a blob, where it counts and how it ranks, for both back ends. */
+/* Both back ends share these rules for which blobs are counted, which zones
+ * they fall in and how they are ranked. */
 #pragma once
 
 #include "kernels/ops/blobs/blobs.h"
 #include "kernels/pixel/reader.h"
 
-/* Rows are handled as words with a bit for each pixel, the first lowest. */
+/* A row is handled as words with one bit for each pixel. The leftmost pixel is
+ * the lowest bit. */
 #define CF_BLOBS_WORD 32
 
 typedef struct {
@@ -15,15 +17,19 @@ typedef struct {
 } CfBlobsZones;
 
 typedef struct {
-  CfGrayReader reader; /* of codes as they are */
-  uint32_t least_code; /* that reaches the threshold */
-  uint32_t flip; /* all ones to invert a word */
+  /* The reader does not expand limited-range sample values. */
+  CfGrayReader reader;
+  /* The lowest sample value that reaches the threshold. */
+  uint32_t least_value;
+  /* Each word is XORed with this: all ones to invert it, or else 0. */
+  uint32_t flip;
   bool diagonals;
   uint32_t min_area, max_area;
   uint32_t max_listed;
   int words_per_row;
   int n_zones, cell_size;
-  int place_bits; /* enough for the number of pixels */
+  /* The number of bits needed to hold the frame's pixel count. */
+  int place_bits;
 } CfBlobsPlan;
 
 CF_INLINE bool
@@ -32,7 +38,8 @@ cf_blobs_counts (const CfBlobsPlan *plan, const CfBlob *blob)
   return blob->area >= plan->min_area && blob->area <= plan->max_area;
 }
 
-/* Blobs are listed by falling key. No two have the same, and none has 0. */
+/* Returns the key by which blobs are listed, highest first. No two blobs have
+ * the same key, and no key is 0. */
 CF_INLINE uint64_t
 cf_blobs_key (const CfBlobsPlan *plan, const CfBlob *blob)
 {
@@ -41,7 +48,8 @@ cf_blobs_key (const CfBlobsPlan *plan, const CfBlob *blob)
   return ((uint64_t) (blob->area + 1) << plan->place_bits) - 1 - place;
 }
 
-/* Along one axis, the pixel of the zones that a blob's centre falls on. */
+/* Returns the x or y of a blob's centre in the zones' pixels, given the @sum of
+ * its coordinates along that axis. */
 CF_INLINE int
 cf_blobs_center (const CfBlobsPlan *plan, uint64_t sum, uint64_t area)
 {
@@ -73,21 +81,36 @@ cf_blobs_zone_holds (const CfBlobsZones *zones, int zone, int x, int y)
 typedef struct {
   CfTask task;
   CfBlobsPlan plan;
-  /* The call's areas as tables, or NULL where they would change nothing. */
+  /* These hold the call's areas as tables. Each is NULL if it would have no
+   * effect. */
   const uint32_t *mask;
   const CfBlobsZones *zones;
   gsize mask_size, zones_size;
-  unsigned serial; /* of those */
+  unsigned serial; /* The serial of the call that the tables were made for. */
   CfScratch host_mask, host_zones;
   CfScratch results;
 
-  /* On CUDA. */
+  /* Only the CUDA back end uses these. */
   CfTable device_mask, device_zones;
   CfScratch state, work;
 } CfBlobsTask;
 
-extern const CfImplementation cf_blobs_cpu, cf_blobs_cuda;
+/* Adds @change to every count that includes @blob. */
+CF_INLINE void
+cf_blobs_change_counts (
+    const CfBlobsTask *self, CfBlobs *blobs, const CfBlob *blob, int change)
+{
+  blobs->count += change;
+  if (!self->zones)
+    return;
 
-/* Puts the list in its order, and cuts it to the length that is wanted. */
+  int x = cf_blobs_center (&self->plan, blob->sum_x, blob->area);
+  int y = cf_blobs_center (&self->plan, blob->sum_y, blob->area);
+  for (int i = 0; i < self->plan.n_zones; i++)
+    blobs->zone_counts[i] +=
+        change * cf_blobs_zone_holds (self->zones, i, x, y);
+}
+
+/* Sorts the list, and truncates it to the plan's max_listed. */
 void cf_blobs_sort (const CfBlobsPlan *plan, CfBlobs *blobs);
 #endif

@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The first kernel: from a tile's pixels to its records and edges. */
+/* The first kernel reads a tile's pixels, and writes its records and the seam
+ * entries of its edges. */
 #pragma once
 
 #include "kernels/ops/blobs/tally.cuh"
 #include "kernels/ops/blobs/tile.cuh"
 #include "kernels/pixel/reader.cuh"
 
-/* Of a pixel's place in a tile, and of a key that ranks blobs within it. */
+/* These are the bits in a pixel's index within a tile, and in a key that ranks
+ * the blobs of a tile. */
 constexpr int PLACE_BITS = 13, TILE_KEY_BITS = 2 * PLACE_BITS;
 static_assert (1 << PLACE_BITS == TILE_WIDTH * TILE_HEIGHT);
 
@@ -16,19 +18,20 @@ tile_origin ()
   return make_uint2 (blockIdx.x * TILE_WIDTH, blockIdx.y * TILE_HEIGHT);
 }
 
-/* A bit for each sample of a run that is at least @least. */
+/* Returns a bit for each sample of @run, set if it is at least @least. */
 template <int SIZE>
 CF_DEVICE uint32_t
 compare_run (const GrayRun<SIZE> &run, uint32_t least)
 {
-  /* These factors bring the lowest bits of a word's samples together. */
+  /* Multiplying by this gathers the lowest bit of each sample at the top of the
+   * word. */
   constexpr uint32_t GATHER = SIZE == 1 ? 0x10204080 : 0x40008000;
   uint32_t bits = 0;
 
 #pragma unroll
   for (int i = 4 * SIZE - 1; i >= 0; i--) {
     uint32_t reached = SIZE == 1 ? __vsetgeu4 (run[i], least * EACH_BYTE)
-                                 : __vsetgeu2 (run[i], least * EACH_FIELD);
+                                 : __vsetgeu2 (run[i], least * EACH_HALFWORD);
 
     bits = __funnelshift_l (reached * GATHER, bits, 4 / SIZE);
   }
@@ -56,14 +59,15 @@ read_word (const CfBlobsArguments &args)
       reader, runs, [&] (int i) { return make_int2 (x + i * CF_RUN, y); });
 #pragma unroll
   for (int i = 0; i < WORD / CF_RUN; i++)
-    word |=
-        compare_run<SAMPLE_SIZE<PACKING>> (
-            gray_codes<PACKING> (reader, reader.mix, runs[i]), plan.least_code)
+    word |= compare_run<SAMPLE_SIZE<PACKING>> (
+                gray_values<PACKING> (reader, reader.mix, runs[i]),
+                plan.least_value)
         << i * CF_RUN;
   return (word ^ plan.flip) & allowed;
 }
 
-/* A part, in the tile's own coordinates. */
+/* A part is a connected component within one tile, in the tile's
+ * coordinates. */
 struct Part {
   uint32_t left, right, bottom, area, first, sum_x, sum_y;
 
@@ -74,7 +78,8 @@ struct Part {
             bottom == TILE_HEIGHT - 1);
   }
 
-  /* Ranks as cf_blobs_key() does. It is 0 unless this is a blob that counts. */
+  /* Returns a key that ranks as cf_blobs_key() does, or 0 unless the part is a
+   * whole blob that counts. */
   __device__ __forceinline__ uint32_t key (const CfBlobsPlan &plan) const
   {
     CfBlob blob = blob_of (record ());
@@ -94,7 +99,7 @@ struct Part {
   }
 };
 
-/* Parts are measured in batches of one for each thread. */
+/* Parts are measured in batches, with one part for each thread. */
 struct Batch {
   Part parts[THREADS];
   uint32_t record_of[THREADS];
@@ -111,8 +116,8 @@ struct ScanMemory {
   Counts counts;
 };
 
-/* For all threads. Each gets part @start plus its own number, which has no area
- * if there is no such part. */
+/* Returns part number @start + threadIdx.x, whose area is 0 if there is no such
+ * part. All threads of the block must call this. */
 CF_DEVICE Part
 measure_batch (ScanMemory &memory, uint32_t word, uint32_t start)
 {
@@ -141,8 +146,8 @@ measure_batch (ScanMemory &memory, uint32_t word, uint32_t start)
   return parts[threadIdx.x];
 }
 
-/* A tile keeps no more whole blobs than the list can hold, which bounds the
- * memory for records. Returns the least key that it keeps. */
+/* Returns the lowest key that the tile keeps. A tile keeps no more whole blobs
+ * than the list can hold, which bounds the memory for records. */
 CF_DEVICE uint32_t
 find_tile_cutoff (const CfBlobsPlan &plan, ScanMemory &memory, uint32_t word,
     uint32_t n_parts)
@@ -163,8 +168,8 @@ find_tile_cutoff (const CfBlobsPlan &plan, ScanMemory &memory, uint32_t word,
       });
 }
 
-/* For all threads. Returns the number of a new record to those that @need one.
- */
+/* Returns the number of a new record if @need is set, and 0 otherwise. All
+ * threads of the block must call this. */
 CF_DEVICE uint32_t
 take_records (const CfBlobsArguments &args, Batch &batch, bool need)
 {
@@ -179,8 +184,8 @@ take_records (const CfBlobsArguments &args, Batch &batch, bool need)
   return need ? batch.last_record + 1 + rank : 0;
 }
 
-/* Calls @function with the x, y and place in the seams of each pixel of the
- * tile's edges that the thread looks after. */
+/* Calls @function for each pixel on the tile's edges that this thread handles,
+ * with its x, its y and its entry in the seams. */
 template <class Function>
 CF_DEVICE void
 for_each_edge_pixel (const CfBlobsArguments &args, Function function)

@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The kernels that make whole blobs of the tiles' pieces. */
+/* These kernels combine the tiles' pieces into whole blobs. */
 #pragma once
 
 #include "kernels/device/reduce.cuh"
 #include "kernels/device/union-find.cuh"
 #include "kernels/ops/blobs/launch.h"
 
-/* Fewer pieces of one blob in a warp are quicker to add one by one. */
+/* If a warp has fewer pieces of a blob than this, it is faster to add them one
+ * by one. */
 constexpr uint32_t LEAST_TO_COMBINE = 4;
 
 /* A thread looks at two pixels that face each other across a seam, and at the
- * two before them. It leaves out the joins that others imply. */
+ * previous two along the seam. It skips the joins that other joins imply. */
 CF_DEVICE void
 join_pieces (const CfBlobsArguments &args)
 {
@@ -55,7 +56,7 @@ combine_records (const cg::coalesced_group &group, const CfBlobsRecord &own)
 }
 
 /* Adds each piece to its root. One blob may have pieces in every tile, so a
- * warp combines its own first. */
+ * warp first combines those of its pieces that have the same root. */
 CF_DEVICE void
 gather_pieces (const CfBlobsArguments &args)
 {

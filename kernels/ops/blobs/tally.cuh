@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* How a block counts blobs, and finds which of them are the largest. */
+/* With these, a block counts blobs and finds the largest of them. */
 #pragma once
 
 #include "kernels/device/reduce.cuh"
@@ -12,7 +12,8 @@ blob_of (const CfBlobsRecord &record)
     record.area, record.first & 0xffff, record.sum_x, record.sum_y };
 }
 
-/* In shared memory, with a barrier between its three steps. */
+/* A block's counts lie in shared memory. clear(), add() and publish() need
+ * barriers between them. */
 struct Counts {
   uint32_t counts[1 + CF_BLOBS_MAX_ZONES];
 
@@ -33,7 +34,8 @@ struct Counts {
     int y = cf_blobs_center (&args.plan, blob.sum_y, blob.area);
     uint64_t near = 0;
 
-    /* Bounds come first, so that lanes then search their zones side by side. */
+    /* All bounding boxes are tested first, so that the lanes then search their
+     * own zones in parallel. */
 #pragma unroll 8
     for (int i = 0; i < args.plan.n_zones; i++)
       near |= (uint64_t) cf_blobs_rect_holds (args.zones->bounds[i], x, y) << i;
@@ -54,13 +56,15 @@ struct Counts {
 
 constexpr int DIGIT_BITS = 8, N_DIGITS = 1 << DIGIT_BITS;
 
-/* In shared memory, for find_cutoff(). */
+/* This is the shared memory for the radix selection in find_cutoff(). */
 struct Ranking {
   uint32_t n_keys[N_DIGITS];
-  uint32_t digit; /* of the cutoff */
-  uint32_t wanted; /* of the keys with that digit; 0 if all are */
+  uint32_t digit; /* The digit of the cutoff that was chosen last. */
+  /* How many of the keys with that digit are wanted, or 0 if all are. */
+  uint32_t wanted;
 
-  /* For the first warp. Takes keys from the highest digit down. */
+  /* Finds the digit at which @n_wanted keys are reached, counting from the
+   * highest digit down. The first warp calls this. */
   __device__ __forceinline__ void choose_digit (uint32_t n_wanted)
   {
     constexpr int EACH = N_DIGITS / WARP;
@@ -85,10 +89,11 @@ struct Ranking {
   }
 };
 
-/* For all threads of a block. Returns a number above 0 that just the @wanted
- * largest keys reach, or all if there are fewer. @for_each_key calls its
- * argument with the thread's own keys. Those are distinct and have @bits, but
- * for zeros, which are no keys. */
+/* Returns a cutoff above 0 that exactly the @wanted largest keys reach, or that
+ * all keys reach if there are fewer. All threads of the block must call this.
+ *
+ * @for_each_key calls its argument with each of the thread's own keys. Keys are
+ * distinct and have at most @bits bits. Zeros are ignored. */
 template <class Key, class Function>
 CF_DEVICE Key
 find_cutoff (Ranking &ranking, uint32_t wanted, int bits, Function for_each_key)

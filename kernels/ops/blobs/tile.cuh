@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The connected parts of a tile, in shared memory. The nodes that are joined
- * are stretches: set bits side by side in one word. */
+/* Finds the connected parts of a tile by union-find in shared memory. The nodes
+ * are stretches: runs of adjacent set bits within one word. */
 #pragma once
 
 #include "kernels/device/union-find.cuh"
@@ -11,14 +11,15 @@ constexpr int TILE_HEIGHT = CF_BLOBS_TILE_HEIGHT;
 constexpr int WORD = CF_BLOBS_WORD, ROW_WORDS = TILE_WIDTH / WORD;
 constexpr int THREADS = CF_BLOBS_THREADS;
 
-/* The place of the thread's word in the tile. */
+/* Returns the x and y in the tile of the first pixel of the thread's word. */
 CF_DEVICE uint2
 own_place ()
 {
   return make_uint2 (threadIdx.x % ROW_WORDS * WORD, threadIdx.x / ROW_WORDS);
 }
 
-/* No two stretches start on neighbouring bits. */
+/* Returns the node of the stretch that starts at bit @start of @thread's word.
+ * No two stretches start on adjacent bits, so @start can be halved. */
 CF_DEVICE uint32_t
 node_of (uint32_t thread, uint32_t start)
 {
@@ -33,7 +34,8 @@ for_each_bit (uint32_t bits, Function function)
     function (__ffs (bits) - 1);
 }
 
-/* Calls @function with the node and first bit of each of the thread's. */
+/* Calls @function with the node and the first bit of each stretch in the
+ * thread's @word. */
 template <class Function>
 CF_DEVICE void
 for_each_stretch (uint32_t word, Function function)
@@ -50,10 +52,11 @@ stretch_length (uint32_t word, int start)
 
 struct Tile {
   uint32_t words[THREADS];
-  uint16_t part_of[CF_BLOBS_TILE_PARTS]; /* each node */
+  uint16_t part_of[CF_BLOBS_TILE_PARTS]; /* This is indexed by node. */
   uint32_t n_parts;
 
-  /* Of a pixel that is set, @x from the start of @thread's word. */
+  /* Returns the node of a set pixel that lies @x pixels from the start of
+   * @thread's word. */
   __device__ __forceinline__ uint32_t node_at (int thread, int x) const
   {
     thread += x >> 5;
@@ -62,7 +65,7 @@ struct Tile {
     return node_of (thread, WORD - __clz (gaps_before));
   }
 
-  /* The bits of the pixels to the left of those of @thread's word. */
+  /* Returns a word with the left neighbour of each pixel in @thread's word. */
   __device__ __forceinline__ uint32_t to_left (int thread) const
   {
     return __funnelshift_l (
@@ -75,7 +78,8 @@ struct Tile {
         words[thread], (thread + 1) % ROW_WORDS ? words[thread + 1] : 0, 1);
   }
 
-  /* Leaves out the joins that others imply. */
+  /* Joins the thread's stretches to those on their left and above. It skips the
+   * joins that other joins imply. */
   __device__ __forceinline__ void join_neighbours (
       uint32_t *parents, bool diagonals) const
   {
@@ -102,8 +106,9 @@ struct Tile {
     });
   }
 
-  /* For all threads. Numbers the parts, in no particular order, and returns how
-   * many there are. @parents is free again afterwards. */
+  /* Numbers the parts, in no particular order, and returns how many there are.
+   * @parents may be reused afterwards. All threads of the block must call
+   * this. */
   __device__ __forceinline__ uint32_t find_parts (
       uint32_t word, uint32_t *parents, bool diagonals)
   {
@@ -132,7 +137,7 @@ struct Tile {
     return n_parts;
   }
 
-  /* The part of a pixel, or -1. */
+  /* Returns the part that a pixel belongs to, or -1 if it is not set. */
   __device__ __forceinline__ int part_at (int x, int y) const
   {
     bool is_set = words[y * ROW_WORDS + x / WORD] >> x % WORD & 1;

@@ -1,18 +1,20 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Keeps the sum of each column of the window as it moves down. A window's sum
- * is then the difference of two running totals along the row. */
-#include "kernels/ops/box/window-cpu.h"
+/* The CPU keeps the sum of each column of the window as it moves down. A
+ * window's sum is then the difference of two running totals along the row. */
+#include "kernels/ops/box/plan.h"
+#include "kernels/window/window-cpu.h"
 
 #include <string.h>
 
 typedef struct {
-  CfBoxPlane plane;
+  CfWindowPlane plane;
   int sample_size;
-  int top; /* the first row to blur */
-  uint32_t *columns, *totals; /* with margins */
+  int top; /* The first row to blur. */
+  uint32_t *columns, *totals; /* Both have margins on either side. */
 } Blur;
 
-/* Adds one row to the column sums and, unless it is NULL, takes one off. */
+/* Adds the row @entering to the column sums, and subtracts the row @leaving
+ * unless it is NULL. */
 static CF_VECTORIZED void
 slide_columns (uint32_t *restrict columns, const uint8_t *entering,
     const uint8_t *leaving, int length, int sample_size, int shift)
@@ -24,7 +26,7 @@ slide_columns (uint32_t *restrict columns, const uint8_t *entering,
   }
 }
 
-/* Totals wrap round, which leaves their differences right. */
+/* The totals may wrap around, but their differences are still correct. */
 CF_INLINE void
 accumulate_by (uint32_t *restrict totals, const uint32_t *restrict columns,
     int length, int even_step, int odd_step)
@@ -57,24 +59,24 @@ accumulate (uint32_t *totals, const uint32_t *columns, int length,
     accumulate_by (totals, columns, length, 4, 4);
 }
 
-/* Writes every @every'th sample of a row. */
+/* Writes the means of one row, at intervals of @every samples. */
 CF_INLINE void
 write_parity (uint8_t *restrict row, const uint32_t *totals, int length,
-    CfBoxParity parity, int every, int sample_size, int shift)
+    CfWindowParity parity, int every, int sample_size, int shift)
 {
   const uint32_t *ahead = totals + parity.radius * parity.step;
   const uint32_t *behind = totals - (parity.radius + 1) * parity.step;
 
   for (int i = 0; i < length; i += every)
     cf_sample_set (row, i, sample_size,
-        cf_box_mean (ahead[i] - behind[i], parity.divisor) << shift);
+        cf_window_mean (ahead[i] - behind[i], parity.divisor) << shift);
 }
 
 static CF_VECTORIZED void
-write_means (uint8_t *row, const uint32_t *totals, const CfBoxPlane *plane,
+write_means (uint8_t *row, const uint32_t *totals, const CfWindowPlane *plane,
     int sample_size)
 {
-  const CfBoxParity *parity = plane->parity;
+  const CfWindowParity *parity = plane->parity;
 
   if (sample_size == 2)
     write_parity (row, totals, plane->length, *parity, 1, 2, plane->shift);
@@ -89,9 +91,9 @@ write_means (uint8_t *row, const uint32_t *totals, const CfBoxPlane *plane,
 static void
 blur_row (const Blur *blur, uint8_t *row, int y)
 {
-  const CfBoxPlane *plane = &blur->plane;
-  const CfBoxParity *parity = plane->parity;
-  int radius = plane->radius_y, margin = cf_box_margin (plane);
+  const CfWindowPlane *plane = &blur->plane;
+  const CfWindowParity *parity = plane->parity;
+  int radius = plane->radius_y, margin = cf_window_margin (plane);
   uint32_t *columns = blur->columns;
 
   if (y == blur->top) {
@@ -111,11 +113,12 @@ blur_row (const Blur *blur, uint8_t *row, int y)
   write_means (row, blur->totals, plane, blur->sample_size);
 }
 
-/* The default window on bytes: its sums fit 16 bits, and need no totals. */
+/* The default window on 8-bit samples has sums that fit 16 bits, and needs no
+ * running totals. */
 static CF_VECTORIZED void
 blur_row_3x3 (const Blur *blur, uint8_t *restrict row, int y)
 {
-  const CfBoxPlane *plane = &blur->plane;
+  const CfWindowPlane *plane = &blur->plane;
   const uint8_t *above = cf_window_input_row (plane, y - 1);
   const uint8_t *middle = cf_window_input_row (plane, y);
   const uint8_t *below = cf_window_input_row (plane, y + 1);
@@ -126,8 +129,8 @@ blur_row_3x3 (const Blur *blur, uint8_t *restrict row, int y)
   for (int i = 0; i < length; i++)
     columns[i] = above[i] + middle[i] + below[i];
   for (int i = -4; i < 4; i++) {
-    columns[i] = columns[cf_box_column (plane, i)];
-    columns[length + i] = columns[cf_box_column (plane, length + i)];
+    columns[i] = columns[cf_window_column (plane, i)];
+    columns[length + i] = columns[cf_window_column (plane, length + i)];
   }
 
   for (int i = 0; i < length; i++) {
@@ -174,28 +177,18 @@ blur_rows_sliding (const CfWindowRows *rows)
 static gboolean
 suits_3x3 (const CfTask *task)
 {
-  const CfBoxParams *params = task->call.params;
+  const CfWindowParams *params = task->call.params;
 
   return task->call.in->format.sample_size == 1 && params->radius_x == 1 &&
       params->radius_y == 1;
 }
 
-static void
-blur_3x3 (const CfTask *task, const CfSlice *slice)
-{
-  cf_window_run_slice (task, slice, blur_rows_3x3);
-}
-
-static void
-blur_sliding (const CfTask *task, const CfSlice *slice)
-{
-  cf_window_run_slice (task, slice, blur_rows_sliding);
-}
-
 const CfImplementation cf_box_cpu = {
   .configure = configure,
   .paths = {
-      { "3x3", suits_3x3, .run_slice = blur_3x3 },
-      { "general", .run_slice = blur_sliding },
+      { "3x3", suits_3x3, .run_slice = cf_window_run_slice,
+          .data = blur_rows_3x3 },
+      { "general", .run_slice = cf_window_run_slice,
+          .data = blur_rows_sliding },
   },
 };

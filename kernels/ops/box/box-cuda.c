@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/ops/box/launch.h"
-#include "kernels/ops/box/window-cuda.h"
+#include "kernels/window/window-cuda.h"
 
-/* Below this, reading a first window's rows beats a launch to sum them. */
+/* Below this radius in rows, it is faster for each band to read the rows of its
+ * first window than to launch a kernel that sums groups. */
 #define MIN_RADIUS_FOR_GROUPS 32
 
-/* The names of a kernel, by sample size and alignment. */
+/* Lists the names of a kernel's variants, by sample size and alignment. */
 #define VARIANTS(name) \
   (const char *const[]) \
   { \
@@ -30,7 +31,7 @@ begin_launch (Blur *blur, const char *kernel, unsigned width, unsigned height)
 }
 
 static int
-blurred_rows (const CfBoxPlane *plane)
+blurred_rows (const CfWindowPlane *plane)
 {
   return plane->bottom - plane->top;
 }
@@ -45,15 +46,16 @@ sum_groups (Blur *blur, GError **error)
   size_t offsets[CF_MAX_PLANES], size = 0;
 
   for (int i = 0; i < blur->n_planes; i++) {
-    const CfBoxPlane *plane = &args->plane[i];
+    const CfWindowPlane *plane = &args->plane[i];
 
     cf_bands_append (&args->bands, launch.grid,
         cf_ceil_div (args->strips[i].vectors, launch.block[0]),
         cf_ceil_div (blurred_rows (plane) + 2 * plane->radius_y, stack_rows));
-    /* Room for any regions and radii, so that neither makes it grow. */
+    /* There is room for any regions and radii, so that changing them never
+     * reallocates the memory. */
     offsets[i] = size;
     size += (size_t) args->strips[i].vectors * CF_BOX_SUMS_SIZE * CF_BOX_STACK *
-        cf_ceil_div (plane->rows + 2 * CF_BOX_MAX_RADIUS, stack_rows);
+        cf_ceil_div (plane->rows + 2 * CF_WINDOW_MAX_RADIUS, stack_rows);
   }
 
   uint8_t *sums = cf_task_reserve (&blur->task->base.task,
@@ -65,7 +67,8 @@ sum_groups (Blur *blur, GError **error)
   return cf_stream_launch (blur->stream, &launch, args, error);
 }
 
-/* The narrowest block that covers a row in as few strips as the widest. */
+/* Returns the fewest threads per block that cover a row in as few strips as the
+ * widest block would. */
 static int
 strip_threads (const CfBoxStrips *strips)
 {
@@ -76,8 +79,8 @@ strip_threads (const CfBoxStrips *strips)
       cf_ceil_div (cf_ceil_div (strips->vectors, count) + margins, WARP);
 }
 
-/* Cuts the planes into strips of @threads, and returns how many threads that
- * takes for all rows, or G_MAXINT64 if the margins leave no room. */
+/* Divides the planes into strips for blocks of @threads threads. Returns the
+ * total of threads over all rows, or G_MAXINT64 if the margins fill a strip. */
 static gint64
 cut_strips (const Blur *blur, int threads, CfBandWork *work)
 {
@@ -94,7 +97,8 @@ cut_strips (const Blur *blur, int threads, CfBandWork *work)
   return (gint64) threads * cf_band_work_blocks (work, 1);
 }
 
-/* Of the planes' own best widths, the one that wastes least on all of them. */
+/* Each plane has its own best block width. Returns the one among them that
+ * wastes the fewest threads over all planes. */
 static int
 choose_threads (const Blur *blur)
 {
@@ -123,21 +127,22 @@ blur_sliding (Blur *blur, GError **error)
 
   cut_strips (blur, threads, &work);
 
-  /* A multiprocessor needs two blocks to hide their barriers. */
+  /* A multiprocessor needs two blocks, so that one can run while the other
+   * waits at a barrier. */
   int multiprocessors = blur->stream->device->multiprocessors;
   CfLaunch launch = begin_launch (
       blur, VARIANTS ("cf_box_sliding")[blur->variant], threads, 1);
-  /* It waits for the sums of the groups when it gets to them. */
+  /* The kernel itself waits for the group sums when it needs them. */
   launch.starts_early = args->strips[0].group_sums != NULL;
   args->band_rows = cf_bands_balance (
       &args->bands, launch.grid, &work, multiprocessors, 2, 1);
   return cf_stream_launch (blur->stream, &launch, args, error);
 }
 
-/* Blurs all rows that hold a region, then puts the input back around them. */
+/* Blurs all rows that hold a region, then restores the input outside the
+ * regions. The path's data says whether to sum groups first. */
 static gboolean
-blur_frame (
-    CfTask *task, gboolean (*blur_rows) (Blur *, GError **), GError **error)
+blur_frame (CfTask *task, GError **error)
 {
   const CfImage *in = task->call.in;
   int sample_size = in->format.sample_size;
@@ -149,17 +154,19 @@ blur_frame (
   };
 
   for (int i = 0; i < blur.n_planes; i++) {
-    const CfBoxPlane *plane = &blur.task->base.plane[i];
+    const CfWindowPlane *plane = &blur.task->base.plane[i];
 
     blur.args.plane[i] = *plane;
     blur.args.strips[i] = (CfBoxStrips){
       .vectors = cf_ceil_div (plane->length * sample_size, VECTOR_BYTES),
-      .margin = cf_ceil_div (cf_box_reach (plane) * sample_size, VECTOR_BYTES),
+      .margin =
+          cf_ceil_div (cf_window_reach (plane) * sample_size, VECTOR_BYTES),
     };
   }
 
   return cf_window_send_regions (task, &blur.args.list, error) &&
-      blur_rows (&blur, error) &&
+      (!task->path->data || sum_groups (&blur, error)) &&
+      blur_sliding (&blur, error) &&
       cf_window_restore_around (task, &blur.args.list, error);
 }
 
@@ -183,32 +190,14 @@ has_no_regions (const CfTask *task)
 static gboolean
 suits_groups (const CfTask *task)
 {
-  return ((const CfBoxParams *) task->call.params)->radius_y >=
+  return ((const CfWindowParams *) task->call.params)->radius_y >=
       MIN_RADIUS_FOR_GROUPS;
-}
-
-static gboolean
-blur_from_groups (Blur *blur, GError **error)
-{
-  return sum_groups (blur, error) && blur_sliding (blur, error);
-}
-
-static gboolean
-launch_groups (CfTask *task, GError **error)
-{
-  return blur_frame (task, blur_from_groups, error);
-}
-
-static gboolean
-launch_sliding (CfTask *task, GError **error)
-{
-  return blur_frame (task, blur_sliding, error);
 }
 
 const CfImplementation cf_box_cuda = {
   .paths = {
       { "3x3", cf_window_is_aligned_3x3, launch_3x3, .passes_once = has_no_regions },
-      { "groups", suits_groups, launch_groups },
-      { "general", .launch = launch_sliding },
+      { "groups", suits_groups, blur_frame, .data = GINT_TO_POINTER (TRUE) },
+      { "general", .launch = blur_frame },
   },
 };

@@ -1,27 +1,30 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The sums of a vector's columns over many rows. */
+/* Sums the columns of a vector over many rows. */
 #pragma once
 
 #include "kernels/device/kernel.cuh"
-#include "kernels/ops/box/common.cuh"
+#include "kernels/ops/box/launch.h"
+#include "kernels/window/common.cuh"
 
-/* Laid out as by spread(). 255 rows of bytes just fit a 16-bit field. */
+/* The sums are in the order that spread() gives. The sum of 255 rows of 8-bit
+ * samples just fits a halfword. */
 using ColumnSums = Words<CF_BOX_SUMS_SIZE / 4>;
 
-/* Reads one vector of a plane's rows, and of those that stand in beyond it. */
+/* Reads one vector from each row of a plane, and applies the border mode to
+ * rows beyond the plane. */
 template <int SAMPLE_SIZE, bool ALIGNED> struct Column {
   CfPlane in;
   int offset, row_bytes, rows, shift;
   CfBorder border;
 
-  __device__ __forceinline__ Column (const CfBoxPlane &plane, int vector)
+  __device__ __forceinline__ Column (const CfWindowPlane &plane, int vector)
       : in (plane.in), offset (vector * VECTOR_BYTES),
         row_bytes (plane.length * SAMPLE_SIZE), rows (plane.rows),
         shift (plane.shift), border (plane.border)
   {
   }
 
-  /* For a @y inside the plane. */
+  /* @y must be inside the plane. */
   __device__ __forceinline__ uint4 load (int y) const
   {
     return load_row<ALIGNED> (plane_row (in, y), offset, row_bytes);
@@ -37,8 +40,9 @@ template <int SAMPLE_SIZE, bool ALIGNED> struct Column {
       sums[i] += times * spread<SAMPLE_SIZE> (words[i / 2], i % 2, shift);
   }
 
-  /* Subtracts rows if @from is past @to. The warp works out the places of 32
-   * rows at once, and keeps many loads in flight. */
+  /* Adds the rows between @from and @to, or subtracts them if @from is past
+   * @to. The warp computes the indices of 32 rows at once, and keeps many loads
+   * in flight. */
   __device__ __forceinline__ void add_rows (
       ColumnSums &sums, int from, int to) const
   {
@@ -65,7 +69,8 @@ template <int SAMPLE_SIZE, bool ALIGNED> struct Column {
   }
 };
 
-/* The two halves of a vector's sums lie a row of halves apart. */
+/* A vector's sums are stored as two halves. Each group has a row of first
+ * halves, followed by a row of second halves. */
 CF_DEVICE uint4 *
 group_sums_at (const CfBoxStrips &strips, int group, int half, int vector)
 {
@@ -80,7 +85,7 @@ sum_groups (const CfBoxArguments &args)
 {
   __shared__ uint32_t groups[CF_BOX_STACK][8][WARP];
   int index = cf_bands_plane (&args.bands, blockIdx.y);
-  const CfBoxPlane &plane = args.plane[index];
+  const CfWindowPlane &plane = args.plane[index];
   const CfBoxStrips &strips = args.strips[index];
   int group =
       (blockIdx.y - args.bands.first[index]) * CF_BOX_STACK + threadIdx.y;
@@ -109,8 +114,9 @@ sum_groups (const CfBoxArguments &args)
   }
 }
 
-/* The sums of the groups from @first to @last, which span at most three stacks:
- * each stack's totals at its last wanted group, less those before @first. */
+/* Returns the sums of the groups from @first to @last, which span at most three
+ * stacks. It adds each stack's running total at its last wanted group, and
+ * subtracts the total before @first. */
 CF_DEVICE ColumnSums
 groups_between (const CfBoxStrips &strips, int first, int last, int vector)
 {
@@ -133,11 +139,11 @@ groups_between (const CfBoxStrips &strips, int first, int last, int vector)
   return sums;
 }
 
-/* The sums of the window of row @y, but for its last row. */
+/* Returns the column sums of the window of row @y, without its last row. */
 template <int SAMPLE_SIZE, bool ALIGNED>
 CF_DEVICE ColumnSums
 start_window (const Column<SAMPLE_SIZE, ALIGNED> &column,
-    const CfBoxPlane &plane, const CfBoxStrips &strips, int y)
+    const CfWindowPlane &plane, const CfBoxStrips &strips, int y)
 {
   int origin = plane.top - plane.radius_y;
   int vector = column.offset / VECTOR_BYTES;
@@ -145,7 +151,8 @@ start_window (const Column<SAMPLE_SIZE, ALIGNED> &column,
   ColumnSums sums = {};
 
   if (strips.group_sums) {
-    /* The nearest boundaries, even outside the window. */
+    /* These are the nearest group boundaries, which may lie outside the
+     * window. */
     int first = (from - origin + CF_BOX_GROUP / 2) / CF_BOX_GROUP;
     int end = (to - origin + CF_BOX_GROUP / 2) / CF_BOX_GROUP;
 

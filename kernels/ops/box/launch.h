@@ -1,32 +1,37 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the box kernels and their launcher agree on. A thread works on a column
- * of 16-byte vectors. */
+/* The box kernels and their launcher share these definitions. A thread works on
+ * a column of 16-byte vectors. */
 #pragma once
 
-#include "kernels/ops/box/window.h"
+#include "kernels/ops/box/plan.h"
+#include "kernels/window/launch.h"
 
-/* The sliding kernel's blocks cover a strip of vectors, and a band of rows. */
+/* A block of the sliding kernel covers a band of rows in a vertical strip that
+ * is at most this many vectors wide. */
 #define CF_BOX_MAX_STRIP 256
-/* Where windows are high, groups of rows are summed beforehand, and the groups
- * of a stack are added up into running totals. */
+/* For tall windows, an earlier kernel sums the rows in groups of CF_BOX_GROUP.
+ * CF_BOX_STACK groups form a stack, within which the sums are stored as running
+ * totals. */
 #define CF_BOX_GROUP 16
 #define CF_BOX_STACK 8
-/* Bytes of one vector's column sums. */
+/* The column sums of one vector take this many bytes. */
 #define CF_BOX_SUMS_SIZE 32
 
-/* How the sliding kernel cuts up a plane, in vectors. */
+/* This describes how the sliding kernel divides a plane into strips. */
 typedef struct {
-  int vectors; /* in a row */
-  int margin; /* at each side of a strip, which windows reach into */
-  /* The column sums from each stack's top to the end of each of its groups, or
-   * NULL. The first stack starts where the first window does. */
+  int vectors; /* The number of vectors in a row. */
+  /* The number of vectors that windows reach into on each side of a strip. */
+  int margin;
+  /* This holds the column sums from the top of each stack to the end of each of
+   * its groups, or is NULL. The first stack starts at the top of the first
+   * window. */
   void *group_sums;
 } CfBoxStrips;
 
 typedef struct {
   CfBands bands;
-  int band_rows; /* of the sliding kernel */
-  CfBoxPlane plane[CF_MAX_PLANES];
+  int band_rows; /* The height of the sliding kernel's bands. */
+  CfWindowPlane plane[CF_MAX_PLANES];
   CfBoxStrips strips[CF_MAX_PLANES];
   CfRegionList list;
 } CfBoxArguments;

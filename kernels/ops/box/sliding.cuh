@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A box of any size. Each thread slides the column sums of one vector down a
- * band of rows, and for each row the block turns them into means. */
+/* This kernel handles a box of any size. Each thread slides the column sums of
+ * one vector down a band of rows, and for each row the block converts them to
+ * means. */
 #pragma once
 
 #include "kernels/ops/box/totals.cuh"
 
-/* Gives the threads beyond the ends of a row the column sums that stand in for
- * theirs. Those that any window needs are within the same strip. */
+/* Gives each thread beyond the ends of a row the column sums that the border
+ * mode selects. All sums that a window needs lie within the same strip. */
 template <int SAMPLE_SIZE> class Border
 {
   static constexpr int SAMPLES = VECTOR_BYTES / SAMPLE_SIZE;
@@ -14,10 +15,11 @@ template <int SAMPLE_SIZE> class Border
   static constexpr int PITCH = CF_BOX_SUMS_SIZE / 4 + 1;
 
   bool in_strip, outside;
-  uint32_t sources[SAMPLES / 2] = {}; /* a byte offset in each 16-bit field */
+  /* Each halfword is the byte offset of one sample's source in the Exchange. */
+  uint32_t sources[SAMPLES / 2] = {};
 
-  /* Where the sum of the strip's sample @i lies. spread() swaps the middle two
-   * of four bytes. */
+  /* Returns the byte offset of the sum of the strip's sample @i. spread() swaps
+   * the middle two of every four bytes. */
   static __device__ __forceinline__ int offset_of (unsigned i)
   {
     unsigned k = i % SAMPLES;
@@ -29,15 +31,16 @@ template <int SAMPLE_SIZE> class Border
 public:
   using Exchange = uint32_t[CF_BOX_MAX_STRIP][PITCH];
 
-  /* For the whole block, which shares the search for the sources. */
+  /* All threads of the block must call this, because they share the search for
+   * the sources. */
   __device__ __forceinline__ Border (
-      const CfBoxPlane &plane, int vector, Exchange &exchange)
+      const CfWindowPlane &plane, int vector, Exchange &exchange)
   {
     auto *table = (uint16_t *) exchange;
     int origin = (vector - (int) threadIdx.x) * SAMPLES;
     int length = blockDim.x * SAMPLES;
     int begin = max (-origin, 0);
-    int end = (cf_box_pixels_end (&plane) & -SAMPLES) - origin;
+    int end = (cf_window_pixels_end (&plane) & -SAMPLES) - origin;
 
     in_strip = begin > 0 || end < length;
     outside = vector < 0 || (int) threadIdx.x * SAMPLES >= end;
@@ -48,7 +51,7 @@ public:
     for (int n = threadIdx.x; n < begin + max (length - end, 0);
          n += blockDim.x) {
       int i = n < begin ? n : n - begin + end;
-      int source = cf_box_column (&plane, origin + i) - origin;
+      int source = cf_window_column (&plane, origin + i) - origin;
 
       table[i] = offset_of (min (max (source, 0), length - 1));
     }
@@ -60,7 +63,8 @@ public:
     __syncthreads ();
   }
 
-  /* For the whole block. A barrier must follow before the next call. */
+  /* Returns @sums with the border applied. All threads of the block must call
+   * this, with a barrier before the next call. */
   __device__ __forceinline__ ColumnSums extend (
       ColumnSums sums, Exchange &exchange) const
   {
@@ -83,23 +87,25 @@ public:
       if constexpr (SAMPLE_SIZE == 2)
         return *(const uint32_t *) source (i);
       else
-        return join_fields (
+        return join_halfwords (
             *(const uint16_t *) source (k), *(const uint16_t *) source (k + 2));
     });
   }
 };
 
-/* Whether the block's @part of the plane is of use: with regions, few are. */
+/* Returns whether the block's @part of the plane has to be blurred. With
+ * regions, only the parts that overlap one do. */
 CF_DEVICE bool
-is_wanted (const CfRegionList &list, const CfBoxPlane &plane, CfRect part)
+is_wanted (const CfRegionList &list, const CfWindowPlane &plane, CfRect part)
 {
   bool touched = false;
 
   if (list.count == 0)
     return true;
   for (int i = threadIdx.x; i < list.count; i += blockDim.x) {
-    /* A strip holds whole units of packed 4:2:2, so either parity tells. */
-    CfRect region = cf_box_region (&plane, plane.parity, list.regions[i]);
+    /* A strip holds whole macropixels of packed 4:2:2, so either parity gives
+     * the same answer. */
+    CfRect region = cf_window_region (&plane, plane.parity, list.regions[i]);
 
     touched |= region.x < part.x + part.width &&
         region.x + region.width > part.x && region.y < part.y + part.height &&
@@ -116,7 +122,7 @@ blur_sliding (const CfBoxArguments &args)
   __shared__ Totals<SAMPLE_SIZE> totals;
   __shared__ typename Border<SAMPLE_SIZE>::Exchange exchange;
   int index = cf_bands_plane (&args.bands, blockIdx.y);
-  const CfBoxPlane &plane = args.plane[index];
+  const CfWindowPlane &plane = args.plane[index];
   const CfBoxStrips &strips = args.strips[index];
   int top = plane.top + (blockIdx.y - args.bands.first[index]) * args.band_rows;
   int rows = min (args.band_rows, plane.bottom - top), radius = plane.radius_y;
@@ -142,13 +148,13 @@ blur_sliding (const CfBoxArguments &args)
 
   totals.start ();
   with_steps<SAMPLE_SIZE> (plane, [&] (auto steps) {
-    const CfBoxParity parities[2] = { plane.parity[0],
+    const CfWindowParity parities[2] = { plane.parity[0],
       plane.parity[steps.of (0) != steps.of (1)] };
 
 #pragma unroll 1
     for (int r = 0; r < rows; r++) {
       column.add (sums, entering, 1);
-      /* These arrive while the row is worked on. */
+      /* These loads complete while the current row is processed. */
       entering = column.load (__shfl_sync (WHOLE_WARP, own_entering, r + 1));
       uint4 leaving = column.load (__shfl_sync (WHOLE_WARP, own_leaving, r));
 

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The 3x3 box, as filters for neighbours.cuh. */
+/* These filters compute the 3x3 box for the kernel in neighbours.cuh. */
 #pragma once
 
-#include "kernels/ops/box/neighbours.cuh"
+#include "kernels/ops/box/launch.h"
+#include "kernels/window/neighbours.cuh"
 
 struct ByteMean3x3 {
   static constexpr int RADIUS = 1;
@@ -14,22 +15,23 @@ struct ByteMean3x3 {
   }
 
   /* Half precision holds integers up to 2048, and a window's sum reaches 2295,
-   * so 170 * 9 is taken off before the division and 170 added after it. 0x8000
-   * is the sign bit: see "Integers as half precision" in
+   * so 170 * 9 is subtracted before the division and 170 is added after it.
+   * 0x8000 is the sign bit: see "Integers as half precision" in
    * docs/packed-arithmetic.md. */
   __device__ __forceinline__ uint32_t down (const Row *rows) const
   {
     half2 sum = __hadd2 (
-        as_halves ((0x8000 + 170 * 9) * EACH_FIELD - rows[0] - rows[2]),
+        as_halves ((0x8000 + 170 * 9) * EACH_HALFWORD - rows[0] - rows[2]),
         as_halves (rows[1]));
 
-    return as_fields (__hfma2 (
-        sum, __float2half2_rn (1.0f / 9), as_halves (170 * EACH_FIELD)));
+    return as_halfwords (__hfma2 (
+        sum, __float2half2_rn (1.0f / 9), as_halves (170 * EACH_HALFWORD)));
   }
 };
 
-/* Sums of deeper samples overflow their fields. So whole words are added up,
- * and the upper fields again by themselves, to be taken off at the end. */
+/* Sums of samples above 8 bits can overflow a halfword. So whole words are
+ * added up, and the upper halfwords are also summed separately. Subtracting
+ * those at the end leaves the sum of the lower halfwords. */
 struct DeepMean3x3 {
   static constexpr int RADIUS = 1;
   struct Row {
@@ -43,10 +45,10 @@ struct DeepMean3x3 {
 
 #pragma unroll
     for (int i = 0; i < 3; i++) {
-      uint32_t codes = taps[i] >> shift & (0xffff >> shift) * EACH_FIELD;
+      uint32_t values = taps[i] >> shift & (0xffff >> shift) * EACH_HALFWORD;
 
-      row.words += codes;
-      row.uppers += codes >> 16;
+      row.words += values;
+      row.uppers += values >> 16;
     }
     return row;
   }
@@ -59,7 +61,8 @@ struct DeepMean3x3 {
       return __umulhi (sum + 4, UINT32_MAX / 9 + 1);
     };
 
-    return join_fields (mean (words - (uppers << 16)), mean (uppers)) << shift;
+    return join_halfwords (mean (words - (uppers << 16)), mean (uppers))
+        << shift;
   }
 };
 

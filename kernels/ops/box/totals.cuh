@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Running totals of column sums along a block's strip of a row. A window's sum
- * is the difference of two of them. */
+/* A block keeps running totals of the column sums along its strip of a row. A
+ * window's sum is the difference of two totals. */
 #pragma once
 
 #include "kernels/ops/box/columns.cuh"
@@ -11,11 +11,12 @@ template <int SAMPLE_SIZE> struct Totals {
   static constexpr int SAMPLES = VECTOR_BYTES / SAMPLE_SIZE;
   static constexpr int PITCH = CF_BOX_MAX_STRIP + 1;
 
-  /* Sample first, so that a warp always reads adjacent words. A column goes on
-   * with the next thread's totals: from any start, a vector's worth then lies
-   * at constant offsets. */
+  /* The first index is the sample and the second the thread, so that a warp
+   * always reads adjacent words. Each column continues with the next thread's
+   * totals, so that a vector's worth lies at constant offsets from any
+   * start. */
   uint32_t running[2 * SAMPLES][PITCH];
-  uint32_t of_warp[4][STRIP_WARPS]; /* by channel */
+  uint32_t of_warp[4][STRIP_WARPS]; /* The first index is the channel. */
 
   /* The totals before the strip are zeros, and need no thread of their own. */
   __device__ __forceinline__ void start ()
@@ -29,7 +30,8 @@ template <int SAMPLE_SIZE> struct Totals {
     running[k][threadIdx.x + 1] = running[SAMPLES + k][threadIdx.x] = total;
   }
 
-  /* The running totals from @distance samples past the thread's first on. */
+  /* Returns the running totals that start @distance samples after the thread's
+   * first sample. */
   __device__ __forceinline__ const uint32_t *from (int distance) const
   {
     return running[distance & (SAMPLES - 1)] + threadIdx.x + 1 +
@@ -37,8 +39,8 @@ template <int SAMPLE_SIZE> struct Totals {
   }
 };
 
-/* Fills @totals from the block's column sums. They wrap round, which leaves
- * their differences right. */
+/* Fills @totals from the block's column sums. The totals may wrap around, but
+ * their differences are still correct. */
 template <int SAMPLE_SIZE, typename Step>
 CF_DEVICE void
 accumulate (Totals<SAMPLE_SIZE> &totals, const ColumnSums &sums)
@@ -51,14 +53,14 @@ accumulate (Totals<SAMPLE_SIZE> &totals, const ColumnSums &sums)
   for (int k = 0; k < SAMPLES; k++) {
     uint32_t previous = k < Step::of (k) ? 0 : own[k - Step::of (k)];
 
-    /* The dot product picks a field and adds it in one instruction. */
+    /* The dot product selects a halfword and adds it in one instruction. */
     own[k] = SAMPLE_SIZE == 2 ? sums[k] + previous
                               : __dp2a_lo (sums[k / 4 * 2 + k % 2],
                                     k % 4 < 2 ? 1U : 0x100U, previous);
   }
 
-  /* Channels are counted from a thread's first sample. With three of them,
-   * that numbering turns from one thread to the next. */
+  /* Channels are numbered from a thread's first sample. With three channels,
+   * the numbering rotates from one thread to the next. */
 #pragma unroll
   for (int c = 0; c < PERIOD; c++)
     before[c] = last[c] =
@@ -104,16 +106,17 @@ accumulate (Totals<SAMPLE_SIZE> &totals, const ColumnSums &sums)
 
 template <int SAMPLE_SIZE>
 CF_DEVICE uint4
-window_means (
-    const Totals<SAMPLE_SIZE> &totals, const CfBoxParity *parities, int shift)
+window_means (const Totals<SAMPLE_SIZE> &totals, const CfWindowParity *parities,
+    int shift)
 {
   return pack_samples<SAMPLE_SIZE, 4> ([&] (int k) {
-    const CfBoxParity &parity = parities[k % 2];
+    const CfWindowParity &parity = parities[k % 2];
     int reach = parity.radius * parity.step;
     int row = k * Totals<SAMPLE_SIZE>::PITCH;
     uint32_t sum =
         totals.from (reach)[row] - totals.from (-reach - parity.step)[row];
 
-    return cf_box_mean (sum, parity.divisor) << (SAMPLE_SIZE == 2 ? shift : 0);
+    return cf_window_mean (sum, parity.divisor)
+        << (SAMPLE_SIZE == 2 ? shift : 0);
   }).vector (0);
 }

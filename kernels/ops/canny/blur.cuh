@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The Gaussian, in two ways: a narrow one of bytes from registers alone, and
- * any other through shared memory. Both round once, at the end. */
+/* There are two Gaussian blurs. The narrow one handles small radii on 8-bit
+ * samples, entirely in registers. The wide one handles the rest through shared
+ * memory. Both round only once, at the end. */
 #pragma once
 
 #include "kernels/ops/canny/source.cuh"
@@ -50,7 +51,7 @@ blur_narrow (const CfCannyBlurArguments &arguments)
   };
   /* A sum's byte 2 is its rounded result. */
   auto smooth_word = [&] (int row, int x) {
-    return join_fields (
+    return join_halfwords (
         __byte_perm (sum_column (row, x), sum_column (row, x + 1), 0x62),
         __byte_perm (sum_column (row, x + 2), sum_column (row, x + 3), 0x62));
   };
@@ -69,7 +70,7 @@ blur_narrow (const CfCannyBlurArguments &arguments)
     auto odd = finish_strip<2, EXPANDS> (source, place.strip, loaded[i + 1]);
 #pragma unroll
     for (int x = 0; x < WIDTH; x++)
-      pairs[i / 2][x] = join_fields (sum_row (even, x), sum_row (odd, x));
+      pairs[i / 2][x] = join_halfwords (sum_row (even, x), sum_row (odd, x));
 
       /* The smoothed plane has room for whole strips and bands. */
 #pragma unroll
@@ -86,7 +87,8 @@ struct WideTile {
   alignas (VECTOR_BYTES) uint32_t
       column_sums[CF_CANNY_WIDE_ROWS][CF_CANNY_WIDE_COLUMNS + 2 * WIDE_HALO];
   int frame_rows[CF_CANNY_WIDE_ROWS + 2 * WIDE_HALO];
-  /* By distance + WIDE_HALO + 4, with zeros beyond the radius. */
+  /* The index is the signed distance + WIDE_HALO + 4. Taps beyond the radius
+   * are zeros. */
   alignas (VECTOR_BYTES) uint32_t taps[2 * WIDE_HALO + 12];
 
   __device__ __forceinline__ const uint32_t *centre_tap () const
@@ -95,9 +97,9 @@ struct WideTile {
   }
 };
 
-/* Sums down the columns within @halo of the tile, a word of four rows at a
- * time. Sums of bytes fit 16 bits, so there are two words of sums at either
- * depth. */
+/* Sums down the columns of the tile and of its @halo. A thread takes one word
+ * in four rows at a time. Sums of 8-bit samples fit 16 bits, so a word of
+ * samples gives two words of sums at either depth. */
 template <int SIZE>
 CF_DEVICE void
 sum_columns (

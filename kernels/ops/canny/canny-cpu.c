@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Finds the peaks into a map with a byte for each pixel, follows the edges
- * through it, and draws them. Each slice follows edges within its own rows. One
- * thread then follows those that cross into another slice, as far as they go.
- */
+/* The CPU finds the peaks and stores them in a map with a byte for each pixel.
+ * It then follows the edges through the map, and draws them. Each slice follows
+ * edges within its own rows. One thread then follows the edges that cross into
+ * another slice, as far as they go. */
 #include "kernels/ops/canny/rows.h"
 
 #include <string.h>
@@ -11,17 +11,19 @@
 
 typedef struct {
   CfCannySmoother smoother;
-  uint8_t *smoothed[3], *magnitudes[3]; /* rings */
-  uint8_t *no_magnitudes; /* for beyond the frame */
-  uint8_t *columns, *mask, *chroma_marks; /* for drawing */
-  uint8_t *spare_directions; /* of the rows next to the slice */
-  uint8_t *map; /* of the frame */
+  uint8_t *smoothed[3], *magnitudes[3]; /* These are ring buffers of rows. */
+  uint8_t *no_magnitudes; /* A row of zeros, for the rows beyond the frame. */
+  uint8_t *columns, *mask, *chroma_marks; /* These rows are used for drawing. */
+  /* This receives the directions of the rows just outside the slice. */
+  uint8_t *spare_directions;
+  uint8_t *map; /* The map covers the whole frame. */
   ptrdiff_t map_stride;
-  int top, bottom; /* the rows of the map that may be touched */
+  int top, bottom; /* Only these rows of the map may be accessed. */
   gsize size;
 } Workspace;
 
-/* Whole cache lines, with padding that is no peak and so keeps rows apart. */
+/* A row of the map is whole cache lines. It ends in at least one byte of
+ * CF_CANNY_NO_PEAK, so that no edge wraps around to the next row. */
 static ptrdiff_t
 map_stride (const CfCannyPlan *plan)
 {
@@ -37,7 +39,8 @@ take_row (Workspace *work, uint8_t *memory, gsize bytes)
   return memory ? memory + start : NULL;
 }
 
-/* Without scratch memory, it has no rows but the map's. */
+/* Returns the workspace of @slice. If the slice has no scratch memory, only the
+ * map and the size can be used. */
 static Workspace
 lay_out (const CfTask *task, const CfSlice *slice)
 {
@@ -128,7 +131,7 @@ find_peaks (const CfCannyPlan *plan, Workspace *work)
   }
 }
 
-/* The part of the map in which edges are followed. */
+/* This is the part of the map in which edges are followed. */
 typedef struct {
   uint8_t *first;
   gsize size;
@@ -152,8 +155,8 @@ neighbour (const Ground *ground, const uint8_t *pixel, int which)
   return place < ground->size ? ground->first[place] : CF_CANNY_NO_PEAK;
 }
 
-/* Makes edges of all pending pixels that are connected to @start, depth first.
- * Each notes the step that led to it, so the way back needs no stack. */
+/* Marks as edges all pending pixels that are connected to @start, depth first.
+ * Each pixel stores the step that led to it, so backtracking needs no stack. */
 CF_INLINE void
 follow_edge (const Ground *ground, uint8_t *start)
 {
@@ -175,7 +178,8 @@ follow_edge (const Ground *ground, uint8_t *start)
   }
 }
 
-/* Follows the edges that touch a pending pixel of rows @top to @bottom. */
+/* Follows the edges that touch a pending pixel in the rows from @top up to, but
+ * not including, @bottom. */
 static void
 follow_edges (const Workspace *work, int top, int bottom)
 {
@@ -210,7 +214,8 @@ mark_edges (
             (pixels[x] & CF_CANNY_EDGE ? UINT16_MAX : 0));
 }
 
-/* Leaves in the mask row what the thickened edges cover of row @y. */
+/* Fills the mask row with the pixels of row @y that the thickened edges
+ * cover. */
 static CF_VECTORIZED void
 find_mask (const CfCannyPlan *plan, const Workspace *work, int y)
 {
@@ -249,7 +254,8 @@ find_own_edges (const CfTask *task, const CfSlice *slice)
 
   if (slice->top == slice->bottom)
     return;
-  /* The rows' margins must be zeros, wherever the last frame had its rows. */
+  /* The rows' margins must be zeros, and the last frame may have had a
+   * different layout. */
   memset (slice->scratch, 0, work.size);
   find_peaks (&((const CfCannyTask *) task)->plan, &work);
   follow_edges (&work, slice->top, slice->bottom);

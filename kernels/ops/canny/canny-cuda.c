@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A fixed sequence of launches, so the host never has to look at a result. */
+/* The sequence of launches is fixed, so the host never has to read a result. */
 #include "kernels/cuda/stream.h"
 #include "kernels/device/bands.h"
 #include "kernels/ops/canny/launch.h"
@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-/* Of the peak kernels, the threads that a multiprocessor holds. */
+/* A multiprocessor holds this many threads of a peak kernel at once. */
 #define RESIDENT_THREADS 512
 
 extern const unsigned long long cf_canny_fatbin[];
@@ -24,7 +24,8 @@ sample_size (const CfTask *task)
   return task->call.in->format.sample_size;
 }
 
-/* Selects word @index of a row with a border, from the two words at @first. */
+/* Returns the __byte_perm() selector that makes word @index of a row, with its
+ * border, from the words @first and @first + 1. */
 static uint32_t
 border_selector (int index, int first, int width, int size, CfBorder border)
 {
@@ -58,7 +59,8 @@ describe_source (const CfTask *task, CfPlane plane, CfBorder border)
 
 G_STATIC_ASSERT (CF_CANNY_NARROW_ROWS <= CF_CANNY_WIDE_ROWS);
 
-/* A plane of gray with room for the blurs' whole strips and bands. */
+/* Reserves a plane of gray that has room for the blurs' whole strips and
+ * bands. */
 static gboolean
 reserve_plane (CfTask *task, CfScratch *scratch, CfPlane *plane, GError **error)
 {
@@ -72,13 +74,16 @@ reserve_plane (CfTask *task, CfScratch *scratch, CfPlane *plane, GError **error)
   return plane->data != NULL;
 }
 
-/* What the next kernel reads. */
+/* This is the gray that the next kernel reads. */
 typedef struct {
   CfPlane plane;
-  bool expands; /* from 8-bit limited range, which the packed kernels can do */
+  /* The plane is 8-bit limited range, and the kernel must expand it. Only the
+   * narrow blur and the pair kernel can. */
+  bool expands;
 } Gray;
 
-/* The frame's own plane if it will do, or else the gray operation's output. */
+/* Sets @gray to the frame's own plane if the kernels can read it, or else to
+ * the output of the gray operation. */
 static gboolean
 find_gray (CfTask *task, bool can_expand, Gray *gray, GError **error)
 {
@@ -101,7 +106,8 @@ find_gray (CfTask *task, bool can_expand, Gray *gray, GError **error)
   return cf_backend_run (task->backend, &call, error);
 }
 
-/* Lays the taps out as bytes of three words, the first of them at @start. */
+/* Packs the taps into the bytes of three words, with the centre tap at byte
+ * @start + CF_CANNY_NARROW_RADIUS. */
 static void
 pack_taps (const CfCannyBlur *blur, int start, uint32_t words[3])
 {
@@ -159,8 +165,8 @@ launch_peaks (CfTask *task, bool in_pairs, const Gray *gray,
   CfStream *stream = CF_TASK_STREAM (task);
   int strips =
       bits->columns * CF_CANNY_TILE / (in_pairs ? CF_RUN : CF_CANNY_HALF_RUN);
-  /* Every band reads four rows more than it writes, so bands are as high as
-   * they can be without leaving part of the card idle. */
+  /* Every band reads four rows more than it writes, so bands are as tall as
+   * they can be without leaving part of the GPU idle. */
   int band_rows = cf_ceil_div (strips * bits->height,
       stream->device->multiprocessors * RESIDENT_THREADS);
   CfCannyPeakArguments arguments = { describe_source (task, gray->plane,
@@ -254,9 +260,17 @@ launch_drawing (CfTask *task, const CfCannyBits *bits, GError **error)
   return cf_stream_launch (CF_TASK_STREAM (task), &launch, &arguments, error);
 }
 
+/* The flags of a path say which of the faster kernels it uses. */
+enum {
+  NARROW = 1 << 0,
+  IN_PAIRS = 1 << 1
+};
+
 static gboolean
-launch_all (CfTask *task, bool narrow, bool in_pairs, GError **error)
+launch_all (CfTask *task, GError **error)
 {
+  int flags = GPOINTER_TO_INT (task->path->data);
+  bool narrow = flags & NARROW, in_pairs = flags & IN_PAIRS;
   bool blurs = plan_of (task)->blur.radius > 0;
   CfCannyLinkArguments links;
   Gray gray;
@@ -271,7 +285,8 @@ launch_all (CfTask *task, bool narrow, bool in_pairs, GError **error)
       launch_drawing (task, &links.bits, error);
 }
 
-/* The narrow blur mirrors a row only once. */
+/* The narrow blur reflects a row index only once, so the frame must be taller
+ * than the radius. */
 static gboolean
 suits_narrow (const CfTask *task)
 {
@@ -293,35 +308,12 @@ suits_narrow_pairs (const CfTask *task)
   return suits_narrow (task) && suits_pairs (task);
 }
 
-static gboolean
-launch_narrow_pairs (CfTask *task, GError **error)
-{
-  return launch_all (task, true, true, error);
-}
-
-static gboolean
-launch_narrow (CfTask *task, GError **error)
-{
-  return launch_all (task, true, false, error);
-}
-
-static gboolean
-launch_pairs (CfTask *task, GError **error)
-{
-  return launch_all (task, false, true, error);
-}
-
-static gboolean
-launch_general (CfTask *task, GError **error)
-{
-  return launch_all (task, false, false, error);
-}
-
 const CfImplementation cf_canny_cuda = {
   .paths = {
-      { "narrow-pairs", suits_narrow_pairs, launch_narrow_pairs },
-      { "narrow", suits_narrow, launch_narrow },
-      { "pairs", suits_pairs, launch_pairs },
-      { "general", .launch = launch_general },
+      { "narrow-pairs", suits_narrow_pairs, launch_all,
+          .data = GINT_TO_POINTER (NARROW | IN_PAIRS) },
+      { "narrow", suits_narrow, launch_all, .data = GINT_TO_POINTER (NARROW) },
+      { "pairs", suits_pairs, launch_all, .data = GINT_TO_POINTER (IN_PAIRS) },
+      { "general", .launch = launch_all },
   },
 };

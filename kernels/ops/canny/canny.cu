@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The kernels, in the order in which a frame meets them. */
+/* The kernels are listed in the order in which they run. */
 #include "kernels/device/kernel.cuh"
 #include "kernels/ops/canny/blur.cuh"
 #include "kernels/ops/canny/draw.cuh"

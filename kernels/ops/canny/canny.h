@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Thin, connected edges in a frame's bt601 gray, as OpenCV's GaussianBlur and
- * then Canny find them. The output formats are those of the edges operation. */
+/* Finds thin, connected edges in a frame's BT.601 gray, as OpenCV's
+ * GaussianBlur followed by Canny does. The output formats are those of the
+ * edges operation. */
 #pragma once
 
 #include "kernels/core/call.h"
@@ -10,16 +11,17 @@
 #define CF_CANNY_MAX_THICKNESS 7
 
 typedef struct {
-  double sigma; /* 0 smooths nothing */
-  /* Gradients at 8 bits, in either order. An edge is stronger than the lower
-   * all along, and than the higher somewhere. */
+  double sigma; /* In pixels; 0 disables smoothing. */
+  /* The thresholds are gradient magnitudes on the 8-bit scale, and may come in
+   * either order. An edge exceeds the lower one at every pixel, and the higher
+   * one at some pixel. */
   double low_threshold, high_threshold;
   CfEdgesNorm norm;
-  CfEdgesOutput output; /* a mask or an overlay */
-  /* Each pixel of an edge is drawn as a square with this side. An even one
-   * reaches further to the right and down. */
+  CfEdgesOutput output; /* This is a mask or an overlay. */
+  /* Each pixel of an edge is drawn as a square of this many pixels a side. An
+   * even square reaches further to the right and down. */
   int thickness;
-  uint32_t color; /* as in the edges operation */
+  uint32_t color; /* This has the same meaning as in the edges operation. */
 } CfCannyParams;
 
 CF_DECLARE_OPERATION (canny, CfCannyParams)

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* From the edges' bits to the output. A thread draws a run in a few rows. */
+/* Draws the output from the bitmap of edges. A thread draws one run in each of
+ * a few rows. */
 #pragma once
 
 #include "kernels/ops/canny/launch.h"
@@ -7,7 +8,7 @@
 
 using DrawnRows = Words<CF_CANNY_DRAWN_ROWS>;
 
-/* A run's edges, and zeros outside the frame. */
+/* Returns the edge bits of a run, or 0 outside the frame. */
 CF_DEVICE uint32_t
 load_edges (const CfCannyBits &bits, int run, int y)
 {
@@ -28,7 +29,7 @@ load_thickened (const CfCannyDrawArguments &arguments, int run, int top)
     return i >= -arguments.reach_before && i <= arguments.reach_after;
   };
 
-  /* The run, with a byte of the runs on either side. */
+  /* Each word holds the run's bits, with 8 bits of the runs on either side. */
 #pragma unroll
   for (int i = 0; i < CF_CANNY_DRAWN_ROWS + 2 * REACH; i++) {
     int y = top - REACH + i;
@@ -50,7 +51,7 @@ load_thickened (const CfCannyDrawArguments &arguments, int run, int top)
   });
 }
 
-/* A byte of 0xff for each set bit. */
+/* Returns a byte for each of 16 bits: 0xff if it is set, and otherwise 0. */
 CF_DEVICE Words<4>
 bits_to_marks (uint32_t bits)
 {
@@ -78,8 +79,8 @@ draw_edges (const CfCannyDrawArguments &arguments)
       ? load_thickened (arguments, run, top)
       : make_words<CF_CANNY_DRAWN_ROWS> (
             [&] (int i) { return load_edges (arguments.bits, run, top + i); });
-  uint64_t remaining = join_fields (rows[0], rows[1]) |
-      (uint64_t) join_fields (rows[2], rows[3]) << 32;
+  uint64_t remaining = join_halfwords (rows[0], rows[1]) |
+      (uint64_t) join_halfwords (rows[2], rows[3]) << 32;
   [[maybe_unused]] Words<4> marks_above = {};
 
 #pragma unroll 1

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Hysteresis in three launches, however long an edge is:
+/* Hysteresis takes three launches, however long an edge is.
  *
- * 1. Each tile spreads its edges as far as they go inside it. Of the pixels on
- *    its rim that are still pending, it notes which are connected.
+ * 1. Each tile spreads its edges as far as they go inside it. It also notes
+ * which of the pending pixels on its rim are connected to each other.
+ *
  * 2. Those sets are joined across the seams, to each other and to the edges.
- * 3. Each tile spreads edges again, from the rim pixels that were so reached.
- */
+ *
+ * 3. Each tile spreads edges again, from the rim pixels that step 2 connected
+ * to an edge. */
 #pragma once
 
 #include "kernels/device/packed.cuh"
@@ -16,11 +18,11 @@ constexpr int LAST = CF_CANNY_TILE - 1;
 constexpr int RIM_NODES = CF_CANNY_SIDES * CF_CANNY_TILE;
 constexpr uint32_t EDGE_NODE = 0;
 
-/* A block is a row of tiles, with a warp for each. */
+/* A block handles adjacent tiles of one row, with a warp for each tile. */
 struct LaneOfTile {
-  int column, row, index; /* of the tile */
+  int column, row, index; /* These locate the tile. */
   int lane;
-  uint2 *words; /* of the lane's row, or NULL below the frame */
+  uint2 *words; /* The words of the lane's row, or NULL below the frame. */
 
   __device__ __forceinline__ explicit LaneOfTile (const CfCannyBits &bits)
   {
@@ -44,14 +46,15 @@ load_row (const LaneOfTile &tile)
 {
   uint2 runs = tile.words ? *tile.words : uint2{};
 
-  return { join_fields (runs.x, runs.y), __byte_perm (runs.x, runs.y, 0x7632) };
+  return { join_halfwords (runs.x, runs.y),
+    __byte_perm (runs.x, runs.y, 0x7632) };
 }
 
 CF_DEVICE void
 store_row (const LaneOfTile &tile, uint32_t peaks, uint32_t edges)
 {
   *tile.words = make_uint2 (
-      join_fields (peaks, edges), __byte_perm (peaks, edges, 0x7632));
+      join_halfwords (peaks, edges), __byte_perm (peaks, edges, 0x7632));
 }
 
 CF_DEVICE uint32_t
@@ -60,8 +63,9 @@ rim_node (int tile, int side, int place)
   return 1 + tile * RIM_NODES + side * CF_CANNY_TILE + place;
 }
 
-/* A span is a row's unbroken set bits. Adding a seed to one carries up to its
- * end, and so finds what lies above the seed. */
+/* Returns the spans that hold one of the @seeds. A span is an unbroken sequence
+ * of set bits in a row. Adding a seed to a span carries to the span's end,
+ * which finds the bits above the seed. */
 CF_DEVICE uint32_t
 fill_spans (uint32_t seeds, uint32_t spans)
 {
@@ -71,7 +75,8 @@ fill_spans (uint32_t seeds, uint32_t spans)
   return ((upwards | downwards) & spans) | seeds;
 }
 
-/* @edges, with all of @pending that is connected to them inside the tile. */
+/* Returns @edges, plus all pixels of @pending that are connected to them inside
+ * the tile. */
 CF_DEVICE uint32_t
 spread_edges (uint32_t edges, uint32_t pending)
 {
@@ -100,7 +105,8 @@ span_starts (uint32_t row)
   return row & ~(row << 1);
 }
 
-/* A bit for each two spans that touch, where the later one starts. */
+/* Returns a bit for each pair of touching spans in the two rows, at the column
+ * where the later span starts. */
 CF_DEVICE uint32_t
 find_contacts (uint32_t row, uint32_t other)
 {
@@ -108,8 +114,9 @@ find_contacts (uint32_t row, uint32_t other)
       (span_starts (other) & row << 1);
 }
 
-/* A tile's own forest has a node for each span, numbered above those of the
- * rim. This is the last span of @row that starts by column @x. */
+/* Returns the node of the last span of @row that starts at or before column @x.
+ * A tile's own forest has a node for each span, numbered after the rim's
+ * nodes. */
 CF_DEVICE uint32_t
 span_node (uint32_t row, int y, int x)
 {
@@ -125,8 +132,8 @@ join_spans (uint32_t *parents, int lane, uint32_t pending)
   uint32_t above = __shfl_up_sync (WHOLE_WARP, pending, 1);
   uint32_t contacts = lane > 0 ? find_contacts (pending, above) : 0;
 
-  /* A span starts as the child of the first that it touches above. That settles
-   * most contacts without a search. */
+  /* A span starts as the child of the first span that it touches in the row
+   * above. That handles most contacts without a search for roots. */
   for (uint32_t starts = span_starts (pending); starts; starts &= starts - 1) {
     uint32_t start = starts & -starts;
     uint32_t own = contacts & (pending ^ (pending + start));
@@ -196,7 +203,7 @@ label_tiles (const CfCannyLinkArguments &arguments)
   });
 }
 
-/* One side of a tile, which is empty beyond the frame. */
+/* This is one side of a tile. It is empty for a tile beyond the frame. */
 struct Side {
   uint32_t pending, peaks;
   uint32_t first_node;
@@ -218,7 +225,7 @@ load_side (const CfCannyLinkArguments &arguments, int column, int row, int side)
   return { pending, pending | edges, rim_node (tile, side, 0) };
 }
 
-/* Two nodes to join. Equal ones need nothing. */
+/* A link names two nodes to join. If they are equal, there is nothing to do. */
 struct Link {
   uint32_t own, other;
 };
@@ -235,7 +242,7 @@ link_across_seam (const Side &own, const Side &other, int lane)
   return {};
 }
 
-/* The first and the last lane each have a top corner. */
+/* The first and the last lane each handle one of the tile's top corners. */
 CF_DEVICE Link
 link_across_corner (const Side &top, const Side &diagonal, int lane)
 {
@@ -245,7 +252,7 @@ link_across_corner (const Side &top, const Side &diagonal, int lane)
   return {};
 }
 
-/* Each tile looks up and to the left. */
+/* Each tile joins itself to the tiles above it and to its left. */
 CF_DEVICE void
 join_tiles (const CfCannyLinkArguments &arguments)
 {

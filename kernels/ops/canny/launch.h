@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the Canny kernels and their launcher agree on. */
+/* The Canny kernels and their launcher share these definitions. */
 #pragma once
 
 #include "kernels/device/units.h"
@@ -7,14 +7,15 @@
 
 #define CF_CANNY_BLOCK 128
 
-/* Most kernels give each thread a strip of columns, of which it takes a band of
- * rows. The integer kernels' and the narrow blur's strips are half a run. */
+/* In most kernels, a thread works on one band of rows within a narrow strip of
+ * columns. In the integer kernels and the narrow blur, a strip is half a run
+ * wide. */
 #define CF_CANNY_HALF_RUN 8
 #define CF_CANNY_NARROW_RADIUS 4
 #define CF_CANNY_NARROW_ROWS 16
 #define CF_CANNY_DRAWN_ROWS 4
 
-/* What a block of the wide blur writes. */
+/* A block of the wide blur writes this many columns and rows. */
 #define CF_CANNY_WIDE_COLUMNS 256
 #define CF_CANNY_WIDE_ROWS 16
 
@@ -30,33 +31,36 @@ enum {
   CF_CANNY_SIDES,
 };
 
-/* A plane of gray, aligned to 16 bytes. */
+/* This describes a plane of gray that is aligned to 16 bytes. */
 typedef struct {
   CfPlane plane;
   int width, height;
-  int last_word; /* of a row, the last that holds a pixel */
-  /* Selectors for __byte_perm() that make the border. The first gives the word
-   * before a row, from its first two. The others give its last word and the one
-   * after that, from its last two. */
+  int last_word; /* The index of the last word in a row that holds a pixel. */
+  /* These selectors for __byte_perm() make the border. @before_row gives the
+   * word before a row, from its first two words. @row_end gives the row's last
+   * word and @after_row the word after that, both from its last two words. */
   uint32_t before_row, row_end, after_row;
 } CfCannySource;
 
-/* The pixels along each side of a tile, from the top or the left. */
+/* A rim has a word for each side of a tile, with one bit for each pixel. Bit 0
+ * is the top or the leftmost pixel. */
 typedef struct {
   uint32_t pending[CF_CANNY_SIDES], edges[CF_CANNY_SIDES];
 } CfCannyRim;
 
-/* A word for each run of each row, padded with zeros to whole tiles' width. Its
- * low field has a bit for each peak, the leftmost lowest, and its high field
- * one for each edge. */
+/* This bitmap has a word for each run of each row, and is padded with zeros to
+ * a whole number of tiles across. The low halfword has a bit for each peak,
+ * with the leftmost pixel lowest. The high halfword has a bit for each edge
+ * pixel. */
 typedef struct {
   uint32_t *words;
-  int columns; /* of tiles */
+  int columns; /* The width in tiles. */
   int height;
 } CfCannyBits;
 
-/* Some warps go along a row and others down a tile. So that both touch few
- * cache lines, a tile's words lie together for four rows at a time. */
+/* Returns the word of @run in row @y. Some warps move along a row and others
+ * down a tile. So that both touch few cache lines, a tile's words are stored
+ * together for four rows at a time. */
 CF_INLINE uint32_t *
 cf_canny_word (const CfCannyBits *bits, unsigned run, unsigned y)
 {
@@ -69,9 +73,9 @@ typedef struct {
   CfPlane smoothed;
   CfCannyBlur blur;
   int strips;
-  /* The narrow blur's taps as bytes, over three words of a row or ten rows:
-   * one set for each place that a pixel can have in a word, or a pair of rows.
-   */
+  /* These are the narrow blur's taps as bytes, laid over three words of a row
+   * or over ten rows. There is one set for each position that a pixel can have
+   * in a word, or in a pair of rows. */
   uint32_t row_taps[4][3], column_taps[2][3];
 } CfCannyBlurArguments;
 
@@ -85,8 +89,8 @@ typedef struct {
 typedef struct {
   CfCannyBits bits;
   CfCannyRim *rims;
-  /* A union-find forest. Node 0 stands for all that is an edge, and the pixels
-   * of each tile's rim follow. */
+  /* This is a union-find forest. Node 0 stands for all edge pixels, and the
+   * nodes of each tile's rim pixels follow. */
   uint32_t *parents;
 } CfCannyLinkArguments;
 

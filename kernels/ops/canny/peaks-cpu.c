@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Gradients and their peaks. The loops have no branches and use the narrowest
- * type that holds a magnitude, so that a vector takes many pixels. */
+/* Computes the gradients and finds their peaks. The loops have no branches and
+ * use the narrowest type that holds a magnitude, so that a vector holds many
+ * pixels. */
 #include "kernels/ops/canny/rows.h"
 
 #include <stdlib.h>

@@ -1,17 +1,20 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* From gray to the bits of peaks and edges. A thread walks down its strip
- * with the last rows in registers. The arithmetic comes in two kinds: half
- * precision for two pixels at once, and integers for all that does not fit. */
+/* Computes the bitmap of peaks and edges from the gray. A thread moves down its
+ * strip, and keeps the latest rows in registers. There are two kinds of
+ * arithmetic: half precision handles two pixels at once, and integers handle
+ * the cases that do not fit half precision. */
 #pragma once
 
 #include "kernels/ops/canny/source.cuh"
 
 struct RowBits {
   uint32_t peaks;
-  uint32_t strong; /* above the high threshold, be they peaks or not */
+  /* The pixels above the high threshold, whether or not they are peaks. */
+  uint32_t strong;
 };
 
-/* Fills the two fields with the top bits of two bytes of @word. */
+/* Fills the low halfword with the top bit of byte FIRST of @word, and the high
+ * halfword with that of byte SECOND. */
 template <int FIRST, int SECOND>
 CF_DEVICE uint32_t
 spread_signs (uint32_t word)
@@ -22,15 +25,16 @@ spread_signs (uint32_t word)
   return word;
 }
 
-/* For the L1 norm of bytes, which stays below 2048 and so is exact. The fields
- * of a word are pixels half a run apart, so their neighbours are whole words.
- */
+/* This arithmetic is for the L1 norm of 8-bit samples, which stays below 2048
+ * and so is exact in half precision. The halfwords of a word are pixels half a
+ * run apart, so their neighbours also form whole words. */
 struct PairArithmetic {
   static constexpr int WORDS = 4, PIXELS = CF_RUN, COLUMNS = CF_RUN / 2;
   using Sample = half2;
   using Magnitude = half2;
 
-  /* 0x6400 is 1024, whose last place is 1. Derivatives cancel it. */
+  /* 0x6400 is 1024 in half precision, where the last place is worth 1. The
+   * offset of 1024 cancels in the derivatives. */
   CF_DEVICE Sample sample (const StripRow<WORDS> &row, int column)
   {
     int byte = 4 + column;
@@ -58,7 +62,7 @@ struct PairArithmetic {
   /* Bit 0 of @inside is for the first pixel, and so on. */
   CF_DEVICE Magnitude zero_outside (Magnitude value, uint32_t inside)
   {
-    return as_halves (as_fields (value) & spread_signs<0, 1> (inside << 7));
+    return as_halves (as_halfwords (value) & spread_signs<0, 1> (inside << 7));
   }
 
   CF_DEVICE half2 larger (half2 a, half2 b)
@@ -66,22 +70,24 @@ struct PairArithmetic {
 #if __CUDA_ARCH__ >= 800
     return __hmax2 (a, b);
 #else
-    return as_halves (__vmaxs2 (as_fields (a), as_fields (b)));
+    return as_halves (__vmaxs2 (as_halfwords (a), as_halfwords (b)));
 #endif
   }
 
-  /* For each field, @negative if that of @test has its sign bit set. */
+  /* Returns, for each halfword, @negative if the sign bit of @test is set, and
+   * otherwise @positive. */
   CF_DEVICE half2 by_sign (half2 test, half2 negative, half2 positive)
   {
-    uint32_t mask = spread_signs<1, 3> (as_fields (test));
+    uint32_t mask = spread_signs<1, 3> (as_halfwords (test));
 
     return as_halves (
-        (as_fields (negative) & mask) | (as_fields (positive) & ~mask));
+        (as_halfwords (negative) & mask) | (as_halfwords (positive) & ~mask));
   }
 
-  /* Has the sign of |gx| * TANGENT / 2^15 - |gy|. The tangent is too long for
-   * one half, so it goes in two parts. The first step is exact whenever it is
-   * small enough for the second to change its sign. */
+  /* Returns a value with the sign of |gx| * TANGENT / 2^15 - |gy|. The tangent
+   * has too many bits for half precision, so it is applied in two parts. The
+   * first result is exact whenever it is small enough for the second part to
+   * change its sign. */
   template <int TANGENT> CF_DEVICE half2 below_slope (half2 gx, half2 gy)
   {
     half2 coarse = __float2half2_rn ((TANGENT & ~0xff) * 0x1p-15F);
@@ -91,7 +97,7 @@ struct PairArithmetic {
         __hfma2 (__habs2 (gx), coarse, __hneg2 (__habs2 (gy))));
   }
 
-  /* The rows point at the pixel's own column. */
+  /* @above, @middle and @below point at the pixel's own column. */
   CF_DEVICE void classify (RowBits &bits, int column, Sample gx, Sample gy,
       const Magnitude *above, const Magnitude *middle, const Magnitude *below,
       Magnitude low, Magnitude high)
@@ -106,8 +112,8 @@ struct PairArithmetic {
         larger (middle[-1], middle[1] - one));
 
     bits.peaks |=
-        __hgt2_mask (middle[0], larger (rival, low)) & EACH_FIELD << column;
-    bits.strong |= __hgt2_mask (middle[0], high) & EACH_FIELD << column;
+        __hgt2_mask (middle[0], larger (rival, low)) & EACH_HALFWORD << column;
+    bits.strong |= __hgt2_mask (middle[0], high) & EACH_HALFWORD << column;
   }
 
   CF_DEVICE void store (const CfCannyBits &to, int strip, int y, RowBits bits)
@@ -117,7 +123,7 @@ struct PairArithmetic {
   }
 };
 
-/* The same steps for one pixel at a time. */
+/* This arithmetic has the steps of PairArithmetic, for one pixel at a time. */
 template <int SIZE, CfEdgesNorm NORM, class Integer> struct IntegerArithmetic {
   static constexpr int WORDS = 2 * SIZE, PIXELS = CF_CANNY_HALF_RUN,
                        COLUMNS = PIXELS;
@@ -180,7 +186,7 @@ template <int SIZE, CfEdgesNorm NORM, class Integer> struct IntegerArithmetic {
   }
 };
 
-/* Each step needs a column more on either side than the next. */
+/* Each step needs one more column on either side than the next step does. */
 template <class Math> struct GrayRow {
   typename Math::Sample sample[Math::COLUMNS + 4];
 };
@@ -190,7 +196,8 @@ template <class Math> struct GradientRow {
   typename Math::Magnitude magnitude[Math::COLUMNS + 2];
 };
 
-/* @inside has a bit for each pixel from the one before the strip. */
+/* @inside has a bit for each pixel, starting with the one before the strip. The
+ * bit is set if the pixel is inside the frame. */
 template <class Math>
 CF_DEVICE GradientRow<Math>
 find_gradients (const GrayRow<Math> &above, const GrayRow<Math> &middle,

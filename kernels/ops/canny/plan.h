@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Canny's settings as numbers, and its arithmetic per pixel.
+/* These are Canny's settings as numbers, and its arithmetic for each pixel.
  *
- * Both back ends smooth the gray, and find its peaks: pixels whose gradient is
- * above the low threshold and above their neighbours' across the edge. A peak
- * above the high threshold is an edge at once. The others are pending, until
- * hysteresis makes edges of those that are connected to one. */
+ * Both back ends smooth the gray and find its peaks. A peak is a pixel whose
+ * gradient exceeds the low threshold and survives non-maximum suppression. A
+ * peak above the high threshold is an edge at once. The other peaks are
+ * pending, and hysteresis makes edges of those that are connected to an
+ * edge. */
 #pragma once
 
 #include "kernels/ops/canny/canny.h"
@@ -14,23 +15,27 @@
 #define CF_CANNY_MAX_RADIUS (3 * CF_CANNY_MAX_SIGMA)
 
 typedef struct {
-  int radius; /* 0 smooths nothing */
-  uint32_t taps[CF_CANNY_MAX_RADIUS + 1]; /* by distance from the centre */
+  int radius; /* In pixels; 0 disables smoothing. */
+  /* The taps are indexed by distance from the centre. */
+  uint32_t taps[CF_CANNY_MAX_RADIUS + 1];
 } CfCannyBlur;
 
 typedef struct {
   CfGrayReader reader;
   CfCannyBlur blur;
   CfEdgesNorm norm;
-  int64_t low, high; /* magnitudes, which are squared for the L2 norm */
-  /* A pixel is drawn if an edge lies this far before or after it, both ways. */
+  /* The thresholds as magnitudes, which are squared for the L2 norm. */
+  int64_t low, high;
+  /* A pixel is drawn if an edge lies within this many pixels before or after
+   * it, in both x and y. */
   int reach_before, reach_after;
   CfEdgesOutput output;
   CfGrayWriter writer;
   CfPaint paint;
 } CfCannyPlan;
 
-/* Where a gradient points, and so which two neighbours a peak must beat. */
+/* The direction of a gradient decides which two neighbours a peak must
+ * exceed. */
 typedef enum {
   CF_CANNY_ALONG_ROW,
   CF_CANNY_ALONG_COLUMN,
@@ -38,7 +43,8 @@ typedef enum {
   CF_CANNY_RISING,
 } CfCannyDirection;
 
-/* OpenCV's tangent of 22.5 degrees, in 2^-15. That of 67.5 is 2 more. */
+/* This is OpenCV's tangent of 22.5 degrees, in units of 2^-15. The tangent of
+ * 67.5 degrees is greater by exactly 2. */
 #define CF_CANNY_TANGENT 13573
 
 CF_INLINE CfCannyDirection
@@ -62,9 +68,7 @@ cf_canny_direction (int gx, int gy)
 typedef struct {
   CfTask task;
   CfCannyPlan plan;
-  CfScratch gray, smoothed, bits, parents; /* on the device */
-  CfScratch map; /* on the CPU */
+  CfScratch gray, smoothed, bits, parents; /* The CUDA back end uses these. */
+  CfScratch map; /* The CPU back end uses this. */
 } CfCannyTask;
-
-extern const CfImplementation cf_canny_cpu, cf_canny_cuda;
 #endif

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A thread's strip of gray, with a word of its neighbours on either side.
- * Loading is apart from the rest, so that rows can be fetched ahead. */
+/* Loads a thread's strip of gray, with one more word on either side. Loading is
+ * a separate step, so that rows can be prefetched. */
 #pragma once
 
 #include "kernels/ops/canny/launch.h"
@@ -19,7 +19,7 @@ find_place (int strips)
   return { (int) (thread % strips), (int) (thread / strips) };
 }
 
-/* N words, from index 1 on. */
+/* The strip's own N words start at index 1. */
 template <int N> struct StripRow {
   uint32_t word[N + 2];
 };
@@ -28,7 +28,7 @@ template <int N>
 CF_DEVICE StripRow<N>
 load_strip (const CfCannySource &source, int strip, int y)
 {
-  /* A strip beyond the row loads the last one again, to spare a branch. */
+  /* A strip beyond the row loads the last strip again, to avoid a branch. */
   int first = min (strip, source.last_word / N) * N;
   const uint32_t *words =
       (const uint32_t *) plane_row (source.plane, y) + first;
@@ -46,7 +46,8 @@ load_strip (const CfCannySource &source, int strip, int y)
   }
 }
 
-/* Puts in the border, which is good for a word's worth of pixels. */
+/* Fills in the border, which is valid for one word of pixels beyond each end of
+ * the row. */
 template <int N, bool EXPANDS>
 CF_DEVICE StripRow<N>
 finish_strip (const CfCannySource &source, int strip, StripRow<N> row)
@@ -67,9 +68,9 @@ finish_strip (const CfCannySource &source, int strip, StripRow<N> row)
 
   if (EXPANDS) {
 #pragma unroll
-    for (uint32_t &codes : row.word)
-      codes = join_bytes (expand_fields (even_bytes (codes)),
-          expand_fields (odd_bytes (codes)));
+    for (uint32_t &values : row.word)
+      values = join_bytes (expand_halfwords (even_bytes (values)),
+          expand_halfwords (odd_bytes (values)));
   }
   return row;
 }

@@ -1,25 +1,23 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The CPU's fast paths, for the formats of cameras, codecs and screens: bytes,
- * as packed RGB or as YUV whose pairs of pixels share chroma. */
+/* These are the CPU's fast paths for the 8-bit formats of cameras, codecs and
+ * screens: packed RGB, and YUV in which pairs of pixels share chroma. */
 #pragma once
 
 #include "kernels/ops/convert/move.h"
 #include "kernels/pixel/words-cpu.h"
 
-/* Whether the call changes nothing but the format and its colours, of whole
- * pairs of pixels. */
+/* Returns whether the call changes only the format and the colorimetry, apart
+ * from a crop that keeps whole pairs of pixels. */
 static inline bool
-cf_convert_only_recodes (const CfTask *task)
+cf_convert_only_changes_format (const CfTask *task)
 {
   const CfConvertParams *params = task->call.params;
-  const CfRect *crop = &params->crop, *picture = &params->scale.picture;
-  const CfImage *out = task->call.out;
+  const CfConvertPlan *plan = &((const CfConvertTask *) task)->plan;
 
-  return !((const CfConvertTask *) task)->plan.has_levels && !params->palette &&
+  return !plan->has_levels && !params->palette &&
       cf_orientation_is_upright (params->orientation) &&
-      crop->width == out->width && picture->width == out->width &&
-      crop->height == out->height && picture->height == out->height &&
-      (crop->x | crop->width) % 2 == 0;
+      cf_convert_keeps_size (plan) &&
+      (params->crop.x | params->crop.width) % 2 == 0;
 }
 
 static inline bool
@@ -28,15 +26,16 @@ cf_format_has_pairs (const CfFormat *format)
   return format->sample_size == 1 && format->component[1].x_shift;
 }
 
-/* Where the first colour lies in a packed pixel: 0, or 1 behind alpha. */
+/* Returns the byte offset of the first colour in a packed pixel: 0, or 1 if
+ * alpha comes first. */
 static inline int
 cf_format_first_color (const CfFormat *format)
 {
   return MIN (format->component[0].offset, format->component[2].offset);
 }
 
-/* The start of the pixel or pair that has the first sample of component @c, in
- * its row @y of the crop. */
+/* Returns the start of row @y of component @c in the crop. It points at the
+ * pixel or pair that holds the first sample, not at the sample itself. */
 static inline const uint8_t *
 cf_convert_input_row (const CfTask *task, int c, int y)
 {
@@ -46,8 +45,8 @@ cf_convert_input_row (const CfTask *task, int c, int y)
       task->call.in->format.component[c].offset;
 }
 
-/* Row @index of a slice's scratch memory, with a word for each pixel and some
- * to spare at either end. */
+/* Returns row @index of a slice's scratch memory. A row has a word for each
+ * pixel, and some spare words at either end. */
 static inline uint8_t *
 cf_convert_scratch_row (const CfTask *task, const CfSlice *slice, int index)
 {

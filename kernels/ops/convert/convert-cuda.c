@@ -3,8 +3,10 @@
 #include "kernels/device/bands.h"
 #include "kernels/device/units.h"
 #include "kernels/ops/convert/launch.h"
+#include "kernels/ops/convert/scale/paths-cuda.h"
 
-/* Of the general path's floats, however extreme the sizes. */
+/* The general path keeps about this many bytes of floats between its passes at
+ * most, whatever the frame sizes are. */
 #define MAX_BETWEEN_BYTES ((size_t) 128 << 20)
 
 extern const unsigned long long cf_convert_fatbin[], cf_convert_runs_fatbin[];
@@ -21,43 +23,39 @@ params_of (const CfTask *task)
   return task->call.params;
 }
 
-/* Points the plan at the device's copies of its tables. */
+/* Points the plan at the GPU's copies of its tables. */
 static gboolean
 configure (CfTask *task, GError **error)
 {
   CfConvertTask *self = (CfConvertTask *) task;
   CfConvertPlan *plan = &self->plan;
-  const CfGainMap *map = params_of (task)->scale.gain_map;
 
   if (plan->palette &&
       !(plan->palette = cf_table_upload (task, &self->device_colors,
             self->colors, sizeof self->colors, self->palette, error)))
     return FALSE;
-  if (map &&
-      !(plan->gain_map = cf_table_upload (task, &self->device_map, map->factors,
-            sizeof (float) * map->width * map->height, map->serial, error)))
-    return FALSE;
-  return cf_filter_set_upload (&self->filters, task, plan->filters, error);
+  for (int i = 0; i < 2 && plan->gain_map[0].factors; i++) {
+    CfGainPlane *map = &plan->gain_map[i];
+
+    map->factors = self->map_bytes[i] == 0
+        ? plan->gain_map[0].factors
+        : cf_table_upload (task, &self->device_maps[i], map->factors,
+              self->map_bytes[i], self->map_serials[i], error);
+    if (!map->factors)
+      return FALSE;
+  }
+  return cf_filter_set_upload (&self->filters, task, plan->filters, error) &&
+      (!self->only_scales || cf_scale_configure_cuda (self, error));
 }
 
-/* What both runs and tiles need. */
+/* Returns whether RunWriter can write the output, which both the runs path and
+ * the tiles path require. */
 static bool
 can_write_runs (const CfConvertPlan *plan)
 {
-  return !plan->overshoots && !plan->gain_map && !plan->straddles_y &&
-      cf_image_is_aligned (&plan->out, VECTOR_BYTES);
-}
-
-static CfPlaneSizes
-measure_planes (const CfImage *image)
-{
-  CfPlaneSizes sizes = { 0 };
-
-  for (int i = 0; i < image->format.n_planes; i++) {
-    sizes.row_bytes[i] = cf_image_row_bytes (image, i);
-    sizes.rows[i] = cf_image_rows (image, i);
-  }
-  return sizes;
+  return !plan->overshoots && !plan->gain_map[0].factors &&
+      !plan->writer.straddles_y &&
+      cf_image_is_aligned (&plan->writer.out, VECTOR_BYTES);
 }
 
 static bool
@@ -89,9 +87,10 @@ move_quads (CfTask *task, GError **error)
 {
   const CfConvertPlan *plan = plan_of (task);
   const CfComponent *from = task->call.in->format.component,
-                    *to = plan->out.format.component;
-  CfQuadArguments args = { plan->view[0], plan->out.plane[0], plan->out.width,
-    plan->out.height, params_of (task)->orientation.transposes };
+                    *to = plan->writer.out.format.component;
+  CfQuadArguments args = { plan->view[0], plan->writer.out.plane[0],
+    plan->writer.out.width, plan->writer.out.height,
+    params_of (task)->orientation.transposes };
   CfLaunch launch = { cf_convert_fatbin, "cf_convert_quads",
     { cf_ceil_div (args.width, CF_CONVERT_QUAD_COLUMNS),
         cf_ceil_div (args.height, CF_CONVERT_MOVE_ROWS) },
@@ -114,7 +113,7 @@ has_int_offsets (const CfImage *image)
   return fits;
 }
 
-/* Units of up to three bytes, in rows of whole words. */
+/* This path moves units of up to three bytes, in rows of whole words. */
 static gboolean
 suits_planes (const CfTask *task)
 {
@@ -148,7 +147,7 @@ move_planes (CfTask *task, GError **error)
   return cf_stream_launch (CF_TASK_STREAM (task), &launch, &args, error);
 }
 
-/* NULL if the input cannot be read in runs. */
+/* Returns the kernel's name, or NULL if the input cannot be read in runs. */
 static const char *
 find_run_kernel (const CfTask *task)
 {
@@ -158,10 +157,10 @@ find_run_kernel (const CfTask *task)
   CfComponent other =
       plan->n_colors > 1 ? format->component[1] : (CfComponent){ 0 };
 
-  if (format->big_endian || format->in_fields ||
+  if (format->big_endian || format->is_bit_packed ||
       (plan->reads_alpha && first->step != 4))
     return NULL;
-  if (plan->is_mosaic)
+  if (plan->is_bayer)
     return format->sample_size == 1 ? "cf_convert_runs_bayer_8"
                                     : "cf_convert_runs_bayer_16";
 
@@ -184,7 +183,8 @@ is_usual_output (const CfFormat *format)
       (other->x_shift || other->step <= format->sample_size);
 }
 
-/* Sets @blend for chroma along @axis, if it is kept or doubled linearly. */
+/* Sets @blend for chroma along @axis. Returns whether that chroma is either
+ * unchanged or doubled by linear interpolation. */
 static bool
 find_chroma_blend (
     const CfAxis *axis, CfScaleMethod method, CfChromaBlend *blend)
@@ -213,32 +213,34 @@ suits_runs (const CfTask *task)
   const CfConvertPlan *plan = plan_of (task);
   const CfConvertParams *params = params_of (task);
   const CfRect *crop = &params->crop;
-  bool has_whole_runs = (crop->x | crop->width) % CF_CONVERT_RUN == 0 &&
+  bool has_whole_runs = (crop->x | crop->width) % CF_WRITER_RUN == 0 &&
       (crop->y | crop->height) % 2 == 0;
   CfRunArguments args;
 
   return cf_orientation_is_upright (params->orientation) && has_whole_runs &&
       cf_convert_keeps_size (plan) && can_write_runs (plan) &&
-      !plan->straddles_x && cf_image_is_aligned (task->call.in, VECTOR_BYTES) &&
-      find_run_kernel (task) && is_usual_output (&plan->out.format) &&
+      !plan->writer.straddles_x &&
+      cf_image_is_aligned (task->call.in, VECTOR_BYTES) &&
+      find_run_kernel (task) && is_usual_output (&plan->writer.out.format) &&
       find_chroma_blends (task, &args);
 }
 
-/* A mosaic's rows are read for their neighbours too. */
+/* A Bayer row is read more than once, because the rows next to it need it
+ * too. */
 static gboolean
 reads_own_rows (const CfTask *task)
 {
-  return !plan_of (task)->is_mosaic;
+  return !plan_of (task)->is_bayer;
 }
 
 static gboolean
 convert_runs (CfTask *task, GError **error)
 {
   const CfImage *in = task->call.in, *out = task->call.out;
-  CfRunArguments args = { *plan_of (task), measure_planes (out),
+  CfRunArguments args = { *plan_of (task), cf_image_plane_sizes (out),
     .chroma_y_shift = in->format.component[1].y_shift };
   CfLaunch launch = { cf_convert_runs_fatbin, find_run_kernel (task),
-    { cf_ceil_div (out->width, WARP * CF_CONVERT_RUN),
+    { cf_ceil_div (out->width, WARP * CF_WRITER_RUN),
         cf_ceil_div (out->height, 2 * CF_CONVERT_WARPS) },
     { WARP, CF_CONVERT_WARPS } };
 
@@ -273,7 +275,7 @@ find_sample_kind (const CfImage *image)
 
   if (format->sample_size == 1)
     return CF_SAMPLES_BYTES;
-  return format->big_endian || format->in_fields ||
+  return format->big_endian || format->is_bit_packed ||
           !cf_image_is_aligned (image, 2)
       ? CF_SAMPLES_ANY
       : CF_SAMPLES_ALIGNED;
@@ -285,13 +287,13 @@ convert_tiles (CfTask *task, GError **error)
   const CfConvertPlan *plan = plan_of (task);
   const CfAxisPair *chroma = &((CfConvertTask *) task)->filters.axes[1];
   bool transposes = params_of (task)->orientation.transposes;
-  CfTileArguments args = { *plan, measure_planes (&plan->out),
+  CfTileArguments args = { *plan, cf_image_plane_sizes (&plan->writer.out),
     find_sample_kind (task->call.in), transposes,
     (transposes ? chroma->x : chroma->y).repeat_shift };
   CfLaunch launch = { cf_convert_fatbin,
-    plan->is_mosaic ? "cf_convert_mosaic_tiles" : "cf_convert_tiles",
-    { cf_ceil_div (plan->out.width, CF_CONVERT_TILE_WIDTH),
-        cf_ceil_div (plan->out.height, CF_CONVERT_TILE_HEIGHT) },
+    plan->is_bayer ? "cf_convert_bayer_tiles" : "cf_convert_tiles",
+    { cf_ceil_div (plan->writer.out.width, CF_CONVERT_TILE_WIDTH),
+        cf_ceil_div (plan->writer.out.height, CF_CONVERT_TILE_HEIGHT) },
     { WARP, CF_CONVERT_WARPS },
     (plan->n_colors + plan->reads_alpha) * sizeof (float) *
         CF_CONVERT_TILE_PITCH * CF_CONVERT_TILE_HEIGHT };
@@ -338,9 +340,13 @@ convert_in_passes (CfTask *task, GError **error)
 const CfImplementation cf_convert_cuda = {
   .configure = configure,
   .paths = {
+      { "gain", cf_scale_suits_gain, cf_scale_apply_gain, .passes_once = cf_path_always },
       { "quads", suits_quads, move_quads, .passes_once = moves_rows },
       { "runs", suits_runs, convert_runs, .passes_once = reads_own_rows },
       { "planes", suits_planes, move_planes },
+      { "nearest", cf_scale_suits_nearest, cf_scale_nearest, .passes_once = cf_scale_reads_host_well },
+      { "bilinear", cf_scale_suits_bilinear, cf_scale_bilinear, .passes_once = cf_scale_reads_host_well },
+      { "scale-tiles", cf_scale_suits_tiles, cf_scale_in_tiles },
       { "tiles", suits_tiles, convert_tiles },
       { "general", .launch = convert_in_passes },
   },

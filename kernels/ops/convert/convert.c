@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/ops/convert/plan.h"
 #include "kernels/pixel/color.h"
-#include "kernels/pixel/packing.h"
 
 static const CfImage rgb8 = { { CF_FAMILY_RGB, .depth = 8 } };
 static const CfImage gray8 = { { CF_FAMILY_GRAY, .depth = 8 } };
 
-/* Whether chroma comes out as chroma, with no luma mixed in. */
+/* Returns whether the output's chroma is made from the input's chroma alone. */
 static bool
 keeps_chroma (
     const CfImage *in, const CfImage *out, const CfConvertParams *params)
@@ -16,7 +15,8 @@ keeps_chroma (
       in->kb == out->kb && params->palette == CF_PALETTE_NONE;
 }
 
-/* To each pixel of @to. They share samples if both sides are subsampled. */
+/* Returns an axis with an output for each pixel of @to. With @may_share,
+ * neighbouring pixels share a sample if both @from and @to are subsampled. */
 static CfAxis
 plan_axis (CfSampling from, bool mirrored, CfSampling to, bool may_share)
 {
@@ -65,12 +65,10 @@ plan_geometry (CfConvertTask *self, const CfImage *in, const CfImage *out,
     axes[1] = plan_axes (in, out, params, 1);
   for (int c = 0; c < in->format.n_components; c++)
     plan->view[c] = cf_view_new (in, c, &params->crop, params->orientation);
-  plan->mosaic = cf_mosaic_new (in, &params->crop, params->orientation);
-  plan->straddles_x = out->cosited_x && !axes[1].x.repeat_shift;
-  plan->straddles_y = out->cosited_y && !axes[1].y.repeat_shift;
+  plan->bayer = cf_bayer_new (in, &params->crop, params->orientation);
 
-  if (!cf_filter_set_update (
-          &self->filters, &self->task, axes, method, false, error))
+  if (!cf_filter_set_update (&self->filters, &self->task, axes, method,
+          in->format.depth == 8 && out->format.depth == 8, error))
     return FALSE;
   memcpy (plan->filters, self->filters.filters, sizeof plan->filters);
 
@@ -81,7 +79,8 @@ plan_geometry (CfConvertTask *self, const CfImage *in, const CfImage *out,
   return TRUE;
 }
 
-/* Levels stay in the input's codes, so that they leave the matrix alone. */
+/* Levels map the input's sample values to the same scale, so the colour matrix
+ * does not depend on them. */
 static void
 plan_levels (CfConvertPlan *plan, const CfImage *in, const CfImage *out,
     const CfScaleParams *params)
@@ -97,7 +96,6 @@ plan_levels (CfConvertPlan *plan, const CfImage *in, const CfImage *out,
   bool mapped = params->gain_map != NULL;
 
   plan->has_levels = params->stretch || gain != 1 || offset != 0 || mapped;
-  plan->gain_map = mapped ? params->gain_map->factors : NULL;
   for (int c = 0; c < 3; c++) {
     plan->levels[c] = c > 0 && in->format.family == CF_FAMILY_YUV
         ? cf_levels_new (neutral, gain, neutral, mapped)
@@ -107,54 +105,76 @@ plan_levels (CfConvertPlan *plan, const CfImage *in, const CfImage *out,
   }
 }
 
+/* A chroma sample that pixels share takes the mean of their factors. */
 static void
-narrow_row (float narrow[4], const double row[4])
+subsample_map (float *factors, const CfGainMap *map, int x_shift, int y_shift)
 {
-  for (int i = 0; i < 4; i++)
-    narrow[i] = row[i];
+  for (int y = 0; y < map->height; y += 1 << y_shift) {
+    const float *upper = map->factors + (size_t) y * map->width;
+    const float *lower =
+        y_shift && y + 1 < map->height ? upper + map->width : upper;
+
+    for (int x = 0; x < map->width; x += 1 << x_shift) {
+      int next = MIN (x + x_shift, map->width - 1);
+
+      *factors++ =
+          ((double) upper[x] + upper[next] + lower[x] + lower[next]) / 4;
+    }
+  }
+}
+
+static gboolean
+plan_gain_maps (CfConvertTask *self, const CfGainMap *map, GError **error)
+{
+  int x_shift = self->filters.axes[1].x.repeat_shift;
+  int y_shift = self->filters.axes[1].y.repeat_shift;
+  int width = cf_subsampled (map->width, x_shift);
+  unsigned serial = 4 * map->serial + 2 * x_shift + y_shift;
+  CfGainPlane *planes = self->plan.gain_map;
+
+  planes[0] = planes[1] = (CfGainPlane){ map->factors, map->width };
+  self->map_bytes[0] = sizeof (float) * map->width * map->height;
+  self->map_bytes[1] = 0;
+  self->map_serials[0] = map->serial;
+  if (!x_shift && !y_shift)
+    return TRUE;
+
+  self->map_bytes[1] =
+      sizeof (float) * width * cf_subsampled (map->height, y_shift);
+  float *factors = cf_task_reserve (&self->task, &self->chroma_map,
+      CF_MEMORY_HOST, self->map_bytes[1], error);
+  if (!factors)
+    return FALSE;
+  if (self->map_serials[1] != serial)
+    subsample_map (factors, map, x_shift, y_shift);
+  self->map_serials[1] = serial;
+  planes[1] = (CfGainPlane){ factors, width, x_shift, y_shift };
+  return TRUE;
 }
 
 static void
 plan_color (CfConvertTask *self, const CfImage *in, const CfImage *out,
-    CfPalette palette)
+    const CfConvertParams *params)
 {
   CfConvertPlan *plan = &self->plan;
-  CfColorMatrix matrix = cf_color_matrix (palette ? &rgb8 : in, out);
-  float opaque = cf_component_max_code (&out->format, 3);
 
-  plan->is_diagonal = true;
-  for (int c = 0; c < 3; c++) {
-    narrow_row (plan->matrix[c], matrix.row[c]);
-    plan->is_diagonal &=
-        plan->matrix[c][(c + 1) % 3] == 0 && plan->matrix[c][(c + 2) % 3] == 0;
-  }
-  plan->alpha_gain = plan->reads_alpha ? opaque / plan->view[3].max_code : 0;
-  plan->alpha_offset = plan->reads_alpha ? 0 : opaque;
-  if (!palette)
+  cf_color_writer_init (&plan->writer, params->palette ? &rgb8 : in,
+      plan->reads_alpha ? plan->view[3].max_value : 0, out,
+      params->scale.picture, params->border_color);
+  /* Chroma that pixels share in both the input and the output has already been
+   * resampled to its sited position. */
+  plan->writer.straddles_x &= !self->filters.axes[1].x.repeat_shift;
+  plan->writer.straddles_y &= !self->filters.axes[1].y.repeat_shift;
+  if (!params->palette)
     return;
 
-  if (self->palette != palette)
-    cf_palette_fill (self->palette = palette, self->colors);
+  if (self->palette != params->palette)
+    cf_palette_fill (self->palette = params->palette, self->colors);
   plan->palette = self->colors;
-  matrix = cf_color_matrix (in, &gray8);
-  narrow_row (plan->to_gray, matrix.row[0]);
-}
 
-static void
-plan_border (CfConvertPlan *plan, const CfImage *out, uint32_t color)
-{
-  CfColorMatrix matrix = cf_color_matrix (&rgb8, out);
-  int opaque = cf_component_max_code (&out->format, 3);
-
-  for (int c = 0; c < 3; c++) {
-    const double *row = matrix.row[c];
-    long code = lrint (row[0] * (color >> 16 & 0xff) +
-        row[1] * (color >> 8 & 0xff) + row[2] * (color & 0xff) + row[3]);
-
-    plan->border[c] = CLAMP (code, 0, cf_format_max_code (&out->format));
-  }
-  plan->border[3] =
-      out->format.has_alpha ? lrint ((color >> 24) * opaque / 255.0) : opaque;
+  CfColorMatrix to_gray = cf_color_matrix (in, &gray8);
+  for (int i = 0; i < 4; i++)
+    plan->to_gray[i] = to_gray.row[0][i];
 }
 
 static gboolean
@@ -167,21 +187,24 @@ configure (CfTask *task, GError **error)
       (params->palette || out->format.family == CF_FAMILY_GRAY);
 
   self->plan = (CfConvertPlan){
-    .is_mosaic = in->format.family == CF_FAMILY_BAYER,
+    .is_bayer = in->format.family == CF_FAMILY_BAYER,
     .has_chroma = in->format.family == CF_FAMILY_YUV && !needs_luma_alone,
     .n_colors = needs_luma_alone ? 1 : cf_format_colors (&in->format),
-    .reads_alpha = in->format.has_alpha && out->format.has_alpha,
-    .in_max = cf_format_max_code (&in->format),
+    /* If the format does not change, the padding of RGBx is resized like
+     * alpha. */
+    .reads_alpha = cf_image_same_format (in, out)
+        ? in->format.n_components == 4
+        : in->format.has_alpha && out->format.has_alpha,
+    .in_max = cf_format_max_value (&in->format),
     .bias = cf_levels_bias (&in->format),
-    .out = *out,
-    .picture = params->scale.picture,
   };
   if (!plan_geometry (self, in, out, params, error))
     return FALSE;
   plan_levels (&self->plan, in, params->palette ? &gray8 : out, &params->scale);
-  plan_color (self, in, out, params->palette);
-  plan_border (&self->plan, out, params->border_color);
-  return TRUE;
+  plan_color (self, in, out, params);
+  return (!params->scale.gain_map ||
+             plan_gain_maps (self, params->scale.gain_map, error)) &&
+      cf_scale_configure (self, error);
 }
 
 static CfFootprint
@@ -197,27 +220,3 @@ find_footprint (const CfCall *call)
 
 const CfOperation cf_convert_operation = { "convert", sizeof (CfConvertTask),
   configure, &cf_convert_cpu, CF_IF_CUDA (&cf_convert_cuda), find_footprint };
-
-static bool
-scale_takes (const CfImage *in, const CfImage *out)
-{
-  const CfFormat *from = &in->format, *to = &out->format;
-
-  if (from->family != to->family || !cf_image_same_color (in, out) ||
-      !cf_format_has_packing (from) || !cf_format_has_packing (to))
-    return false;
-  return cf_image_same_format (in, out) || from->family == CF_FAMILY_GRAY ||
-      (from->family == CF_FAMILY_RGB && from->depth == 8 && to->depth == 8);
-}
-
-CfCall
-cf_convert_or_scale (
-    const CfImage *in, const CfImage *out, const CfConvertParams *params)
-{
-  if (scale_takes (in, out) && params->crop.width == in->width &&
-      params->crop.height == in->height &&
-      cf_orientation_is_upright (params->orientation) && !params->palette &&
-      params->border_color == CF_OPAQUE_BLACK)
-    return cf_scale (in, out, &params->scale);
-  return cf_convert (in, out, params);
-}

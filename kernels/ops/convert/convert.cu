@@ -9,12 +9,13 @@ constexpr int MOVE_THREADS = WARP * CF_CONVERT_MOVE_WARPS;
 CF_KERNEL (cf_convert_quads, CfQuadArguments, (MOVE_THREADS), move_quads)
 CF_KERNEL (cf_convert_planes, CfPlaneArguments, (MOVE_THREADS), move_planes)
 
-/* The most that leave a thread enough registers. */
+/* With more blocks per multiprocessor, a thread would have too few
+ * registers. */
 constexpr int TILE_BLOCKS = 5;
 
 CF_KERNEL (cf_convert_tiles, CfTileArguments, (THREADS, TILE_BLOCKS),
     convert_tile<false>)
-CF_KERNEL (cf_convert_mosaic_tiles, CfTileArguments, (THREADS, TILE_BLOCKS),
+CF_KERNEL (cf_convert_bayer_tiles, CfTileArguments, (THREADS, TILE_BLOCKS),
     convert_tile<true>)
 
 CF_KERNEL (cf_convert_first_pass, CfPassArguments, (CF_CONVERT_PASS_THREADS),

@@ -1,20 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the convert kernels and their launchers agree on. */
+/* The convert kernels share these definitions with their launchers. */
 #pragma once
 
 #include "kernels/ops/convert/move.h"
 
-/* In runs and tiles, a thread writes this many pixels of two rows. */
-#define CF_CONVERT_RUN 8
 #define CF_CONVERT_WARPS 4
 
-typedef struct {
-  int row_bytes[CF_MAX_PLANES], rows[CF_MAX_PLANES];
-} CfPlaneSizes;
-
-/* The layouts that are read in runs: the bytes of a sample, those from one
- * sample of the first component to the next, the same for the others, and the
- * log2 of their subsampling across. */
+/* These layouts can be read in runs. The four numbers are the size of a sample
+ * in bytes, the first component's step in bytes, the other components' step in
+ * bytes, and the log2 of their horizontal subsampling. */
 /* clang-format off */
 #define CF_FOR_EACH_RUN_LAYOUT(X) \
   X (1, 1, 0, 0) X (1, 1, 1, 0) X (1, 1, 1, 1) X (1, 1, 2, 1) \
@@ -22,52 +16,59 @@ typedef struct {
   X (1, 2, 4, 1) X (1, 3, 3, 0) X (1, 4, 4, 0)
 /* clang-format on */
 
-/* How much the two pixels of a chroma sample take from the sample on their own
- * side. The rest is from the one that they share. */
+/* Two pixels share a chroma sample. The first gives the previous sample the
+ * weight @before, and the second gives the next sample the weight @after. The
+ * shared sample has the remaining weight. */
 typedef struct {
   float before, after;
 } CfChromaBlend;
 
 typedef struct {
   CfConvertPlan plan;
-  CfPlaneSizes sizes; /* of the output */
-  CfPlane in[4]; /* each component's plane, from the crop's corner on */
-  int offset[4]; /* of its first sample */
+  CfPlaneSizes sizes; /* These are the sizes of the output's planes. */
+  CfPlane in[4]; /* Each component's plane starts at the crop's corner. */
+  int offset[4]; /* This is the byte offset of each component's first sample. */
   int chroma_y_shift;
   CfChromaBlend across, down;
 } CfRunArguments;
 
 #define CF_CONVERT_TILE_WIDTH 64
 #define CF_CONVERT_TILE_HEIGHT 32
-/* In floats. The padding also keeps a column's vectors in different banks. */
+/* The pitch is in floats. Its padding also keeps a column's vectors in
+ * different banks of shared memory. */
 #define CF_CONVERT_TILE_PITCH (CF_CONVERT_TILE_WIDTH + 4)
 
 typedef enum {
   CF_SAMPLES_BYTES,
-  CF_SAMPLES_ALIGNED, /* little-endian pairs of bytes, at even addresses */
+  /* These are 16-bit little-endian samples at even addresses. */
+  CF_SAMPLES_ALIGNED,
   CF_SAMPLES_ANY,
 } CfSampleKind;
 
 typedef struct {
   CfConvertPlan plan;
-  CfPlaneSizes sizes; /* of the output */
+  CfPlaneSizes sizes; /* These are the sizes of the output's planes. */
   CfSampleKind kind;
   bool transposes;
-  bool chroma_repeats; /* in pairs, across the input's rows */
+  /* If this is set, resampled chroma repeats in pairs along the input's
+   * columns. */
+  bool chroma_repeats;
 } CfTileArguments;
 
-/* A block moves a patch of these many rows, and columns of words. */
+/* A block moves a patch that has this many rows, and this many words in a
+ * row. */
 #define CF_CONVERT_MOVE_ROWS 64
 #define CF_CONVERT_QUAD_COLUMNS 64
 #define CF_CONVERT_PLANE_COLUMNS 32
 #define CF_CONVERT_MOVE_WARPS 8
 
 typedef struct {
-  CfView from; /* whose origin is a pixel's first byte */
+  CfView from; /* Its origin is the first byte of a pixel. */
   CfPlane to;
   int width, height;
   bool transposes;
-  uint32_t selector; /* for __byte_perm(), with 0xff as the fifth byte */
+  /* This is a selector for __byte_perm(), in which byte 4 is 0xff. */
+  uint32_t selector;
 } CfQuadArguments;
 
 typedef struct {
@@ -77,10 +78,12 @@ typedef struct {
 
 #define CF_CONVERT_PASS_THREADS 128
 
-/* For a band of the output's rows, from the even row @top. */
+/* These arguments are for one band of the output, which starts at the even row
+ * @top. */
 typedef struct {
   CfConvertPlan plan;
   int top;
-  /* Each component, filtered down: the row before the band, then its own. */
+  /* This holds each component after the vertical filter: first the row above
+   * the band, and then the band's rows. */
   float *between[4];
 } CfPassArguments;

@@ -1,4 +1,5 @@
-kernel_sources += files('convert-cpu.c', 'convert.c', 'move-cpu.c', 'move.c',
-  'to-pairs-cpu.c', 'to-rgb-cpu.c')
-cuda_host_sources += files('convert-cuda.c')
-cuda_device_sources += {'convert': files('convert.cu'), 'convert_runs': files('runs.cu')}
+kernel_sources += files('move-cpu.c', 'move.c', 'to-pairs-cpu.c', 'to-rgb-cpu.c',
+  'scale/bands-cpu.c', 'scale/halve-cpu.c', 'scale/levels-cpu.c', 'scale/plan.c',
+  'scale/reorder-cpu.c', 'scale/rows-cpu.c')
+cuda_host_sources += files('scale/parts.c', 'scale/scale-cuda.c')
+cuda_device_sources += {'convert_runs': files('runs.cu'), 'scale': files('scale/scale.cu')}

@@ -1,20 +1,22 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Crops, mirrors and turns a frame within its format, a plane at a time. */
+/* This path crops, mirrors and rotates a frame without changing its format, one
+ * plane at a time. */
 #include "kernels/pixel/move-cpu.h"
 #include "kernels/pixel/row.h"
 #include "kernels/ops/convert/bytes-cpu.h"
 
-/* Rows at a time. */
+/* This many rows are moved at a time. */
 #define BAND 64
 
-/* A band of chroma, with the samples around it. */
+/* The scratch memory holds a band of chroma and the samples around it. */
 gsize
 cf_convert_move_scratch_bytes (const CfTask *task)
 {
   return (gsize) (BAND + 2) * (task->call.out->width + 4);
 }
 
-/* Each sample with its neighbour @across bytes away, and both with @other. */
+/* Blends each sample of @own with its neighbour @across bytes away, and with
+ * the same two samples of the row @other. */
 static CF_VECTORIZED void
 blend_row (uint8_t *restrict to, const uint8_t *own, const uint8_t *other,
     int across, uint8_t x_quarters, uint8_t y_quarters, int count)
@@ -29,7 +31,8 @@ blend_row (uint8_t *restrict to, const uint8_t *own, const uint8_t *other,
   }
 }
 
-/* Moves @band of chroma into @scratch, and from there into its place. */
+/* Moves @band of chroma into @scratch, and interpolates it from there to its
+ * sited position in the output. */
 static void
 move_and_blend (
     const CfPlaneMove *move, CfPlane to, CfRect band, uint8_t *scratch)
@@ -58,25 +61,10 @@ move_and_blend (
   }
 }
 
-/* The filler of a pixel, as in RGBx, is written as opaque. */
-static CF_VECTORIZED void
-fill_opaque (CfPlane rows, int offset, int width, int n_rows)
-{
-  uint32_t opaque = 0xffU << 8 * offset;
-
-  for (int y = 0; y < n_rows; y++) {
-    uint8_t *row = rows.data + y * rows.stride;
-
-    for (int x = 0; x < width; x++)
-      cf_word_set (row, x, cf_word_get (row, x) | opaque);
-  }
-}
-
 static void
 move_plane (const CfTask *task, const CfSlice *slice, int plane)
 {
   const CfImage *out = task->call.out;
-  const CfFormat *format = &out->format;
   CfPlaneMove move = cf_convert_plan_move (task, plane);
   int y = slice->top, bottom = slice->bottom;
 
@@ -89,8 +77,6 @@ move_plane (const CfTask *task, const CfSlice *slice, int plane)
       move_and_blend (&move, to, band, slice->scratch);
     else
       cf_move_rows (to, move.from, y, band.height, band.width);
-    if (format->n_components == 4 && !format->has_alpha)
-      fill_opaque (to, format->component[3].offset, band.width, band.height);
   }
 }
 

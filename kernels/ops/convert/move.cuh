@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Crops, mirrors and turns that need no floats. A block moves a patch of words:
- * it reads along the input's rows, and writes along the output's. */
+/* These kernels crop, mirror and rotate without floats. A block moves a patch
+ * of words: it reads along the input's rows, and writes along the output's. */
 #pragma once
 
 #include "kernels/device/packed.cuh"
@@ -43,7 +43,7 @@ move_patch (const CfPlane &to, int n_words, int height, bool transposes,
   }
 }
 
-/* Pixels of four bytes, which may change their order. */
+/* Moves pixels of four bytes, and may reorder the bytes of each pixel. */
 CF_DEVICE void
 move_quads (const CfQuadArguments &args)
 {
@@ -59,11 +59,13 @@ move_quads (const CfQuadArguments &args)
       });
 }
 
-/* Reads a plane whose units have SIZE bytes, as the words of its output. */
+/* This reads a plane whose units have SIZE bytes, and returns words of the
+ * output. */
 template <int SIZE> struct UnitReader {
   const CfPlaneMove &move;
 
-  /* A unit, or one @byte of three. A plane's offsets fit an int. */
+  /* Returns a unit, or only its byte @byte if it has three. All offsets within
+   * a plane fit an int. */
   __device__ __forceinline__ uint32_t load (int x, int y, int byte = 0) const
   {
     const uint8_t *from = move.from.origin +
@@ -77,12 +79,13 @@ template <int SIZE> struct UnitReader {
     auto byte = [&] (unsigned i) { return load (i / SIZE, y, i % SIZE); };
 
     if (SIZE == 2)
-      return join_fields (load (2 * x, y), load (2 * x + 1, y));
-    return join_bytes (join_fields (byte (4 * x), byte (4 * x + 2)),
-        join_fields (byte (4 * x + 1), byte (4 * x + 3)));
+      return join_halfwords (load (2 * x, y), load (2 * x + 1, y));
+    return join_bytes (join_halfwords (byte (4 * x), byte (4 * x + 2)),
+        join_halfwords (byte (4 * x + 1), byte (4 * x + 3)));
   }
 
-  /* The even and odd bytes of a word, blended across, in quarters. */
+  /* Returns the even and the odd bytes of a word, blended horizontally. The
+   * results are in quarters of a sample value. */
   __device__ __forceinline__ uint2 blend_across (int x, int y) const
   {
     constexpr int UNITS = 4 / SIZE, BITS = 8 * SIZE;
@@ -104,11 +107,12 @@ template <int SIZE> struct UnitReader {
     int other = max (min (y + (move.down < 0 ? -1 : 1), move.height - 1), 0);
     uint32_t share = abs (move.down);
     uint2 near = blend_across (x, y), far = blend_across (x, other);
-    /* Ties go to the even code, as they do in floats. */
+    /* Ties go to the even value, as they do in floating point. */
     auto blend_down = [&] (uint32_t own, uint32_t beside) {
       uint32_t sixteenths = (CF_QUARTERS - share) * own + share * beside;
 
-      return (sixteenths + 7 * EACH_FIELD + (sixteenths >> 4 & EACH_FIELD)) >>
+      return (sixteenths + 7 * EACH_HALFWORD +
+                 (sixteenths >> 4 & EACH_HALFWORD)) >>
           4;
     };
 
@@ -136,7 +140,7 @@ move_units (const CfPlaneMove &move, bool transposes,
         [&] (int x, int y) { return reader.word (x, y); });
 }
 
-/* The grid has a layer for each plane, of the largest one's size. */
+/* The grid's z is the plane, and its x and y cover the largest plane. */
 CF_DEVICE void
 move_planes (const CfPlaneArguments &args)
 {

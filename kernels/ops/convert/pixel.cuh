@@ -1,17 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What all kernels do with resampled pixels. */
+/* The convert kernels apply these steps to resampled pixels. */
 #pragma once
 
-#include "kernels/device/floats.cuh"
-#include "kernels/device/units.h"
 #include "kernels/ops/convert/launch.h"
+#include "kernels/pixel/color-writer.cuh"
 
-constexpr int RUN = CF_CONVERT_RUN, THREADS = WARP * CF_CONVERT_WARPS;
+constexpr int THREADS = WARP * CF_CONVERT_WARPS;
 
-/* A thread's pixels in the fast paths: the upper row, then the lower. */
-using Runs = CfPixel[2 * RUN];
-
-/* Scattered reads cost less here than in the cache. */
+/* Scattered reads cost less in shared memory than in the cache. */
 __shared__ uint32_t staged_palette[CF_PALETTE_SIZE];
 
 CF_DEVICE void
@@ -25,7 +21,8 @@ stage_palette (const CfConvertPlan &plan)
   }
 }
 
-/* Byte @i of @word. Subtracting is cheaper than converting. */
+/* Returns byte @i of @word as a float. Subtracting the bias is cheaper than a
+ * conversion instruction. */
 CF_DEVICE float
 byte_value (uint32_t word, int i)
 {
@@ -34,18 +31,21 @@ byte_value (uint32_t word, int i)
       CF_BIAS;
 }
 
-/* Applies levels and palette. Only the first @n_colors values count. */
+/* Applies the levels to the first @n_colors values of each pixel, and then the
+ * palette. */
 template <int N>
 CF_DEVICE void
 tone (const CfConvertPlan &plan, int n_colors, const uint32_t *palette,
-    CfPixel (&pixels)[N], const float *factor = nullptr)
+    CfPixel (&pixels)[N], const float *factor = nullptr,
+    const float *chroma_factor = nullptr)
 {
 #pragma unroll
   for (int c = 0; c < 3; c++) {
     if (plan.has_levels && c < n_colors) {
 #pragma unroll
       for (CfPixel &pixel : pixels)
-        pixel.value[c] = cf_convert_level (&plan, c, pixel.value[c], factor);
+        pixel.value[c] = cf_convert_level (
+            &plan, c, pixel.value[c], c ? chroma_factor : factor);
     }
   }
 
@@ -62,20 +62,7 @@ tone (const CfConvertPlan &plan, int n_colors, const uint32_t *palette,
   }
 }
 
-CF_DEVICE CfPixel
-average (const CfPixel &first, const CfPixel &second, bool straddles = false,
-    const CfPixel &before = {})
-{
-  CfPixel mean = {};
-
-#pragma unroll
-  for (int c = 0; c < 3; c++)
-    mean.value[c] = cf_convert_average (
-        straddles, before.value[c], first.value[c], second.value[c]);
-  return mean;
-}
-
-/* The nearest place in a picture's side, from a place in the frame's. */
+/* Converts a coordinate of the frame to the nearest one in the picture. */
 CF_DEVICE int
 in_picture (int index, int start, int length)
 {

@@ -1,43 +1,46 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A conversion resolved into views, filters and a matrix, and the arithmetic
- * that every path does on a pixel.
+/* A plan describes a conversion as views, filters and a matrix. This file also
+ * has the arithmetic that every path applies to a pixel.
  *
- * Each component is filtered down and then across, to one value for each pixel
- * of the picture; pixels that share a chroma sample repeat it. Those values are
- * toned, averaged if they make chroma, and go through the matrix. */
+ * Each component is filtered vertically and then horizontally, to one value for
+ * each pixel of the picture; pixels that share a chroma sample repeat it. The
+ * levels and the palette are applied to those values. They are then averaged
+ * for subsampled chroma, and multiplied by the matrix. */
 #pragma once
 
 #include "kernels/ops/convert/convert.h"
-#include "kernels/pixel/levels.h"
+#include "kernels/pixel/color-writer.h"
 
-/* Three colour values, in the input's codes or the palette's, and alpha. */
+/* These are a gain map's factors, with one for each block of pixels. */
 typedef struct {
-  float value[4];
-} CfPixel;
+  const float *factors; /* It is NULL without a map. */
+  int width, x_shift, y_shift;
+} CfGainPlane;
+
+CF_INLINE const float *
+cf_gain_plane_at (const CfGainPlane *map, int x, int y)
+{
+  return map->factors + (size_t) (y >> map->y_shift) * map->width +
+      (x >> map->x_shift);
+}
 
 typedef struct {
   CfView view[4];
-  CfMosaic mosaic;
-  bool is_mosaic, has_chroma;
+  CfBayer bayer;
+  bool is_bayer, has_chroma;
   int n_colors;
-  bool reads_alpha; /* otherwise the output is opaque */
-  CfFilterPair filters[2]; /* see cf_convert_filters() */
+  bool reads_alpha; /* If this is not set, the output is opaque. */
+  CfFilterPair filters[2]; /* See cf_convert_filters(). */
 
   float in_max, bias;
-  bool overshoots; /* a filter has negative weights */
+  bool overshoots; /* A filter has negative weights. */
   bool has_levels;
   CfLevels levels[3];
-  const float *gain_map; /* or NULL */
-  float to_gray[4]; /* the row of a matrix */
-  const uint32_t *palette; /* or NULL */
+  CfGainPlane gain_map[2]; /* The second is for components 1 and 2. */
+  float to_gray[4]; /* This matrix row gives the gray for the palette. */
+  const uint32_t *palette; /* It is NULL without a palette. */
 
-  float matrix[3][4], alpha_gain, alpha_offset;
-  bool is_diagonal; /* the matrix */
-  /* The output's chroma is an average of three pixels, not two. */
-  bool straddles_x, straddles_y;
-  CfImage out;
-  CfRect picture;
-  float border[4]; /* whole codes */
+  CfColorWriter writer;
 } CfConvertPlan;
 
 CF_INLINE bool
@@ -52,26 +55,28 @@ cf_convert_filters (const CfConvertPlan *plan, int c)
   return &plan->filters[plan->has_chroma && (c == 1 || c == 2)];
 }
 
-/* Whether the output is the cropped and turned input, pixel for pixel. */
+/* Returns whether the cropped and rotated input fills the output without a
+ * resize. */
 CF_INLINE bool
 cf_convert_keeps_size (const CfConvertPlan *plan)
 {
   const CfFilterPair *filters = &plan->filters[0];
 
-  return filters->x.source_size == plan->out.width &&
-      filters->x.size == plan->out.width &&
-      filters->y.source_size == plan->out.height &&
-      filters->y.size == plan->out.height;
+  return filters->x.source_size == plan->writer.out.width &&
+      filters->x.size == plan->writer.out.width &&
+      filters->y.source_size == plan->writer.out.height &&
+      filters->y.size == plan->writer.out.height;
 }
 
 CF_INLINE float
-cf_convert_saturate (float value, float max_code)
+cf_convert_saturate (float value, float max_value)
 {
   value = value > 0 ? value : 0;
-  return value < max_code ? value : max_code;
+  return value < max_value ? value : max_value;
 }
 
-/* Colour @c with its levels applied, and a gain map's @factor unless NULL. */
+/* Returns @value of colour @c with its levels applied, and with a gain map's
+ * @factor unless that is NULL. */
 CF_INLINE float
 cf_convert_level (
     const CfConvertPlan *plan, int c, float value, const float *factor)
@@ -83,42 +88,18 @@ cf_convert_level (
   return cf_convert_saturate (value, plan->in_max);
 }
 
-CF_INLINE float
-cf_convert_mix (const float row[4], float first, float second, float third)
-{
-  return fmaf (
-      row[2], third, fmaf (row[1], second, fmaf (row[0], first, row[3])));
-}
-
-/* Which of the palette's colours a pixel takes. */
+/* Returns the index of a pixel's colour in the palette. */
 CF_INLINE uint32_t
 cf_convert_gray (
     const CfConvertPlan *plan, float first, float second, float third)
 {
-  float gray = cf_convert_mix (plan->to_gray, first, second, third);
+  float gray = cf_color_mix (plan->to_gray, first, second, third);
 
-  return cf_nearest_code (gray, CF_PALETTE_SIZE - 1) & 0xff;
-}
-
-/* Output component @c, not yet rounded. */
-CF_INLINE float
-cf_convert_output (const CfConvertPlan *plan, int c, const CfPixel *pixel)
-{
-  const float *value = pixel->value;
-
-  return c < 3 ? cf_convert_mix (plan->matrix[c], value[0], value[1], value[2])
-               : fmaf (plan->alpha_gain, value[3], plan->alpha_offset);
-}
-
-/* The value of a chroma sample that covers two pixels, or that straddles the
- * first of them and so takes in the one @before. */
-CF_INLINE float
-cf_convert_average (bool straddles, float before, float first, float second)
-{
-  return (first + (straddles ? (before + second) * 0.5F : second)) * 0.5F;
+  return cf_round_sample (gray, CF_PALETTE_SIZE - 1) & 0xff;
 }
 
 #ifndef __CUDACC__
+#include "kernels/ops/convert/scale/launch.h"
 #include "kernels/pixel/filter-set.h"
 
 typedef struct {
@@ -127,11 +108,27 @@ typedef struct {
   CfFilterSet filters;
   CfPalette palette;
   uint32_t colors[CF_PALETTE_SIZE];
+  CfScratch chroma_map;
+  gsize map_bytes[2];
+  unsigned map_serials[2];
 
-  /* On CUDA. */
-  CfTable device_colors, device_map;
+  /* These are for the paths in scale/, if the call suits them. */
+  bool only_scales;
+  CfScalePlan scale;
+  CfFilterSet scale_filters;
+  CfScaleArguments scale_arguments;
+
+  /* Only the CUDA back end uses these. */
+  CfTable device_colors, device_maps[2];
   CfScratch between_passes;
 } CfConvertTask;
 
-extern const CfImplementation cf_convert_cpu, cf_convert_cuda;
+/* Sets only_scales, and if it is true, the scale plan. */
+gboolean cf_scale_configure (CfConvertTask *self, GError **error);
+
+static inline gboolean
+cf_scale_suits (const CfTask *task)
+{
+  return ((const CfConvertTask *) task)->only_scales;
+}
 #endif

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Reads a thread's pixels with vector loads, from an upright frame that is not
- * resized. Chroma's weights are quarters then, so its sums are exact and may be
- * made in any order. */
+/* This code reads a thread's pixels with vector loads, from a frame that is not
+ * mirrored, rotated or resized. The chroma weights are then multiples of 1/4,
+ * so the sums are exact in any order. */
 #pragma once
 
 #include "kernels/ops/convert/pixel.cuh"
 
-/* N words from an address that is aligned as far as their size allows. One more
- * follows, so that any of them can start a pair. */
+/* This loads N words with the widest loads that divide them evenly; the address
+ * must be aligned for those. An extra zero word follows, so that every word can
+ * be the first of a pair. */
 template <int N> struct Loaded {
   alignas (16) uint32_t word[N + 1] = {};
 
@@ -25,41 +26,44 @@ template <int N> struct Loaded {
   }
 };
 
-/* The code of component @c in the pixel that starts at @byte of @words. */
+/* Returns the value of component @c in the pixel that starts at @byte of
+ * @words. */
 template <int SIZE, int STEP>
 CF_DEVICE int
-extract_code (
+extract_value (
     const CfRunArguments &args, int c, const uint32_t *words, int byte)
 {
   const CfView &view = args.plan.view[c];
 
   byte += STEP > SIZE ? args.offset[c] : 0;
   if (SIZE == 2)
-    return words[0] >> (8 * byte + view.shift) & view.max_code;
+    return words[0] >> (8 * byte + view.shift) & view.max_value;
   if (STEP == 3)
     return __byte_perm (words[0], words[1], byte) & 0xff;
   return __byte_perm (words[0], 0, 0x4440 + byte);
 }
 
-/* Of COUNT samples, STEP bytes apart from @from on. */
+/* Loads the values of COUNT samples that lie STEP bytes apart, starting at
+ * @from. */
 template <int SIZE, int STEP, int COUNT>
 CF_DEVICE void
-load_codes (const CfRunArguments &args, int c, const uint8_t *from, int *codes)
+load_values (
+    const CfRunArguments &args, int c, const uint8_t *from, int *values)
 {
   Loaded<STEP * COUNT / 4> loaded (from);
 
 #pragma unroll
   for (int i = 0; i < COUNT; i++)
-    codes[i] = extract_code<SIZE, STEP> (
+    values[i] = extract_value<SIZE, STEP> (
         args, c, loaded.word + i * STEP / 4, i * STEP % 4);
 }
 
-/* The same with one more at each end. Where the frame has none, that is a copy
- * of the one INSET from the end. */
+/* This is load_values() with one more sample at each end. If the frame has no
+ * such sample, the one that lies INSET samples in from that end is repeated. */
 template <int SIZE, int STEP, int COUNT, int INSET>
 CF_DEVICE void
 load_with_neighbours (const CfRunArguments &args, int c, const uint8_t *from,
-    bool has_left, bool has_right, int (&codes)[COUNT + 2])
+    bool has_left, bool has_right, int (&values)[COUNT + 2])
 {
   auto one = [&] (bool exists, int i, int stand_in) {
     const uint8_t *pixel = from + i * STEP;
@@ -70,12 +74,12 @@ load_with_neighbours (const CfRunArguments &args, int c, const uint8_t *from,
 
     return !exists  ? stand_in
         : STEP == 1 ? word
-                    : extract_code<SIZE, STEP> (args, c, &word, 0);
+                    : extract_value<SIZE, STEP> (args, c, &word, 0);
   };
 
-  load_codes<SIZE, STEP, COUNT> (args, c, from, codes + 1);
-  codes[0] = one (has_left, -1, codes[1 + INSET]);
-  codes[COUNT + 1] = one (has_right, COUNT, codes[COUNT - INSET]);
+  load_values<SIZE, STEP, COUNT> (args, c, from, values + 1);
+  values[0] = one (has_left, -1, values[1 + INSET]);
+  values[COUNT + 1] = one (has_right, COUNT, values[COUNT - INSET]);
 }
 
 template <int SIZE, int STEP>
@@ -84,13 +88,13 @@ read_component (const CfRunArguments &args, int c, int x, int y, Runs &runs)
 {
 #pragma unroll
   for (int row = 0; row < 2; row++) {
-    int codes[RUN];
+    int values[RUN];
 
-    load_codes<SIZE, STEP, RUN> (args, c,
-        plane_row (args.in[STEP > SIZE ? 0 : c], y + row) + x * STEP, codes);
+    load_values<SIZE, STEP, RUN> (args, c,
+        plane_row (args.in[STEP > SIZE ? 0 : c], y + row) + x * STEP, values);
 #pragma unroll
     for (int i = 0; i < RUN; i++)
-      runs[row * RUN + i].value[c] = codes[i];
+      runs[row * RUN + i].value[c] = values[i];
   }
 }
 
@@ -100,19 +104,19 @@ read_chroma (const CfRunArguments &args, int c, int x, int y, Runs &runs)
 {
   constexpr int COUNT = RUN / 2;
   constexpr float RESTORED = 1 / (ENLARGED * DENORMAL);
-  const CfRect &picture = args.plan.picture;
+  const CfRect &picture = args.plan.writer.picture;
   const CfPlane &plane = args.in[STEP > SIZE ? 1 : c];
   int shift = args.chroma_y_shift, last = (picture.height - 1) >> shift;
-  /* With 4:2:2, the pixels' own rows take the place of those around. */
+  /* With 4:2:2, the pixels' own two rows replace the rows above and below. */
   const int rows[] = { shift ? max (y / 2 - 1, 0) : y, y >> shift,
     min ((y >> shift) + 1, last) };
-  int codes[3][COUNT + 2];
+  int values[3][COUNT + 2];
 
 #pragma unroll
   for (int i = 0; i < 3; i++)
     load_with_neighbours<SIZE, STEP, COUNT, 0> (args, c,
         plane_row (plane, rows[i]) + x / 2 * STEP, x > 0,
-        x + RUN < picture.width, codes[i]);
+        x + RUN < picture.width, values[i]);
 
 #pragma unroll
   for (int row = 0; row < 2; row++) {
@@ -120,8 +124,8 @@ read_chroma (const CfRunArguments &args, int c, int x, int y, Runs &runs)
 
 #pragma unroll
     for (int i = 0; i < COUNT + 2; i++)
-      column[i] = fmaf (down * ENLARGED, __int_as_float (codes[2 * row][i]),
-          (1 - down) * ENLARGED * __int_as_float (codes[1][i]));
+      column[i] = fmaf (down * ENLARGED, __int_as_float (values[2 * row][i]),
+          (1 - down) * ENLARGED * __int_as_float (values[1][i]));
 #pragma unroll
     for (int i = 0; i < RUN; i++) {
       float across = i % 2 ? args.across.after : args.across.before;
@@ -133,7 +137,7 @@ read_chroma (const CfRunArguments &args, int c, int x, int y, Runs &runs)
   }
 }
 
-/* The arguments are those of CF_FOR_EACH_RUN_LAYOUT. */
+/* The template arguments are those of CF_FOR_EACH_RUN_LAYOUT. */
 template <int SIZE, int STEP, int OTHER_STEP, int X_SHIFT> struct Components {
   static constexpr int N_COLORS = OTHER_STEP ? 3 : 1;
 
@@ -155,43 +159,44 @@ template <int SIZE, int STEP, int OTHER_STEP, int X_SHIFT> struct Components {
 template <int SIZE> struct Bayer {
   static constexpr int N_COLORS = 3;
 
-  /* Constants keep each pixel to the sums that it needs. */
+  /* With a constant pattern, each pixel computes only the sums that it
+   * needs. */
   template <int RED_X, int RED_Y>
-  CF_DEVICE void demosaic (const int (&codes)[4][RUN + 2], Runs &runs)
+  CF_DEVICE void demosaic (const int (&values)[4][RUN + 2], Runs &runs)
   {
 #pragma unroll
     for (int i = 0; i < 2 * RUN; i++) {
       int x = i % RUN + 1, y = i / RUN + 1;
       auto down = [&] (int column) {
-        return codes[y - 1][column] + codes[y + 1][column];
+        return values[y - 1][column] + values[y + 1][column];
       };
 
 #pragma unroll
       for (int c = 0; c < 3; c++)
         runs[i].value[c] = cf_demosaic (c, i % 2 != RED_X, i / RUN != RED_Y,
-            codes[y][x], codes[y][x - 1] + codes[y][x + 1], down (x),
+            values[y][x], values[y][x - 1] + values[y][x + 1], down (x),
             down (x - 1) + down (x + 1));
     }
   }
 
   CF_DEVICE void read (const CfRunArguments &args, int x, int y, Runs &runs)
   {
-    const CfMosaic &mosaic = args.plan.mosaic;
-    const CfRect &frame = mosaic.frame;
-    const int rows[] = { cf_mosaic_neighbour (y, -1, frame.y, frame.height), y,
-      y + 1, cf_mosaic_neighbour (y + 1, 1, frame.y, frame.height) };
-    int codes[4][RUN + 2];
+    const CfBayer &bayer = args.plan.bayer;
+    const CfRect &frame = bayer.frame;
+    const int rows[] = { cf_bayer_neighbour (y, -1, frame.y, frame.height), y,
+      y + 1, cf_bayer_neighbour (y + 1, 1, frame.y, frame.height) };
+    int values[4][RUN + 2];
 
 #pragma unroll
     for (int i = 0; i < 4; i++)
       load_with_neighbours<SIZE, SIZE, RUN, 1> (args, 0,
           plane_row (args.in[0], rows[i]) + x * SIZE, x > frame.x,
-          x + RUN < frame.x + frame.width, codes[i]);
-    if (mosaic.red_y)
-      mosaic.red_x ? demosaic<1, 1> (codes, runs)
-                   : demosaic<0, 1> (codes, runs);
+          x + RUN < frame.x + frame.width, values[i]);
+    if (bayer.red_y)
+      bayer.red_x ? demosaic<1, 1> (values, runs)
+                  : demosaic<0, 1> (values, runs);
     else
-      mosaic.red_x ? demosaic<1, 0> (codes, runs)
-                   : demosaic<0, 0> (codes, runs);
+      bayer.red_x ? demosaic<1, 0> (values, runs)
+                  : demosaic<0, 0> (values, runs);
   }
 };

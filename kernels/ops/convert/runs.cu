@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Changes of format alone, and of values, from registers to registers. */
+/* These kernels change the format and the sample values without a resize. The
+ * pixels stay in registers until they are written. */
 #include "kernels/device/kernel.cuh"
 #include "kernels/ops/convert/read-runs.cuh"
-#include "kernels/ops/convert/write-runs.cuh"
 
 template <class Reader>
 CF_DEVICE void
@@ -10,11 +10,12 @@ convert_runs (const CfRunArguments &args)
 {
   __shared__ uint4 exchange[CF_CONVERT_WARPS][WARP * RUN / 4];
   const CfConvertPlan &plan = args.plan;
-  /* Threads beyond the frame repeat the last one, and keep the block whole. */
-  int x =
-      min ((int) (blockIdx.x * WARP + threadIdx.x) * RUN, plan.out.width - RUN);
+  /* Threads beyond the frame repeat the last run, so that all threads reach the
+   * barriers. */
+  int x = min ((int) (blockIdx.x * WARP + threadIdx.x) * RUN,
+      plan.writer.out.width - RUN);
   int y = min (2 * (int) (blockIdx.y * CF_CONVERT_WARPS + threadIdx.y),
-      plan.out.height - 2);
+      plan.writer.out.height - 2);
   Runs runs = {};
 
   stage_palette (plan);
@@ -22,7 +23,8 @@ convert_runs (const CfRunArguments &args)
   if (plan.palette)
     __syncthreads ();
   tone (plan, Reader::N_COLORS, staged_palette, runs);
-  RunWriter<WARP, false>{ plan, args.sizes, runs, x, y, exchange[threadIdx.y] }
+  RunWriter<WARP, false>{ plan.writer, args.sizes, runs, x, y,
+    exchange[threadIdx.y] }
       .write ();
 }
 

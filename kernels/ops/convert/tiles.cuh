@@ -1,30 +1,31 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Filters of up to two taps, at any crop and orientation. Threads gather a tile
- * into shared memory, with a warp along the input's rows whichever way those
- * run in the output. They then take it out again in runs. */
+/* This kernel applies filters of up to two taps, at any crop and orientation.
+ * The threads gather a tile into shared memory; a warp always reads along the
+ * input's rows, whichever way those run in the output. They then write the tile
+ * out in runs. */
 #pragma once
 
-#include "kernels/ops/convert/write-runs.cuh"
+#include "kernels/ops/convert/pixel.cuh"
 
 constexpr int TILE_WIDTH = CF_CONVERT_TILE_WIDTH,
               TILE_HEIGHT = CF_CONVERT_TILE_HEIGHT;
-/* The samples that a thread gathers, in a line across the input's rows. */
+/* A thread gathers this many samples, along a column of the input. */
 constexpr int LINE = TILE_WIDTH * TILE_HEIGHT / THREADS;
 
-/* A plane for each component that is read. Past the end of each row lies the
- * pixel before its start. */
+/* The tile has a plane for each component that is read. The pixel to the left
+ * of each row is stored after the row's end. */
 extern __shared__ __align__ (
     16) float tile[][TILE_HEIGHT][CF_CONVERT_TILE_PITCH];
 
-/* A filter of one tap has a second one that counts for nothing. */
+/* A filter of one tap gets a second tap with a weight of 0. */
 struct __align__ (16) Taps
 {
   int first;
   float weight[2];
 };
 
-/* For each filter, those of the tile's columns, of the column before them, and
- * of its rows. */
+/* For each filter, these hold the taps of the tile's columns, of the column to
+ * their left, and of the tile's rows. */
 __shared__ Taps taps_across[2][TILE_WIDTH + 1], taps_down[2][TILE_HEIGHT];
 
 CF_DEVICE Taps
@@ -37,11 +38,12 @@ load_taps (const CfFilter &filter, int i, float scale)
     { __ldg (filter.weights + i) * scale, more ? second * scale : 0 } };
 }
 
-/* Codes are read as denormals, and the two scales together make up for it. */
+/* Sample values are read as denormals. The scales of the horizontal and the
+ * vertical weights together compensate for that. */
 CF_DEVICE void
 stage_taps (const CfConvertPlan &plan, int thread)
 {
-  const CfRect &picture = plan.picture;
+  const CfRect &picture = plan.writer.picture;
   int x = blockIdx.x * TILE_WIDTH + (thread < TILE_WIDTH ? thread : -1);
   int row = thread - (THREADS - TILE_HEIGHT);
 
@@ -60,14 +62,15 @@ stage_taps (const CfConvertPlan &plan, int thread)
   }
 }
 
-/* Of code (column, row), for the two taps each way. */
-template <class Code>
+/* Returns the bilinear blend of sample_value (column, row), where each argument
+ * is 0 or 1. */
+template <class Sample>
 CF_DEVICE float
-blend (const Taps &across, const Taps &down, Code code)
+blend (const Taps &across, const Taps &down, Sample sample_value)
 {
   auto column = [&] (int i) {
-    return fmaf (down.weight[1], __int_as_float (code (i, 1)),
-        down.weight[0] * __int_as_float (code (i, 0)));
+    return fmaf (down.weight[1], __int_as_float (sample_value (i, 1)),
+        down.weight[0] * __int_as_float (sample_value (i, 0)));
   };
 
   return fmaf (across.weight[1], column (1), across.weight[0] * column (0));
@@ -75,115 +78,104 @@ blend (const Taps &across, const Taps &down, Code code)
 
 template <CfSampleKind KIND>
 CF_DEVICE int
-load_code (const CfView &view, const uint8_t *sample)
+load_value (const CfView &view, const uint8_t *sample)
 {
   __builtin_assume (__isGlobal (sample));
   if (KIND == CF_SAMPLES_BYTES)
     return __ldg (sample);
   if (KIND == CF_SAMPLES_ALIGNED)
-    return __ldg ((const uint16_t *) sample) >> view.shift & view.max_code;
-  return cf_view_code (&view, sample);
+    return __ldg ((const uint16_t *) sample) >> view.shift & view.max_value;
+  return cf_view_value (&view, sample);
 }
 
-/* In PTX, so that the product is shared by the taps that need it. */
-CF_DEVICE const uint8_t *
-advance (const uint8_t *from, int count, int step)
-{
-  const uint8_t *to;
-
-  asm("mad.wide.s32 %0, %1, %2, %3;"
-      : "=l"(to)
-      : "r"(count), "r"(step), "l"(from));
-  return to;
-}
-
-/* Resamples one component. The compiler works out where a line starts once. */
+/* This resamples one component. The address is computed in two steps, so that
+ * the compiler finds the start of a thread's line only once. */
 template <CfSampleKind KIND, bool BLENDS> struct ComponentSource {
   static constexpr int N_VALUES = 1, AT_ONCE = BLENDS ? 8 : LINE;
   const CfView &view;
   const CfFilterPair &filters;
 
-  template <bool TURNED>
+  template <bool ROTATED>
   __device__ __forceinline__ void get (
       const Taps &across, const Taps &down, float *value) const
   {
     int x_step = view.x_step, y_step = view.y_step;
-    auto code = [&] (int x, int y) {
+    auto sample_value = [&] (int x, int y) {
       const uint8_t *line = advance (view.origin, 1,
           x * (filters.x.taps - 1) * x_step +
               y * (filters.y.taps - 1) * y_step +
-              (TURNED ? down.first * y_step : across.first * x_step));
+              (ROTATED ? down.first * y_step : across.first * x_step));
 
-      return load_code<KIND> (view,
-          TURNED ? advance (line, across.first, x_step)
-                 : advance (line, down.first, y_step));
+      return load_value<KIND> (view,
+          ROTATED ? advance (line, across.first, x_step)
+                  : advance (line, down.first, y_step));
     };
 
-    *value = BLENDS ? blend (across, down, code) : code (0, 0);
+    *value = BLENDS ? blend (across, down, sample_value) : sample_value (0, 0);
   }
 };
 
-template <CfSampleKind KIND, bool BLENDS> struct MosaicSource {
+template <CfSampleKind KIND, bool BLENDS> struct BayerSource {
   static constexpr int N_VALUES = 3, AT_ONCE = 4;
   const CfView &view;
-  const CfMosaic &mosaic;
+  const CfBayer &bayer;
 
-  template <bool TURNED>
+  template <bool ROTATED>
   __device__ __forceinline__ void get (
       const Taps &across, const Taps &down, float *values) const
   {
     constexpr int SIDE = BLENDS ? 4 : 3;
-    const CfRect &frame = mosaic.frame;
-    int xs[4] = { cf_mosaic_neighbour (across.first, -1, frame.x, frame.width),
+    const CfRect &frame = bayer.frame;
+    int xs[4] = { cf_bayer_neighbour (across.first, -1, frame.x, frame.width),
       across.first };
-    int ys[4] = { cf_mosaic_neighbour (down.first, -1, frame.y, frame.height),
+    int ys[4] = { cf_bayer_neighbour (down.first, -1, frame.y, frame.height),
       down.first };
-    int codes[SIDE][SIDE];
+    int samples[SIDE][SIDE];
 
 #pragma unroll
     for (int i = 2; i < SIDE; i++) {
-      xs[i] = cf_mosaic_neighbour (xs[i - 1], 1, frame.x, frame.width);
-      ys[i] = cf_mosaic_neighbour (ys[i - 1], 1, frame.y, frame.height);
+      xs[i] = cf_bayer_neighbour (xs[i - 1], 1, frame.x, frame.width);
+      ys[i] = cf_bayer_neighbour (ys[i - 1], 1, frame.y, frame.height);
     }
 #pragma unroll
     for (int i = 0; i < SIDE * SIDE; i++)
-      codes[i / SIDE][i % SIDE] = load_code<KIND> (view,
+      samples[i / SIDE][i % SIDE] = load_value<KIND> (view,
           advance (advance (view.origin, ys[i / SIDE], view.y_step),
               xs[i % SIDE], view.x_step));
 
-    bool other_column = (across.first ^ mosaic.red_x) & 1;
-    bool other_row = (down.first ^ mosaic.red_y) & 1;
+    bool other_column = (across.first ^ bayer.red_x) & 1;
+    bool other_row = (down.first ^ bayer.red_y) & 1;
 #pragma unroll
     for (int c = 0; c < 3; c++) {
-      auto code = [&] (int x, int y) {
+      auto sample_value = [&] (int x, int y) {
         auto around = [&] (int column) {
-          return codes[y][column] + codes[y + 2][column];
+          return samples[y][column] + samples[y + 2][column];
         };
 
         return cf_demosaic (c, other_column != x, other_row != y,
-            codes[y + 1][x + 1], codes[y + 1][x] + codes[y + 1][x + 2],
+            samples[y + 1][x + 1], samples[y + 1][x] + samples[y + 1][x + 2],
             around (x + 1), around (x) + around (x + 2));
       };
 
       if constexpr (BLENDS)
-        values[c] = blend (across, down, code);
+        values[c] = blend (across, down, sample_value);
       else
-        values[c] = code (0, 0);
+        values[c] = sample_value (0, 0);
     }
   }
 };
 
-/* Fills the planes from @plane on, by the taps of filter @k. With a STRIDE of
- * 2, each second sample of a line repeats the one before it. */
-template <bool TURNED, int STRIDE, class Source>
+/* Fills the tile's planes from @plane on, with the taps of filter @k. With a
+ * STRIDE of 2, every second sample of a line repeats the one before it. */
+template <bool ROTATED, int STRIDE, class Source>
 CF_DEVICE void
 gather_line (const Source &source, int plane, int k)
 {
   constexpr int N = Source::N_VALUES, AT_ONCE = Source::AT_ONCE * STRIDE;
   int thread = threadIdx.y * WARP + threadIdx.x;
-  int own = thread % (TURNED ? TILE_HEIGHT : TILE_WIDTH);
-  int start = thread / (TURNED ? TILE_HEIGHT : TILE_WIDTH) * LINE;
-  const Taps own_taps = TURNED ? taps_down[k][own] : taps_across[k][own];
+  int own = thread % (ROTATED ? TILE_HEIGHT : TILE_WIDTH);
+  int start = thread / (ROTATED ? TILE_HEIGHT : TILE_WIDTH) * LINE;
+  const Taps own_taps = ROTATED ? taps_down[k][own] : taps_across[k][own];
 
 #pragma unroll 1
   for (int first = start; first < start + LINE; first += AT_ONCE) {
@@ -192,17 +184,17 @@ gather_line (const Source &source, int plane, int k)
 #pragma unroll
     for (int i = 0; i < AT_ONCE; i += STRIDE) {
       const Taps other =
-          TURNED ? taps_across[k][first + i] : taps_down[k][first + i];
+          ROTATED ? taps_across[k][first + i] : taps_down[k][first + i];
 
-      source.template get<TURNED> (TURNED ? other : own_taps,
-          TURNED ? own_taps : other, values[i / STRIDE]);
+      source.template get<ROTATED> (ROTATED ? other : own_taps,
+          ROTATED ? own_taps : other, values[i / STRIDE]);
     }
 #pragma unroll
-    for (int i = 0; i < AT_ONCE * N; i += TURNED ? 4 : 1) {
+    for (int i = 0; i < AT_ONCE * N; i += ROTATED ? 4 : 1) {
       int c = i / AT_ONCE, index = i % AT_ONCE;
       auto value = [&] (int j) { return values[(index + j) / STRIDE][c]; };
 
-      if constexpr (TURNED)
+      if constexpr (ROTATED)
         *(float4 *) &tile[plane + c][own][first + index] =
             make_float4 (value (0), value (1), value (2), value (3));
       else
@@ -220,7 +212,7 @@ gather (const CfTileArguments &args, const Source &source, int plane, int k)
   else
     gather_line<false, STRIDE> (source, plane, k);
 
-  if (args.plan.straddles_x && threadIdx.y == 0) {
+  if (args.plan.writer.straddles_x && threadIdx.y == 0) {
     float values[Source::N_VALUES];
 
     source.template get<true> (
@@ -257,17 +249,17 @@ gather_components (const CfTileArguments &args)
 
 template <CfSampleKind KIND>
 CF_DEVICE void
-gather_mosaic (const CfTileArguments &args)
+gather_bayer (const CfTileArguments &args)
 {
   const CfConvertPlan &plan = args.plan;
 
   if (plan.filters[0].x.taps + plan.filters[0].y.taps == 2)
-    gather (args, MosaicSource<KIND, false>{ plan.view[0], plan.mosaic }, 0, 0);
+    gather (args, BayerSource<KIND, false>{ plan.view[0], plan.bayer }, 0, 0);
   else
-    gather (args, MosaicSource<KIND, true>{ plan.view[0], plan.mosaic }, 0, 0);
+    gather (args, BayerSource<KIND, true>{ plan.view[0], plan.bayer }, 0, 0);
 }
 
-/* The runs at (@x, @y) of the tile, and the pixel before each. */
+/* Reads the runs at (@x, @y) of the tile, and the pixel before each. */
 CF_DEVICE void
 take_runs (
     const CfConvertPlan &plan, int x, int y, Runs &runs, CfPixel (&before)[2])
@@ -286,12 +278,13 @@ take_runs (
         runs[i + j].value[c] = (&values.x)[j];
     }
 #pragma unroll
-    for (int row = 0; plan.straddles_x && row < 2; row++)
+    for (int row = 0; plan.writer.straddles_x && row < 2; row++)
       before[row].value[c] = rows[row][x ? x - 1 : TILE_WIDTH];
   }
 }
 
-/* A bit for each pixel of the runs at (@x, @y) that lies outside @picture. */
+/* Returns a mask with a bit set for each pixel of the runs at (@x, @y) that
+ * lies outside @picture. */
 CF_DEVICE uint32_t
 find_border (const CfRect &picture, int x, int y)
 {
@@ -308,7 +301,7 @@ find_border (const CfRect &picture, int x, int y)
   return ~(row (0) | row (1) << RUN);
 }
 
-template <bool MOSAIC>
+template <bool IS_BAYER>
 CF_DEVICE void
 convert_tile (const CfTileArguments &args)
 {
@@ -323,28 +316,29 @@ convert_tile (const CfTileArguments &args)
   stage_palette (plan);
   __syncthreads ();
   if (args.kind == CF_SAMPLES_BYTES)
-    (MOSAIC ? gather_mosaic<CF_SAMPLES_BYTES>
-            : gather_components<CF_SAMPLES_BYTES>) (args);
+    (IS_BAYER ? gather_bayer<CF_SAMPLES_BYTES>
+              : gather_components<CF_SAMPLES_BYTES>) (args);
   else if (args.kind == CF_SAMPLES_ALIGNED)
-    (MOSAIC ? gather_mosaic<CF_SAMPLES_ALIGNED>
-            : gather_components<CF_SAMPLES_ALIGNED>) (args);
+    (IS_BAYER ? gather_bayer<CF_SAMPLES_ALIGNED>
+              : gather_components<CF_SAMPLES_ALIGNED>) (args);
   else
-    (MOSAIC ? gather_mosaic<CF_SAMPLES_ANY>
-            : gather_components<CF_SAMPLES_ANY>) (args);
+    (IS_BAYER ? gather_bayer<CF_SAMPLES_ANY>
+              : gather_components<CF_SAMPLES_ANY>) (args);
   __syncthreads ();
 
   take_runs (plan, x, y, runs, before);
   tone (plan, plan.n_colors, staged_palette, runs);
-  if (plan.straddles_x)
+  if (plan.writer.straddles_x)
     tone (plan, plan.n_colors, staged_palette, before);
 
-  /* The warp has no more need of its rows of the first plane. */
+  /* The warp no longer needs its rows of the first plane, so they are
+   * reused. */
   uint4 *exchange =
       (uint4 *) tile[0][threadIdx.y * TILE_HEIGHT / CF_CONVERT_WARPS];
   const float *alpha = &tile[plan.n_colors][y][x];
   x += blockIdx.x * TILE_WIDTH;
   y += blockIdx.y * TILE_HEIGHT;
-  RunWriter<LANES, true>{ plan, args.sizes, runs, x, y, exchange,
-    find_border (plan.picture, x, y), before, alpha }
+  RunWriter<LANES, true, CF_CONVERT_TILE_PITCH>{ plan.writer, args.sizes, runs,
+    x, y, exchange, find_border (plan.writer.picture, x, y), before, alpha }
       .write ();
 }

@@ -1,20 +1,22 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* To pairs of YUV, from packed RGB or from other pairs. A row is made as a row
- * of bytes for each component, and those are then interleaved. */
+/* These paths write 8-bit YUV in which pairs of pixels share chroma, from
+ * packed RGB or from other such YUV. Each component is computed as a row of
+ * bytes, and those rows are then interleaved. */
 #include "kernels/ops/convert/bytes-cpu.h"
 
 #define EVEN_BYTES 0x00ff00ff
-#define PREFETCHED 128 /* pixels at a time */
+#define PREFETCHED 128 /* This many pixels are prefetched at a time. */
 
 enum {
   ROW_COMPONENTS,
-  ROW_CHROMA = ROW_COMPONENTS + 3, /* both, interleaved */
+  ROW_CHROMA = ROW_COMPONENTS + 3, /* This row holds U and V, interleaved. */
   ROW_SUMS,
-  ROW_WORDS = ROW_SUMS + 2, /* a ring of three */
+  ROW_WORDS = ROW_SUMS + 2, /* Three rows form a ring buffer. */
 };
 
 typedef struct {
-  float matrix[3][4]; /* for chroma, of sums of sixteen */
+  /* The chroma rows are scaled for inputs that are 16 times the average. */
+  float matrix[3][4];
   int color_shift;
   bool red_is_last, straddles;
   int width, step;
@@ -30,7 +32,8 @@ interleave (
   }
 }
 
-/* Where to make component @c of row @y: in the frame, if it has a plane. */
+/* Returns where to put component @c of row @y: in the frame if the component
+ * has its own plane, or else in scratch memory. */
 static uint8_t *
 component_row (const CfTask *task, const CfSlice *slice, int c, int y)
 {
@@ -48,7 +51,8 @@ has_chroma (const CfImage *image, int y)
   return !(y & image->format.component[1].y_shift);
 }
 
-/* Writes those of @rows that share a plane. */
+/* Interleaves those of @rows that share a plane, and writes them to the
+ * frame. */
 static void
 store_row (const CfTask *task, const CfSlice *slice, int y,
     const uint8_t *const rows[3])
@@ -72,10 +76,10 @@ store_row (const CfTask *task, const CfSlice *slice, int y,
 }
 
 CF_INLINE uint8_t
-mix_code (const float row[4], bool red_is_last, int first, int green, int last)
+mix_value (const float row[4], bool red_is_last, int first, int green, int last)
 {
-  return cf_nearest_code (cf_convert_mix (row, red_is_last ? last : first,
-                              green, red_is_last ? first : last),
+  return cf_round_sample (cf_color_mix (row, red_is_last ? last : first, green,
+                              red_is_last ? first : last),
       UINT8_MAX);
 }
 
@@ -88,14 +92,15 @@ mix_luma_as (Mixer mixer, bool red_is_last, const uint8_t *words,
     for (int x = start; x < MIN (start + PREFETCHED, mixer.width); x++) {
       uint32_t word = cf_word_get (words, x) >> mixer.color_shift;
 
-      luma[x] = mix_code (mixer.matrix[0], red_is_last, word & 0xff,
+      luma[x] = mix_value (mixer.matrix[0], red_is_last, word & 0xff,
           word >> 8 & 0xff, word >> 16 & 0xff);
     }
   }
 }
 
-/* Meanwhile fetches a @later row of the input. */
-static CF_VECTORIZED void
+/* Computes a row of luma, and meanwhile prefetches a @later row of the
+ * input. */
+static CF_VECTORIZED_FMA void
 mix_luma (const Mixer *mixer, const uint8_t *words, const uint8_t *later,
     uint8_t *luma)
 {
@@ -105,11 +110,11 @@ mix_luma (const Mixer *mixer, const uint8_t *words, const uint8_t *later,
     mix_luma_as (*mixer, false, words, later, luma);
 }
 
-/* Twice the first of @rows, and the others. @outer has red and blue, in the
- * halves of its words. */
+/* Adds up the three @rows, with the first counted twice. Each word of @outer
+ * gets the sums of red and blue as its halfwords. */
 static CF_VECTORIZED void
-sum_down (Mixer mixer, const uint8_t *const rows[3], uint32_t *restrict outer,
-    uint32_t *restrict green)
+sum_chroma_down (Mixer mixer, const uint8_t *const rows[3],
+    uint32_t *restrict outer, uint32_t *restrict green)
 {
   const uint8_t *first = rows[0], *second = rows[1], *third = rows[2];
 
@@ -125,15 +130,15 @@ sum_down (Mixer mixer, const uint8_t *const rows[3], uint32_t *restrict outer,
   green[-1] = green[0];
 }
 
-/* As cf_convert_average(), but four times as much. @others is the row from
- * one before if the sample straddles, and else from one after. */
+/* Returns four times what cf_color_average() would. @others is @sums - 1 if the
+ * chroma sample straddles, or else @sums + 1. */
 CF_INLINE uint32_t
 sum_across (const uint32_t *sums, const uint32_t *others, ptrdiff_t i)
 {
   return 2 * sums[2 * i] + sums[2 * i + 1] + others[2 * i];
 }
 
-static CF_VECTORIZED void
+static CF_VECTORIZED_FMA void
 mix_chroma (Mixer mixer, const uint32_t *outer, const uint32_t *green,
     uint8_t *restrict u, uint8_t *restrict v)
 {
@@ -145,8 +150,8 @@ mix_chroma (Mixer mixer, const uint32_t *outer, const uint32_t *green,
         blue = both >> (16 - red_shift) & 0xffff;
     int middle = sum_across (green, green + other, i);
 
-    u[i] = mix_code (mixer.matrix[1], false, red, middle, blue);
-    v[i] = mix_code (mixer.matrix[2], false, red, middle, blue);
+    u[i] = mix_value (mixer.matrix[1], false, red, middle, blue);
+    v[i] = mix_value (mixer.matrix[2], false, red, middle, blue);
   }
 }
 
@@ -156,7 +161,8 @@ load_triples (uint8_t *words, const uint8_t *row, int width)
   cf_words_from_triples (words, row, width);
 }
 
-/* Row @y of the input as words. @unread is the first that the ring lacks. */
+/* Returns row @y of the input as words. @unread is the first row that has not
+ * been loaded into the ring buffer. */
 static const uint8_t *
 word_row (const CfTask *task, const CfSlice *slice, int y, int *unread)
 {
@@ -178,12 +184,12 @@ mixer_new (const CfConvertPlan *plan, const CfFormat *in)
   Mixer mixer = {
     .color_shift = 8 * cf_format_first_color (in),
     .red_is_last = in->component[0].offset > in->component[2].offset,
-    .straddles = plan->straddles_x,
-    .width = plan->out.width,
+    .straddles = plan->writer.straddles_x,
+    .width = plan->writer.out.width,
     .step = in->component[0].step,
   };
 
-  memcpy (mixer.matrix, plan->matrix, sizeof mixer.matrix);
+  memcpy (mixer.matrix, plan->writer.matrix, sizeof mixer.matrix);
   for (int i = 0; i < 3; i++) {
     mixer.matrix[1][i] /= 16;
     mixer.matrix[2][i] /= 16;
@@ -194,7 +200,7 @@ mixer_new (const CfConvertPlan *plan, const CfFormat *in)
 gboolean
 cf_convert_suits_from_rgb (const CfTask *task)
 {
-  return cf_convert_only_recodes (task) &&
+  return cf_convert_only_changes_format (task) &&
       cf_format_is_packed_rgb8 (&task->call.in->format) &&
       cf_format_has_pairs (&task->call.out->format);
 }
@@ -207,34 +213,35 @@ cf_convert_from_rgb (const CfTask *task, const CfSlice *slice)
   uint32_t *outer = (uint32_t *) cf_convert_scratch_row (task, slice, ROW_SUMS);
   uint32_t *green =
       (uint32_t *) cf_convert_scratch_row (task, slice, ROW_SUMS + 1);
-  int down = plan->out.format.component[1].y_shift, unread = 0;
+  int down = plan->writer.out.format.component[1].y_shift, unread = 0;
 
   for (int y = slice->top; y < slice->bottom; y++) {
     uint8_t *rows[3];
 
     for (int c = 0; c < 3; c++)
       rows[c] = component_row (task, slice, c, y);
-    if (has_chroma (&plan->out, y)) {
-      const uint8_t *before = word_row (
-          task, slice, MAX (y - (down && plan->straddles_y), 0), &unread);
+    if (has_chroma (&plan->writer.out, y)) {
+      const uint8_t *before = word_row (task, slice,
+          MAX (y - (down && plan->writer.straddles_y), 0), &unread);
       const uint8_t *own = word_row (task, slice, y, &unread);
-      const uint8_t *next =
-          word_row (task, slice, MIN (y + down, plan->out.height - 1), &unread);
+      const uint8_t *next = word_row (
+          task, slice, MIN (y + down, plan->writer.out.height - 1), &unread);
 
-      sum_down (mixer,
-          (const uint8_t *[]){ own, next, plan->straddles_y ? before : next },
+      sum_chroma_down (mixer,
+          (const uint8_t *[]){
+              own, next, plan->writer.straddles_y ? before : next },
           outer, green);
       mix_chroma (mixer, outer, green, rows[1], rows[2]);
     }
     mix_luma (&mixer, word_row (task, slice, y, &unread),
         cf_convert_input_row (
-            task, 0, MIN (y + 1 + down, plan->out.height - 1)),
+            task, 0, MIN (y + 1 + down, plan->writer.out.height - 1)),
         rows[0]);
     store_row (task, slice, y, (const uint8_t *const *) rows);
   }
 }
 
-/* Ties go to the even code, as they do in floats. */
+/* Ties go to the even value, as they do in floating point. */
 CF_INLINE void
 average_by (uint8_t *restrict to, const uint8_t *const rows[4], int step,
     int shift, int count)
@@ -256,7 +263,7 @@ average_by (uint8_t *restrict to, const uint8_t *const rows[4], int step,
   }
 }
 
-/* The mean of a component in four @rows, which are in ascending order. With a
+/* Averages a component over four @rows, which are in ascending order. With a
  * constant shift, the vectors need not be widened. */
 static CF_VECTORIZED void
 average_rows (
@@ -272,17 +279,18 @@ average_rows (
     average_by (to, rows, 4, 8 * place.offset, count);
 }
 
-/* The input row that gives one @quarter of the chroma of row @y. */
+/* The chroma of output row @y is the mean of four input rows, which may repeat.
+ * Returns the one at index @quarter. */
 static int
 chroma_source (const CfTask *task, int y, int quarter)
 {
   const CfConvertPlan *plan = &((const CfConvertTask *) task)->plan;
   const CfFilter *down = &plan->filters[1].y;
 
-  if (plan->out.format.component[1].y_shift >
+  if (plan->writer.out.format.component[1].y_shift >
       task->call.in->format.component[1].y_shift)
-    return CLAMP (
-        y + (quarter + 2 - plan->straddles_y) / 2 - 1, 0, plan->out.height - 1);
+    return CLAMP (y + (quarter + 2 - plan->writer.straddles_y) / 2 - 1, 0,
+        plan->writer.out.height - 1);
   return down->first[y] + (quarter >= 4 * down->weights[y]);
 }
 
@@ -292,7 +300,7 @@ cf_convert_suits_repack (const CfTask *task)
   const CfImage *in = task->call.in, *out = task->call.out;
   const CfConvertParams *params = task->call.params;
 
-  return cf_convert_only_recodes (task) && params->crop.y % 2 == 0 &&
+  return cf_convert_only_changes_format (task) && params->crop.y % 2 == 0 &&
       params->scale.method == CF_SCALE_LINEAR &&
       cf_format_has_pairs (&in->format) && cf_format_has_pairs (&out->format) &&
       cf_image_same_color (in, out);

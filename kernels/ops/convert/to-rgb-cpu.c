@@ -1,19 +1,22 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* From pairs of YUV to packed RGB. Linear weights of chroma are quarters each
- * way, so whole sixteenths give what the general path's floats do. */
+/* This path writes packed RGB from 8-bit YUV in which pairs of pixels share
+ * chroma. The linear chroma weights are multiples of 1/4 along each axis, so
+ * integer sixteenths give the same result as the general path's floats. */
 #include "kernels/ops/convert/bytes-cpu.h"
 
 typedef struct {
-  float matrix[3][4]; /* by place in the pixel, for chroma in sixteenths */
-  int luma_shift; /* in a packed pair */
+  /* The rows are in the order of the pixel's bytes, and take chroma in
+   * sixteenths. */
+  float matrix[3][4];
+  int luma_shift; /* Luma starts at this bit of a packed pair. */
   int color_shift;
   uint32_t opaque;
   bool is_packed, is_cosited;
   int n_pairs;
 } Mixer;
 
-/* U in the low half of a word and V in the high one. @rows start at the units
- * of @step bytes that hold a sample at @shifts. */
+/* Returns U in the low halfword and V in the high one. @rows point at units of
+ * @step bytes, and @shifts are the bit positions of U and V in a unit. */
 CF_INLINE uint32_t
 chroma_at (const uint8_t *const rows[2], const int shifts[2], int step, int i)
 {
@@ -32,7 +35,7 @@ read_chroma_by (const CfTask *task, int y, int step, uint32_t *restrict chroma)
   const int shifts[] = { 8 * place[1].offset, 8 * place[2].offset };
   const uint8_t *const rows[] = { cf_convert_input_row (task, 1, y),
     cf_convert_input_row (task, 2, y) };
-  int count = plan->picture.width / 2;
+  int count = plan->writer.picture.width / 2;
 
   for (int i = 0; i < count; i++)
     chroma[i] = chroma_at (rows, shifts, step, i);
@@ -40,7 +43,7 @@ read_chroma_by (const CfTask *task, int y, int step, uint32_t *restrict chroma)
   chroma[count] = chroma[count - 1];
 }
 
-/* Row @y of the input's chroma, with its ends repeated. */
+/* Reads row @y of the input's chroma, and repeats the sample at each end. */
 static CF_VECTORIZED void
 read_chroma (const CfTask *task, int y, uint32_t *chroma)
 {
@@ -54,7 +57,8 @@ read_chroma (const CfTask *task, int y, uint32_t *chroma)
     read_chroma_by (task, y, 4, chroma);
 }
 
-/* Gives quarters. Neither half of a word can overflow into the other. */
+/* Blends two rows of chroma. The results are in quarters of a sample value, and
+ * neither halfword can overflow into the other. */
 static CF_VECTORIZED void
 blend_chroma (uint32_t *restrict to, const uint32_t *upper,
     const uint32_t *lower, uint32_t upper_quarters, int count)
@@ -68,9 +72,10 @@ mix_pixel (const Mixer *mixer, int luma, uint32_t chroma)
 {
   uint32_t word = 0;
 
-  /* What lies above a code is shifted out, or covered by alpha. */
+  /* The float's bits above each sample value are shifted out, or overwritten by
+   * alpha. */
   for (int i = 0; i < 3; i++)
-    word |= cf_nearest_code (cf_convert_mix (mixer->matrix[i], luma,
+    word |= cf_round_sample (cf_color_mix (mixer->matrix[i], luma,
                                  (int) (chroma & 0xffff), (int) (chroma >> 16)),
                 UINT8_MAX)
         << 8 * i;
@@ -94,7 +99,7 @@ mix_pairs (Mixer mixer, bool is_packed, bool is_cosited, const uint8_t *lumas,
   }
 }
 
-static CF_VECTORIZED void
+static CF_VECTORIZED_FMA void
 mix_row (const Mixer *mixer, const uint8_t *lumas, const uint32_t *chroma,
     uint8_t *words)
 {
@@ -117,7 +122,7 @@ store_triples (const uint8_t *words, uint8_t *row, int width)
 static Mixer
 mixer_new (const CfConvertPlan *plan, const CfImage *in)
 {
-  const CfFormat *out = &plan->out.format;
+  const CfFormat *out = &plan->writer.out.format;
   int first = cf_format_first_color (out);
   Mixer mixer = {
     .luma_shift = 8 * in->format.component[0].offset,
@@ -125,13 +130,13 @@ mixer_new (const CfConvertPlan *plan, const CfImage *in)
     .opaque = first ? 0xff : 0xff000000,
     .is_packed = in->format.n_planes == 1,
     .is_cosited = in->cosited_x,
-    .n_pairs = plan->picture.width / 2,
+    .n_pairs = plan->writer.picture.width / 2,
   };
 
   for (int c = 0; c < 3; c++) {
     float *row = mixer.matrix[out->component[c].offset - first];
 
-    memcpy (row, plan->matrix[c], sizeof plan->matrix[c]);
+    memcpy (row, plan->writer.matrix[c], sizeof plan->writer.matrix[c]);
     row[1] /= 16;
     row[2] /= 16;
   }
@@ -143,7 +148,7 @@ cf_convert_suits_to_rgb (const CfTask *task)
 {
   const CfConvertParams *params = task->call.params;
 
-  return cf_convert_only_recodes (task) &&
+  return cf_convert_only_changes_format (task) &&
       params->scale.method == CF_SCALE_LINEAR &&
       cf_format_has_pairs (&task->call.in->format) &&
       cf_format_is_packed_rgb8 (&task->call.out->format);
@@ -155,15 +160,18 @@ cf_convert_to_rgb (const CfTask *task, const CfSlice *slice)
   const CfConvertPlan *plan = &((const CfConvertTask *) task)->plan;
   const CfFilter *down = &plan->filters[1].y;
   const Mixer mixer = mixer_new (plan, task->call.in);
-  bool has_triples = plan->out.format.component[0].step == 3;
+  bool has_triples = plan->writer.out.format.component[0].step == 3;
   uint8_t *words = cf_convert_scratch_row (task, slice, 0);
   uint32_t *blended = (uint32_t *) cf_convert_scratch_row (task, slice, 1);
   uint32_t *ring[] = { (uint32_t *) cf_convert_scratch_row (task, slice, 2),
     (uint32_t *) cf_convert_scratch_row (task, slice, 3) };
-  int unread = 0; /* the first row of chroma that the ring has not had */
+  /* This is the first chroma row that has not been loaded into the ring
+   * buffer. */
+  int unread = 0;
 
   for (int y = slice->top; y < slice->bottom; y++) {
-    uint8_t *row = plan->out.plane[0].data + y * plan->out.plane[0].stride;
+    uint8_t *row =
+        plan->writer.out.plane[0].data + y * plan->writer.out.plane[0].stride;
     int upper = down->first[y], lower = upper + down->taps - 1;
 
     for (unread = MAX (unread, upper); unread <= lower; unread++)
@@ -173,6 +181,6 @@ cf_convert_to_rgb (const CfTask *task, const CfSlice *slice)
     mix_row (&mixer, cf_convert_input_row (task, 0, y), blended,
         has_triples ? words : row);
     if (has_triples)
-      store_triples (words, row, plan->out.width);
+      store_triples (words, row, plan->writer.out.width);
   }
 }

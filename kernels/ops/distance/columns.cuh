@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The gaps, in a quarter of a byte for each pixel: a band of a column has a bit
- * for each of its sites, and the gaps to the nearest sites beyond its ends. */
+/* The gaps are stored in a quarter of a byte for each pixel. Each band of a
+ * column has a bit for each row that marks the sites, and the gaps to the
+ * nearest sites above and below the band. */
 #pragma once
 
 #include "kernels/ops/distance/launch.h"
 #include "kernels/pixel/reader.cuh"
 
-/* A byte for each pixel of a run: 0xff for a site, else 0. */
+/* Returns a byte for each pixel of a run: 0xff for a site, and otherwise 0. */
 template <int SIZE>
 CF_DEVICE Words<4>
 find_sites (const CfDistancePlan &plan, const GrayRun<SIZE> &gray)
@@ -17,7 +18,7 @@ find_sites (const CfDistancePlan &plan, const GrayRun<SIZE> &gray)
     if constexpr (SIZE == 1) {
       bright = __vcmpgeu4 (gray[i], plan.threshold * EACH_BYTE);
     } else {
-      uint32_t threshold = plan.threshold * EACH_FIELD;
+      uint32_t threshold = plan.threshold * EACH_HALFWORD;
 
       bright = __byte_perm (__vcmpgeu2 (gray[2 * i], threshold),
           __vcmpgeu2 (gray[2 * i + 1], threshold), 0x6420);
@@ -26,7 +27,8 @@ find_sites (const CfDistancePlan &plan, const GrayRun<SIZE> &gray)
   });
 }
 
-/* A byte for each column of the run at @x, with a bit for each row from @y. */
+/* Returns a byte for each column of the run at @x, whose bits mark the sites in
+ * the rows from @y on. */
 template <CfPacking PACKING>
 CF_DEVICE Words<4>
 mark_rows (const CfDistancePlan &plan, int x, int y)
@@ -78,13 +80,14 @@ mark_sites (const CfDistanceArguments &args)
   auto from = make_words<4> (
       [&] (int i) { return ((const uint32_t *) bytes[i])[threadIdx.x]; });
   auto words = make_words<4> ([&] (int i) {
-    return join_fields (__byte_perm (from[0], from[1], 0x40 + 0x11 * i),
+    return join_halfwords (__byte_perm (from[0], from[1], 0x40 + 0x11 * i),
         __byte_perm (from[2], from[3], 0x40 + 0x11 * i));
   });
   *(uint4 *) (args.sites + band * args.pitch + x) = words.vector (0);
 }
 
-/* A thread walks down a column, or up it. */
+/* Fills in the gaps above or below each band. A thread walks down one column,
+ * or up it. */
 CF_DEVICE void
 link_bands (const CfDistanceArguments &args)
 {
@@ -112,7 +115,7 @@ link_bands (const CfDistanceArguments &args)
   }
 }
 
-/* The gaps in row @y of the four columns from @x. */
+/* Returns the gaps in row @y of the four columns that start at @x. */
 CF_DEVICE Words<4>
 load_gaps (const CfDistanceArguments &args, int x, uint32_t y)
 {
@@ -126,7 +129,8 @@ load_gaps (const CfDistanceArguments &args, int x, uint32_t y)
   sites.set_vector (0, *(const uint4 *) (args.sites + at));
   return make_words<4> ([&] (int i) {
     uint32_t up = sites[i] << rows_below, down = sites[i] >> rows_above;
-    /* With the bits of both directions in one order, one count serves both. */
+    /* Both directions now have their nearest row in the top bit, so one __clz()
+     * finds the nearer site. */
     uint32_t near = up | __brev (down);
 
     return min (near ? __clz (near) : UINT32_MAX,

@@ -1,32 +1,34 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A first pass sweeps down each slice, and a second one up it, starting from
- * what the other slices have found. That gives the gaps. In a row, each
- * column's squares are a parabola over x, and the lowest parabolas give the
- * distances. */
+/* The first pass sweeps down each slice. The second pass sweeps up it, starting
+ * from what the other slices have found, and so finds the gaps. Within a row,
+ * the squared distances to one column's site form a parabola over x. The lower
+ * envelope of the parabolas gives the distances. */
 #include "kernels/ops/distance/plan.h"
 
 #include <string.h>
 
-/* A site above is noted as the number of the row after it, and one below as
- * that of its own row. */
+/* A site above is stored as its row + 1, and a site below as its row. */
 #define NONE_ABOVE 0
 #define NONE_BELOW UINT16_MAX
 
-/* The squares of one column are x^2 - 2 x column + height. */
+/* The squared distance from x to the site of one column is x^2 - 2 * x * column
+ * + height. */
 typedef struct {
   int column;
   uint32_t height;
 } Parabola;
 
-/* A slice's memory. Each has an element for each column. */
+/* This is a slice's scratch memory. Each array has an element for each
+ * column. */
 typedef struct {
   Parabola *lowest;
   uint32_t *squares;
-  /* Of the slice's own sites, the last as a site above, and the first as one
-   * below. Other slices read them in the second pass. */
+  /* These are the slice's own last site, stored as a site above, and its first
+   * site, stored as a site below. Other slices read them in the second pass. */
   uint16_t *last, *first;
-  uint16_t *above; /* the slice */
-  uint16_t *below, *gaps; /* the row in hand */
+  uint16_t *above; /* The nearest site above the slice. */
+  /* The nearest site at or below the current row, and that row's gaps. */
+  uint16_t *below, *gaps;
   uint8_t *gray;
 } Rows;
 
@@ -46,7 +48,8 @@ rows_of_slice (const CfTask *task, int index)
   return rows;
 }
 
-/* For each pixel of row @y, the last site of its slice at or above it. */
+/* Returns, for each pixel of row @y, the last site of its slice at or above
+ * it. */
 static uint16_t *
 last_sites (const CfTask *task, int y)
 {
@@ -76,8 +79,8 @@ note_sites (const CfDistancePlan *plan, int size, uint16_t y,
   int width = plan->reader.width;
 
   for (int x = 0; x < width; x++) {
-    uint16_t code = cf_sample_get (gray, x, size);
-    uint16_t no_site = (code < threshold ? NONE_BELOW : 0) ^ invert;
+    uint16_t value = cf_sample_get (gray, x, size);
+    uint16_t no_site = (value < threshold ? NONE_BELOW : 0) ^ invert;
     uint16_t as_above = (y + 1) & ~no_site, as_below = y | no_site;
 
     last[x] = MAX (last[x], as_above);
@@ -148,7 +151,7 @@ find_gaps (uint16_t y, int width, const uint16_t *restrict last,
   }
 }
 
-/* Whether @middle is nowhere below both its neighbours. */
+/* Returns whether @middle is nowhere lower than both of its neighbours. */
 CF_INLINE bool
 is_hidden (Parabola left, Parabola middle, Parabola right)
 {
@@ -195,14 +198,14 @@ follow_lowest (const Parabola *lowest, int count, int width, uint32_t *squares)
 }
 
 CF_INLINE void
-write_codes (const CfDistancePlan *plan, int size,
+write_values (const CfDistancePlan *plan, int size,
     const uint32_t *restrict squares, uint8_t *restrict out)
 {
   int width = plan->reader.width, white = plan->white;
   double gain = plan->gain;
 
   for (int x = 0; x < width; x++)
-    cf_sample_set (out, x, size, cf_distance_code (squares[x], gain, white));
+    cf_sample_set (out, x, size, cf_distance_value (squares[x], gain, white));
 }
 
 CF_INLINE void
@@ -218,9 +221,9 @@ finish_row (const CfDistancePlan *plan, int y, const Rows *rows)
   }
   follow_lowest (rows->lowest, count, width, rows->squares);
   if (plan->sample_size == 1)
-    write_codes (plan, 1, rows->squares, out);
+    write_values (plan, 1, rows->squares, out);
   else
-    write_codes (plan, 2, rows->squares, out);
+    write_values (plan, 2, rows->squares, out);
 }
 
 static CF_VECTORIZED void

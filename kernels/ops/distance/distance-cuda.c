@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Three launches: mark the sites, link the bands of each column, and search the
- * rows. */
+/* There are three launches. They mark the sites, link the bands of each column,
+ * and search the rows. */
 #include "kernels/cuda/stream.h"
 #include "kernels/ops/distance/launch.h"
 
-/* A row's block has a warp for so many pixels. */
+/* The block that searches a row has one warp for this many pixels. */
 #define PIXELS_PER_WARP 1024
 
-/* Rows in device memory are few, so that they stay in the cache. */
+/* Few rows are in device memory at once, so that they stay in the cache. */
 #define ROWS_PER_MULTIPROCESSOR 2
 
 extern const unsigned long long cf_distance_fatbin[];
@@ -16,7 +16,8 @@ extern const unsigned long long cf_distance_fatbin[];
   [CF_PACKING_##PACKING] = "cf_distance_mark_" #PACKING,
 static const char *const mark_kernels[] = { CF_FOR_EACH_PACKING (KERNEL_NAME) };
 
-/* A vector for each quad, and the nearest quad of each stretch. */
+/* Returns the bytes needed to search a row: a vector for each quad, and the
+ * index of the nearest quad for each stretch. */
 static int
 row_bytes (const CfTask *task)
 {
@@ -53,7 +54,7 @@ describe (CfTask *task, CfDistanceArguments *args, GError **error)
   return TRUE;
 }
 
-/* @search lacks only what all paths have in common. */
+/* The caller fills in the members of @search that differ between the paths. */
 static gboolean
 launch_all (CfTask *task, const CfDistanceArguments *args, CfLaunch search,
     GError **error)

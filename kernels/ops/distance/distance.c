@@ -19,7 +19,7 @@ configure (CfTask *task, GError **error)
     .invert = params->invert,
     .out = out->plane[0],
     .sample_size = out->format.sample_size,
-    .white = cf_format_max_code (&out->format),
+    .white = cf_format_max_value (&out->format),
     .gain = params->gain,
   };
   cf_gray_reader_init (&plan->reader, in, CF_GRAY_BT601, true);

@@ -9,17 +9,18 @@
 
 #include <math.h>
 
-/* The least gap of a column without a site. It is longer than the diagonal of
- * any frame, yet its square fits an int. */
+/* A column without a site has a gap of at least this many rows. That is longer
+ * than the diagonal of any frame, yet its square fits an int. */
 #define CF_DISTANCE_NO_SITE 40000
 
 typedef struct {
   CfGrayReader reader;
-  uint32_t threshold; /* in the reader's codes */
+  /* The threshold as a full-range sample value at the input's depth. */
+  uint32_t threshold;
   bool invert;
 
   CfPlane out;
-  int sample_size; /* of the output */
+  int sample_size; /* The size of an output sample, in bytes. */
   uint32_t white;
   double gain;
 } CfDistancePlan;
@@ -30,13 +31,13 @@ cf_distance_has_site (uint32_t square)
   return square < CF_DISTANCE_NO_SITE * CF_DISTANCE_NO_SITE;
 }
 
-/* The output for the @square of a distance to a site. */
+/* Returns the output sample for a distance whose square is @square. */
 CF_INLINE uint32_t
-cf_distance_code (int square, double gain, int white)
+cf_distance_value (int square, double gain, int white)
 {
-  double code = rint (sqrt ((double) square) * gain);
+  double value = rint (sqrt ((double) square) * gain);
 
-  return (int) (code < white ? code : white);
+  return (int) (value < white ? value : white);
 }
 
 #ifndef __CUDACC__
@@ -45,9 +46,8 @@ cf_distance_code (int square, double gain, int white)
 typedef struct {
   CfTask task;
   CfDistancePlan plan;
-  CfScratch columns; /* what is known of the gaps */
-  CfScratch rows; /* the device's, if a row does not fit shared memory */
+  /* The intermediate results from which the gaps are found. */
+  CfScratch columns;
+  CfScratch rows; /* Device memory for rows that do not fit shared memory. */
 } CfDistanceTask;
-
-extern const CfImplementation cf_distance_cpu, cf_distance_cuda;
 #endif

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A block turns one row's gaps into distances.
+/* A block converts one row's gaps to distances.
  *
  * A pixel's nearest site is never to the left of an earlier pixel's. So once
- * two pixels know theirs, those between them search only the columns between
- * those sites. Each round settles the pixels halfway between the settled ones,
- * and so looks at each column about once, wherever the sites are. */
+ * two pixels know their sites, the pixels between them search only the columns
+ * between those sites. Each round settles the pixels halfway between the
+ * settled ones, and so looks at each column about once, wherever the sites
+ * are. */
 #pragma once
 
 #include "kernels/device/reduce.cuh"
@@ -12,24 +13,26 @@
 
 constexpr int QUAD = CF_DISTANCE_QUAD, STRETCH = CF_DISTANCE_STRETCH;
 
-/* A lane searches up to so many quads alone; for more, its warp helps. */
+/* A lane searches up to this many quads alone. For more, its whole warp
+ * helps. */
 constexpr int ALONE_FOR_PIXEL = 10, ALONE_FOR_STRETCH = 4;
 
 struct Row {
-  uint4 *quads; /* gap^2 + k^2 for column k of each */
-  uint16_t *nearest; /* the quad that is nearest to a stretch's first pixel */
+  uint4 *quads; /* Element k of a quad holds gap^2 + k^2 for its column k. */
+  /* For each stretch, the quad with the site nearest to its first pixel. */
+  uint16_t *nearest;
   int n_quads, n_stretches;
 };
 
-/* Quads, both ends included. */
+/* A span is a range of quads that includes both ends. */
 struct Span {
   int first, last;
 };
 
 constexpr Span NO_QUADS = { 0, -1 };
 
-/* The least square of the distances from a pixel to the sites of @quad, which
- * starts @offset columns before it. */
+/* Returns the least squared distance from a pixel to the sites of @quad, which
+ * starts @offset columns before the pixel. */
 CF_DEVICE uint32_t
 least_square (uint4 quad, int offset)
 {
@@ -46,7 +49,8 @@ warp_min (uint32_t value)
   return cg::reduce (this_warp (), value, cg::less<uint32_t> ());
 }
 
-/* Between the nearest quads of two stretches, which may lie outside the row. */
+/* Returns the span between the nearest quads of two stretches. Either stretch
+ * may lie outside the row. */
 CF_DEVICE Span
 span_between (const Row &row, int before, int after)
 {
@@ -90,7 +94,8 @@ search_for_pixel (const Row &row, int x, int first, int last, int step)
   return nearest;
 }
 
-/* No site is nearer that lies more columns away than the pixel's own gap. */
+/* Narrows @span to the columns within the pixel's own gap, because no site
+ * further away can be the nearest. */
 CF_DEVICE Span
 narrow_to_gap (const Row &row, int x, Span span)
 {
@@ -100,12 +105,13 @@ narrow_to_gap (const Row &row, int x, Span span)
 }
 
 /* Settles the first pixels of the stretches @half - 1, 3 * @half - 1 and so on.
- * Those @half before and after each are settled. */
+ * The stretches @half before and after each of them are already settled. */
 CF_DEVICE void
 settle_round (const Row &row, int half, int count)
 {
   int lane = threadIdx.x % WARP, n_warps = blockDim.x / WARP;
-  /* Few pixels have long spans, so all warps get a share of them. */
+  /* A round with few pixels has long spans, so its pixels are spread over all
+   * warps. */
   int share = min (WARP, max (count >> 31 - __clz (n_warps), 1));
 
   for (int first = threadIdx.x / WARP * share; first < count;
@@ -137,7 +143,7 @@ settle_round (const Row &row, int half, int count)
   }
 }
 
-/* The least squares of the stretch at @x. */
+/* Returns the least squared distance for each pixel of the stretch at @x. */
 CF_DEVICE Words<STRETCH>
 search_for_stretch (const Row &row, int x, int first, int last, int step)
 {
@@ -155,15 +161,15 @@ search_for_stretch (const Row &row, int x, int first, int last, int step)
 }
 
 static __device__ __noinline__ uint32_t
-exact_code (uint32_t square, double gain, uint32_t white)
+exact_value (uint32_t square, double gain, uint32_t white)
 {
-  return cf_distance_code (square, gain, white);
+  return cf_distance_value (square, gain, white);
 }
 
-/* Most cards are slow in double precision, so that only decides the codes which
- * single precision leaves too near a half. */
+/* Most GPUs are slow in double precision, so it is used only where the
+ * single-precision result is too near halfway between two sample values. */
 CF_DEVICE uint32_t
-code_of (const CfDistanceArguments &args, uint32_t square)
+value_of (const CfDistanceArguments &args, uint32_t square)
 {
   /* Adding this rounds to a whole number, and leaves that in the low bits. */
   constexpr float ROUNDER = 0x1p23F;
@@ -172,10 +178,11 @@ code_of (const CfDistanceArguments &args, uint32_t square)
 
   asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"((float) square));
 
-  float code = fminf (root * args.rough_gain, args.plan.white);
-  float rounded = code + ROUNDER;
-  if (fmaf (code, RELATIVE_ERROR, fabsf (code - (rounded - ROUNDER))) >= 0.5F)
-    return exact_code (square, args.plan.gain, args.plan.white);
+  float sample = fminf (root * args.rough_gain, args.plan.white);
+  float rounded = sample + ROUNDER;
+  if (fmaf (sample, RELATIVE_ERROR, fabsf (sample - (rounded - ROUNDER))) >=
+      0.5F)
+    return exact_value (square, args.plan.gain, args.plan.white);
   return __float_as_uint (rounded);
 }
 
@@ -184,20 +191,20 @@ write_stretch (const CfDistanceArguments &args, int x, int y,
     const Words<STRETCH> &squares)
 {
   const CfDistancePlan &plan = args.plan;
-  auto codes = make_words<4> ([] (int) { return UINT32_MAX; });
+  auto values = make_words<4> ([] (int) { return UINT32_MAX; });
 
-  /* If one pixel has no site, none has. */
+  /* If one pixel finds no site, the frame has none. */
   if (cf_distance_has_site (squares[0]))
-    codes =
-        pack_samples<2, 4> ([&] (int i) { return code_of (args, squares[i]); });
+    values = pack_samples<2, 4> (
+        [&] (int i) { return value_of (args, squares[i]); });
   if (plan.sample_size == 2) {
-    store_words (plan.out, y, 2 * x, 2 * plan.reader.width, codes);
+    store_words (plan.out, y, 2 * x, 2 * plan.reader.width, values);
     return;
   }
 
   uint8_t *to = plane_row (plan.out, y) + x;
-  uint2 bytes = { __byte_perm (codes[0], codes[1], 0x6420),
-    __byte_perm (codes[2], codes[3], 0x6420) };
+  uint2 bytes = { __byte_perm (values[0], values[1], 0x6420),
+    __byte_perm (values[2], values[3], 0x6420) };
   if (plane_is_aligned (plan.out) && x + STRETCH <= plan.reader.width)
     *(uint2 *) to = bytes;
   else

@@ -1,30 +1,30 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/ops/draw/plan.h"
 
-/* So many pixels of a row are passed over at once if a shape is far from them.
- */
+/* This many pixels of a row are skipped at once if a shape is far from them. */
 #define STRETCH 16
 
-/* No pixel of a stretch lies further from its centre. */
+/* No pixel of a stretch lies more than this many pixels from its centre. */
 #define REACH (STRETCH / 2.0F + 1)
 
 CF_INLINE void
 tint_samples (uint8_t *row, int step, int size, int shift, int count,
-    float target, float opacity, float max_code)
+    float target, float opacity, float max_value)
 {
-  float codes[STRETCH] = { 0 };
+  float values[STRETCH] = { 0 };
 
   for (int i = 0; i < count; i++)
-    codes[i] = (int) (cf_sample_get (row + i * step, 0, size) >> shift);
+    values[i] = (int) (cf_sample_get (row + i * step, 0, size) >> shift);
 #pragma GCC unroll 1
   for (int i = 0; i < STRETCH; i++)
-    codes[i] =
-        cf_draw_round (codes[i] + opacity * (target - codes[i]), max_code);
+    values[i] =
+        cf_draw_round (values[i] + opacity * (target - values[i]), max_value);
   for (int i = 0; i < count; i++)
-    cf_sample_set (row + i * step, 0, size, (int) codes[i] << shift);
+    cf_sample_set (row + i * step, 0, size, (int) values[i] << shift);
 }
 
-/* As cf_draw_blend(), for a stretch of squares that @color covers wholly. */
+/* Does what cf_draw_blend() does, for a stretch of squares that @color covers
+ * completely. */
 CF_INLINE void
 tint_stretch (const CfDrawPlan *plan, uint32_t color, int left, int y)
 {
@@ -35,14 +35,14 @@ tint_stretch (const CfDrawPlan *plan, uint32_t color, int left, int y)
   for (int c = 0; c < (format->has_alpha ? 4 : cf_format_colors (format));
        c++) {
     const CfComponent *place = &format->component[c];
-    float target = cf_draw_code (plan, c, color);
+    float target = cf_draw_value (plan, c, color);
 
     for (int r = y >> place->y_shift; r <= (y + 1) >> place->y_shift; r++)
       tint_samples (cf_component_row (image, c, r) +
               (left >> place->x_shift) * place->step,
           place->step, format->sample_size, format->shift,
           STRETCH >> place->x_shift, target, opacity,
-          cf_format_max_code (format));
+          cf_format_max_value (format));
   }
 }
 

@@ -6,8 +6,8 @@
 
 extern const unsigned long long cf_draw_fatbin[];
 
-/* The driver has taken its copy of memory that is not pinned when it returns,
- * so the caller need not wait for the stream. */
+/* The driver copies pageable memory before the call returns, so the caller may
+ * reuse @from without waiting for the stream. */
 static gboolean
 send (CfTask *task, gpointer to, gconstpointer from, gsize size, GError **error)
 {
@@ -34,7 +34,7 @@ update_atlas (CfDrawTask *self, const CfAtlas *atlas, GError **error)
   return copy;
 }
 
-/* The shapes and their bounds go up in one list. */
+/* Uploads the shapes and their bounds in one transfer. */
 static gboolean
 send_shapes (CfDrawTask *self, CfDrawLaunch *args, GError **error)
 {

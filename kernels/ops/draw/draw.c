@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/ops/draw/plan.h"
 
-/* From @low to @high, widened to whole squares and cut to @size. */
+/* Widens the range from @low to @high to whole squares, and clips it to @size.
+ * Returns whether anything is left. */
 static bool
 place_span (float low, float high, int size, uint16_t *start, uint16_t *end)
 {

@@ -7,11 +7,11 @@
 constexpr int WIDTH = CF_DRAW_PATCH_WIDTH, HEIGHT = CF_DRAW_PATCH_HEIGHT;
 constexpr int PATCHES = CF_DRAW_TILE_PATCHES, THREADS = PATCHES * WARP;
 
-/* Shapes are taken in groups, with a lane for each. */
+/* Shapes are handled in groups, with a lane for each shape. */
 constexpr int GROUP = WARP;
 
-/* Left and top as fields, then right and bottom. Beyond the last shape they are
- * empty. */
+/* Returns left and top as the halfwords of x, and right and bottom as those of
+ * y. The bounds are empty beyond the last shape. */
 CF_DEVICE uint2
 load_bounds (const CfDrawLaunch &args, int shape)
 {
@@ -27,10 +27,11 @@ overlaps (uint2 bounds, CfRect rect)
   uint32_t last = first + (rect.width - 1 | rect.height - 1 << 16);
 
   return (__vminu2 (bounds.x, last) == bounds.x) &
-      (__vmaxu2 (bounds.y, first + EACH_FIELD) == bounds.y);
+      (__vmaxu2 (bounds.y, first + EACH_HALFWORD) == bounds.y);
 }
 
-/* A slanted line leaves most of its @bounds empty, and so does a ring. */
+/* A slanted line or a ring leaves most of its @bounds empty, so its distance
+ * from the patch is tested too. */
 CF_DEVICE bool
 may_touch (const CfDrawShape &shape, uint2 bounds, CfRect patch)
 {
@@ -46,7 +47,7 @@ may_touch (const CfDrawShape &shape, uint2 bounds, CfRect patch)
               HALF_DIAGONAL));
 }
 
-/* Draws those of the group at @shapes that have a bit in @hits. */
+/* Draws each shape of the group at @shapes whose bit is set in @hits. */
 CF_DEVICE void
 draw_patch (const CfDrawPlan &plan, const CfPlacedShape *shapes, uint32_t hits,
     CfRect patch)
@@ -71,8 +72,9 @@ draw_patch (const CfDrawPlan &plan, const CfPlacedShape *shapes, uint32_t hits,
     cf_draw_store (&image, &square);
 }
 
-/* A warp's patches lie on a diagonal, so that all have a share of a level line
- * and of an upright one. A square always has the same thread. */
+/* A warp's patches lie on a diagonal of the tile, so that all warps share the
+ * work of a horizontal or a vertical line. A square is always drawn by the same
+ * thread. */
 CF_DEVICE void
 draw_group (const CfDrawLaunch &args, int first, CfRect tile)
 {
@@ -91,7 +93,8 @@ draw_group (const CfDrawLaunch &args, int first, CfRect tile)
   }
 }
 
-/* A bit for each of the 32 groups from shape @first that reaches @tile. */
+/* Returns a bit for each of the 32 groups that start at shape @first. The bit
+ * is set if the group reaches @tile. */
 CF_DEVICE uint32_t
 find_groups (const CfDrawLaunch &args, int first, CfRect tile)
 {
@@ -137,11 +140,13 @@ draw_tile (const CfDrawLaunch &args, CfRect tile)
   }
 }
 
-/* Of the kernel for every format. The others are for samples of 8 bits. */
+/* This selects the kernel that handles every format. The other kernels are for
+ * 8-bit samples. */
 constexpr int ANY_FAMILY = -1;
 
-/* Puts constants in the place of what is known of the format. That spares the
- * questions about it, and the arithmetic of samples that pixels share. */
+/* Replaces what is known of the format by constants. The compiler can then drop
+ * the tests of the format, and the repeated arithmetic for samples that pixels
+ * share. */
 template <int FAMILY, int X_SHIFT = 0, int Y_SHIFT = 0>
 CF_DEVICE void
 draw_known_format (CfDrawLaunch args, CfRect tile)
@@ -190,7 +195,8 @@ copy_plane (const CfGrayWriter &writer, int plane, CfRect tile)
 
 #pragma unroll
     for (int k = 0; k < AT_ONCE; k++) {
-      /* For such small numbers, a float's quotient is exact and cheaper. */
+      /* For such small numbers, float division is exact and is cheaper than
+       * integer division. */
       int i = first + k * THREADS, row = __fdividef (i + 0.5F, across);
 
       offset[k] = (((int) blockIdx.x - row) * across + i) * VECTOR_BYTES;
@@ -206,7 +212,7 @@ copy_plane (const CfGrayWriter &writer, int plane, CfRect tile)
   }
 }
 
-/* The barrier in find_groups() puts the drawing after the copy. */
+/* The barrier in find_groups() orders the drawing after the copy. */
 template <int... FORMAT>
 CF_DEVICE void
 copy_and_draw (const CfDrawLaunch &args)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The arithmetic of drawing, on the squares of four pixels that share chroma.
- */
+/* Drawing works on squares of 2x2 pixels, because those may share chroma. Both
+ * back ends use this arithmetic. */
 #pragma once
 
 #include "kernels/ops/draw/draw.h"
@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-/* The squares that a shape may touch, in the frame and not empty. */
+/* This is the range of squares that a shape may touch. It lies inside the
+ * frame, and is not empty. */
 typedef struct __attribute__ ((aligned (8))) {
   uint16_t left, top, right, bottom;
 } CfDrawBounds;
@@ -19,22 +20,25 @@ typedef struct {
 } CfPlacedShape;
 
 typedef struct {
-  CfGrayWriter writer; /* for the copy */
-  /* The output, but plane c starts at the first sample of component c. */
+  CfGrayWriter writer; /* This is used to copy the frame. */
+  /* This is the output, except that plane c starts at the first sample of
+   * component c. */
   CfImage image;
-  float matrix[3][4]; /* from 8-bit RGB to the frame's codes */
+  /* This converts 8-bit RGB to the frame's sample values. */
+  float matrix[3][4];
   const CfPlacedShape *shapes;
   int n_shapes;
   const uint8_t *atlas;
 } CfDrawPlan;
 
-/* Each component at each pixel. Pixels that share a sample all have it. */
+/* @sample is indexed by component, then by pixel. Pixels that share a chroma
+ * sample each hold a copy of it. */
 typedef struct {
   int x, y;
-  float code[4][4];
+  float sample[4][4];
 } CfSquare;
 
-/* Where pixel @i of @square is, or the nearest to it in the frame. */
+/* These return the position of pixel @i of @square, clamped to the frame. */
 CF_INLINE int
 cf_draw_x (const CfImage *image, const CfSquare *square, int i)
 {
@@ -57,11 +61,11 @@ cf_draw_clamp (float value, float low, float high)
 #endif
 }
 
-/* Adding and subtracting 2^23 rounds. */
+/* Adding and subtracting 2^23 rounds to the nearest whole number. */
 CF_INLINE float
-cf_draw_round (float value, float max_code)
+cf_draw_round (float value, float max_value)
 {
-  return cf_draw_clamp (value, 0, max_code) + 0x1p23F - 0x1p23F;
+  return cf_draw_clamp (value, 0, max_value) + 0x1p23F - 0x1p23F;
 }
 
 CF_INLINE float
@@ -70,7 +74,8 @@ cf_draw_length (float x, float y)
   return sqrtf (x * x + y * y);
 }
 
-/* How far a point lies outside a box, a line or a ring. */
+/* Returns how many pixels a point lies outside a box, a line or a ring. The
+ * distance is negative inside. */
 CF_INLINE float
 cf_draw_distance (const CfDrawShape *shape, float x, float y)
 {
@@ -96,7 +101,8 @@ cf_draw_distance (const CfDrawShape *shape, float x, float y)
   return (x > 0 && y > 0 ? cf_draw_length (x, y) : x > y ? x : y) - radius;
 }
 
-/* The colour of pixel @i of @square in @shape, and its opacity from 0 to 1. */
+/* Returns the opacity of @shape at pixel @i of @square, from 0 to 1, and stores
+ * its colour in @color. */
 CF_INLINE float
 cf_draw_paint (const CfDrawPlan *plan, const CfDrawShape *shape,
     const CfSquare *square, int i, uint32_t *color)
@@ -114,8 +120,8 @@ cf_draw_paint (const CfDrawPlan *plan, const CfDrawShape *shape,
   } else if (shape->kind == CF_DRAW_STRIPES) {
     uint32_t gray = plan->image.format.family == CF_FAMILY_RGB
         ? cf_gray_bt601 (
-              square->code[0][i], square->code[1][i], square->code[2][i])
-        : (uint32_t) square->code[0][i];
+              square->sample[0][i], square->sample[1][i], square->sample[2][i])
+        : (uint32_t) square->sample[0][i];
 
     coverage = is_inside && gray >= shape->data &&
         (x + y) / (int) shape->radius % 2 == 0;
@@ -132,8 +138,8 @@ cf_draw_paint (const CfDrawPlan *plan, const CfDrawShape *shape,
   return coverage * ((*color >> 24) * (1 / 255.0F));
 }
 
-/* The same for all four. With the shape's @kind as a constant, the pixels share
- * what does not depend on their place. */
+/* Calls cf_draw_paint() for all four pixels. If @kind is a constant, the
+ * compiler can share the work that does not depend on a pixel's position. */
 CF_INLINE void
 cf_draw_paint_square (const CfDrawPlan *plan, CfDrawShape shape,
     CfDrawKind kind, const CfSquare *square, float opacity[4],
@@ -145,11 +151,11 @@ cf_draw_paint_square (const CfDrawPlan *plan, CfDrawShape shape,
 }
 
 CF_INLINE float
-cf_draw_code (const CfDrawPlan *plan, int component, uint32_t color)
+cf_draw_value (const CfDrawPlan *plan, int component, uint32_t color)
 {
   const float *row = plan->matrix[component % 3];
 
-  return component == 3 ? cf_format_max_code (&plan->image.format)
+  return component == 3 ? cf_format_max_value (&plan->image.format)
                         : row[0] * (color >> 16 & 0xff) +
           row[1] * (color >> 8 & 0xff) + row[2] * (color & 0xff) + row[3];
 }
@@ -161,7 +167,7 @@ cf_draw_blend (
 {
   const CfFormat *format = &plan->image.format;
   int n_colors = cf_format_colors (format);
-  float opacity[4], max_code = cf_format_max_code (format);
+  float opacity[4], max_value = cf_format_max_value (format);
   uint32_t color[4];
 
   if (shape->kind == CF_DRAW_LINE)
@@ -182,11 +188,11 @@ cf_draw_blend (
     if (c < 3 ? c >= n_colors : !format->has_alpha)
       continue;
 
-    float code = cf_draw_code (plan, c, color[0]);
+    float sample = cf_draw_value (plan, c, color[0]);
     for (int i = 0; i < 4; i++) {
       if (i > 0 && shape->kind == CF_DRAW_IMAGE)
-        code = cf_draw_code (plan, c, color[i]);
-      change[i] = opacity[i] * (code - square->code[c][i]);
+        sample = cf_draw_value (plan, c, color[i]);
+      change[i] = opacity[i] * (sample - square->sample[c][i]);
     }
     for (int i = 0; place->x_shift && i < 4; i += 2)
       change[i] = change[i + 1] = (change[i] + change[i + 1]) / 2;
@@ -194,13 +200,13 @@ cf_draw_blend (
       change[0] = change[1] = change[2] = change[3] =
           (change[0] + change[2]) / 2;
     for (int i = 0; i < 4; i++)
-      square->code[c][i] =
-          cf_draw_round (square->code[c][i] + change[i], max_code);
+      square->sample[c][i] =
+          cf_draw_round (square->sample[c][i] + change[i], max_value);
   }
   return true;
 }
 
-/* Where the pixels of @square have component @c. */
+/* Finds the address of component @c for each pixel of @square. */
 CF_INLINE void
 cf_draw_find_samples (
     const CfImage *image, const CfSquare *square, int c, uint8_t *samples[4])
@@ -230,7 +236,7 @@ cf_draw_load (const CfImage *image, CfSquare *square)
       continue;
     cf_draw_find_samples (image, square, c, samples);
     for (int i = 0; i < 4; i++)
-      square->code[c][i] =
+      square->sample[c][i] =
           cf_sample_get (samples[i], 0, format->sample_size) >> format->shift;
   }
 }
@@ -245,11 +251,12 @@ cf_draw_store (const CfImage *image, const CfSquare *square)
       continue;
     cf_draw_find_samples (image, square, c, samples);
     for (int i = 0; i < 4; i++)
-      cf_format_store (&image->format, samples[i], square->code[c][i]);
+      cf_format_store (&image->format, samples[i], square->sample[c][i]);
   }
 }
 
-/* Whether a shape is sure to miss all within @reach of a point. */
+/* Returns whether a shape is sure to miss everything within @reach pixels of a
+ * point. */
 CF_INLINE bool
 cf_draw_misses (const CfDrawShape *shape, float x, float y, float reach)
 {
@@ -264,20 +271,19 @@ typedef struct {
   CfTask task;
   CfDrawPlan plan;
   CfScratch shapes;
-  unsigned serial; /* of the call that those were placed for */
+  unsigned serial; /* The serial of the call for which @shapes were placed. */
 
-  /* On CUDA, with what has been uploaded. */
+  /* Only the CUDA back end uses these. The serials and the size record what has
+   * been uploaded. */
   CfScratch list, device_list, device_atlas;
   unsigned list_serial, atlas_serial;
   size_t atlas_size;
 } CfDrawTask;
 
-/* Enough for @count shapes, and for more, so that lists seldom have to grow. */
+/* Returns a capacity above @count shapes, so that lists seldom have to grow. */
 CF_INLINE gsize
 cf_draw_capacity (int count)
 {
   return (gsize) 1 << g_bit_storage (MAX (count, 2047));
 }
-
-extern const CfImplementation cf_draw_cpu, cf_draw_cuda;
 #endif

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The commonest case, from registers alone: a small operator, from an aligned
- * 8-bit frame to the strength in GRAY8. A warp takes a strip of a few rows. */
+/* These kernels handle the most common case entirely in registers: a 3x3
+ * operator on an aligned 8-bit frame, with the strength as GRAY8 output. A warp
+ * handles a strip of a few rows. */
 #include "kernels/device/kernel.cuh"
 #include "kernels/ops/edges/strength.cuh"
 
@@ -11,7 +12,7 @@ constexpr int WINDOW_ROWS = CF_DIRECT_THREAD_ROWS + 2;
 template <CfPacking PACKING>
 constexpr int RESIDENT_WARPS = IS_RGB<PACKING> ? 16 : 32;
 
-/* The frame's row for row @i of the window of the strip at @top. */
+/* Returns the frame row that is row @i of the window of the strip at @top. */
 CF_DEVICE int
 window_row (const CfEdgesPlan &plan, int top, int i)
 {
@@ -22,8 +23,9 @@ window_row (const CfEdgesPlan &plan, int top, int i)
   return i > 1 && y >= plan.reader.height ? plan.halo_y.after[0] : y;
 }
 
-/* In a run that the width cuts short, puts the border after the last pixel. It
- * repeats a pixel of that run or, if there is just one, of the word before. */
+/* Fills in the border after the last pixel of a run that the frame's width cuts
+ * short. The border repeats a pixel of that run or, if the run has only one, a
+ * pixel of the word before. */
 CF_DEVICE void
 end_short_run (const CfEdgesPlan &plan, int x, WideRun<1> &wide)
 {
@@ -41,7 +43,8 @@ end_short_run (const CfEdgesPlan &plan, int x, WideRun<1> &wide)
   });
 }
 
-/* Adds the pixels on either side, from the next lanes or from the border. */
+/* Adds the pixels on either side of @run, from the adjacent lanes or from the
+ * border. */
 template <bool EXPANDS, bool USUAL>
 CF_DEVICE Pairs
 widen_run (const CfEdgesPlan &plan, int x, const GrayRun<1> &run)
@@ -60,12 +63,12 @@ widen_run (const CfEdgesPlan &plan, int x, const GrayRun<1> &run)
   Pairs pairs = make_columns<1> (wide);
 #pragma unroll
   for (uint32_t &pair : pairs.column)
-    pair = EXPANDS ? expand_fields (pair) : pair;
+    pair = EXPANDS ? expand_halfwords (pair) : pair;
   return pairs;
 }
 
-/* With USUAL, what is_usual() has checked is constant, and the code has next to
- * no branches. */
+/* With USUAL, the conditions that is_usual() checks are compile-time constants,
+ * and the code has almost no branches. */
 template <bool EXPANDS, CfEdgesNorm NORM, bool USUAL>
 CF_DEVICE void
 filter_runs (const CfEdgesArguments &arguments, int x, int top,
@@ -85,8 +88,8 @@ filter_runs (const CfEdgesArguments &arguments, int x, int top,
 
 #pragma unroll
   for (int i = 0; i < WINDOW_ROWS; i++) {
-    /* This branch also keeps the compiler from interleaving all the rows, for
-     * which registers are too few. */
+    /* This branch also keeps the compiler from interleaving all the rows, which
+     * would need too many registers. */
     if (i > 2 && top + i - 2 >= plan.reader.height)
       break;
     pairs[i] = widen_run<EXPANDS, USUAL> (plan, x, runs[i]);
@@ -129,11 +132,12 @@ find_edges (const CfEdgesArguments &arguments)
     return;
 #pragma unroll
   for (int i = 0; i < WINDOW_ROWS; i++)
-    runs[i] = gray_codes<PACKING> (reader, reader.mix,
+    runs[i] = gray_values<PACKING> (reader, reader.mix,
         load_run<PACKING, true> (
             reader, make_int2 (max (x, 0), window_row (plan, top, i))));
 
-  /* Wider pixels leave time for the branches, while memory delivers them. */
+  /* Kernels for wider pixels are bound by memory, so the branches cost them
+   * nothing. */
   if (PACKING == CF_PACKING_PLANE8 && is_usual (arguments))
     filter_runs<EXPANDS, NORM, true> (arguments, x, top, runs);
   else

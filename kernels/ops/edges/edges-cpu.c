@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Row by row: the gray of the last few rows is filtered down the columns, and
- * then along the row. */
+/* The CPU works row by row. It filters the gray of the latest few rows down the
+ * columns, and then along the row. */
 #include "kernels/ops/edges/plan.h"
 
 #include <stdlib.h>
@@ -10,10 +10,11 @@
 
 /* Every row has a margin, so that indices may lie a radius outside it. */
 typedef struct {
-  uint8_t *gray[MAX_WINDOW]; /* from the top of the window down */
-  uint8_t *smoothed, *derived; /* signed, and twice as wide as a sample */
+  uint8_t *gray[MAX_WINDOW]; /* The top row of the window is first. */
+  /* These hold signed sums, each twice the size of a sample. */
+  uint8_t *smoothed, *derived;
   uint8_t *strength;
-  uint8_t *marks; /* of the pixels that share a chroma sample */
+  uint8_t *marks; /* This marks the pixels that share a chroma sample. */
 } Rows;
 
 CF_INLINE int
@@ -31,7 +32,8 @@ sum_set (uint8_t *row, int x, int size, int value)
     ((int32_t *) row)[x] = value;
 }
 
-/* Sums of 8-bit samples fit 16 bits. Saying so doubles what a vector holds. */
+/* Sums of 8-bit samples fit 16 bits. The cast tells the compiler so, which
+ * doubles the number of sums in a vector. */
 CF_INLINE int
 narrow (int sum, int size)
 {
@@ -105,7 +107,7 @@ filter_window (const CfEdgesPlan *plan, const Rows *rows, int size, int radius)
 
 /* Leaves the strength, or a mask, in the strength row. */
 CF_INLINE void
-find_codes (const CfEdgesPlan *plan, const Rows *rows, int size)
+find_values (const CfEdgesPlan *plan, const Rows *rows, int size)
 {
   uint32_t threshold = plan->threshold;
   int width = plan->reader.width;
@@ -124,15 +126,15 @@ find_codes (const CfEdgesPlan *plan, const Rows *rows, int size)
 }
 
 static CF_VECTORIZED void
-find_row_codes (const CfEdgesPlan *plan, const Rows *rows)
+find_row_values (const CfEdgesPlan *plan, const Rows *rows)
 {
   if (plan->writer.image.format.sample_size == 1)
-    find_codes (plan, rows, 1);
+    find_values (plan, rows, 1);
   else
-    find_codes (plan, rows, 2);
+    find_values (plan, rows, 2);
 }
 
-/* Moves the window down, so that row @y, with its border, is its last. */
+/* Moves the window down by reading row @y, with its border, as the last row. */
 static void
 read_next_row (const CfEdgesPlan *plan, Rows *rows, int y)
 {
@@ -184,7 +186,7 @@ find_edges (const CfTask *task, const CfSlice *slice)
     read_next_row (plan, &rows, y);
   for (int y = slice->top; y < slice->bottom; y++) {
     read_next_row (plan, &rows, y + plan->radius);
-    find_row_codes (plan, &rows);
+    find_row_values (plan, &rows);
     if (plan->output == CF_EDGES_OVERLAY)
       cf_paint_row (&plan->writer, &plan->paint, y, rows.strength, rows.marks);
     else

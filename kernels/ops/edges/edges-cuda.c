@@ -12,8 +12,8 @@ plan_of (const CfTask *task)
   return &((const CfEdgesTask *) task)->plan;
 }
 
-/* Whether half precision gives exact results. Its lengths are right up to 512,
- * so longer ones must saturate. */
+/* Returns whether half precision gives exact results. Its L2 lengths are exact
+ * only up to 512, so the gain must saturate all longer ones. */
 static gboolean
 suits_pairs (const CfTask *task)
 {
@@ -39,7 +39,8 @@ suits_direct (const CfTask *task)
       writes_plain_strength;
 }
 
-/* Of wider pixels, a warp's loads take only part of each memory request. */
+/* With RGB's wider pixels, a warp's loads use only part of each memory request,
+ * so only YUV and gray are read in a single pass. */
 static gboolean
 reads_luma (const CfTask *task)
 {
@@ -105,10 +106,11 @@ launch_tiles (CfTask *task, const char *kernel, int radius, GError **error)
   return cf_stream_launch (CF_TASK_STREAM (task), &launch, &arguments, error);
 }
 
+/* The path's data is the kernel's name. */
 static gboolean
-launch_pairs (CfTask *task, GError **error)
+launch_3x3 (CfTask *task, GError **error)
 {
-  return launch_tiles (task, "cf_edges_pairs", 1, error);
+  return launch_tiles (task, task->path->data, 1, error);
 }
 
 static gboolean
@@ -117,13 +119,7 @@ suits_deep_3x3 (const CfTask *task)
   return task->call.in->format.sample_size == 2 && plan_of (task)->radius == 1;
 }
 
-static gboolean
-launch_deep_3x3 (CfTask *task, GError **error)
-{
-  return launch_tiles (task, "cf_edges_16bit_3x3", 1, error);
-}
-
-/* The outer taps of a smaller operator are zeros. */
+/* This also handles 3x3 operators, whose outer taps are zeros. */
 static gboolean
 launch_5x5 (CfTask *task, GError **error)
 {
@@ -136,8 +132,8 @@ launch_5x5 (CfTask *task, GError **error)
 const CfImplementation cf_edges_cuda = {
   .paths = {
       { "direct", suits_direct, launch_direct, .passes_once = reads_luma },
-      { "pairs", suits_pairs, launch_pairs },
-      { "deep-3x3", suits_deep_3x3, launch_deep_3x3 },
+      { "pairs", suits_pairs, launch_3x3, .data = "cf_edges_pairs" },
+      { "deep-3x3", suits_deep_3x3, launch_3x3, .data = "cf_edges_16bit_3x3" },
       { "general", .launch = launch_5x5 },
   },
 };

@@ -9,7 +9,7 @@ static const CfEdgesTaps operators[] = {
   [CF_EDGES_SOBEL5] = { { 6, 4, 1 }, { 0, 2, 1 } },
 };
 
-/* The largest derivative beside a step of one code. */
+/* Returns the largest derivative next to a step of one sample value. */
 static int
 step_response (const CfEdgesTaps *taps)
 {
@@ -36,7 +36,8 @@ configure (CfTask *task, GError **error)
     .halo_x = cf_halo_new (in->width, params->border),
     .halo_y = cf_halo_new (in->height, params->border),
     .norm = params->direction == CF_EDGES_BOTH ? params->norm : CF_EDGES_L1,
-    /* More changes nothing, but an infinite gain would spoil a zero. */
+    /* A higher gain gives the same output, but an infinite one would make NaN
+     * of a zero gradient. */
     .gain = fmin (gain, max_strength),
     .output = params->output,
     .threshold = ceil (params->threshold * max_strength),

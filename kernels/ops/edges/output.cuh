@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Turns a run's strength into the output: a picture, a mask or an overlay. */
+/* Converts a run's strength to the output: a picture, a mask or an overlay. */
 #pragma once
 
 #include "kernels/ops/edges/launch.h"
 #include "kernels/pixel/paint.cuh"
 
-/* Takes one thread's rows from top to bottom, starting at an even one. */
+/* A thread must write its rows from top to bottom, starting at an even row. */
 template <int SIZE> struct Output {
   Words<4> marks_above = {};
 
@@ -17,7 +17,7 @@ template <int SIZE> struct Output {
     if (plan.output != CF_EDGES_STRENGTH)
       run = make_words<4 * SIZE> ([&] (int i) {
         return SIZE == 1 ? __vcmpgeu4 (run[i], plan.threshold * EACH_BYTE)
-                         : __vcmpgeu2 (run[i], plan.threshold * EACH_FIELD);
+                         : __vcmpgeu2 (run[i], plan.threshold * EACH_HALFWORD);
       });
 
     if (plan.output == CF_EDGES_OVERLAY) {

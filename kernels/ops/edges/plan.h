@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The edge operation's settings as numbers, and its arithmetic per pixel. */
+/* These are the edges operation's settings as numbers, and its arithmetic for
+ * each pixel. */
 #pragma once
 
 #include "kernels/ops/edges/edges.h"
+#include "kernels/pixel/levels.h"
 #include "kernels/pixel/paint.h"
 #include "kernels/pixel/tile.h"
 
 #include <math.h>
-#include <string.h>
 
-/* Taps by distance from the centre. A derivative's are negative before it. */
+/* The taps are indexed by distance from the centre. A derivative's taps are
+ * negated before the centre. */
 typedef struct {
   int smoothing[CF_HALO_MAX_RADIUS + 1];
   int derivative[CF_HALO_MAX_RADIUS + 1];
@@ -19,14 +21,15 @@ typedef struct {
   CfGrayReader reader;
   CfGrayWriter writer;
   int radius;
-  /* A direction that is left out has taps of zero along rows. */
+  /* If only one direction is wanted, the other one's taps in @along_rows are
+   * zeros. */
   CfEdgesTaps along_rows, along_columns;
   CfHalo halo_x, halo_y;
   CfEdgesNorm norm;
   float gain;
   CfEdgesOutput output;
-  uint32_t threshold; /* the least strength of an edge */
-  CfPaint paint; /* of an overlay */
+  uint32_t threshold; /* The lowest strength that counts as an edge. */
+  CfPaint paint; /* The colour of an overlay. */
 } CfEdgesPlan;
 
 /* Rounds to the nearest integer, which is left in the low bits; see "Rounding
@@ -34,14 +37,11 @@ typedef struct {
 CF_INLINE uint32_t
 cf_edges_round (float value)
 {
-  float shifted = value + 0x1p23F;
-  uint32_t bits;
-
-  memcpy (&bits, &shifted, sizeof bits);
-  return bits;
+  return cf_float_bits (value + CF_BIAS);
 }
 
-/* Within two units of the last place. Callers correct it with integers. */
+/* The result is within two units in the last place. Callers that need more
+ * correct it with integers. */
 CF_INLINE float
 cf_edges_rough_sqrt (float value)
 {
@@ -53,9 +53,10 @@ cf_edges_rough_sqrt (float value)
 #endif
 }
 
-/* The length of (@gx, @gy), rounded exactly. The float estimate is at most one
- * off, and comparing squares says which way. The squares may overflow, but
- * their difference is small, so it is right all the same. */
+/* Returns the length of (@gx, @gy), correctly rounded. The float estimate is
+ * off by at most one, and comparing squares shows in which direction. The
+ * squares may overflow, but their difference is small and so is still
+ * correct. */
 CF_INLINE int
 cf_edges_length (int gx, int gy)
 {
@@ -68,7 +69,7 @@ cf_edges_length (int gx, int gy)
       (remainder < 0 && remainder <= -length);
 }
 
-/* The strength is in the low 16 bits. */
+/* Returns a word with the strength in its low 16 bits. */
 CF_INLINE uint32_t
 cf_edges_apply_gain (float magnitude, float gain, float max_strength)
 {
@@ -84,6 +85,4 @@ typedef struct {
   CfTask task;
   CfEdgesPlan plan;
 } CfEdgesTask;
-
-extern const CfImplementation cf_edges_cpu, cf_edges_cuda;
 #endif

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The edge strength of one run, in two ways: in half precision, two pixels at
- * once, where gradients stay below 2048; and in integers for the rest. */
+/* Computes the edge strength of one run. Where gradients stay below 2048, half
+ * precision handles two pixels at once. Integers handle the other cases. */
 #pragma once
 
 #include "kernels/ops/edges/launch.h"
@@ -8,13 +8,13 @@
 
 constexpr int HALF_RUN = CF_RUN / 2;
 
-/* A run as words on which one instruction does a step of the filter. Each word
- * has the neighbours of its pixels in the words next to it. */
+/* This holds a run as words, so that one instruction does a step of the filter
+ * on a word. The neighbours of a word's pixels are in the adjacent words. */
 template <int COUNT, int RADIUS> struct Columns {
   uint32_t column[COUNT + 2 * RADIUS];
 };
 
-/* At 8 bits, two fields hold pixels that are half a run apart. */
+/* At 8 bits, the two halfwords hold pixels that are half a run apart. */
 template <int RADIUS>
 CF_DEVICE Columns<HALF_RUN, RADIUS>
 make_columns (const WideRun<1> &wide)
@@ -59,25 +59,26 @@ make_columns (const WideRun<2> &wide)
 
 using Pairs = Columns<HALF_RUN, 1>;
 
-/* A field counts in units of 2^-24, which is also the last place of the float
- * 0.5. So adding 0.5 rounds to a whole unit, and leaves it in the low bits. */
+/* A halfword, read as half precision, counts in units of 2^-24. That is also
+ * the last place of the float 0.5, so adding 0.5 rounds to a whole unit and
+ * leaves it in the low bits. */
 CF_DEVICE uint32_t
-round_to_fields (float first, float second)
+round_to_halfwords (float first, float second)
 {
-  return join_fields (
+  return join_halfwords (
       __float_as_uint (first + 0.5F), __float_as_uint (second + 0.5F));
 }
 
-/* The rough root rounds correctly for lengths up to 512. */
+/* The approximate square root rounds correctly for lengths up to 512. */
 template <CfEdgesNorm NORM>
 CF_DEVICE uint32_t
 pair_magnitude (half2 gx, half2 gy)
 {
   if (NORM == CF_EDGES_L1)
-    return as_fields (__habs2 (gx) + __habs2 (gy));
+    return as_halfwords (__habs2 (gx) + __habs2 (gy));
 
   float2 x = __half22float2 (gx), y = __half22float2 (gy);
-  return round_to_fields (cf_edges_rough_sqrt (fmaf (x.x, x.x, y.x * y.x)),
+  return round_to_halfwords (cf_edges_rough_sqrt (fmaf (x.x, x.x, y.x * y.x)),
       cf_edges_rough_sqrt (fmaf (x.y, x.y, y.y * y.y)));
 }
 
@@ -87,7 +88,7 @@ pair_gain (uint32_t magnitudes, float gain)
   constexpr float MAX_STRENGTH = UINT8_MAX * 0x1p-24F;
   float2 both = __half22float2 (as_halves (magnitudes));
 
-  return round_to_fields (
+  return round_to_halfwords (
       fminf (both.x * gain, MAX_STRENGTH), fminf (both.y * gain, MAX_STRENGTH));
 }
 
@@ -138,7 +139,7 @@ pair_strength (const CfPairTaps &taps, const Pairs &above, const Pairs &middle,
 #pragma unroll
     for (int i = 0; i < HALF_RUN; i++)
       strength[i] = __vminu2 (
-          pair_magnitude<NORM> (g.x[i], g.y[i]), UINT8_MAX * EACH_FIELD);
+          pair_magnitude<NORM> (g.x[i], g.y[i]), UINT8_MAX * EACH_HALFWORD);
   } else {
 #pragma unroll
     for (int i = 0; i < HALF_RUN; i++)
@@ -156,8 +157,8 @@ pair_strength (const CfPairTaps &taps, const Pairs &above, const Pairs &middle,
   });
 }
 
-/* Pixel @x of gradients that were summed as whole words. A negative low field
- * has borrowed from the high one, and rounding gives that back. */
+/* Returns the gradient of pixel @x from sums of whole words. A negative low
+ * halfword has borrowed from the high one, and rounding undoes the borrow. */
 template <int SIZE>
 CF_DEVICE int
 gradient_of (const uint32_t *columns, int x)
@@ -168,7 +169,7 @@ gradient_of (const uint32_t *columns, int x)
                       : (int) (columns[x - HALF_RUN] + 0x8000) >> 16;
 }
 
-/* row (i) gives the WideRun that lies i rows below the one wanted. */
+/* @row (i) returns the WideRun that lies i rows below the output row. */
 template <int SIZE, int RADIUS, class Function>
 CF_DEVICE GrayRun<SIZE>
 integer_strength (const CfEdgesPlan &plan, Function row)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Every format, operator and output. A block converts a tile of the frame to
- * gray in shared memory, then filters that. As only gray passes between the two
- * steps, formats and operators add to the code and do not multiply it. */
+/* These kernels handle every format, operator and output. A block converts a
+ * tile of the frame to gray in shared memory, then filters it. Only gray passes
+ * between the two steps, so no code is needed for each combination of format
+ * and operator. */
 #include "kernels/device/kernel.cuh"
 #include "kernels/ops/edges/output.cuh"
 #include "kernels/ops/edges/strength.cuh"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/box/window-cpu.h"
+#include "kernels/window/window-cpu.h"
 #include "kernels/ops/fill/plan.h"
 
 /* @colors and @alphas have an item for each sample. */
@@ -14,10 +14,10 @@ paint_row (uint8_t *restrict to, const uint8_t *from, const uint16_t *colors,
   }
 
   for (int i = 0; i < length; i++) {
-    uint32_t code = cf_sample_get (from, i, 2) >> shift;
+    uint32_t value = cf_sample_get (from, i, 2) >> shift;
 
     cf_sample_set (
-        to, i, 2, cf_paint_blend (code, colors[i], alphas[i]) << shift);
+        to, i, 2, cf_paint_blend (value, colors[i], alphas[i]) << shift);
   }
 }
 
@@ -26,7 +26,7 @@ paint_rows (const CfWindowRows *rows)
 {
   const CfFillPlan *plan = &((const CfFillTask *) rows->task)->plan;
   const CfFillPattern *pattern = &plan->pattern[rows->index];
-  const CfBoxPlane *plane = rows->plane;
+  const CfWindowPlane *plane = rows->plane;
   int size = rows->sample_size;
   uint16_t *colors = rows->scratch;
   uint8_t *alphas = (uint8_t *) (colors + plane->length);
@@ -35,7 +35,7 @@ paint_rows (const CfWindowRows *rows)
     int byte = i * size % CF_FILL_PERIOD;
 
     colors[i] =
-        cf_sample_get ((const uint8_t *) pattern->codes + byte, 0, size);
+        cf_sample_get ((const uint8_t *) pattern->samples + byte, 0, size);
     alphas[i] = plan->alpha & ((const uint8_t *) pattern->painted)[byte];
   }
   for (int y = rows->top; y < rows->bottom; y++)
@@ -51,13 +51,8 @@ configure (CfTask *task, GError **error)
   return TRUE;
 }
 
-static void
-paint_slice (const CfTask *task, const CfSlice *slice)
-{
-  cf_window_run_slice (task, slice, paint_rows);
-}
-
 const CfImplementation cf_fill_cpu = {
   .configure = configure,
-  .paths = { { "general", .run_slice = paint_slice } },
+  .paths = { { "general", .run_slice = cf_window_run_slice,
+      .data = paint_rows } },
 };

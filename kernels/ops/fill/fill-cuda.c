@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/box/window-cuda.h"
+#include "kernels/window/window-cuda.h"
 #include "kernels/ops/fill/plan.h"
 
 extern const unsigned long long cf_fill_fatbin[];

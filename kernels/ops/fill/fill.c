@@ -4,7 +4,7 @@
 
 static void
 make_pattern (
-    CfFillPattern *pattern, const CfImage *image, int plane, const int *codes)
+    CfFillPattern *pattern, const CfImage *image, int plane, const int *values)
 {
   CfRowUnit unit = cf_image_row_unit (image, plane);
   int size = image->format.sample_size;
@@ -13,8 +13,8 @@ make_pattern (
     int component = unit.slot[i % unit.n_slots].component;
     bool is_color = component < cf_format_colors (&image->format);
 
-    cf_sample_set (
-        (uint8_t *) pattern->codes, i, size, is_color ? codes[component] : 0);
+    cf_sample_set ((uint8_t *) pattern->samples, i, size,
+        is_color ? values[component] : 0);
     cf_sample_set (
         (uint8_t *) pattern->painted, i, size, is_color ? UINT16_MAX : 0);
   }
@@ -26,15 +26,15 @@ configure (CfTask *task, GError **error)
   CfFillPlan *plan = &((CfFillTask *) task)->plan;
   const CfFillParams *params = task->call.params;
   const CfImage *out = task->call.out;
-  int codes[3];
+  int values[3];
 
   cf_window_configure (task,
-      &(CfBoxParams){
+      &(CfWindowParams){
           .regions = params->regions, .n_regions = params->n_regions });
-  cf_image_color_codes (out, params->color, codes);
+  cf_image_color_values (out, params->color, values);
   plan->alpha = params->color >> 24;
   for (int i = 0; i < out->format.n_planes; i++)
-    make_pattern (&plan->pattern[i], out, i, codes);
+    make_pattern (&plan->pattern[i], out, i, values);
   return TRUE;
 }
 

@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Blends a colour over the colour components; alpha and filler stay as they
- * are. Input and output have one format and size. */
+/* This operation blends a colour over the colour components, and leaves alpha
+ * and padding unchanged. The input and the output have the same format and
+ * size. */
 #pragma once
 
-#include "kernels/ops/box/box.h"
+#include "kernels/window/params.h"
 
 typedef struct {
   uint32_t color; /* 0xAARRGGBB */
-  /* As in CfBoxParams. Without regions, the whole frame is painted. */
+  /* The regions work as in CfWindowParams. Without regions, the whole frame is
+   * painted. */
   const CfRect *regions;
   int n_regions;
 } CfFillParams;

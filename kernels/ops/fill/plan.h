@@ -1,18 +1,21 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The colour as each plane holds it. */
+/* A plan holds the colour in the layout of each plane. */
 #pragma once
 
-#include "kernels/ops/box/window.h"
+#include "kernels/window/launch.h"
 #include "kernels/ops/fill/fill.h"
 #include "kernels/pixel/paint.h"
 
-/* Whole pixels of every format, and whole vectors. */
+/* This many bytes are a whole number of vectors, and of pixels in every
+ * format. */
 #define CF_FILL_PERIOD (3 * VECTOR_BYTES)
 
-/* Bytes that repeat along a row. */
+/* A pattern holds the bytes that repeat along a row. */
 typedef struct {
-  uint32_t codes[CF_FILL_PERIOD / 4]; /* of the colour, not shifted up */
-  uint32_t painted[CF_FILL_PERIOD / 4]; /* all ones in colour components */
+  /* These are the colour's sample values, without the format's shift. */
+  uint32_t samples[CF_FILL_PERIOD / 4];
+  /* This mask has all bits set in the samples of colour components. */
+  uint32_t painted[CF_FILL_PERIOD / 4];
 } CfFillPattern;
 
 typedef struct {
@@ -31,6 +34,4 @@ typedef struct {
   CfWindowTask base;
   CfFillPlan plan;
 } CfFillTask;
-
-extern const CfImplementation cf_fill_cpu, cf_fill_cuda;
 #endif

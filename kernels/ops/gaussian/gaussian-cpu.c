@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/box/window-cpu.h"
+#include "kernels/window/window-cpu.h"
 #include "kernels/ops/gaussian/plan.h"
 #include "kernels/pixel/gaussian-cpu.h"
 
 #define MAX_SMALL_RADIUS 2
 
-/* Returns the sums of row @y's columns, with margins. */
+/* Returns the column sums for row @y, with margins on either side. */
 static uint8_t *
 sum_columns (const CfWindowRows *rows, const uint32_t *taps, int y)
 {
-  const CfBoxPlane *plane = rows->plane;
-  const uint8_t *window[2 * CF_BOX_MAX_RADIUS + 1];
+  const CfWindowPlane *plane = rows->plane;
+  const uint8_t *window[2 * CF_WINDOW_MAX_RADIUS + 1];
   int size = rows->sample_size, radius = plane->radius_y;
   uint8_t *columns = (uint8_t *) rows->scratch + CF_WINDOW_MARGIN * 2 * size;
 
@@ -18,7 +18,7 @@ sum_columns (const CfWindowRows *rows, const uint32_t *taps, int y)
     window[radius + k] = cf_window_input_row (plane, y + k);
   cf_gaussian_sum_down (columns, window + radius,
       (CfGaussianAxis){ taps, radius }, plane->length, size, plane->shift);
-  cf_window_fill_margins (plane, columns, 2 * size, cf_box_reach (plane));
+  cf_window_fill_margins (plane, columns, 2 * size, cf_window_reach (plane));
   return columns;
 }
 
@@ -27,8 +27,9 @@ blur_rows (const CfWindowRows *rows)
 {
   const CfGaussianWeights *weights =
       &((const CfGaussianTask *) rows->task)->weights;
-  const CfBoxPlane *plane = rows->plane;
-  /* Bytes' columns take only half of the scratch memory. */
+  const CfWindowPlane *plane = rows->plane;
+  /* The column sums of 8-bit samples take only half of the scratch memory, so
+   * the odd samples' results can use the other half. */
   uint8_t *others = (uint8_t *) rows->scratch +
       cf_window_padded_length (rows->task) * sizeof (uint16_t);
 
@@ -37,7 +38,7 @@ blur_rows (const CfWindowRows *rows)
     uint8_t *out = cf_window_output_row (plane, y);
 
     for (int odd = 0; odd <= cf_window_parities_differ (plane); odd++) {
-      const CfBoxParity *parity = &plane->parity[odd];
+      const CfWindowParity *parity = &plane->parity[odd];
 
       cf_gaussian_sum_across (odd ? others : out, columns,
           (CfGaussianAxis){ weights->across[parity->x_shift], parity->radius },
@@ -58,7 +59,8 @@ is_in_sixteenths (const uint32_t *taps, int radius)
   return true;
 }
 
-/* The usual 3x3 and 5x5 windows, whose totals need only 16 bits. */
+/* The usual 3x3 and 5x5 windows have weights in sixteenths, so their totals
+ * need only 16 bits. */
 static gboolean
 suits_sixteenths (const CfTask *task)
 {
@@ -66,7 +68,7 @@ suits_sixteenths (const CfTask *task)
   bool suits = task->call.in->format.sample_size == 1;
 
   for (int i = 0; i < task->call.in->format.n_planes; i++) {
-    const CfBoxPlane *plane = &self->base.plane[i];
+    const CfWindowPlane *plane = &self->base.plane[i];
 
     suits &= !cf_window_parities_differ (plane) &&
         is_in_sixteenths (
@@ -82,8 +84,8 @@ blur_rows_in_sixteenths (const CfWindowRows *rows)
 {
   const CfGaussianWeights *weights =
       &((const CfGaussianTask *) rows->task)->weights;
-  const CfBoxPlane *plane = rows->plane;
-  const CfBoxParity *parity = plane->parity;
+  const CfWindowPlane *plane = rows->plane;
+  const CfWindowParity *parity = plane->parity;
   uint32_t down[MAX_SMALL_RADIUS + 1], across[MAX_SMALL_RADIUS + 1];
 
   for (int i = 0; i <= MAX_SMALL_RADIUS; i++) {
@@ -105,22 +107,11 @@ configure (CfTask *task, GError **error)
   return TRUE;
 }
 
-static void
-blur_slice_in_sixteenths (const CfTask *task, const CfSlice *slice)
-{
-  cf_window_run_slice (task, slice, blur_rows_in_sixteenths);
-}
-
-static void
-blur_slice (const CfTask *task, const CfSlice *slice)
-{
-  cf_window_run_slice (task, slice, blur_rows);
-}
-
 const CfImplementation cf_gaussian_cpu = {
   .configure = configure,
   .paths = {
-      { "sixteenths", suits_sixteenths, .run_slice = blur_slice_in_sixteenths },
-      { "general", .run_slice = blur_slice },
+      { "sixteenths", suits_sixteenths, .run_slice = cf_window_run_slice,
+          .data = blur_rows_in_sixteenths },
+      { "general", .run_slice = cf_window_run_slice, .data = blur_rows },
   },
 };

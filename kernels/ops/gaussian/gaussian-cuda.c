@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/box/window-cuda.h"
+#include "kernels/window/window-cuda.h"
 #include "kernels/ops/gaussian/launch.h"
 
 #include <string.h>
 
-/* With more, two runs for each lane pass Turing's 64 KiB of shared memory. */
+/* With a margin of more samples than this, two runs for each lane would exceed
+ * Turing's 64 KiB of shared memory. */
 #define MAX_MARGIN_FOR_TWO_RUNS 384
 
 extern const unsigned long long cf_gaussian_fatbin[];
 
-/* The small kernels hold the weights of columns in bytes. */
+/* The small kernels hold the vertical weights in bytes. */
 static gboolean
 suits_small (const CfTask *task, int radius)
 {
@@ -17,7 +18,7 @@ suits_small (const CfTask *task, int radius)
   const CfFormat *format = &task->call.in->format;
 
   for (int i = 0; i < format->n_planes; i++) {
-    const CfBoxPlane *plane = &self->base.plane[i];
+    const CfWindowPlane *plane = &self->base.plane[i];
 
     if (MAX (plane->parity[0].radius, plane->parity[1].radius) > radius ||
         plane->radius_y > radius ||
@@ -27,8 +28,9 @@ suits_small (const CfTask *task, int radius)
   return format->sample_size == 1 && cf_window_is_aligned (task);
 }
 
+/* The path's data is the kernel's name. */
 static gboolean
-launch_small (CfTask *task, const char *kernel, GError **error)
+launch_small (CfTask *task, GError **error)
 {
   const CfGaussianWeights *weights = &((CfGaussianTask *) task)->weights;
   CfSmallGaussianArguments args = { cf_window_frame (task) };
@@ -38,7 +40,7 @@ launch_small (CfTask *task, const char *kernel, GError **error)
     memcpy (args.down[i], weights->down[i], sizeof args.down[i]);
   }
   return cf_window_launch_small (
-             task, cf_gaussian_fatbin, kernel, &args.frame, error) &&
+             task, cf_gaussian_fatbin, task->path->data, &args.frame, error) &&
       cf_window_restore (task, error);
 }
 
@@ -49,32 +51,20 @@ suits_3x3 (const CfTask *task)
 }
 
 static gboolean
-launch_3x3 (CfTask *task, GError **error)
-{
-  return launch_small (task, "cf_gaussian_3x3", error);
-}
-
-static gboolean
 suits_5x5 (const CfTask *task)
 {
   return suits_small (task, 2);
 }
 
-static gboolean
-launch_5x5 (CfTask *task, GError **error)
-{
-  return launch_small (task, "cf_gaussian_5x5", error);
-}
-
 static CfGaussianStrips
-cut_strips (const CfBoxPlane *plane)
+cut_strips (const CfWindowPlane *plane)
 {
   int period = MAX (plane->parity[0].step, plane->parity[1].step);
-  int margin = 4 * cf_ceil_div (cf_box_reach (plane), 4);
+  int margin = 4 * cf_ceil_div (cf_window_reach (plane), 4);
   int runs = margin > MAX_MARGIN_FOR_TWO_RUNS ? WARP : 2 * WARP;
 
-  /* Runs come in sets of one for each component. The pitch has room for what
-   * the last run reads with the weights that pad a batch. */
+  /* Runs come in sets, with one run for each component. The pitch includes room
+   * for the samples that the last run reads for a batch's padding. */
   return (CfGaussianStrips){
     .width = runs / period * period * CF_GAUSSIAN_RUN & -VECTOR_BYTES,
     .margin = margin,
@@ -94,7 +84,7 @@ launch_general (CfTask *task, GError **error)
   int pitch = 0;
 
   for (int i = 0; i < task->call.in->format.n_planes; i++) {
-    const CfBoxPlane *plane = &args.frame.plane[i];
+    const CfWindowPlane *plane = &args.frame.plane[i];
 
     args.strips[i] = cut_strips (plane);
     pitch = MAX (pitch, args.strips[i].pitch);
@@ -110,8 +100,8 @@ launch_general (CfTask *task, GError **error)
 
 const CfImplementation cf_gaussian_cuda = {
   .paths = {
-      { "3x3", suits_3x3, launch_3x3 },
-      { "5x5", suits_5x5, launch_5x5 },
+      { "3x3", suits_3x3, launch_small, .data = "cf_gaussian_3x3" },
+      { "5x5", suits_5x5, launch_small, .data = "cf_gaussian_5x5" },
       { "general", .launch = launch_general },
   },
 };

@@ -43,10 +43,10 @@ configure (CfTask *task, GError **error)
   update_weights (self, params, 8 * format->sample_size);
 
   for (int i = 0; i < format->n_planes; i++) {
-    CfBoxPlane *plane = &self->base.plane[i];
+    CfWindowPlane *plane = &self->base.plane[i];
 
     trim_radius (&plane->radius_y, self->weights.down[plane->y_shift]);
-    for (CfBoxParity *each = plane->parity; each < plane->parity + 2; each++)
+    for (CfWindowParity *each = plane->parity; each < plane->parity + 2; each++)
       trim_radius (&each->radius, self->weights.across[each->x_shift]);
   }
   return TRUE;

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/device/kernel.cuh"
-#include "kernels/ops/box/neighbours.cuh"
+#include "kernels/window/neighbours.cuh"
 #include "kernels/ops/gaussian/strips.cuh"
 
-/* For bytes. A row's weights add up to 256, so its sum just fits a field. */
+/* This filter is for 8-bit samples. A row's weights add up to 256, so its sum
+ * just fits a halfword. */
 template <int R> struct SmallGaussian {
   static constexpr int RADIUS = R;
   using Row = uint32_t;
@@ -19,8 +20,8 @@ template <int R> struct SmallGaussian {
     return sums;
   }
 
-  /* __dp2a_lo multiplies two fields by two bytes. A byte of zero leaves its
-   * field out, which saves taking the fields apart. */
+  /* __dp2a_lo multiplies two halfwords by two bytes. A zero byte excludes its
+   * halfword, so the halfwords need not be unpacked. */
   __device__ __forceinline__ uint32_t down (const Row *rows) const
   {
     uint32_t low = 1 << 15, high = 1 << 15;
@@ -39,7 +40,7 @@ CF_DEVICE void
 blur_small (const CfSmallGaussianArguments &args)
 {
   Band band (args.frame.bands);
-  const CfBoxPlane &plane = args.frame.plane[band.index];
+  const CfWindowPlane &plane = args.frame.plane[band.index];
   SmallGaussian<R> filter;
 
 #pragma unroll
@@ -51,10 +52,10 @@ blur_small (const CfSmallGaussianArguments &args)
   filter_small_window<1> (args.frame, band, filter);
 }
 
-CF_KERNEL (cf_gaussian_3x3, CfSmallGaussianArguments, (WARP * CF_BOX_WARPS, 8),
-    blur_small<1>)
-CF_KERNEL (cf_gaussian_5x5, CfSmallGaussianArguments, (WARP * CF_BOX_WARPS, 6),
-    blur_small<2>)
+CF_KERNEL (cf_gaussian_3x3, CfSmallGaussianArguments,
+    (WARP * CF_WINDOW_WARPS, 8), blur_small<1>)
+CF_KERNEL (cf_gaussian_5x5, CfSmallGaussianArguments,
+    (WARP * CF_WINDOW_WARPS, 6), blur_small<2>)
 CF_KERNEL (cf_gaussian_8, CfGaussianArguments, (WARP * CF_GAUSSIAN_ROWS, 4),
     blur_strip<1>)
 CF_KERNEL (cf_gaussian_16, CfGaussianArguments, (WARP * CF_GAUSSIAN_ROWS, 3),

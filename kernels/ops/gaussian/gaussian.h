@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* OpenCV's GaussianBlur on every component. Input and output have one format
- * and size. */
+/* Applies OpenCV's GaussianBlur to every component. The input and the output
+ * have the same format and size. */
 #pragma once
 
-#include "kernels/ops/box/box.h"
+#include "kernels/window/params.h"
 
 typedef struct {
-  CfBoxParams window;
-  /* In pixels, and halved for subsampled chroma. 0 follows each radius. */
+  CfWindowParams window;
+  /* Sigma is in pixels, and is halved for subsampled chroma. If it is 0, it is
+   * derived from each radius. */
   double sigma;
 } CfGaussianParams;
 

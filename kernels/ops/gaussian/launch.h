@@ -1,33 +1,37 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the Gaussian's kernels and their launcher agree on. */
+/* The Gaussian's kernels and their launcher share these definitions. */
 #pragma once
 
-#include "kernels/ops/box/window.h"
+#include "kernels/window/launch.h"
 #include "kernels/ops/gaussian/plan.h"
 
 #define CF_GAUSSIAN_SMALL_RADIUS 2
 
-/* A block of the general kernel makes a strip of rows, with a warp for each. */
+/* A block of the general kernel writes this many rows of a strip, with a warp
+ * for each row. */
 #define CF_GAUSSIAN_ROWS 8
-/* A lane makes a run of one component's samples along a row. It is odd, so that
- * the lanes read different banks of shared memory. */
+/* A lane writes this many samples of one component along a row. The number is
+ * odd, so that the lanes read different banks of shared memory. */
 #define CF_GAUSSIAN_RUN 15
-/* Weights are applied in batches, and padded with zeros to fill the last. */
+/* Weights are applied in batches of this size. The last batch is padded with
+ * zeros. */
 #define CF_GAUSSIAN_BATCH 4
-#define CF_GAUSSIAN_MAX_TAPS (2 * CF_BOX_MAX_RADIUS + 2)
+#define CF_GAUSSIAN_MAX_TAPS (2 * CF_WINDOW_MAX_RADIUS + 2)
 
 typedef struct {
   CfWindowFrame frame;
-  /* As in CfGaussianWeights. Each is below 256. */
+  /* These are indexed as in CfGaussianWeights. Each weight in @down is below
+   * 256. */
   uint32_t across[CF_GAUSSIAN_SHIFTS][CF_GAUSSIAN_SMALL_RADIUS + 1];
   uint32_t down[CF_GAUSSIAN_SHIFTS][CF_GAUSSIAN_SMALL_RADIUS + 1];
 } CfSmallGaussianArguments;
 
-/* How the general kernel cuts up a plane, in samples. */
+/* This describes how the general kernel divides a plane into strips. All
+ * members are in samples. */
 typedef struct {
-  int width; /* of a strip */
-  int margin; /* at each side of it, which windows reach into */
-  int pitch; /* of its column sums in shared memory */
+  int width; /* The width of a strip. */
+  int margin; /* How far windows reach beyond each side of a strip. */
+  int pitch; /* The distance between rows of column sums in shared memory. */
 } CfGaussianStrips;
 
 typedef struct {
@@ -36,11 +40,13 @@ typedef struct {
   CfGaussianWeights weights;
 } CfGaussianArguments;
 
-/* The start of a block's shared memory. The rows of column sums follow. */
+/* This lies at the start of a block's shared memory. The rows of column sums
+ * follow. */
 typedef struct {
-  /* From a window's first sample to its last. */
+  /* The weights run from a window's first sample to its last. */
   uint32_t down[CF_GAUSSIAN_MAX_TAPS];
-  uint32_t across[2][CF_GAUSSIAN_MAX_TAPS]; /* by parity */
-  /* The plane's rows that the windows cover, with the border applied. */
+  uint32_t across[2][CF_GAUSSIAN_MAX_TAPS]; /* The first index is the parity. */
+  /* These are the rows of the plane that the windows cover, with the border
+   * applied. */
   int rows[CF_GAUSSIAN_MAX_TAPS + CF_GAUSSIAN_ROWS];
 } CfGaussianTables;

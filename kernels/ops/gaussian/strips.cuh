@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The Gaussian of any radius. A block sums the columns of a strip into shared
- * memory, and then each warp sums along one of its rows. */
+/* This kernel handles a Gaussian of any radius. A block sums the columns of a
+ * strip into shared memory, and then each warp sums along one of its rows. */
 #pragma once
 
-#include "kernels/ops/box/common.cuh"
+#include "kernels/window/common.cuh"
 #include "kernels/ops/gaussian/launch.h"
 
 #include <type_traits>
@@ -45,7 +45,7 @@ slide_weights (const uint32_t *weights, int radius, Fetch value, Add add)
 
 CF_DEVICE void
 fill_tables (CfGaussianTables &tables, const CfGaussianWeights &weights,
-    const CfBoxPlane &plane, int top, int thread)
+    const CfWindowPlane &plane, int top, int thread)
 {
   auto unfold = [&] (uint32_t *to, const uint32_t *by_distance, int radius) {
     if (thread < 2 * radius + CF_GAUSSIAN_BATCH)
@@ -67,11 +67,12 @@ fill_tables (CfGaussianTables &tables, const CfGaussianWeights &weights,
         cf_border_index (top - plane.radius_y + r, plane.rows, plane.border);
 }
 
-/* Writes the column sums of the word at @offset to each row from @to. */
+/* Computes the column sums of the word at byte @offset for each of the block's
+ * rows, and writes them to @to, @pitch elements apart. */
 template <int SAMPLE_SIZE, bool ALIGNED>
 CF_DEVICE void
 sum_down (uint32_t *to, int pitch, const CfGaussianTables &tables,
-    const CfBoxPlane &plane, int offset)
+    const CfWindowPlane &plane, int offset)
 {
   CfPlane column = { plane.in.data + offset, plane.in.stride };
   int last = plane.length * SAMPLE_SIZE - 1 - offset, shift = plane.shift;
@@ -106,32 +107,34 @@ sum_down (uint32_t *to, int pitch, const CfGaussianTables &tables,
   }
 }
 
-/* @sums holds a row's samples from @first up to @end. The warp fills in those
- * beyond the row's ends, unless no window of the strip can need them. */
+/* @sums holds a row's column sums from @first up to @end. The warp fills in the
+ * sums beyond the row's ends, except those that no window of the strip
+ * needs. */
 CF_DEVICE void
-fill_margins (uint32_t *sums, const CfBoxPlane &plane, int first, int end)
+fill_margins (uint32_t *sums, const CfWindowPlane &plane, int first, int end)
 {
   auto fill = [&] (int from, int to) {
     for (int i = from + threadIdx.x; i < to; i += WARP) {
-      int column = cf_box_column (&plane, i);
+      int column = cf_window_column (&plane, i);
 
-      /* Chroma behind a spare byte stands for itself, and others read it. */
+      /* Chroma that follows a spare byte maps to itself. It must not be
+       * written, because other lanes read it. */
       if (column != i && column >= first && column < end)
         sums[i - first] = sums[column - first];
     }
   };
 
   fill (first, 0);
-  fill (cf_box_pixels_end (&plane), end);
+  fill (cf_window_pixels_end (&plane), end);
   __syncwarp ();
 }
 
-/* Replaces a row of column sums with the @width samples that they give. These
- * are smaller, so they never overtake the sums that are still needed. */
+/* Replaces a row of column sums with the @width samples that they give. Samples
+ * are smaller than sums, so they never overwrite a sum that is still needed. */
 template <int SAMPLE_SIZE>
 CF_DEVICE void
 sum_across (uint32_t *sums, const CfGaussianTables &tables,
-    const CfBoxPlane &plane, int margin, int width)
+    const CfWindowPlane &plane, int margin, int width)
 {
   using Sample = std::conditional_t<SAMPLE_SIZE == 1, uint8_t, uint16_t>;
   using Total = std::conditional_t<SAMPLE_SIZE == 1, uint32_t, uint64_t>;
@@ -178,7 +181,7 @@ blur_strip (const CfGaussianArguments &args)
   CfGaussianTables &tables = *(CfGaussianTables *) shared;
   uint32_t *sums = (uint32_t *) (&tables + 1);
   Band band (args.frame.bands);
-  const CfBoxPlane &plane = args.frame.plane[band.index];
+  const CfWindowPlane &plane = args.frame.plane[band.index];
   const CfGaussianStrips strips = args.strips[band.index];
   int top = plane.top + band.number * CF_GAUSSIAN_ROWS;
   int left = blockIdx.x * strips.width;
@@ -211,11 +214,12 @@ blur_strip (const CfGaussianArguments &args)
 
   for (int v = threadIdx.x; v * VECTOR_BYTES < width * SAMPLE_SIZE; v += WARP) {
     int offset = left * SAMPLE_SIZE + v * VECTOR_BYTES;
-    Words<4> codes;
+    Words<4> sample_values;
 
-    codes.set_vector (0, ((const uint4 *) row)[v]);
+    sample_values.set_vector (0, ((const uint4 *) row)[v]);
     store_words (plane.out, y, offset, row_bytes, make_words<4> ([&] (int w) {
-      return codes[w] << plane.shift & code_bits (plane, offset + 4 * w);
+      return sample_values[w] << plane.shift &
+          value_bits (plane, offset + 4 * w);
     }));
   }
 }

@@ -7,12 +7,13 @@ configure (CfTask *task, GError **error)
   CfGrayPlan *plan = &((CfGrayTask *) task)->plan;
   const CfImage *in = task->call.in, *out = task->call.out;
   const CfGrayParams *params = task->call.params;
-  /* Luma that stays luma keeps its codes, those beyond black and white too. */
-  bool keeps_codes = out->format.family == CF_FAMILY_YUV;
+  /* If the output is YUV, luma keeps its values, even those below black or
+   * above white. */
+  bool keeps_values = out->format.family == CF_FAMILY_YUV;
 
-  cf_gray_reader_init (&plan->reader, in, params->method, !keeps_codes);
+  cf_gray_reader_init (&plan->reader, in, params->method, !keeps_values);
   cf_gray_writer_init (&plan->writer, in, out);
-  plan->writer.compresses &= !keeps_codes;
+  plan->writer.compresses &= !keeps_values;
   return TRUE;
 }
 

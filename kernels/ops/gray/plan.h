@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the gray operation reads and writes, for both back ends. */
+/* The plan tells both back ends what the gray operation reads and writes. */
 #pragma once
 
 #include "kernels/ops/gray/gray.h"
 #include "kernels/pixel/reader.h"
 #include "kernels/pixel/writer.h"
 
-/* A device thread takes one run. */
+/* A GPU thread converts one run of pixels. A block is this many runs wide, and
+ * this many rows high. */
 #define CF_GRAY_BLOCK_RUNS 32
 #define CF_GRAY_BLOCK_ROWS 8
 
@@ -22,6 +23,4 @@ typedef struct {
   CfTask task;
   CfGrayPlan plan;
 } CfGrayTask;
-
-extern const CfImplementation cf_gray_cpu, cf_gray_cuda;
 #endif

@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A fixed series of exchanges finds the median, so it does many samples at
- * once and takes the same time on any picture. */
-#include "kernels/ops/box/window-cpu.h"
-#include "kernels/ops/median/plan.h"
+/* A sorting network finds the median. Its exchanges are fixed, so it handles
+ * many samples at once and takes the same time on any picture. */
+#include "kernels/window/window-cpu.h"
+#include "kernels/ops/median/median.h"
+#include "kernels/window/plan.h"
 
 #define MAX_SIDE (2 * CF_MEDIAN_MAX_RADIUS + 1)
 #define MAX_VALUES (MAX_SIDE * MAX_SIDE)
-/* What Batcher's sort takes for 64 values. */
+/* Batcher's sort takes this many exchanges for 64 values. */
 #define MAX_EXCHANGES 543
-/* Bytes of a row whose windows fit the first cache. */
+/* The windows of this many bytes of a row fit the L1 cache. */
 #define CHUNK 256
-/* The same with its neighbours, for two steps that each work on whole vectors.
- */
+/* This is a chunk plus its neighbouring samples, with room for two steps that
+ * each work on whole vectors. */
 #define WIDE_CHUNK (CHUNK + 2 * CF_MEMORY_ALIGNMENT)
 /* A 3x3 window is so little work that it pays to start its loops less often. */
 #define LONG_CHUNK 2048
@@ -28,13 +29,14 @@ typedef struct {
   Exchange exchange[MAX_EXCHANGES];
 } Network;
 
-/* Makes @count bytes of medians, at most a chunk, from @offset of @rows. */
+/* Writes @count bytes of medians, at most a chunk, starting at byte @offset of
+ * @rows. */
 typedef void MedianFunc (uint8_t *restrict to, const uint8_t *const *rows,
-    int offset, int count, const CfWindowRows *work, const CfBoxParity *parity,
-    const Network *network);
+    int offset, int count, const CfWindowRows *work,
+    const CfWindowParity *parity, const Network *network);
 
-/* Batcher's odd-even merge sort, less the exchanges that cannot affect the
- * middle value. */
+/* Builds Batcher's odd-even merge sort, without the exchanges that cannot
+ * affect the middle value. */
 static void
 build_network (Network *network, int n_values)
 {
@@ -65,8 +67,8 @@ build_network (Network *network, int n_values)
 }
 
 /* Defines the loops for samples of SIZE bytes. In a 3x3 window with sorted
- * columns, the median is the middle of three: the largest of the lows, the
- * middle of the middles and the smallest of the highs. */
+ * columns, the median is the middle one of three values: the largest of the
+ * lows, the middle of the middles and the smallest of the highs. */
 #define DEFINE_LOOPS(SIZE, Sample) \
   CF_INLINE Sample least_##SIZE (Sample a, Sample b, Sample c) \
   { \
@@ -179,7 +181,8 @@ build_network (Network *network, int n_values)
           pairs[r % 10][i + r / 10 * 2 * step]; \
       merge_##SIZE (values, 10, 10, 16); \
 \
-      /* Any 13 from the fronts of both lists end at or above the median. */ \
+      /* The largest of any 13 values from the fronts of both lists is at or \
+       * above the median, and for one split it is the median. */ \
       Sample median = values[12]; \
       UNROLLED for (int r = 0; r < 5; r++) \
       { \
@@ -193,7 +196,8 @@ build_network (Network *network, int n_values)
 
 DEFINE_5X5 (1, uint8_t)
 DEFINE_5X5 (2, uint16_t)
-/* The analyser loses count of the columns that were sorted. */
+/* The static analyser cannot tell that every column that is read has been
+ * written. */
 /* NOLINTBEGIN(clang-analyzer-core.CallAndMessage) */
 DEFINE_LOOPS (1, uint8_t)
 DEFINE_LOOPS (2, uint16_t)
@@ -201,7 +205,7 @@ DEFINE_LOOPS (2, uint16_t)
 
 static CF_VECTORIZED void
 select_by_network (uint8_t *restrict to, const uint8_t *const *rows, int offset,
-    int count, const CfWindowRows *work, const CfBoxParity *parity,
+    int count, const CfWindowRows *work, const CfWindowParity *parity,
     const Network *network)
 {
   _Alignas(CF_MEMORY_ALIGNMENT) uint8_t values[MAX_VALUES][CHUNK];
@@ -224,7 +228,7 @@ select_by_network (uint8_t *restrict to, const uint8_t *const *rows, int offset,
 
 static CF_VECTORIZED void
 select_3x3 (uint8_t *restrict to, const uint8_t *const *rows, int offset,
-    int count, const CfWindowRows *work, const CfBoxParity *parity,
+    int count, const CfWindowRows *work, const CfWindowParity *parity,
     const Network *network)
 {
   if (work->sample_size == 1)
@@ -235,7 +239,7 @@ select_3x3 (uint8_t *restrict to, const uint8_t *const *rows, int offset,
 
 static CF_VECTORIZED void
 select_5x5 (uint8_t *restrict to, const uint8_t *const *rows, int offset,
-    int count, const CfWindowRows *work, const CfBoxParity *parity,
+    int count, const CfWindowRows *work, const CfWindowParity *parity,
     const Network *network)
 {
   if (work->sample_size == 1)
@@ -244,8 +248,8 @@ select_5x5 (uint8_t *restrict to, const uint8_t *const *rows, int offset,
     select_5x5_2 (to, rows, offset, count, parity->step);
 }
 
-/* The place of row @y in a ring of copies with margins. These are so wide that
- * WIDE_CHUNK bytes can be read from any sample. */
+/* Returns the copy of row @y in a ring buffer. The copies have margins that are
+ * wide enough for WIDE_CHUNK bytes to be read from any sample. */
 static uint8_t *
 ring_row (const CfWindowRows *work, int y)
 {
@@ -259,17 +263,18 @@ ring_row (const CfWindowRows *work, int y)
 static void
 copy_to_ring (const CfWindowRows *work, int y)
 {
-  const CfBoxPlane *plane = work->plane;
+  const CfWindowPlane *plane = work->plane;
   uint8_t *copy = ring_row (work, y);
 
-  cf_window_copy_codes (copy, cf_window_input_row (plane, y), work, 0);
-  cf_window_fill_margins (plane, copy, work->sample_size, cf_box_reach (plane));
+  cf_window_copy_values (copy, cf_window_input_row (plane, y), work, 0);
+  cf_window_fill_margins (
+      plane, copy, work->sample_size, cf_window_reach (plane));
 }
 
 static void
 filter_rows (const CfWindowRows *work, MedianFunc *even, MedianFunc *odd)
 {
-  const CfBoxPlane *plane = work->plane;
+  const CfWindowPlane *plane = work->plane;
   int radius = plane->radius_y, row_bytes = plane->length * work->sample_size;
   int chunk = even == select_3x3 && odd == select_3x3 ? LONG_CHUNK : CHUNK;
   const uint8_t *rows[MAX_SIDE];
@@ -312,15 +317,15 @@ configure (CfTask *task, GError **error)
 static gboolean
 suits_squares (const CfTask *task)
 {
-  const CfBoxParams *window = task->call.params;
+  const CfWindowParams *window = task->call.params;
 
   return window->radius_x == window->radius_y &&
       (window->radius_x == 1 || window->radius_x == 2);
 }
 
-/* Subsampled chroma may have another window than the frame's. */
+/* Subsampled chroma may have a window that is not square. */
 static MedianFunc *
-square_func (const CfBoxPlane *plane, const CfBoxParity *parity)
+square_func (const CfWindowPlane *plane, const CfWindowParity *parity)
 {
   if (parity->radius != plane->radius_y)
     return select_by_network;
@@ -330,16 +335,10 @@ square_func (const CfBoxPlane *plane, const CfBoxParity *parity)
 static void
 filter_rows_as_squares (const CfWindowRows *work)
 {
-  const CfBoxPlane *plane = work->plane;
+  const CfWindowPlane *plane = work->plane;
 
   filter_rows (work, square_func (plane, &plane->parity[0]),
       square_func (plane, &plane->parity[1]));
-}
-
-static void
-filter_slice_as_squares (const CfTask *task, const CfSlice *slice)
-{
-  cf_window_run_slice (task, slice, filter_rows_as_squares);
 }
 
 static void
@@ -348,16 +347,12 @@ filter_rows_by_network (const CfWindowRows *work)
   filter_rows (work, select_by_network, select_by_network);
 }
 
-static void
-filter_slice (const CfTask *task, const CfSlice *slice)
-{
-  cf_window_run_slice (task, slice, filter_rows_by_network);
-}
-
 const CfImplementation cf_median_cpu = {
   .configure = configure,
   .paths = {
-      { "squares", suits_squares, .run_slice = filter_slice_as_squares },
-      { "general", .run_slice = filter_slice },
+      { "squares", suits_squares, .run_slice = cf_window_run_slice,
+          .data = filter_rows_as_squares },
+      { "general", .run_slice = cf_window_run_slice,
+          .data = filter_rows_by_network },
   },
 };

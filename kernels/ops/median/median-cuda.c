@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/box/window-cuda.h"
+#include "kernels/window/window-cuda.h"
 #include "kernels/ops/median/launch.h"
 
 extern const unsigned long long cf_median_fatbin[];
@@ -24,7 +24,7 @@ launch_general (CfTask *task, GError **error)
     .block = { tile_samples / 2 } };
 
   for (int i = 0; i < task->call.in->format.n_planes; i++) {
-    const CfBoxPlane *plane = &frame.plane[i];
+    const CfWindowPlane *plane = &frame.plane[i];
 
     cf_bands_append (&frame.bands, launch.grid,
         cf_ceil_div (plane->length, tile_samples),

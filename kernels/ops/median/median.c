@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/median/plan.h"
+#include "kernels/ops/median/median.h"
+#include "kernels/window/plan.h"
 
 static gboolean
 configure (CfTask *task, GError **error)
 {
-  const CfBoxParams *window = task->call.params;
+  const CfWindowParams *window = task->call.params;
 
   g_assert (MAX (window->radius_x, window->radius_y) <= CF_MEDIAN_MAX_RADIUS);
   cf_window_configure (task, window);

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/device/kernel.cuh"
-#include "kernels/ops/box/neighbours.cuh"
+#include "kernels/window/neighbours.cuh"
 #include "kernels/ops/median/tiles.cuh"
 
-/* With sorted rows, the median is the middle of three: the largest of the lows,
- * the middle of the middles and the smallest of the highs. */
+/* With sorted rows, the median is the middle one of three values: the largest
+ * of the lows, the middle of the middles and the smallest of the highs. */
 struct Median3x3 {
   static constexpr int RADIUS = 1;
   using Row = Values<3>;
@@ -33,7 +33,7 @@ filter_3x3 (const CfWindowFrame &frame)
 }
 
 CF_KERNEL (
-    cf_median_3x3_8, CfWindowFrame, (WARP * CF_BOX_WARPS, 5), filter_3x3<1>)
+    cf_median_3x3_8, CfWindowFrame, (WARP * CF_WINDOW_WARPS, 5), filter_3x3<1>)
 CF_KERNEL (
-    cf_median_3x3_16, CfWindowFrame, (WARP * CF_BOX_WARPS, 6), filter_3x3<2>)
+    cf_median_3x3_16, CfWindowFrame, (WARP * CF_WINDOW_WARPS, 6), filter_3x3<2>)
 CF_KERNEL (cf_median, CfWindowFrame, (CF_MEDIAN_TILE_BYTES / 2, 4), filter_tile)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Sorting networks on two fields at once. The compiler drops every step whose
- * result is not used, so asking for a few ranks costs less than a sort. */
+/* These sorting networks work on both halfwords of a word at once. The compiler
+ * drops every step whose result is not used, so asking for a few ranks costs
+ * less than a full sort. */
 #pragma once
 
 #include "kernels/device/packed.cuh"
@@ -9,7 +10,7 @@ template <int N> struct Values {
   uint32_t at[N > 0 ? N : 1];
 };
 
-/* COUNT of @values: every STRIDE'th from FIRST. */
+/* Returns COUNT of @values, starting at index FIRST and STRIDE apart. */
 template <int FIRST, int STRIDE, int COUNT, int N>
 CF_DEVICE Values<COUNT>
 take (const Values<N> &values)
@@ -22,7 +23,7 @@ take (const Values<N> &values)
   return taken;
 }
 
-/* Batcher's odd-even merge of two sorted lists. */
+/* Merges two sorted lists by Batcher's odd-even merge. */
 template <int A, int B>
 CF_DEVICE Values<A + B>
 merge (const Values<A> &a, const Values<B> &b)
@@ -61,16 +62,17 @@ sort (const Values<N> &values)
     uint32_t a = values.at[0], b = values.at[1], c = values.at[2];
     uint32_t low = __vimin3_u16x2 (a, b, c), high = __vimax3_u16x2 (a, b, c);
 
-    /* The two that are found cancel out, and leave the middle one. */
+    /* The lowest and the highest cancel in the XOR, which leaves the middle. */
     return { { low, a ^ b ^ c ^ low ^ high, high } };
   } else
     return merge (sort (take<0, 1, N / 2> (values)),
         sort (take<N / 2, 1, N - N / 2> (values)));
 }
 
-/* The median of two sorted lists, of which @many is empty or the longer. Any
- * way to take just over half of all values from their fronts ends at or above
- * the median, and one way ends on it. */
+/* Returns the median of two sorted lists, of which @many is empty or the
+ * longer. Take just over half of all values from the fronts of the lists, in
+ * any split. The largest value taken is never below the median, and for one
+ * split it is the median. */
 template <int MANY, int FEW>
 CF_DEVICE uint32_t
 median_of (const Values<MANY> &many, const Values<FEW> &few)

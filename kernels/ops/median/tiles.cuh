@@ -1,34 +1,35 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The median of any window, from a tile in shared memory. A thread walks down
- * two columns of samples, one in each field. It sorts each row of its windows
- * once, and makes two results at a time, as their windows share all rows but
- * one. */
+/* This kernel finds the median of any window, from a tile in shared memory. A
+ * thread moves down two columns of samples, one in each halfword. It sorts each
+ * row of its windows once. It computes two output rows at a time, because their
+ * windows share all rows but one. */
 #pragma once
 
-#include "kernels/ops/box/common.cuh"
+#include "kernels/window/common.cuh"
 #include "kernels/ops/median/launch.h"
 #include "kernels/ops/median/sorting.cuh"
 
 #include <type_traits>
 
-/* Whole vectors for the widest reach: three pixels of eight bytes. */
+/* The margin is whole vectors that cover the widest reach, which is three
+ * pixels of eight bytes. */
 constexpr int TILE_MARGIN = 2 * VECTOR_BYTES;
 constexpr int TILE_PITCH = CF_MEDIAN_TILE_BYTES + 2 * TILE_MARGIN;
 constexpr int TILE_HEIGHT = CF_MEDIAN_TILE_ROWS + 2 * CF_MEDIAN_MAX_RADIUS;
 
 struct Tile {
-  const CfBoxPlane &plane;
-  uint8_t *bytes; /* from the first row and the left margin */
+  const CfWindowPlane &plane;
+  uint8_t *bytes; /* This starts at the left margin of the first input row. */
   int sample_size;
-  int left; /* the first sample to make */
-  int top, rows; /* to make */
+  int left; /* The first sample of a row to write. */
+  int top, rows; /* The first row to write, and the number of rows. */
 };
 
 CF_DEVICE void
 load_tile (const Tile &tile)
 {
   constexpr int ROW_VECTORS = TILE_PITCH / VECTOR_BYTES, BATCH = 4;
-  const CfBoxPlane &plane = tile.plane;
+  const CfWindowPlane &plane = tile.plane;
   int size = tile.sample_size, first_byte = tile.left * size - TILE_MARGIN;
   int height = tile.rows + 2 * plane.radius_y, total = height * ROW_VECTORS;
   auto source_row = [&] (int r) {
@@ -55,7 +56,8 @@ load_tile (const Tile &tile)
   }
   __syncthreads ();
 
-  /* The samples from @from up to @to lie beyond the row's ends. */
+  /* Fills in the border for the samples from @from up to @to, which lie beyond
+   * the row's ends. */
   auto fill = [&] (int from, int to) {
     int count = to - from;
 
@@ -64,12 +66,12 @@ load_tile (const Tile &tile)
 
       cf_sample_set (tile.bytes + r * TILE_PITCH - first_byte, i, size,
           cf_sample_get (plane_row (plane.in, source_row (r)),
-              cf_box_column (&plane, i), size));
+              cf_window_column (&plane, i), size));
     }
   };
-  int reach = cf_box_reach (&plane);
+  int reach = cf_window_reach (&plane);
   fill (tile.left - reach, 0);
-  fill (cf_box_pixels_end (&plane),
+  fill (cf_window_pixels_end (&plane),
       min (tile.left + CF_MEDIAN_TILE_BYTES / size, plane.length) + reach);
   __syncthreads ();
 }
@@ -84,19 +86,20 @@ merge_all (const Values<N> *lists)
     return merge (merge_all<COUNT - 1> (lists), lists[COUNT - 1]);
 }
 
-/* For the tile's sample @column, and the one half a tile further on. */
+/* Writes the medians of the tile's column @column, and of the column half a
+ * tile to its right. */
 template <int RADIUS_X, int RADIUS_Y>
 CF_DEVICE void
 walk_down (const Tile &tile, int column)
 {
   constexpr int WIDTH = 2 * RADIUS_X + 1, HALF = CF_MEDIAN_TILE_BYTES / 2;
-  const CfBoxPlane &plane = tile.plane;
+  const CfWindowPlane &plane = tile.plane;
   int size = tile.sample_size, step = plane.parity[column & 1].step;
   int offsets[WIDTH];
   uint32_t selectors[WIDTH];
 
-  /* A sample comes out of an aligned word, and a byte fills its field twice. So
-   * one kernel serves both sample sizes. */
+  /* A sample is extracted from an aligned word, and an 8-bit sample fills both
+   * bytes of its halfword. So one kernel serves both sample sizes. */
 #pragma unroll
   for (int k = 0; k < WIDTH; k++) {
     int offset = TILE_MARGIN + (column + (k - RADIUS_X) * step) * size;
@@ -118,7 +121,7 @@ walk_down (const Tile &tile, int column)
   };
 
   int offset = (tile.left + column) * size, row_bytes = plane.length * size;
-  uint32_t bits = (0xffff >> plane.shift << plane.shift) * EACH_FIELD &
+  uint32_t bits = (0xffff >> plane.shift << plane.shift) * EACH_HALFWORD &
       ~((offset == plane.spare) * 0xffffU) &
       ~((offset + HALF == plane.spare) * 0xffff0000U);
   CfPlane out = { plane_row (plane.out, tile.top) + offset, plane.out.stride };
@@ -132,7 +135,8 @@ walk_down (const Tile &tile, int column)
       cf_sample_set (to + HALF, 0, size, medians >> 16);
   };
 
-  /* The two windows span these rows, and share those of the pairs. */
+  /* The two windows span @rows. They share all but the first and the last, and
+   * @pairs holds those merged in twos. */
   Values<WIDTH> rows[2 * RADIUS_Y + 2] = {};
   Values<2 * WIDTH> pairs[RADIUS_Y + 1] = {};
 
@@ -159,7 +163,7 @@ walk_down (const Tile &tile, int column)
   }
 }
 
-/* Calls @function with @radius as a constant. */
+/* Calls @function with @radius as a compile-time constant. */
 template <int RADIUS = CF_MEDIAN_MAX_RADIUS, typename Function>
 CF_DEVICE void
 with_radius (int radius, Function function)
@@ -176,13 +180,14 @@ filter_tile (const CfWindowFrame &frame)
   static_assert (CF_MEDIAN_TILE_ROWS % 2 == 0, "rows are made in pairs");
   __shared__ uint4 vectors[TILE_HEIGHT * TILE_PITCH / VECTOR_BYTES];
   Band band (frame.bands);
-  const CfBoxPlane &plane = frame.plane[band.index];
+  const CfWindowPlane &plane = frame.plane[band.index];
   int top = plane.top + band.number * CF_MEDIAN_TILE_ROWS;
   Tile tile = { plane, (uint8_t *) vectors, frame.sample_size,
     (int) (blockIdx.x * 2 * blockDim.x), top,
     min (plane.bottom - top, CF_MEDIAN_TILE_ROWS) };
 
-  /* A warp keeps to one parity, since the two may differ in radius. */
+  /* All lanes of a warp have the same parity, because the parities may differ
+   * in radius. */
   int warp = threadIdx.x / WARP;
   int column = warp / 2 * 2 * WARP + threadIdx.x % WARP * 2 + warp % 2;
 

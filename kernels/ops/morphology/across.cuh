@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The largest along rows, by doubling spans in shared memory; see plan.h. */
+/* Finds the maximum along rows, by doubling spans in shared memory; see
+ * plan.h. */
 #pragma once
 
 #include "kernels/ops/morphology/largest.cuh"
 
-/* Room for the threads at a strip's ends, whose results are not used, to look
- * as far as any others. */
-constexpr int STRIP_SLACK = (CF_BOX_MAX_RADIUS + 1) * 2 * CF_MAX_SLOTS / 4;
+/* This many spare words let the threads at a strip's ends, whose results are
+ * not used, read as far as all other threads. */
+constexpr int STRIP_SLACK = (CF_WINDOW_MAX_RADIUS + 1) * 2 * CF_MAX_SLOTS / 4;
 constexpr int STRIP_PITCH = 4 * CF_MORPHOLOGY_MAX_THREADS + STRIP_SLACK;
 constexpr int STRIP_ROWS = CF_MORPHOLOGY_STRIP_ROWS;
 
-/* Calls @function for each word of a thread: four in each row, a warp apart, so
- * that the lanes use different banks. */
+/* Calls @function for each word of a thread. There are four in each row, a warp
+ * apart, so that the lanes use different banks. */
 template <typename Function>
 CF_DEVICE void
 for_own_words (Function function)
@@ -24,7 +25,8 @@ for_own_words (Function function)
   }
 }
 
-/* Adds what lies @even or @odd bytes further on to each even or odd byte. */
+/* Merges into @largest the samples that lie @even bytes after each even byte,
+ * and @odd bytes after each odd byte. */
 template <int SAMPLE_SIZE>
 CF_DEVICE void
 add_shifted (Largest<SAMPLE_SIZE> (&largest)[STRIP_ROWS][4],
@@ -51,17 +53,18 @@ add_shifted (Largest<SAMPLE_SIZE> (&largest)[STRIP_ROWS][4],
     });
 }
 
-/* Copies the vector at @offset of each row, with zeros where no pixel is. */
+/* Copies the vector at byte @offset of each row, with zeros in the bytes that
+ * belong to no pixel. */
 template <int SAMPLE_SIZE>
 CF_DEVICE void
-load_strip (uint32_t *strip, const CfBoxPlane &plane, int top, int offset,
+load_strip (uint32_t *strip, const CfWindowPlane &plane, int top, int offset,
     uint32_t flip)
 {
   int row_bytes = plane.length * SAMPLE_SIZE;
   int inside = offset < 0 ? 0 : row_bytes - offset;
   Words<4> rows[STRIP_ROWS];
   Words<4> bits = make_words<4> ([&] (int w) {
-    return first_bytes (w, inside) & code_bits (plane, offset + 4 * w);
+    return first_bytes (w, inside) & value_bits (plane, offset + 4 * w);
   });
 
 #pragma unroll
@@ -83,8 +86,8 @@ filter_across (const CfMorphologyArguments &args)
   __shared__ uint4 vectors[(STRIP_SLACK + STRIP_ROWS * STRIP_PITCH) / 4];
   uint32_t *strip = (uint32_t *) vectors + STRIP_SLACK;
   Band band (args.frame.bands);
-  const CfBoxPlane &plane = args.frame.plane[band.index];
-  const CfBoxParity even = plane.parity[0], odd = plane.parity[1];
+  const CfWindowPlane &plane = args.frame.plane[band.index];
+  const CfWindowParity even = plane.parity[0], odd = plane.parity[1];
   int top = plane.top + band.number * STRIP_ROWS;
   int width = blockDim.x * VECTOR_BYTES - 2 * args.margin;
   int left = blockIdx.x * width;
@@ -115,7 +118,7 @@ filter_across (const CfMorphologyArguments &args)
   add_shifted (windows, own, cf_morphology_last_span (&even) * SAMPLE_SIZE,
       cf_morphology_last_span (&odd) * SAMPLE_SIZE);
 
-  /* The frame between the kernels has rows of whole, aligned words. */
+  /* The intermediate frame has rows of whole, aligned words. */
   for_own_words ([&] (int r, int w, int index) {
     int offset = left - args.margin + 4 * (first_word + w * WARP);
 

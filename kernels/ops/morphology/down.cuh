@@ -1,30 +1,32 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The largest down columns. The windows of consecutive rows differ only at
- * their ends: each is a middle that all share, the rows from its own start down
- * to that, and those from there down to its own end. So a row costs the same at
- * any radius, but for the middle, which the warps of a block piece together. */
+/* Finds the maximum down columns. The windows of consecutive rows differ only
+ * at their ends. Each window has three parts: a middle that all share, its own
+ * rows above the middle, and its own rows below. So only the middle costs more
+ * at a larger radius, and the warps of a block share that work. */
 #pragma once
 
 #include "kernels/ops/morphology/largest.cuh"
 
 constexpr int GROUP = CF_MORPHOLOGY_GROUP, GROUPS = CF_MORPHOLOGY_GROUPS;
 
-/* One word of each row of a plane. */
+/* This accesses one word in each row of a plane. */
 template <int SAMPLE_SIZE> struct WordColumn {
   using Value = Largest<SAMPLE_SIZE>;
-  const CfBoxPlane &plane;
-  CfPlane in, out; /* from the word on */
-  int bytes_left; /* in a row, from the word on */
+  const CfWindowPlane &plane;
+  CfPlane in, out; /* These start at the word. */
+  int bytes_left; /* The number of bytes from the word to the end of the row. */
   uint32_t flip, bits;
 
-  /* A row beyond the plane counts as the nearest, which the window has too. */
+  /* A row beyond the plane is read as the nearest row, which is in the window
+   * anyway. */
   __device__ __forceinline__ Value load (int y) const
   {
     return __ldg (
         (const uint32_t *) plane_row (in, max (min (y, plane.rows - 1), 0)));
   }
 
-  /* Of the rows from @from up to @to. */
+  /* Returns the maximum of the rows from @from up to, but not including,
+   * @to. */
   template <int BATCH>
   __device__ __forceinline__ Value largest (int from, int to) const
   {
@@ -39,8 +41,9 @@ template <int SAMPLE_SIZE> struct WordColumn {
     return all;
   }
 
-  /* Sets @windows to the two ends of the windows of COUNT rows from @y. Returns
-   * the largest of the first COUNT rows that they cover, and of the last. */
+  /* Sets @windows to the maxima of the two ends of the windows of COUNT rows
+   * from @y. Returns the maximum of the first COUNT rows that the windows cover
+   * in x, and of the last COUNT rows in y. */
   template <int COUNT>
   __device__ __forceinline__ uint2 load_ends (
       Value (&windows)[COUNT], int y) const
@@ -85,8 +88,8 @@ template <int SAMPLE_SIZE> struct WordColumn {
   }
 };
 
-/* Makes a group COUNT rows at a time, at most a window's height, and reads
- * their middles itself. */
+/* Writes a group COUNT rows at a time, where COUNT is at most a window's
+ * height. The thread reads the windows' middles itself. */
 template <int COUNT, int SAMPLE_SIZE>
 CF_DEVICE void
 filter_low_windows (const WordColumn<SAMPLE_SIZE> &column, int top)
@@ -105,9 +108,10 @@ filter_low_windows (const WordColumn<SAMPLE_SIZE> &column, int top)
   }
 }
 
-/* For windows of two groups or more. A warp's middle is made of the first rows
- * of the warps below it, the last rows of those above it and, if windows are
- * higher than the block, the core that lies between all of these. */
+/* This handles windows at least two groups high. A warp's middle consists of
+ * the first rows of the warps below it and the last rows of the warps above it.
+ * If windows are taller than the block, it also includes the core that lies
+ * between all of these. */
 template <int SAMPLE_SIZE>
 CF_DEVICE void
 filter_high_windows (const WordColumn<SAMPLE_SIZE> &column, int block_top)
@@ -120,7 +124,8 @@ filter_high_windows (const WordColumn<SAMPLE_SIZE> &column, int block_top)
   Largest<SAMPLE_SIZE> windows[GROUP], middle;
   uint2 ends = column.load_ends (windows, top);
 
-  static_assert (CF_BOX_MAX_RADIUS <= GROUPS * GROUP, "a group of core each");
+  static_assert (
+      CF_WINDOW_MAX_RADIUS <= GROUPS * GROUP, "a group of core each");
   firsts[own][lane] = ends.x;
   lasts[own][lane] = ends.y;
   cores[own][lane] = column
@@ -152,17 +157,18 @@ CF_DEVICE void
 filter_down (const CfMorphologyArguments &args)
 {
   Band band (args.frame.bands);
-  const CfBoxPlane plane = args.frame.plane[band.index];
+  const CfWindowPlane plane = args.frame.plane[band.index];
   int block_top = plane.top + band.number * GROUPS * GROUP;
   int top = block_top + threadIdx.y * GROUP, height = 2 * plane.radius_y + 1;
   int row_bytes = plane.length * SAMPLE_SIZE;
   int left = blockIdx.x * WARP * 4, offset = left + threadIdx.x * 4;
 
-  /* The frame between the kernels has whole rows of a warp's words. */
+  /* The intermediate frame's rows are padded to a whole warp's words, so all
+   * lanes can read. */
   WordColumn<SAMPLE_SIZE> column = { plane,
     { plane.in.data + offset, plane.in.stride },
     { plane.out.data + offset, plane.out.stride }, row_bytes - offset,
-    args.flip, code_bits (plane, offset) };
+    args.flip, value_bits (plane, offset) };
 
   if (left >= row_bytes)
     return;

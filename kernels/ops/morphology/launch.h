@@ -1,24 +1,28 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the morphology kernels and their launcher agree on. */
+/* The morphology kernels and their launcher share these definitions. */
 #pragma once
 
-#include "kernels/ops/box/window.h"
+#include "kernels/window/launch.h"
 #include "kernels/ops/morphology/plan.h"
 
-/* Along rows, a block has a thread for each vector of a strip and its margins.
- */
+/* In the horizontal kernel, a block has a thread for each vector of a strip and
+ * of its margins. */
 #define CF_MORPHOLOGY_MAX_THREADS 256
-/* Enough to keep four planes of the greatest height within a grid's height. */
+/* A block of the horizontal kernel handles this many rows. That keeps four
+ * planes of the greatest height within the limit on a grid's height. */
 #define CF_MORPHOLOGY_STRIP_ROWS 3
 
-/* Down columns, a thread makes one word in each of a group of rows, and a block
- * has a warp for each of several groups. */
+/* In the vertical kernel, a thread writes one word in each row of a group of
+ * CF_MORPHOLOGY_GROUP rows. A block has CF_MORPHOLOGY_GROUPS groups, with a
+ * warp for each. */
 #define CF_MORPHOLOGY_GROUP 16
 #define CF_MORPHOLOGY_GROUPS 8
 
 typedef struct {
   CfWindowFrame frame;
-  /* All ones to erode. The frame between the two kernels stays inverted. */
+  /* This is all ones to erode, and 0 to dilate. The intermediate frame stays
+   * inverted. */
   uint32_t flip;
-  int margin; /* bytes at each side of a strip, in whole vectors */
+  /* The margin on each side of a strip, in bytes. It is whole vectors. */
+  int margin;
 } CfMorphologyArguments;

@@ -1,20 +1,23 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Rows stream through each stage. Down the columns it is van Herk's method: the
- * rows come in blocks as high as a window, so that a window is the end of one
- * block and the start of the next, and a row costs the same at any radius. */
-#include "kernels/ops/box/window-cpu.h"
+/* Rows stream through each stage. The vertical pass uses van Herk's method: the
+ * rows come in blocks as tall as a window, so a window is the end of one block
+ * plus the start of the next. A row thus costs the same at any radius. */
+#include "kernels/window/window-cpu.h"
 #include "kernels/ops/morphology/plan.h"
 
 typedef struct {
   const CfWindowRows *rows;
   uint16_t flip;
-  gsize pitch; /* bytes between the rows below, which all have margins */
-  /* Before @place, the rows of this block. From there on those of the last one,
-   * each as the largest from itself to that block's end. */
+  /* The bytes from one row below to the next. All of them have margins. */
+  gsize pitch;
+  /* The rows before @place belong to the current block. The rest belong to the
+   * previous block, and each holds the maximum from itself to that block's
+   * end. */
   uint8_t *block;
   int place;
-  uint8_t *so_far; /* the largest of this block's rows */
-  uint8_t *others; /* by the odd samples' window, where that differs */
+  uint8_t *so_far; /* The maximum of the current block's rows. */
+  /* The row as filtered with the odd samples' window, if that differs. */
+  uint8_t *others;
   uint8_t *work[2];
 } Stage;
 
@@ -42,17 +45,17 @@ take_larger (
     take_larger_of (to, a, b, count, 2);
 }
 
-/* Writes the largest of each window of @parity in @input, a row, to @to. */
+/* Writes to @to the maximum of each of @parity's windows in the row @input. */
 static void
 filter_across (const Stage *stage, uint8_t *to, const uint8_t *input,
-    const CfBoxParity *parity)
+    const CfWindowParity *parity)
 {
-  const CfBoxPlane *plane = stage->rows->plane;
+  const CfWindowPlane *plane = stage->rows->plane;
   int size = stage->rows->sample_size, reach = parity->radius * parity->step;
   int count = plane->length + 2 * reach, ahead;
   uint8_t *from = stage->work[0], *next = stage->work[1];
 
-  cf_window_copy_codes (from, input, stage->rows, stage->flip);
+  cf_window_copy_values (from, input, stage->rows, stage->flip);
   memset (from - reach * size, 0, reach * size);
   memset (from + plane->length * size, 0, reach * size);
   if (plane->spare >= 0)
@@ -77,7 +80,7 @@ filter_across (const Stage *stage, uint8_t *to, const uint8_t *input,
 static void
 push_row (Stage *stage, const uint8_t *input, uint8_t *to)
 {
-  const CfBoxPlane *plane = stage->rows->plane;
+  const CfWindowPlane *plane = stage->rows->plane;
   int size = stage->rows->sample_size, length = plane->length;
   uint8_t *row = stage->block + stage->place * stage->pitch;
 
@@ -101,7 +104,7 @@ push_row (Stage *stage, const uint8_t *input, uint8_t *to)
   if (to) {
     take_larger (stage->work[0], stage->block + stage->place * stage->pitch,
         stage->so_far, length, size);
-    cf_window_copy_codes (to, stage->work[0], stage->rows, stage->flip);
+    cf_window_copy_values (to, stage->work[0], stage->rows, stage->flip);
   }
 }
 
@@ -111,7 +114,7 @@ row_pitch (const CfTask *task)
   return cf_window_padded_length (task) * task->call.in->format.sample_size;
 }
 
-/* A block, and the four other rows of a Stage. */
+/* Returns the size of a stage's block of rows, plus its four other rows. */
 static gsize
 stage_bytes (const CfTask *task)
 {
@@ -137,7 +140,7 @@ begin_stage (const CfWindowRows *rows, int index)
 static void
 filter_rows (const CfWindowRows *rows)
 {
-  const CfBoxPlane *plane = rows->plane;
+  const CfWindowPlane *plane = rows->plane;
   int n_stages = ((const CfMorphologyTask *) rows->task)->n_stages;
   int radius = plane->radius_y, reach = n_stages * radius;
   Stage stages[CF_MORPHOLOGY_MAX_STAGES];
@@ -145,7 +148,7 @@ filter_rows (const CfWindowRows *rows)
   for (int i = 0; i < n_stages; i++)
     stages[i] = begin_stage (rows, i);
 
-  /* Each stage's results lag @radius rows behind what it is given. */
+  /* Each stage's output lags @radius rows behind its input. */
   for (int y = rows->top - reach; y < rows->bottom + reach; y++) {
     const uint8_t *row = cf_window_input_row (plane, y);
 
@@ -172,13 +175,8 @@ configure (CfTask *task, GError **error)
   return TRUE;
 }
 
-static void
-filter_slice (const CfTask *task, const CfSlice *slice)
-{
-  cf_window_run_slice (task, slice, filter_rows);
-}
-
 const CfImplementation cf_morphology_cpu = {
   .configure = configure,
-  .paths = { { "general", .run_slice = filter_slice } },
+  .paths = { { "general", .run_slice = cf_window_run_slice,
+      .data = filter_rows } },
 };

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/box/window-cuda.h"
+#include "kernels/window/window-cuda.h"
 #include "kernels/ops/morphology/launch.h"
 
-/* Rows of the frame between launches start at whole cache lines. */
+/* The intermediate frame's rows start on cache lines of this many bytes. */
 #define ROW_ALIGNMENT 128
 
 extern const unsigned long long cf_morphology_fatbin[];
@@ -28,8 +28,8 @@ reserve_between (CfTask *task, CfPlane *planes, GError **error)
   return data != NULL;
 }
 
-/* For a launch from @in to @out, after which @later more go down the columns.
- * Each of those needs a radius of rows more. */
+/* Describes a launch from @in to @out that is followed by @later vertical
+ * passes. Each of those needs radius_y more rows above and below. */
 static CfWindowFrame
 frame_for_launch (
     const CfTask *task, const CfPlane *in, const CfPlane *out, int later)
@@ -37,7 +37,7 @@ frame_for_launch (
   CfWindowFrame frame = cf_window_frame (task);
 
   for (int i = 0; i < task->call.in->format.n_planes; i++) {
-    CfBoxPlane *plane = &frame.plane[i];
+    CfWindowPlane *plane = &frame.plane[i];
 
     plane->in = in[i];
     plane->out = out[i];
@@ -80,14 +80,15 @@ launch_across (CfTask *task, CfMorphologyArguments args, GError **error)
   int vectors = 1, margin = 0;
 
   for (int i = 0; i < n_planes; i++) {
-    const CfBoxPlane *plane = &args.frame.plane[i];
+    const CfWindowPlane *plane = &args.frame.plane[i];
 
     vectors = MAX (vectors, cf_ceil_div (plane->length * size, VECTOR_BYTES));
-    margin =
-        MAX (margin, cf_ceil_div (cf_box_reach (plane) * size, VECTOR_BYTES));
+    margin = MAX (
+        margin, cf_ceil_div (cf_window_reach (plane) * size, VECTOR_BYTES));
   }
 
-  /* The narrowest block that covers a row in as few strips as the widest. */
+  /* This is the narrowest block that covers a row in as few strips as the
+   * widest would. */
   int strips = cf_ceil_div (vectors, CF_MORPHOLOGY_MAX_THREADS - 2 * margin);
   int threads =
       WARP * cf_ceil_div (cf_ceil_div (vectors, strips) + 2 * margin, WARP);
@@ -112,7 +113,7 @@ launch_down (CfTask *task, CfMorphologyArguments args, GError **error)
     .block = { WARP, CF_MORPHOLOGY_GROUPS } };
 
   for (int i = 0; i < task->call.in->format.n_planes; i++) {
-    const CfBoxPlane *plane = &args.frame.plane[i];
+    const CfWindowPlane *plane = &args.frame.plane[i];
 
     cf_bands_append (&args.frame.bands, launch.grid,
         cf_ceil_div (plane->length * size, WARP * sizeof (uint32_t)),
@@ -122,7 +123,7 @@ launch_down (CfTask *task, CfMorphologyArguments args, GError **error)
   return cf_stream_launch (CF_TASK_STREAM (task), &launch, &args, error);
 }
 
-/* A second stage finds the first one's result in the output. */
+/* A second stage reads the first stage's result from the output frame. */
 static gboolean
 launch_general (CfTask *task, GError **error)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/device/kernel.cuh"
-#include "kernels/ops/box/neighbours.cuh"
+#include "kernels/window/neighbours.cuh"
 #include "kernels/ops/morphology/across.cuh"
 #include "kernels/ops/morphology/down.cuh"
 
@@ -29,9 +29,9 @@ filter_3x3 (const CfWindowFrame &frame)
 }
 
 #define MORPHOLOGY_KERNELS(bits) \
-  CF_KERNEL (cf_erode_3x3_##bits, CfWindowFrame, (WARP * CF_BOX_WARPS, 8), \
+  CF_KERNEL (cf_erode_3x3_##bits, CfWindowFrame, (WARP * CF_WINDOW_WARPS, 8), \
       filter_3x3<bits / 8, true>) \
-  CF_KERNEL (cf_dilate_3x3_##bits, CfWindowFrame, (WARP * CF_BOX_WARPS, 8), \
+  CF_KERNEL (cf_dilate_3x3_##bits, CfWindowFrame, (WARP * CF_WINDOW_WARPS, 8), \
       filter_3x3<bits / 8, false>) \
   CF_KERNEL (cf_morphology_across_##bits, CfMorphologyArguments, \
       (CF_MORPHOLOGY_MAX_THREADS, 4), filter_across<bits / 8>) \

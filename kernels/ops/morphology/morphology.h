@@ -1,20 +1,21 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The smallest or the largest code of a window on every component, or one after
- * the other. Input and output have one format and size. The border makes no
- * difference, as either kind repeats samples that are in the window anyway. */
+/* Replaces each sample of every component by the minimum or the maximum of its
+ * window, or applies one after the other. The input and the output have the
+ * same format and size. The border mode makes no difference, as either mode
+ * repeats samples that are in the window anyway. */
 #pragma once
 
-#include "kernels/ops/box/box.h"
+#include "kernels/window/params.h"
 
 typedef enum {
-  CF_MORPHOLOGY_ERODE, /* the smallest */
-  CF_MORPHOLOGY_DILATE, /* the largest */
+  CF_MORPHOLOGY_ERODE, /* takes the minimum */
+  CF_MORPHOLOGY_DILATE, /* takes the maximum */
   CF_MORPHOLOGY_OPEN, /* erodes, then dilates */
   CF_MORPHOLOGY_CLOSE, /* dilates, then erodes */
 } CfMorphologyMethod;
 
 typedef struct {
-  CfBoxParams window;
+  CfWindowParams window;
   CfMorphologyMethod method;
 } CfMorphologyParams;
 

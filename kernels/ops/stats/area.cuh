@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A block's share of an area. */
+/* A Share describes the part of an area that one block measures. */
 #pragma once
 
 #include "kernels/device/packed.cuh"
@@ -13,7 +13,8 @@ struct Share {
   const CfStatsArea &area;
   const int left, runs_per_row, bottom;
 
-  /* Areas without blocks share the first block of the next. */
+  /* Returns this block's area. An area without blocks has the same first_block
+   * as the next, so the last match is taken. */
   CF_DEVICE int find_area (const CfStatsArguments &arguments)
   {
     int low = 0, high = arguments.plan.n_areas - 1;
@@ -42,7 +43,7 @@ struct Share {
     return arguments.states + index;
   }
 
-  /* How far @count runs reach, in pixels across and rows down. */
+  /* Returns how far @count runs reach, in pixels across and rows down. */
   __device__ __forceinline__ int2 reach (uint32_t count) const
   {
     return make_int2 (count % runs_per_row * CF_RUN, count / runs_per_row);
@@ -56,7 +57,7 @@ struct Share {
     return make_int2 (left + offset.x, area.y + offset.y);
   }
 
-  /* From a thread's run to its next. */
+  /* Returns the offset from one of a thread's runs to its next. */
   __device__ __forceinline__ int2 step () const
   {
     return reach (area.n_blocks * CF_STATS_THREADS);
@@ -76,7 +77,7 @@ struct Share {
     return (at.y - area.y) * runs_per_row + (uint32_t) (at.x - left) / CF_RUN;
   }
 
-  /* A bit for each pixel of the run that belongs to the area. */
+  /* Returns a bit for each pixel of the run that belongs to the area. */
   __device__ __forceinline__ uint32_t inside (int2 at) const
   {
     int start = area.x - at.x;
@@ -87,12 +88,13 @@ struct Share {
   }
 };
 
-/* All ones in the samples of word @i of a run whose bits are set in @pixels. */
+/* Returns a mask for word @i of a run, with all ones in the samples whose bits
+ * are set in @pixels. */
 template <int SIZE>
 CF_DEVICE uint32_t
 spread_bits (uint32_t pixels, int i)
 {
   if (SIZE == 1)
     return bytes_from_bits (pixels >> 4 * i);
-  return ((pixels >> 2 * i & 3) * 0x8001 & EACH_FIELD) * 0xffff;
+  return ((pixels >> 2 * i & 3) * 0x8001 & EACH_HALFWORD) * 0xffff;
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* From the totals of threads to the result: through warps and blocks into the
- * state, which the last block to finish reads and resets. */
+/* Merges the threads' totals into the result. They pass through warps and
+ * blocks into the state, which the last block to finish reads and resets. */
 #pragma once
 
 #include "kernels/device/reduce.cuh"
@@ -8,8 +8,8 @@
 
 using Total = unsigned long long;
 
-/* Total @which of a whole warp. The hardware merges 32 bits at a time, so a sum
- * goes in pieces that leave room for the carries. */
+/* Returns total @which merged over the whole warp. The hardware reduces 32 bits
+ * at a time, so a sum is split into pieces that leave room for the carries. */
 CF_DEVICE Total
 merge_warp (int which, Total value)
 {
@@ -26,14 +26,15 @@ merge_warp (int which, Total value)
   return sum;
 }
 
-/* The greatest key is the greatest @score, and the first such run. */
+/* The greatest key has the greatest @score and, among equal scores, the first
+ * run in raster order. */
 CF_DEVICE Total
 extreme_key (uint32_t score, int2 run)
 {
   return (Total) score << 32 | ~((uint32_t) run.y << 16 | run.x);
 }
 
-/* Both halves of a warp look through the run of a key for the first pixel that
+/* Each half of the warp searches the run of its @key for the first pixel that
  * has @value. */
 template <CfPacking PACKING>
 CF_DEVICE int2
@@ -84,8 +85,8 @@ report_totals (const Share &share)
   }
 }
 
-/* With all warps but the first, moves @count counters at @offset of the
- * histograms to the result. */
+/* Moves @count counters, from byte @offset of the histograms, to the result.
+ * All warps but the first call this. */
 CF_DEVICE void
 report_counters (const Share &share, int offset, int count)
 {
@@ -118,8 +119,8 @@ is_needed (const CfStatsPlan &plan, int total)
   }
 }
 
-/* With the first warp, adds the block's totals to the state. Lane i brings
- * total i, so that two atomic instructions carry them all. */
+/* Adds the block's totals to the state. The first warp calls this. Lane i
+ * handles total i, so that two atomic instructions cover all totals. */
 CF_DEVICE void
 merge_block (const Share &share, const CfStatsShared &shared)
 {

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A block's histogram of codes, in shared memory. */
+/* A block keeps a histogram of sample values in shared memory. */
 #pragma once
 
 #include "kernels/ops/stats/finish.cuh"
 
-/* cf_stats_find_bin() for a histogram of bytes, with a whole warp. The bin's
- * index is the number of bins that end at or before the rank. */
+/* Does what cf_stats_find_bin() does for a histogram of bytes, using a whole
+ * warp. The bin's index is the number of bins that end at or before the
+ * rank. */
 CF_DEVICE uint32_t
 find_byte_bin (const uint32_t *bins, uint32_t rank)
 {
@@ -56,8 +57,8 @@ struct Histogram {
     if (clipping.counting == CF_COUNT_LOW_BYTES) {
       uint32_t low = shared.high_byte[0], high = shared.high_byte[1];
 
-      low_key = (low << 8) * EACH_FIELD;
-      high_key = ((high == low ? low ^ 1 : high) << 8 | 0xff) * EACH_FIELD;
+      low_key = (low << 8) * EACH_HALFWORD;
+      high_key = ((high == low ? low ^ 1 : high) << 8 | 0xff) * EACH_HALFWORD;
     }
   }
 
@@ -81,13 +82,14 @@ struct Histogram {
       count_bins<1> (run[i / 4], i % 4);
   }
 
-  /* XOR with a key leaves less than 256 only of codes with its high byte. */
-  __device__ __forceinline__ uint32_t low_byte_bins (uint32_t codes) const
+  /* XOR with a key gives less than 256 only for sample values that have the
+   * key's high byte. */
+  __device__ __forceinline__ uint32_t low_byte_bins (uint32_t values) const
   {
-    constexpr uint32_t OTHER = CF_STATS_BYTE_BINS * EACH_FIELD;
+    constexpr uint32_t OTHER = CF_STATS_BYTE_BINS * EACH_HALFWORD;
 
-    return __vminu2 (codes ^ low_key, OTHER) + OTHER -
-        __vminu2 (codes ^ high_key, OTHER);
+    return __vminu2 (values ^ low_key, OTHER) + OTHER -
+        __vminu2 (values ^ high_key, OTHER);
   }
 
   __device__ __forceinline__ void count (Words<8> run) const

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What a measurement reads, as numbers that both back ends work from. */
+/* The plan describes a measurement as numbers that both back ends work from. */
 #pragma once
 
 #include "kernels/ops/stats/stats.h"
@@ -14,7 +14,8 @@ typedef struct {
   CfGrayMix channel[CF_STATS_MAX_CHANNELS];
   int n_areas;
   bool clips, sharpness;
-  /* At most the largest code. The first is -1 when it is off. */
+  /* None of these exceeds the largest sample value. @dark_threshold is -1 if
+   * the dark count is disabled. */
   int dark_threshold, below_bright, most_unchanged;
   bool counts_bright, counts_changed;
   CfDifference difference;
@@ -22,12 +23,12 @@ typedef struct {
 } CfStatsPlan;
 
 CF_INLINE uint32_t
-cf_stats_bin (const CfStatsPlan *plan, uint32_t code)
+cf_stats_bin (const CfStatsPlan *plan, uint32_t sample)
 {
-  return code * plan->n_bins >> plan->depth;
+  return sample * plan->n_bins >> plan->depth;
 }
 
-/* Whether the pixel at @x, @y has a sample of @value. */
+/* Returns whether any channel of the pixel at (@x, @y) has @value. */
 CF_INLINE bool
 cf_stats_pixel_has (
     const CfStatsPlan *plan, CfPacking packing, int x, int y, uint32_t value)
@@ -35,7 +36,7 @@ cf_stats_pixel_has (
   bool found = false;
 
   for (int i = 0; i < plan->n_channels; i++)
-    found |= cf_gray_code_at (
+    found |= cf_gray_value_at (
                  &plan->reader, packing, &plan->channel[i], x, y) == value;
   return found;
 }
@@ -48,19 +49,18 @@ cf_stats_pixel_has (
 typedef struct {
   CfTask task;
   CfStatsPlan plan;
-  /* A copy of the call's, or of its region. The rectangles last for the run. */
+  /* This is a copy of the call's areas, or of its region. The rectangles are
+   * valid only during the run. */
   CfArea areas[CF_STATS_MAX_AREAS];
   CfRect region;
   double clip;
-  CfScratch results; /* as collected */
-  CfScratch kept; /* the last frame's samples, for the difference */
+  CfScratch results; /* The results that are returned to the caller. */
+  CfScratch kept; /* The last frame's samples, for the difference. */
 
-  /* On CUDA. */
+  /* Only the CUDA back end uses these. */
   CfScratch states, pinned_results, host_masks;
   CfTable masks;
 } CfStatsTask;
-
-extern const CfImplementation cf_stats_cpu, cf_stats_cuda;
 
 CF_INLINE uint32_t
 cf_stats_count (const CfStatsTask *task, int area)
@@ -68,15 +68,15 @@ cf_stats_count (const CfStatsTask *task, int area)
   return task->plan.n_channels * task->areas[area].n_pixels;
 }
 
-/* How many of an area's samples are dropped at each end. */
+/* Returns how many of an area's samples are dropped at each end. */
 uint32_t cf_stats_clipped (const CfStatsTask *task, int area);
 
-/* Fills an area's histogram in the results from one with a bin for each code.
- */
+/* Fills an area's histogram in the results from @values, which has a bin for
+ * each sample value. */
 void cf_stats_gather_bins (
-    const CfStatsTask *task, int area, const uint32_t *codes);
+    const CfStatsTask *task, int area, const uint32_t *values);
 
-/* The bin, of the first @n_bins, of the sample that has @rank samples before
- * it. Leaves in @rank how many of those are in that bin. */
+/* Returns the bin, among the first @n_bins, of the sample that has @rank
+ * samples before it. Sets @rank to how many of those are in the same bin. */
 int cf_stats_find_bin (const uint32_t *bins, int n_bins, uint32_t *rank);
 #endif

@@ -7,22 +7,25 @@
 #define ALIGNED(bytes) \
   (((bytes) + CF_MEMORY_ALIGNMENT - 1) & -CF_MEMORY_ALIGNMENT)
 
-/* The shortest row that repays count_bytes(). */
+/* count_bytes() pays off for rows of at least this many samples. */
 #define MIN_COUNTED_APART 256
-/* The squares of so many Laplacians of bytes fit an int. */
+/* The squares of this many Laplacians of 8-bit samples fit an int. */
 #define LAPLACIAN_RUN 2048
 
-/* What a slice leaves for collect(), for each area. Scratch rows follow. */
+/* A slice leaves one of these for each area, for collect(). Its scratch rows
+ * follow them. */
 typedef struct {
   CfStats stats;
-  uint32_t histogram[]; /* a bin for each code, if any are needed */
+  /* This has a bin for each sample value, if a histogram is needed. */
+  uint32_t histogram[];
 } AreaResult;
 
 typedef struct {
   CfStatsPlan plan;
   CfStats *stats;
   uint8_t *scratch_rows[3];
-  uint8_t *kept; /* the samples of the last frame; moves on with each row */
+  /* This points to the last frame's samples, and advances with each row. */
+  uint8_t *kept;
   uint32_t *histogram;
 } Measurement;
 
@@ -61,8 +64,9 @@ merge_stats (CfStats *stats, const CfStats *more)
   stats->laplacian_squares += more->laplacian_squares;
 }
 
-/* Written so that the compiler finds its instructions for a sum of distances,
- * here from white, and for a dot product of signed 16-bit values. */
+/* This is written so that the compiler uses its instructions for a sum of
+ * absolute differences, here from white, and for a dot product of signed 16-bit
+ * values. */
 CF_INLINE CfStats
 total_row8 (const uint8_t *row, int count)
 {
@@ -134,8 +138,8 @@ count_changed (const uint8_t *row, const uint8_t *last, int count, int size,
   return changed;
 }
 
-/* Neighbours are often equal, and then an increment waits for the one before.
- * So they are counted apart. */
+/* Neighbouring samples are often equal, and then an increment waits for the one
+ * before. So they are counted in four separate histograms. */
 CF_INLINE void
 count_bytes (uint32_t *restrict histogram, const uint8_t *row, int count)
 {
@@ -192,7 +196,8 @@ add_samples (
   }
 }
 
-/* Of the pixels from @x on, between the rows that are given from there. */
+/* Adds the Laplacians of @count pixels from (@x, @y). @rows point at column @x
+ * of the rows above, at and below @y. */
 CF_INLINE void
 add_laplacians (Measurement *measurement, const uint8_t *const rows[3], int x,
     int y, int count, int size)
@@ -225,7 +230,7 @@ add_laplacians (Measurement *measurement, const uint8_t *const rows[3], int x,
         cf_sample_get (rows[2], i, size) - 4 * cf_sample_get (rows[1], i, size);
 
     for (int way = -1; way <= 1; way += 2)
-      value += cf_gray_code_at (reader, reader->packing, &reader->mix,
+      value += cf_gray_value_at (reader, reader->packing, &reader->mix,
           cf_border_index (x + i + way, reader->width, CF_BORDER_REFLECT101),
           y);
     sum += value;
@@ -279,7 +284,7 @@ find_in_row (const CfStatsPlan *plan, const CfRect *rect, int y, int value)
 static int
 count_bins (const CfStatsPlan *plan)
 {
-  return plan->clips || plan->n_bins ? plan->reader.max_code + 1 : 0;
+  return plan->clips || plan->n_bins ? plan->reader.max_value + 1 : 0;
 }
 
 static AreaResult *

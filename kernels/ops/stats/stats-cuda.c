@@ -51,7 +51,8 @@ typedef struct {
   gsize masked_runs, runs;
 } Extent;
 
-/* Shares the blocks that fit the card among the areas, by their size. */
+/* Divides the blocks that the GPU can run at once among the areas, in
+ * proportion to their size. */
 static Extent
 place_areas (const CfStatsTask *self, CfStatsArea *placed)
 {
@@ -157,7 +158,7 @@ describe_counters (CfStatsCounting counting, int n_bins)
     CF_STATS_COUNTER_BITS - g_bit_nth_msf (n_bins, -1) };
 }
 
-/* Of the launch that measures. */
+/* Returns what the measuring launch counts. */
 static CfStatsClipping
 choose_clipping (const CfStatsPlan *plan)
 {
@@ -165,7 +166,7 @@ choose_clipping (const CfStatsPlan *plan)
     return describe_counters (
         CF_COUNT_LOW_BYTES, CF_STATS_HIGH_BINS_START + CF_STATS_BYTE_BINS);
   if (!is_deep (plan) && (plan->clips || plan->n_bins))
-    return describe_counters (CF_COUNT_CODES, plan->reader.max_code + 1);
+    return describe_counters (CF_COUNT_VALUES, plan->reader.max_value + 1);
   return (CfStatsClipping){ CF_COUNT_NOTHING };
 }
 
@@ -180,7 +181,7 @@ launch (CfTask *task, CfStatsArguments *arguments, int blocks,
     .block = { CF_STATS_THREADS },
     .shared_bytes = clipping.n_bins ? sizeof (CfStatsShared)
                                     : offsetof (CfStatsShared, counters),
-    /* The launch before counts the high bytes, and leaves the frame alone. */
+    /* The launch before counts the high bytes, and does not write the frame. */
     .starts_early = clipping.counting == CF_COUNT_LOW_BYTES,
   };
 
@@ -215,7 +216,7 @@ measure (CfTask *task, GError **error)
       launch (task, &arguments, extent.blocks, kernels, clipping, error))
     return TRUE;
 
-  /* Nothing will reset what the earlier launches have counted. */
+  /* The last kernel will not run to reset the counters, so they are freed. */
   cf_task_release (task, &self->states);
   return FALSE;
 }
@@ -225,8 +226,8 @@ find_clipped (const CfStatsTask *self, int area,
     const CfStatsHistograms *histograms, CfStats *stats)
 {
   bool deep = is_deep (&self->plan);
-  int n_bins = deep ? CF_STATS_BYTE_BINS : self->plan.reader.max_code + 1;
-  int high_byte[2] = { 0 }, code[2];
+  int n_bins = deep ? CF_STATS_BYTE_BINS : self->plan.reader.max_value + 1;
+  int high_byte[2] = { 0 }, value[2];
   uint32_t rank[2];
 
   find_ranks (self, area, rank);
@@ -238,10 +239,10 @@ find_clipped (const CfStatsTask *self, int area,
           cf_stats_find_bin (histograms->high_bytes, n_bins, &rank[i]);
     if (high_byte[i] != high_byte[0])
       bins += CF_STATS_HIGH_BINS_START;
-    code[i] = high_byte[i] << 8 | cf_stats_find_bin (bins, n_bins, &rank[i]);
+    value[i] = high_byte[i] << 8 | cf_stats_find_bin (bins, n_bins, &rank[i]);
   }
-  stats->low = code[0];
-  stats->high = code[1];
+  stats->low = value[0];
+  stats->high = value[1];
 }
 
 static void

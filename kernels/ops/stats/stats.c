@@ -11,7 +11,7 @@ configure (CfTask *task, GError **error)
   const CfImage *in = task->call.in;
   const CfStatsParams *params = task->call.params;
   const CfFormat *format = &in->format;
-  int max_code = cf_format_max_code (format);
+  int max_value = cf_format_max_value (format);
   bool all =
       params->channels == CF_STATS_ALL && format->family == CF_FAMILY_RGB;
 
@@ -20,9 +20,9 @@ configure (CfTask *task, GError **error)
     .n_areas = MAX (params->n_areas, 1),
     .clips = params->clip > 0,
     .sharpness = params->sharpness,
-    .dark_threshold = MIN (params->dark_threshold, max_code),
-    .below_bright = MIN (params->bright_threshold - 1, max_code),
-    .most_unchanged = MIN (params->least_change - 1, max_code),
+    .dark_threshold = MIN (params->dark_threshold, max_value),
+    .below_bright = MIN (params->bright_threshold - 1, max_value),
+    .most_unchanged = MIN (params->least_change - 1, max_value),
     .counts_bright = params->counts_bright,
     .counts_changed =
         params->least_change > 0 && params->difference == CF_DIFFERENCE_COMPARE,
@@ -83,13 +83,14 @@ cf_stats_clipped (const CfStatsTask *task, int area)
 }
 
 void
-cf_stats_gather_bins (const CfStatsTask *task, int area, const uint32_t *codes)
+cf_stats_gather_bins (const CfStatsTask *task, int area, const uint32_t *values)
 {
   const CfStatsPlan *plan = &task->plan;
   uint32_t *bins = cf_stats_histogram (
       task->results.data, plan->n_areas, plan->n_bins, area);
 
   memset (bins, 0, plan->n_bins * sizeof *bins);
-  for (int code = 0; plan->n_bins > 0 && code <= plan->reader.max_code; code++)
-    bins[cf_stats_bin (plan, code)] += codes[code];
+  for (int value = 0; plan->n_bins > 0 && value <= plan->reader.max_value;
+       value++)
+    bins[cf_stats_bin (plan, value)] += values[value];
 }

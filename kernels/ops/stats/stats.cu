@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* As many blocks as fit the card stride over the areas' runs. Extremes are
- * tracked to a run; only the winners are searched for their pixel. */
+/* As many blocks as the GPU can run at once stride over the areas' runs. Only
+ * the run of each extreme is tracked, and the winning runs are searched for the
+ * pixel at the end. */
 #include "kernels/device/kernel.cuh"
 #include "kernels/ops/stats/histogram.cuh"
 #include "kernels/ops/stats/survey.cuh"
 
-/* What one thread has seen. */
+/* A tally holds the totals of one thread. */
 template <int SIZE> struct Tally {
   static constexpr int WORDS = 4 * SIZE;
   using Run = GrayRun<SIZE>;
@@ -15,8 +16,9 @@ template <int SIZE> struct Tally {
   Total sum = 0, squares = 0, differences = 0;
   uint32_t dark = 0, below_bright = 0, changed = 0;
 
-  /* Comparing 16-bit fields orders their high bytes. Shifted up, the low bytes
-   * get their turn. */
+  /* Returns the minimum or the maximum of @run. Comparing halfwords orders
+   * their high bytes, so 8-bit samples are compared again with the low bytes
+   * shifted up. */
   template <bool IS_MAX> CF_DEVICE int extreme (const Run &run)
   {
     auto pick = [] (uint32_t a, uint32_t b) {
@@ -33,7 +35,7 @@ template <int SIZE> struct Tally {
     return pick (best, best << 16) >> (32 - 8 * SIZE);
   }
 
-  /* A thread meets its runs in raster order, so the first keeps a tie. */
+  /* A thread visits its runs in raster order, so the first run wins a tie. */
   __device__ __forceinline__ void add_extremes (
       int run_min, int run_max, int2 at)
   {
@@ -47,8 +49,8 @@ template <int SIZE> struct Tally {
     }
   }
 
-  /* A 16-bit sample is multiplied by its low and its high byte apart, so that
-   * the dot products of a run fit 32 bits. */
+  /* A 16-bit sample is multiplied by its low and its high byte separately, so
+   * that the dot products of a run fit 32 bits. */
   __device__ __forceinline__ void add_sums (const Run &run)
   {
     uint32_t run_sum = 0, by_low = 0, by_high = 0;
@@ -77,11 +79,12 @@ template <int SIZE> struct Tally {
 #pragma unroll
     for (int i = 0; i < WORDS; i++)
       counts += SIZE == 1 ? __vsetleu4 (run[i], threshold * EACH_BYTE)
-                          : __vsetleu2 (run[i], threshold * EACH_FIELD);
+                          : __vsetleu2 (run[i], threshold * EACH_HALFWORD);
     return __dp4a (counts, EACH_BYTE, 0U);
   }
 
-  /* Puts @run in the place of the last frame's, which is at @kept. */
+  /* Compares @run with the last frame's run at @kept if the plan asks for that,
+   * and then stores @run there. */
   __device__ __forceinline__ void add_differences (
       const Run &run, uint4 *kept, const CfStatsPlan &plan)
   {
@@ -111,8 +114,8 @@ template <int SIZE> struct Tally {
   }
 };
 
-/* Makes the samples that are not @inside zeros in @run, and the largest value
- * in what it returns. */
+/* Sets the samples of @run that are not @inside to zero. Returns a copy in
+ * which those samples have the largest value. */
 template <int SIZE>
 CF_DEVICE GrayRun<SIZE>
 cut_to_area (uint32_t inside, GrayRun<SIZE> &run)
@@ -177,8 +180,8 @@ measure (const CfStatsArguments &arguments)
   Histogram histogram = { share, *shared };
   Tally<SIZE> tally;
 
-  /* Every thread goes round once, and starts the histogram while it waits for
-   * its first loads. */
+  /* Every thread runs the loop at least once, and sets up the histogram while
+   * it waits for its first loads. */
   for (bool is_first = true; is_first || next.y < bottom; is_first = false) {
     RawRun<PACKING> runs[BATCH];
     int2 at[BATCH];
@@ -200,7 +203,7 @@ measure (const CfStatsArguments &arguments)
 #pragma unroll 1
       for (int c = 0; c < (IS_RGB<PACKING> ? plan.n_channels : 1); c++)
         add_run (share, histogram, tally,
-            gray_codes<PACKING> (plan.reader, plan.channel[c], runs[i]), at[i],
+            gray_values<PACKING> (plan.reader, plan.channel[c], runs[i]), at[i],
             c);
     }
   }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Statistics of luma codes, gray samples, or the bt601 gray of RGB. */
+/* Computes statistics of the luma of YUV, the samples of gray, or the BT.601
+ * gray of RGB. */
 #pragma once
 
 #include "kernels/core/area.h"
@@ -10,56 +11,67 @@
 
 typedef enum {
   CF_STATS_LUMA,
-  CF_STATS_ALL, /* R, G and B of an RGB frame; otherwise as CF_STATS_LUMA */
+  /* This measures R, G and B in an RGB frame, and otherwise acts as
+   * CF_STATS_LUMA. */
+  CF_STATS_ALL,
 } CfStatsChannels;
 
 typedef enum {
   CF_DIFFERENCE_OFF,
   CF_DIFFERENCE_KEEP, /* keeps the samples for the next frame */
-  /* Also compares with the samples kept last, which must be of the same format,
-   * areas and channels. */
+  /* This also compares the frame with the samples kept last, which must have
+   * the same format, areas and channels. */
   CF_DIFFERENCE_COMPARE,
 } CfDifference;
 
 typedef struct {
-  CfRect region; /* inside the frame, and not empty */
+  CfRect region; /* It must lie inside the frame, and not be empty. */
   CfStatsChannels channels;
-  double clip; /* the share of samples dropped at each end for low and high */
-  int dark_threshold; /* a code, which may exceed the largest; -1 is off */
+  /* The fraction of the samples that is dropped at each end to find the
+   * results' low and high. */
+  double clip;
+  /* Samples up to this value are dark. It may exceed the largest sample value,
+   * and -1 disables the count. */
+  int dark_threshold;
   CfDifference difference;
-  /* A sample that differs by at least this has changed; 0 is off. */
+  /* A sample has changed if it differs by at least this. 0 disables the
+   * count. */
   int least_change;
-  /* The same as the dark threshold, from above. */
+  /* If @counts_bright is set, samples of at least @bright_threshold are
+   * counted. */
   bool counts_bright;
   int bright_threshold;
-  int n_bins; /* of the histogram, or 0 */
+  int n_bins; /* The number of histogram bins, or 0 for no histogram. */
   bool sharpness;
 
-  /* If there are any, these are measured in place of the region. Their @serial,
-   * above 0, changes whenever they do. */
+  /* If there are any areas, they are measured in place of the region. @serial
+   * is above 0, and must change whenever they do. */
   const CfArea *areas;
   int n_areas;
   unsigned serial;
 } CfStatsParams;
 
-/* What is off is 0, and so is all of an area without pixels. */
+/* A measurement that is disabled gives 0. So does every member for an area
+ * without pixels. */
 typedef struct {
   int min, max;
-  int min_x, min_y, max_x, max_y; /* in the frame; the first in raster order */
+  /* These are the frame coordinates of the first minimum and maximum in raster
+   * order. */
+  int min_x, min_y, max_x, max_y;
   int low, high;
-  uint64_t count; /* of samples */
+  uint64_t count; /* The number of samples. */
   uint64_t sum, sum_of_squares;
   uint64_t dark_count, bright_count;
-  uint64_t sum_of_differences; /* absolute */
+  uint64_t sum_of_differences; /* The differences are absolute. */
   uint64_t changed_count;
-  /* Of the gray's 4-neighbour Laplacian, with the frame mirrored at its edge.
-   */
+  /* These are the sum and the sum of squares of the gray's 4-neighbour
+   * Laplacian. The frame is mirrored at its edges. */
   int64_t laplacian_sum;
   uint64_t laplacian_squares;
 } CfStats;
 
-/* Has no output. Its results are a CfStats for each area, then their
- * histograms. */
+/* The operation has no output frame. Its results are a CfStats for each area,
+ * followed by the areas' histograms. */
 CF_DECLARE_OPERATION (stats, CfStatsParams)
 
 CF_INLINE uint32_t *

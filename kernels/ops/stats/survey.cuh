@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What needs more registers than measuring has to spare: the Laplacian, and the
- * histogram of deep codes. Both are left in the state for that to report. */
+/* This kernel computes the Laplacian and the histogram of deep samples, for
+ * which the measuring kernel has too few registers. It leaves both in the
+ * state, and the measuring kernel reports them. */
 #pragma once
 
 #include "kernels/ops/stats/finish.cuh"
@@ -23,13 +24,13 @@ add_laplacians (const CfGrayReader &reader, const RawRun<PACKING> &raw, int2 at,
     return make_int2 (at.x, mirrored (at.y + 2 * i - 1, reader.height));
   });
   int last = min (reader.width - 1 - at.x, CF_RUN - 1), run_sum = 0;
-  int before = cf_gray_code_at (
+  int before = cf_gray_value_at (
       &reader, PACKING, &reader.mix, mirrored (at.x - 1, reader.width), at.y);
-  int after = cf_gray_code_at (&reader, PACKING, &reader.mix,
+  int after = cf_gray_value_at (&reader, PACKING, &reader.mix,
       mirrored (at.x + last + 1, reader.width), at.y);
-  auto own = gray_codes<PACKING> (reader, reader.mix, raw);
-  auto above = gray_codes<PACKING> (reader, reader.mix, around[0]);
-  auto below = gray_codes<PACKING> (reader, reader.mix, around[1]);
+  auto own = gray_values<PACKING> (reader, reader.mix, raw);
+  auto above = gray_values<PACKING> (reader, reader.mix, around[0]);
+  auto below = gray_values<PACKING> (reader, reader.mix, around[1]);
   std::conditional_t<SIZE == 1, int, long long> run_squares = 0;
 
 #pragma unroll
@@ -58,7 +59,7 @@ count_deep_bins (const Share &share, const RawRun<PACKING> &raw,
 
 #pragma unroll 1
   for (int c = 0; c < plan.n_channels; c++) {
-    auto run = gray_codes<PACKING> (plan.reader, plan.channel[c], raw);
+    auto run = gray_values<PACKING> (plan.reader, plan.channel[c], raw);
 
 #pragma unroll
     for (int i = 0; i < CF_RUN; i++) {

@@ -6,15 +6,17 @@ typedef struct {
   float norm;
 } Column;
 
-/* A slice's memory. Of each pair, the second is for chroma. */
+/* These point into a slice's scratch memory. In each array of two, the second
+ * item is for chroma. */
 typedef struct {
   Column *columns[2];
-  float *weights[2]; /* of each column in turn */
-  float *codes, *sums, *spare; /* as wide as the frame */
-  float *resized[3], *values; /* as wide as the tensor */
+  float *weights[2]; /* These hold the weights of one column after another. */
+  float *samples, *sums, *spare; /* These are as wide as the frame. */
+  float *resized[3], *values; /* These are as wide as the tensor. */
 } Scratch;
 
-/* Returns its size. */
+/* Points @scratch into @memory, which may be NULL, and returns the size that is
+ * needed in bytes. */
 static gsize
 lay_out (const CfTensorTask *self, guint8 *memory, Scratch *scratch)
 {
@@ -23,7 +25,7 @@ lay_out (const CfTensorTask *self, guint8 *memory, Scratch *scratch)
     float **row;
     gsize length;
   } rows[] = { { &scratch->weights[0], self->most_weights },
-    { &scratch->weights[1], self->most_weights }, { &scratch->codes, wide },
+    { &scratch->weights[1], self->most_weights }, { &scratch->samples, wide },
     { &scratch->sums, wide }, { &scratch->spare, 3 * wide },
     { &scratch->resized[0], narrow }, { &scratch->resized[1], narrow },
     { &scratch->resized[2], narrow }, { &scratch->values, narrow } };
@@ -38,7 +40,8 @@ lay_out (const CfTensorTask *self, guint8 *memory, Scratch *scratch)
   return size;
 }
 
-/* No window reaches further than three outputs, or three samples, each way. */
+/* A window reaches at most three outputs or three source samples, whichever is
+ * more, to either side. That bounds the number of weights. */
 static gboolean
 configure (CfTask *task, GError **error)
 {
@@ -50,33 +53,33 @@ configure (CfTask *task, GError **error)
 }
 
 static void
-find_columns (const CfTensorPlan *plan, const CfTensorSide *side, int is_chroma,
-    const Scratch *scratch)
+find_columns (const CfTensorPlan *plan, const CfSamplerSide *side,
+    int is_chroma, const Scratch *scratch)
 {
   float *weight = scratch->weights[is_chroma];
 
   for (int x = 0; x < side->length; x++) {
-    CfTensorWindow window =
-        cf_tensor_window (side, &plan->grid[is_chroma][0], plan->method, x);
+    CfSamplerWindow window =
+        cf_sampler_window (side, &plan->grid[is_chroma][0], plan->method, x);
 
     scratch->columns[is_chroma][x] = (Column){ window.first, window.count,
-      cf_tensor_norm (&window, plan->method) };
+      cf_sampler_norm (&window, plan->method) };
     for (int k = 0; k < window.count; k++)
-      *weight++ = cf_tensor_weight (&window, plan->method, k);
+      *weight++ = cf_sampler_weight (&window, plan->method, k);
   }
 }
 
-static CF_VECTORIZED void
-add_row (
-    const float *restrict codes, float weight, int count, float *restrict sums)
+static CF_VECTORIZED_FMA void
+add_weighted_row (const float *restrict samples, float weight, int count,
+    float *restrict sums)
 {
   for (int i = 0; i < count; i++)
-    sums[i] = fmaf (weight, codes[i], sums[i]);
+    sums[i] = fmaf (weight, samples[i], sums[i]);
 }
 
-static CF_VECTORIZED void
-filter_across (
-    const Scratch *scratch, int c, int count, float norm, float max_code)
+static CF_VECTORIZED_FMA void
+resize_across (
+    const Scratch *scratch, int c, int count, float norm, float max_value)
 {
   const float *weight = scratch->weights[c > 0], *sums = scratch->sums;
   const Column *columns = scratch->columns[c > 0];
@@ -86,7 +89,7 @@ filter_across (
     const float *samples = sums + columns[x].first;
     float sum = 0;
 
-    /* The usual length is too short to repay a loop. */
+    /* Two taps are the usual case, and too few to be worth a loop. */
     if (columns[x].count == 2) {
       sum = fmaf (weight[1], samples[1], fmaf (weight[0], samples[0], 0));
     } else {
@@ -97,36 +100,38 @@ filter_across (
     resized[x] = sum * columns[x].norm;
   }
   for (int x = 0; x < count; x++)
-    resized[x] = cf_tensor_clamp (resized[x] * norm, max_code);
+    resized[x] = cf_sampler_clamp (resized[x] * norm, max_value);
 }
 
 static void
-resize_row (const CfTensorPlan *plan, const CfTensorSide *sides, int c, int y,
+resize_row (const CfTensorPlan *plan, const CfSamplerSide *sides, int c, int y,
     const Scratch *scratch)
 {
-  const CfTensorGrid *grid = plan->grid[c > 0];
-  CfTensorWindow rows = cf_tensor_window (&sides[1], &grid[1], plan->method, y);
+  const CfSamplerGrid *grid = plan->grid[c > 0];
+  CfSamplerWindow rows =
+      cf_sampler_window (&sides[1], &grid[1], plan->method, y);
   int left = sides->crop_start >> grid->shift;
   int right =
       cf_subsampled (sides->crop_start + sides->crop_length, grid->shift);
 
   memset (scratch->sums + left, 0, (right - left) * sizeof (float));
   for (int k = 0; k < rows.count; k++) {
-    if (plan->is_mosaic)
-      cf_mosaic_read_row (&plan->mosaic, &plan->view[c], c, rows.first + k,
-          right, scratch->codes, scratch->spare);
+    if (plan->is_bayer)
+      cf_bayer_read_row (&plan->bayer, &plan->view[c], c, rows.first + k, right,
+          scratch->samples, scratch->spare);
     else
       cf_view_read_row (&plan->view[c], left, rows.first + k, right - left,
-          scratch->codes + left);
-    add_row (scratch->codes + left, cf_tensor_weight (&rows, plan->method, k),
-        right - left, scratch->sums + left);
+          scratch->samples + left);
+    add_weighted_row (scratch->samples + left,
+        cf_sampler_weight (&rows, plan->method, k), right - left,
+        scratch->sums + left);
   }
-  filter_across (scratch, c, sides->length,
-      cf_tensor_norm (&rows, plan->method), plan->in_max);
+  resize_across (scratch, c, sides->length,
+      cf_sampler_norm (&rows, plan->method), plan->in_max);
 }
 
-static CF_VECTORIZED void
-mix_row (const CfTensorPlan *restrict plan, int c, float *const *resized,
+static CF_VECTORIZED_FMA void
+mix_channel (const CfTensorPlan *restrict plan, int c, float *const *resized,
     int count, float *restrict values)
 {
   const float *first = resized[0], *second = resized[1], *third = resized[2];
@@ -173,7 +178,7 @@ store_row (const CfTensorPlan *plan, const float *values, uint8_t *row)
 static CF_VECTORIZED void
 make_row (const CfTensorPlan *plan, int item, int y, const Scratch *scratch)
 {
-  const CfTensorSide *sides = plan->sides[item];
+  const CfSamplerSide *sides = plan->sides[item];
   bool has_picture =
       item < plan->n_items && (unsigned) (y - sides[1].start) < sides[1].length;
 
@@ -186,7 +191,7 @@ make_row (const CfTensorPlan *plan, int item, int y, const Scratch *scratch)
     for (int x = 0; x < plan->width; x++)
       scratch->values[x] = pad;
     if (has_picture)
-      mix_row (plan, c, scratch->resized, sides->length,
+      mix_channel (plan, c, scratch->resized, sides->length,
           scratch->values + sides->start);
     store_row (plan, scratch->values, cf_tensor_sample (plan, item, c, 0, y));
   }

@@ -26,8 +26,7 @@ suits_linear (const CfTask *task)
 {
   const CfTensorPlan *plan = &((const CfTensorTask *) task)->plan;
 
-  return plan->method == CF_SCALE_LINEAR && !plan->is_mosaic &&
-      plan->is_aligned;
+  return plan->method == CF_SCALE_LINEAR && !plan->is_bayer && plan->is_aligned;
 }
 
 static gboolean

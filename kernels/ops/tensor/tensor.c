@@ -2,19 +2,19 @@
 #include "kernels/ops/tensor/plan.h"
 #include "kernels/pixel/color.h"
 
-static CfTensorSide
+static CfSamplerSide
 plan_side (int crop_start, int crop_length, int start, int length)
 {
-  return (CfTensorSide){ (double) crop_length / length, crop_start, crop_length,
-    start, length };
+  return (CfSamplerSide){ (double) crop_length / length, crop_start,
+    crop_length, start, length };
 }
 
-static CfTensorGrid
+static CfSamplerGrid
 plan_grid (int shift, bool cosited)
 {
   double step = 1.0 / (1 << shift);
 
-  return (CfTensorGrid){ shift, step, cosited ? (1 - step) / 2 : 0 };
+  return (CfSamplerGrid){ shift, step, cosited ? (1 - step) / 2 : 0 };
 }
 
 static void
@@ -25,12 +25,12 @@ plan_source (CfTensorPlan *plan, const CfImage *in)
   const CfComponent *chroma = &in->format.component[1];
   bool only_luma = in->format.family == CF_FAMILY_YUV && plan->n_channels == 1;
 
-  plan->is_mosaic = in->format.family == CF_FAMILY_BAYER;
-  plan->mosaic = cf_mosaic_new (in, &frame, upright);
+  plan->is_bayer = in->format.family == CF_FAMILY_BAYER;
+  plan->bayer = cf_bayer_new (in, &frame, upright);
   plan->n_colors = only_luma ? 1 : cf_format_colors (&in->format);
-  plan->in_max = cf_format_max_code (&in->format);
+  plan->in_max = cf_format_max_value (&in->format);
   for (int c = 0; c < plan->n_colors; c++)
-    plan->view[c] = cf_view_new (in, plan->is_mosaic ? 0 : c, &frame, upright);
+    plan->view[c] = cf_view_new (in, plan->is_bayer ? 0 : c, &frame, upright);
 
   plan->grid[0][0] = plan->grid[0][1] = plan_grid (0, false);
   plan->grid[1][0] = plan_grid (chroma->x_shift, in->cosited_x);

@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Parts of a frame of any format, resized and normalised into the items of a
- * tensor. Each component is resized, and then colour is converted.
+/* This operation resizes and normalises parts of a frame, of any format, into
+ * the items of a tensor. Each component is resized, and then the colour is
+ * converted.
  *
- * The output has a row of bytes for each row of each item: with all channels,
- * or if the tensor is planar, of each channel's plane in turn. */
+ * The output image has a row of bytes for each row of each item. A row holds
+ * all channels, unless the tensor is planar; then an item's channels follow
+ * each other as planes. */
 #pragma once
 
 #include "kernels/core/call.h"
 #include "kernels/core/tensor.h"
 #include "kernels/pixel/filter.h"
 
-/* They travel as a kernel's arguments. */
+/* The items are limited because they are passed as kernel arguments. */
 #define CF_TENSOR_MAX_ITEMS 64
 
 typedef enum {
@@ -20,20 +22,22 @@ typedef enum {
 } CfTensorChannels;
 
 typedef struct {
-  CfRect crop; /* inside the frame, and not empty */
-  CfRect picture; /* the same in the item, whose rest is padding */
+  CfRect crop; /* The crop lies inside the frame, and is not empty. */
+  /* The crop is resized to this part of the item, which is not empty either.
+   * The rest of the item is padding. */
+  CfRect picture;
 } CfTensorItem;
 
 typedef struct {
   int width, height, batch_size;
   CfTensorChannels channels;
   bool is_planar;
-  CfTensorType type; /* 8-bit codes, or floats of 16 or 32 bits */
+  CfTensorType type; /* The type is uint8, float16 or float32. */
   CfScaleMethod method;
   uint32_t pad_color; /* 0xRRGGBB */
-  /* For each channel of floats, which are (v - mean) / std with v up to 1. */
+  /* A channel of floats is (v - mean) / std, where v runs from 0 to 1. */
   double mean[3], std[3];
-  /* Those of the batch that follow them are zeros. */
+  /* The batch's items after the first @n_items are filled with zeros. */
   CfTensorItem items[CF_TENSOR_MAX_ITEMS];
   int n_items;
 } CfTensorParams;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The areas share the blocks that fit the card, and a warp takes a piece at a
- * time. An area's last block to finish merges the totals of all its blocks. */
+/* The areas share the blocks that the GPU can run at once, and a warp handles
+ * one piece at a time. An area's last block to finish merges the totals of all
+ * its blocks. */
 #pragma once
 
 #include "kernels/ops/tensorstats/plan.h"
@@ -13,7 +14,8 @@ typedef struct {
   const CfTensorPiece *pieces;
   CfTensorTotals *block_totals, *totals;
   uint32_t *blocks_done;
-  /* For each area, and where the last one's end. */
+  /* These hold each area's first piece and first block, followed by the total
+   * numbers. */
   int first_piece[CF_TENSORSTATS_MAX_AREAS + 1];
   int first_block[CF_TENSORSTATS_MAX_AREAS + 1];
 } CfTensorStatsLaunch;

@@ -1,38 +1,39 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Areas are cut into pieces of neighbouring samples, whose totals are merged.
- */
+/* Areas are divided into pieces of contiguous samples, whose totals are
+ * merged. */
 #pragma once
 
 #include "kernels/ops/tensorstats/tensorstats.h"
 
 #include <math.h>
 
-/* Pieces end at multiples of this. */
+/* No piece crosses a multiple of this many bytes. */
 #define CF_TENSORSTATS_PIECE_BYTES 4096
 
 typedef struct {
   uint32_t start, length; /* in samples */
 } CfTensorPiece;
 
-/* Starts as zeros. */
+/* The totals start as zeros. */
 typedef struct {
   double min, max;
   uint32_t min_at, max_at, count, nan_count;
   union {
-    /* Exact. The squares' halves of 32 bits are added apart. */
+    /* Integer sums are exact. The low and the high 32 bits of the squares are
+     * summed separately. */
     struct {
       int64_t sum;
       uint64_t low_squares, high_squares;
     } whole;
-    /* Of the distances from one of the samples, so that a small deviation is
-     * not lost beside a large mean. */
+    /* Floats are summed as differences from @pivot, which is one of the
+     * samples, so that a small deviation is not lost beside a large mean. */
     struct {
       double pivot, sum, squares;
     } real;
   };
 } CfTensorTotals;
 
-/* @bits are those of a little-endian sample, with any above it. */
+/* The sample is in the low bits of @bits. Any bits above it are ignored. */
 CF_INLINE int32_t
 cf_tensor_whole (CfTensorType type, uint64_t bits)
 {
@@ -64,7 +65,8 @@ cf_tensor_number (CfTensorType type, uint64_t bits)
   }
 }
 
-/* Samples come in the order of their @index, so the first keeps a tie. */
+/* Samples must come in the order of their @index, so that the first wins a
+ * tie. */
 CF_INLINE void
 cf_tensor_totals_add (
     CfTensorTotals *totals, CfTensorType type, uint64_t bits, uint32_t index)
@@ -136,22 +138,22 @@ cf_tensor_totals_merge (bool is_float, CfTensorTotals a, CfTensorTotals b)
 
 typedef struct {
   CfTask task;
-  CfTensorStatsParams params; /* that the pieces were cut for */
+  /* The parameters that the pieces were made for. */
+  CfTensorStatsParams params;
   CfScratch pieces;
-  /* Where each area's pieces start, and the last one's end. */
+  /* This holds the index of each area's first piece, and then the total
+   * number. */
   int first_piece[CF_TENSORSTATS_MAX_AREAS + 1];
-  CfScratch totals; /* of each area, in pinned memory */
+  CfScratch totals; /* The totals of each area, in pinned memory. */
   CfTensorStats results[CF_TENSORSTATS_MAX_AREAS];
 
-  CfScratch piece_totals; /* on the CPU */
+  CfScratch piece_totals; /* Only the CPU back end uses this. */
 
-  /* On CUDA. */
+  /* Only the CUDA back end uses these. */
   CfTable device_pieces;
   CfScratch block_totals, blocks_done;
 } CfTensorStatsTask;
 
-/* Turns the totals into the results. */
+/* Computes the results from the totals. */
 gconstpointer cf_tensorstats_finish (CfTask *task, GError **error);
-
-extern const CfImplementation cf_tensorstats_cpu, cf_tensorstats_cuda;
 #endif

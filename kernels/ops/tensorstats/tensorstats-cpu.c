@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Slices share out the pieces, whose totals are then merged in their own order,
- * so that sums of floats do not depend on the slices. */
+/* The slices share out the pieces. The pieces' totals are then merged in order,
+ * so that sums of floats do not depend on the number of slices. */
 #include "kernels/core/cpu.h"
 #include "kernels/ops/tensorstats/plan.h"
 
 /* A piece's floats are summed in this many separate sums, one for each lane of
- * a vector. It is the same on every processor, and so are the results. */
+ * a vector. The number is the same on every processor, so the results are
+ * too. */
 #define LANES 16
 
 CF_INLINE uint64_t
@@ -46,7 +47,8 @@ total_wholes (CfTensorType type, const uint8_t *data, uint32_t count)
   return totals;
 }
 
-/* Adds @n_steps of LANES samples to @totals, which have a pivot. */
+/* Adds @n_steps times LANES samples to @totals, which must already have a
+ * pivot. */
 CF_INLINE void
 add_lanes (CfTensorTotals *totals, CfTensorType type, const uint8_t *data,
     gsize n_steps)
@@ -88,7 +90,8 @@ total_reals (CfTensorType type, const uint8_t *data, uint32_t count)
   CfTensorTotals totals = { 0 };
   uint32_t i = 0;
 
-  /* One at a time until there is a pivot, and whole steps are left. */
+  /* Samples are added one at a time until there is a pivot and a multiple of
+   * LANES is left. */
   for (; i < count && (totals.count == 0 || (count - i) % LANES); i++)
     cf_tensor_totals_add (&totals, type, bits_at (type, data, i), 0);
   if (i < count)
@@ -97,7 +100,7 @@ total_reals (CfTensorType type, const uint8_t *data, uint32_t count)
   return totals;
 }
 
-/* Without the places of the extremes. */
+/* Returns the totals of @piece, without the positions of the extremes. */
 static CF_VECTORIZED CfTensorTotals
 total_piece (CfTensorType type, const uint8_t *data, CfTensorPiece piece)
 {
@@ -116,8 +119,8 @@ total_piece (CfTensorType type, const uint8_t *data, CfTensorPiece piece)
   }
 }
 
-/* The place of the first sample of @piece that equals @extreme, which it
- * replaces, as a zero may have either sign. */
+/* Returns the index of the first sample of @piece that equals @extreme. It also
+ * stores that sample in @extreme, because +0.0 and -0.0 count as equal. */
 static uint32_t
 locate (const CfTensorStatsTask *self, uint32_t piece, double *extreme)
 {
@@ -143,7 +146,8 @@ total_pieces (const CfTask *task, const CfSlice *slice)
        i < n_pieces * (slice->index + 1) / task->n_slices; i++) {
     totals[i] = total_piece (
         self->params.type, task->call.in->plane[0].data, pieces[i]);
-    /* Pieces are in raster order, so merging finds the first that has each. */
+    /* Pieces are in raster order, so merging finds the first piece that has
+     * each extreme. */
     totals[i].min_at = totals[i].max_at = i;
   }
 }

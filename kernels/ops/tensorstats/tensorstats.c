@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/ops/tensorstats/plan.h"
 
-/* Returns how many there are. Without @pieces it only counts. */
+/* Divides @area into pieces, and returns their number. If @pieces is NULL, it
+ * only counts them. */
 static int
 cut_area (const CfTensorStatsParams *params, const CfArea *area,
     CfTensorPiece *pieces)
@@ -10,7 +11,8 @@ cut_area (const CfTensorStatsParams *params, const CfArea *area,
       CF_TENSORSTATS_PIECE_BYTES / cf_tensor_sample_size (params->type);
   int count = 0;
 
-  /* Rectangles come in bands of one height, whose rows go in raster order. */
+  /* The rectangles come in bands that share the same rows. A band is visited
+   * row by row, which gives raster order. */
   for (int band = 0, next = 0; band < area->n_rects; band = next) {
     const CfRect *first = &area->rects[band];
     int rows_at_once = first->width == params->width ? first->height : 1;

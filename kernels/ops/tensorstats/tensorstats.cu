@@ -9,7 +9,7 @@ template <CfTensorType TYPE>
 CF_DEVICE void
 add_vectors (CfTensorTotals &totals, const uint4 *vectors, uint32_t start)
 {
-  /* Bytes are bound by their arithmetic, and need the registers. */
+  /* 8-bit samples are bound by arithmetic, and need the registers for that. */
   constexpr int IN_FLIGHT = TYPE <= CF_TENSOR_INT8 ? 1 : 4;
   const int size = cf_tensor_sample_size (TYPE), samples = VECTOR_BYTES / size;
 
@@ -33,8 +33,8 @@ add_vectors (CfTensorTotals &totals, const uint4 *vectors, uint32_t start)
   }
 }
 
-/* add_vectors() for samples that a float holds. Only the sums need double
- * precision, and all else is much quicker without. */
+/* This is add_vectors() for samples that fit a float. Only the sums need double
+ * precision, and the rest is much faster without it. */
 template <CfTensorType TYPE>
 CF_DEVICE void
 add_floats (CfTensorTotals &totals, const uint4 *vectors, uint32_t start)
@@ -131,7 +131,8 @@ add_piece (CfTensorTotals &totals, const uint8_t *data, CfTensorPiece piece)
   }
 }
 
-/* Totals as words, in which they pass the first-level cache. */
+/* This gives the totals as words, so that __ldcg() can load them past the L1
+ * cache. */
 union TotalWords {
   static constexpr int COUNT = sizeof (CfTensorTotals) / 8;
   CfTensorTotals totals;
@@ -148,12 +149,12 @@ sum_lanes (Number number)
   return number;
 }
 
-/* Of the lanes that @compete, the one with the greatest @number, and of several
- * the one whose place @at is first. */
+/* Returns the lane with the greatest @number among those for which @competes is
+ * set. A tie goes to the lowest index @at. */
 CF_DEVICE int
 find_greatest (bool competes, double number, uint32_t at)
 {
-  /* Adding 0 turns -0 into 0, and these bits then sort as the numbers do. */
+  /* Adding 0.0 changes -0.0 to +0.0. The keys then sort as the numbers do. */
   long long bits = __double_as_longlong (number + 0.0);
   uint64_t key = bits ^ (bits >> 63 | INT64_MIN);
   const uint32_t parts[] = { (uint32_t) (key >> 32), (uint32_t) key, ~at };
@@ -164,7 +165,8 @@ find_greatest (bool competes, double number, uint32_t at)
   return __ffs (__ballot_sync (WHOLE_WARP, competes)) - 1;
 }
 
-/* cf_tensor_totals_merge() over a warp. Every lane gets the result. */
+/* Does what cf_tensor_totals_merge() does, over a warp. Every lane gets the
+ * result. */
 CF_DEVICE CfTensorTotals
 merge_lanes (bool is_float, const CfTensorTotals &own)
 {
@@ -199,7 +201,7 @@ merge_lanes (bool is_float, const CfTensorTotals &own)
   return all;
 }
 
-/* Thread 0 gets those of all. */
+/* Returns the whole block's totals to thread 0. */
 CF_DEVICE CfTensorTotals
 merge_block (bool is_float, CfTensorTotals totals)
 {

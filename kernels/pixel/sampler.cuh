@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* This is the sampler of sampler.h on the GPU. */
+#pragma once
+
+#include "kernels/device/reduce.cuh"
+#include "kernels/pixel/sampler.h"
+#include "kernels/pixel/view.h"
+
+/* Returns the resampled value of one pixel. The whole warp must call this, for
+ * pixels of one row, because each lane computes the weight of one source row
+ * for all lanes. */
+template <typename Fetch>
+CF_DEVICE float
+sample_with_warp (Fetch fetch, CfScaleMethod method,
+    const CfSamplerWindow &columns, const CfSamplerWindow &rows)
+{
+  constexpr int GROUP = 4; /* This many columns are loaded at once. */
+  int most_columns = warp_max (columns.count);
+  float sum = 0, total_across = 0, total_down = 0;
+
+  for (int first = 0; first < most_columns; first += GROUP) {
+    float down[GROUP] = {}, weights = 0;
+
+    total_down = 0;
+    for (int k = 0; k < rows.count; k++) {
+      if (k % WARP == 0)
+        weights = cf_sampler_weight (&rows, method, k + threadIdx.x);
+
+      float weight = __shfl_sync (WHOLE_WARP, weights, k % WARP);
+      total_down += weight;
+#pragma unroll
+      for (int i = 0; i < GROUP; i++)
+        down[i] = fmaf (weight,
+            fetch (columns.first + min (first + i, columns.count - 1),
+                rows.first + k),
+            down[i]);
+    }
+#pragma unroll
+    for (int i = 0; i < GROUP; i++) {
+      if (first + i < columns.count) {
+        float weight = cf_sampler_weight (&columns, method, first + i);
+
+        total_across += weight;
+        sum = fmaf (weight, down[i], sum);
+      }
+    }
+  }
+  return cf_sampler_has_two_taps (method)
+      ? sum
+      : sum * (1 / total_across) * (1 / total_down);
+}
+
+/* Returns a bilinear sample, with all four loads in flight at once. A missing
+ * tap has a weight of 0. */
+template <int SIZE>
+CF_DEVICE float
+sample_linear (const CfView &view, const CfSamplerWindow &columns,
+    const CfSamplerWindow &rows)
+{
+  const uint8_t *upper = view.origin + rows.first * view.y_step +
+      columns.first * (int) view.x_step;
+  const uint8_t *lower = upper + (rows.count > 1 ? view.y_step : 0);
+  int next = columns.count > 1 ? (int) view.x_step : 0;
+  auto get = [&] (const uint8_t *sample) {
+    return SIZE == 1 ? __ldg (sample) : cf_view_value (&view, sample);
+  };
+  auto mix = [] (float offset, float first, float second) {
+    return fmaf (offset, second, (1 - offset) * first);
+  };
+
+  return mix (columns.offset, mix (rows.offset, get (upper), get (lower)),
+      mix (rows.offset, get (upper + next), get (lower + next)));
+}
