@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Reading the frames and tensors of the cudafilters plugin where they are: on
- * the card. There is nothing to link, as the functions come with the memory.
+/* Reads the frames and tensors of the cudafilters plugin in the GPU's memory.
+ * There is no library to link, because the functions come with the buffer.
  *
  * All of them may be called on any thread, whichever context is current, and
  * after the pipeline is gone. */
@@ -10,23 +10,51 @@
 
 G_BEGIN_DECLS
 
-/* What CUcontext, and both CUstream and cudaStream_t, point to. */
+/* Add this custom meta to a frame, to learn later where the picture has moved.
+ */
+#define GST_CUDAFILTERS_ORIGIN_META "GstCudaOriginMeta"
+
+#define GST_CUDAFILTERS_MAX_DIMENSIONS 16
+
+/* CUcontext is a pointer to CUctx_st. CUstream and cudaStream_t are pointers to
+ * CUstream_st. */
 struct CUctx_st;
 struct CUstream_st;
 
-/* A tensor is one row of GRAY8, as wide as it has bytes. */
+/* Later versions only add members at the end. */
 typedef struct {
+  /* The functions set this to the number of bytes that they have filled. That
+   * is less than the size of the structure if the plugin is older than this
+   * header.
+   */
+  gsize size;
+
   struct CUctx_st *context;
   int device;
+  /* Only gst_cudafilters_begin_read() sets these. A tensor is dense, and is at
+   * data[0]. */
+  gconstpointer data[GST_VIDEO_MAX_PLANES];
+
+  /* For a tensor, the format is GST_VIDEO_FORMAT_UNKNOWN, and the size and the
+   * pitches are 0. */
   GstVideoFormat format;
   int width, height;
-  gsize pitch[GST_VIDEO_MAX_PLANES]; /* in bytes, and not always the host's */
-  gconstpointer data[GST_VIDEO_MAX_PLANES]; /* set by begin_read alone */
+  /* The pitches are in bytes, and may differ from the strides on the host. */
+  gsize pitch[GST_VIDEO_MAX_PLANES];
+
+  /* These describe a tensor, and are NULL and 0 for video. The type is named as
+   * in the caps, such as "float32". */
+  const char *tensor_type;
+  int n_dimensions;
+  /* The innermost dimension comes first. */
+  int dimensions[GST_CUDAFILTERS_MAX_DIMENSIONS];
+  gsize tensor_bytes;
 } GstCudaFiltersFrame;
 
-/* For the functions below. The key changes whenever one of these types does. */
-#define GST_CUDAFILTERS_ACCESS_KEY "cudafilters-access-1"
+/* The functions below find this table on the buffer's allocator. */
+#define GST_CUDAFILTERS_ACCESS_KEY "cudafilters-access"
 typedef struct {
+  gsize size;
   gboolean (*describe) (GstBuffer *, GstCudaFiltersFrame *);
   gboolean (*begin_read) (
       GstBuffer *, struct CUstream_st *, GstCudaFiltersFrame *, GError **);
@@ -50,19 +78,20 @@ gst_cudafilters_find_access (GstBuffer *buffer, GError **error)
   return (const GstCudaFiltersAccess *) access;
 }
 
-/* Whether @buffer can be read on the card. If so, fills all of @frame but its
- * data. It calls no driver function. */
+/* Returns whether @buffer can be read on the GPU. If so, this fills every
+ * member of @frame except data. It calls no CUDA driver function. */
 static inline gboolean
 gst_cudafilters_describe (GstBuffer *buffer, GstCudaFiltersFrame *frame)
 {
   const GstCudaFiltersAccess *access =
       gst_cudafilters_find_access (buffer, NULL);
 
+  frame->size = sizeof *frame;
   return access && access->describe (buffer, frame);
 }
 
 /* Fills @frame. Work that is queued on @stream from now on runs after the frame
- * is complete. @stream is one of the frame's context. */
+ * is complete. @stream must belong to the frame's CUDA context. */
 static inline gboolean
 gst_cudafilters_begin_read (GstBuffer *buffer, struct CUstream_st *stream,
     GstCudaFiltersFrame *frame, GError **error)
@@ -70,11 +99,12 @@ gst_cudafilters_begin_read (GstBuffer *buffer, struct CUstream_st *stream,
   const GstCudaFiltersAccess *access =
       gst_cudafilters_find_access (buffer, error);
 
+  frame->size = sizeof *frame;
   return access && access->begin_read (buffer, stream, frame, error);
 }
 
-/* The memory is neither reused nor freed before the work that is now queued on
- * @stream has run, so @buffer may be dropped at once. */
+/* Ends the read. The memory is neither reused nor freed before the work that is
+ * now queued on @stream has run, so @buffer may be unreferenced at once. */
 static inline gboolean
 gst_cudafilters_end_read (
     GstBuffer *buffer, struct CUstream_st *stream, GError **error)

@@ -10,9 +10,14 @@ cpu_free (GstCfEngine *engine)
 }
 
 static gboolean
-cpu_configure (GstCfEngine *engine, GError **error)
+cpu_configure (GstCfEngine *engine, gboolean same_size, GError **error)
 {
-  cf_backend_reset (engine->backend);
+  CfBackend *old = engine->backend;
+
+  engine->backend = cf_cpu_backend_new ();
+  if (same_size)
+    cf_backend_move_lasting_tasks (old, engine->backend);
+  cf_cpu_backend_free (old);
   return TRUE;
 }
 
@@ -30,7 +35,7 @@ cpu_decide_pool (GstCfEngine *engine, GstCaps *caps, GstBufferPool *offered)
                                         : gst_video_buffer_pool_new ();
 }
 
-/* Row padding reaches files, where it must be the zeros that CUDA leaves. */
+/* Row padding can end up in files, so it is zeroed as on the CUDA back end. */
 static void
 clear_when_new (GstBuffer *buffer)
 {
@@ -77,7 +82,7 @@ cpu_copy (
 }
 
 static gboolean
-cpu_can_forward (GstCfEngine *engine, GstBuffer *inbuf)
+cpu_can_pass_through (GstCfEngine *engine, GstBuffer *inbuf)
 {
   return engine->links->peer_reads_video_meta ||
       gst_cf_buffer_has_default_layout (inbuf, &engine->links->in_info);
@@ -94,7 +99,7 @@ gst_cf_cpu_engine_new (GstElement *element, const GstCfLinks *links)
     .run = cpu_run,
     .call = cpu_call,
     .copy = cpu_copy,
-    .can_forward = cpu_can_forward,
+    .can_pass_through = cpu_can_pass_through,
   };
   GstCfEngine engine = { &funcs, element, links, cf_cpu_backend_new () };
 

@@ -4,7 +4,8 @@
 #include "gst/cuda/gstcfmemory.h"
 #include "include/gstcudafilters.h"
 
-/* An element that crops in place leaves a buffer that is a part of a frame. */
+/* An element that crops in place leaves a buffer that describes only a part of
+ * the frame. Such a buffer is refused. */
 static GstCfFrame *
 find_whole_frame (GstBuffer *buffer, GError **error)
 {
@@ -15,27 +16,45 @@ find_whole_frame (GstBuffer *buffer, GError **error)
       gst_cf_buffer_has_default_planes (buffer, &frame->layout->host))
     return frame;
   g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
-      "The buffer holds only a part of a frame on the card");
+      "The buffer holds only a part of a frame on the GPU");
   return NULL;
+}
+
+/* Fills as much of @to as the application's version of the header has. */
+static void
+fill (
+    const GstCfFrameLayout *layout, const guint8 *data, GstCudaFiltersFrame *to)
+{
+  const GstVideoInfo *info = &layout->device;
+  const GstCfTensorInfo *tensor = &layout->tensor;
+  GstCudaFiltersFrame all = { MIN (to->size, sizeof all),
+    layout->context->device->context, layout->context->device_id };
+
+  for (guint i = 0; i < info->finfo->n_planes; i++) {
+    all.data[i] = data ? data + info->offset[i] : NULL;
+    all.pitch[i] = tensor->rank ? 0 : info->stride[i];
+  }
+  if (tensor->rank) {
+    all.tensor_type = gst_cf_tensor_type_name (tensor->type);
+    all.n_dimensions = tensor->rank;
+    memcpy (all.dimensions, tensor->dimensions, sizeof all.dimensions);
+    all.tensor_bytes = info->width;
+  } else {
+    all.format = GST_VIDEO_INFO_FORMAT (info);
+    all.width = info->width;
+    all.height = info->height;
+  }
+  memcpy (to, &all, all.size);
 }
 
 static gboolean
 describe (GstBuffer *buffer, GstCudaFiltersFrame *description)
 {
   const GstCfFrame *frame = find_whole_frame (buffer, NULL);
-  guint device;
 
-  if (!frame)
-    return FALSE;
-
-  const GstCfContext *context = frame->layout->context;
-  const GstVideoInfo *info = &frame->layout->device;
-  g_object_get (context->cuda, "cuda-device-id", &device, NULL);
-  *description = (GstCudaFiltersFrame){ context->device->context, device,
-    GST_VIDEO_INFO_FORMAT (info), info->width, info->height };
-  for (guint i = 0; i < info->finfo->n_planes; i++)
-    description->pitch[i] = info->stride[i];
-  return TRUE;
+  if (frame)
+    fill (frame->layout, NULL, description);
+  return frame != NULL;
 }
 
 static gboolean
@@ -49,14 +68,9 @@ begin_read (GstBuffer *buffer, CUstream stream,
 
   const guint8 *data = gst_cf_frame_begin_foreign_read (frame, stream, error);
   cf_device_leave ();
-  if (!data)
-    return FALSE;
-
-  const GstVideoInfo *info = &frame->layout->device;
-  describe (buffer, description);
-  for (guint i = 0; i < info->finfo->n_planes; i++)
-    description->data[i] = data + info->offset[i];
-  return TRUE;
+  if (data)
+    fill (frame->layout, data, description);
+  return data != NULL;
 }
 
 static gboolean
@@ -75,7 +89,8 @@ end_read (GstBuffer *buffer, CUstream stream, GError **error)
 void
 gst_cf_access_offer (GstAllocator *allocator)
 {
-  static const GstCudaFiltersAccess access = { describe, begin_read, end_read };
+  static const GstCudaFiltersAccess access = { sizeof access, describe,
+    begin_read, end_read };
 
   g_object_set_data (
       G_OBJECT (allocator), GST_CUDAFILTERS_ACCESS_KEY, (gpointer) &access);

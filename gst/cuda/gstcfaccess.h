@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The plugin's side of the public header, gstcudafilters.h. */
+/* This implements the functions of the public header, gstcudafilters.h. */
 #pragma once
 
 #include <gst/gst.h>

@@ -2,20 +2,22 @@
 #include "gst/cuda/gstcfbranch.h"
 
 struct GstCfSiblings {
-  /* A bit for each branch; a reliable one takes the uploads kept for it. */
+  /* These masks have a bit for each branch. A branch is reliable as long as it
+   * takes the uploads that are kept for it. */
   guint64 members, reliable;
 };
 
-/* A buffer's qdata until the siblings have taken it, or the buffer is freed.
- * It holds the buffer's memory and not the buffer, so a writer gets a copy, and
- * a pool replaces the buffer rather than wait for a branch that dropped it. */
+/* This is stored as a buffer's qdata until all siblings have taken it, or the
+ * buffer is freed. It references the buffer's memory and not the buffer itself.
+ * So a writer gets a copy, and a pool replaces the buffer instead of waiting
+ * for a branch that has dropped the frame. */
 typedef struct {
   GstCfSiblings *siblings;
   GstMemory *memory;
   guint64 awaited, served;
 } Upload;
 
-/* Guards all siblings and uploads. Nothing waits while it is held. */
+/* This guards all siblings and uploads. No thread blocks while it holds it. */
 static GMutex lock;
 
 G_DEFINE_QUARK (gst_cf_siblings, gst_cf_siblings)
@@ -95,7 +97,7 @@ upload_free (gpointer data)
   g_free (upload);
 }
 
-/* Sizes differ if only one of the branches follows a crop meta. */
+/* The sizes can differ if only one of the branches applies a crop meta. */
 static gboolean
 upload_suits (const Upload *upload, const GstCfBranch *branch,
     GstBuffer *buffer, const GstCfFrameLayout *layout)
@@ -119,7 +121,8 @@ upload_suits (const Upload *upload, const GstCfBranch *branch,
   return TRUE;
 }
 
-/* From 1.24, gst_buffer_copy() would also hold a buffer that has a pool. */
+/* gst_buffer_copy() is not used, because from GStreamer 1.24 the copy would
+ * keep a pooled buffer from returning to its pool. */
 static GstBuffer *
 share_pixels (GstBuffer *buffer)
 {
@@ -148,7 +151,7 @@ upload_new (GstCfSiblings *siblings, GstBuffer *buffer, GstAllocator *allocator)
   return upload;
 }
 
-/* Whether the branch should start an upload for the others too. */
+/* Returns whether the branch should offer its upload to the others. */
 static gboolean
 should_share (GstCfBranch *branch)
 {

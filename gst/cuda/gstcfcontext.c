@@ -1,113 +1,116 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/cuda/gstcfcontext.h"
 
-#include "gst/engine/gstcfformat.h"
+#include "gst/cuda/gstcfinterop.h"
 
 #define KEY "cudafilters-context"
 
-/* Weak references are told before the CUDA context is destroyed. */
+static GRecMutex lock;
+
+/* A weak reference is notified before the CUDA context is destroyed. */
 static void
-context_free (gpointer data, GObject *cuda)
+context_free (gpointer data, GObject *holder)
 {
   GstCfContext *context = data;
 
-  if (gst_cuda_context_push (context->cuda)) {
+  if (cf_device_enter (context->device, NULL)) {
     g_clear_pointer (&context->downloads, cf_stream_free);
-    g_clear_pointer (&context->device, cf_device_free);
-    gst_cuda_context_pop (NULL);
+    cf_device_free (context->device);
+    cf_device_leave ();
   }
   g_free (context);
 }
 
 static GstCfContext *
-context_new (GstCudaContext *cuda, GError **error)
+context_new (GObject *holder, CUcontext handle, int device_id, GError **error)
 {
-  CUcontext handle = gst_cuda_context_get_handle (cuda);
+  GstCfContext made = { holder, device_id };
 
   if (!CF_CUDA (error, cuCtxPushCurrent, handle))
     return NULL;
-
-  GstCfContext *context = g_new0 (GstCfContext, 1);
-  context->cuda = cuda;
-  context->device = cf_device_new (handle, error);
-  if (context->device)
-    context->downloads = cf_stream_new (context->device, NULL, error);
+  if ((made.device = cf_device_new (handle, error)) &&
+      !(made.downloads = cf_stream_new (made.device, NULL, error)))
+    cf_device_free (made.device);
   cf_device_leave ();
-
-  if (!context->downloads) {
-    context_free (context, NULL);
+  if (!made.downloads)
     return NULL;
-  }
 
-  gst_cuda_memory_init_once ();
-  g_object_set_data (G_OBJECT (cuda), KEY, context);
-  g_object_weak_ref (G_OBJECT (cuda), context_free, context);
+  GstCfContext *context = g_memdup2 (&made, sizeof made);
+  g_object_set_data (holder, KEY, context);
+  g_object_weak_ref (holder, context_free, context);
   return context;
 }
 
 GstCfContext *
-gst_cf_context_get (GstCudaContext *cuda, GError **error)
+gst_cf_context_get (
+    GObject *holder, CUcontext handle, int device_id, GError **error)
 {
-  static GMutex lock;
-
-  g_mutex_lock (&lock);
-  GstCfContext *context = g_object_get_data (G_OBJECT (cuda), KEY);
+  g_rec_mutex_lock (&lock);
+  GstCfContext *context = g_object_get_data (holder, KEY);
   if (!context)
-    context = context_new (cuda, error);
-  g_mutex_unlock (&lock);
+    context = context_new (holder, handle, device_id, error);
+  g_rec_mutex_unlock (&lock);
 
   return context ? gst_cf_context_ref (context) : NULL;
+}
+
+static void
+release_primary (gpointer device_id)
+{
+  CF_CUDA (NULL, cuDevicePrimaryCtxRelease, *(int *) device_id);
+  g_free (device_id);
+}
+
+static GstCfContext *
+retain_primary (int device_id, GError **error)
+{
+  const GstCfInterop *interop = gst_cf_get_interop ();
+  CUcontext handle;
+
+  if (!CF_CUDA (error, cuDevicePrimaryCtxRetain, &handle, device_id))
+    return NULL;
+
+  g_autoptr (GObject) holder = interop
+      ? interop->wrap_context (handle, device_id, error)
+      : g_object_new (G_TYPE_OBJECT, NULL);
+  if (!holder) {
+    CF_CUDA (NULL, cuDevicePrimaryCtxRelease, device_id);
+    return NULL;
+  }
+
+  /* An object's data is destroyed after its weak references are notified. */
+  g_object_set_data_full (holder, "cudafilters-primary",
+      g_memdup2 (&device_id, sizeof device_id), release_primary);
+  return gst_cf_context_get (holder, handle, device_id, error);
+}
+
+GstCfContext *
+gst_cf_context_get_primary (int device_id, int n_devices, GError **error)
+{
+  static GWeakRef *holders;
+
+  g_rec_mutex_lock (&lock);
+  if (!holders)
+    holders = g_new0 (GWeakRef, n_devices);
+
+  GObject *holder = g_weak_ref_get (&holders[device_id]);
+  GstCfContext *context = holder ? g_object_get_data (holder, KEY)
+                                 : retain_primary (device_id, error);
+  if (context)
+    g_weak_ref_set (&holders[device_id], context->holder);
+  g_rec_mutex_unlock (&lock);
+  return context;
 }
 
 GstCfContext *
 gst_cf_context_ref (GstCfContext *context)
 {
-  gst_object_ref (context->cuda);
+  g_object_ref (context->holder);
   return context;
 }
 
 void
 gst_cf_context_unref (GstCfContext *context)
 {
-  gst_object_unref (context->cuda);
-}
-
-GstCudaMemory *
-gst_cf_buffer_peek_cuda_memory (GstBuffer *buffer)
-{
-  if (gst_buffer_n_memory (buffer) != 1)
-    return NULL;
-
-  GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
-  return gst_is_cuda_memory (memory) ? GST_CUDA_MEMORY_CAST (memory) : NULL;
-}
-
-gboolean
-gst_cf_mapping_open_cuda (GstCfMapping *mapping, GstBuffer *buffer,
-    const GstVideoInfo *info, GstMapFlags flags, GError **error)
-{
-  GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
-  const GstVideoInfo *own = &GST_CUDA_MEMORY_CAST (memory)->info;
-  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
-
-  /* One map for all planes: a frame takes the host only microseconds. */
-  if (!gst_memory_map (memory, &mapping->whole, flags | GST_MAP_CUDA)) {
-    mapping->whole.memory = NULL;
-    g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,
-        "The frame's CUDAMemory cannot be mapped");
-    return FALSE;
-  }
-
-  /* Without a video meta, only the memory knows its pitch. */
-  gboolean own_fits = own->finfo == info->finfo && own->width >= info->width &&
-      own->height >= info->height && mapping->whole.size >= own->size;
-  const GstVideoInfo *layout = own_fits ? own : info;
-  const gsize *offset = meta ? meta->offset : layout->offset;
-  const gint *stride = meta ? meta->stride : layout->stride;
-
-  gst_cf_image_init (&mapping->image, info, NULL);
-  for (int i = 0; i < mapping->image.format.n_planes; i++)
-    mapping->image.plane[i] =
-        (CfPlane){ mapping->whole.data + offset[i], stride[i] };
-  return TRUE;
+  g_object_unref (context->holder);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/cuda/gstcfcudaengine.h"
 
+#include "config.h"
 #include "gst/cuda/gstcfbranch.h"
 #include "gst/cuda/gstcfheld.h"
 #include "gst/cuda/gstcfinterop.h"
@@ -8,31 +9,39 @@
 #include "gst/cuda/gstcfroute.h"
 #include "gst/engine/gstcfdebug.h"
 
+#ifdef HAVE_NVTX
+#include <nvtx3/nvToolsExt.h>
+#else
+#define nvtxRangePushA(name)
+#define nvtxRangePop()
+#endif
+
 typedef struct {
   GstCfEngine base;
   GstCfContext *context;
   GstCfOwner *owner;
+  /* It is NULL if gstreamer-cuda cannot be used. */
+  const GstCfInteropMemory *cuda_memory;
 
-  /* These follow the caps. */
+  /* These are replaced when the caps change. */
   GstCfRouter router;
-#if GST_CF_MEMORY_HAS_STREAM
-  GstCudaStream *shared_stream; /* the same stream, when CUDAMemory is in use */
-#endif
+  /* With CUDAMemory, this is the GstCudaStream of router.stream. */
+  GstMiniObject *shared_stream;
   GstAllocator *input_allocator;
   GstCfBranch branch;
 
-  /* Two signs that one of our elements follows. A tee hides the first, and a
-   * capsfilter the second. */
+  /* Either of these shows that one of our elements is downstream. Both are
+   * needed, because a tee hides the first and a capsfilter the second. */
   gboolean peer_offers_our_pool;
   GstCfSiblings *peers;
 
-  /* The foreign buffer in hand, and our memory around it. */
+  /* The current input if it is not our memory, and our memory that wraps it. */
   GstBuffer *foreign_input;
   GstMemory *wrapped_input;
 
   GstCfHeld held;
   CUevent link;
-  const char *input_path, *route; /* as last logged */
+  const char *input_path, *route; /* These were last written to the log. */
 } CudaEngine;
 
 static void
@@ -48,10 +57,10 @@ begin_cuda_memory (CudaEngine *self, GstCfOperand *operand, GstBuffer *buffer,
     const GstVideoInfo *info, GstMapFlags flags, GError **error)
 {
   /* The map comes first, as it may queue an upload on the memory's stream. */
-  return gst_cf_mapping_open_cuda (
+  return self->cuda_memory->map (
              &operand->mapping, buffer, info, flags, error) &&
-      gst_cf_interop_acquire (
-          &self->link, operand->cuda, flags, self->router.stream, error);
+      self->cuda_memory->acquire (
+          &self->link, buffer, flags, self->router.stream, error);
 }
 
 static gboolean
@@ -59,11 +68,10 @@ begin_input (
     CudaEngine *self, GstCfOperand *in, GstBuffer *buffer, GError **error)
 {
   const GstVideoInfo *info = &self->base.links->in_info;
-  GstCudaMemory *cuda = gst_cf_buffer_peek_cuda_memory (buffer);
+  const GObject *holder = gst_cf_buffer_get_cuda_holder (buffer);
 
-  if (cuda && cuda->context == self->context->cuda) {
+  if (holder == self->context->holder) {
     log_input_path (self, "CUDAMemory of our context, used in place");
-    in->cuda = cuda;
     return begin_cuda_memory (self, in, buffer, info, GST_MAP_READ, error);
   }
 
@@ -72,8 +80,8 @@ begin_input (
     log_input_path (self, "our own memory, pinned or already on the device");
   } else {
     log_input_path (self,
-        cuda ? "CUDAMemory of another context, so it is copied"
-             : "upstream's own memory, so it is uploaded");
+        holder ? "CUDAMemory of another context, so it is copied"
+               : "upstream's own memory, so it is uploaded");
     self->wrapped_input =
         gst_cf_branch_wrap (&self->branch, buffer, self->input_allocator);
     self->foreign_input = gst_buffer_ref (buffer);
@@ -91,8 +99,7 @@ begin_output (
 {
   const GstVideoInfo *info = &self->base.links->out_info;
 
-  out->cuda = gst_cf_buffer_peek_cuda_memory (buffer);
-  if (out->cuda)
+  if (gst_cf_buffer_get_cuda_holder (buffer))
     return begin_cuda_memory (self, out, buffer, info, GST_MAP_WRITE, error);
 
   out->frame = gst_cf_memory_get_frame (gst_buffer_peek_memory (buffer, 0));
@@ -105,22 +112,23 @@ static gboolean
 end_input (
     CudaEngine *self, GstCfOperand *in, GstBuffer *buffer, GError **error)
 {
-  if (in->cuda)
+  if (!in->frame)
     return gst_cf_held_add (&self->held, buffer, self->router.stream, error);
   return in->on_host ||
       gst_cf_frame_end_read (in->frame, self->router.stream, error);
 }
 
 static gboolean
-end_output (CudaEngine *self, GstCfOperand *out, GError **error)
+end_output (
+    CudaEngine *self, GstCfOperand *out, GstBuffer *buffer, GError **error)
 {
   gboolean waited;
 
-  if (!out->cuda)
+  if (out->frame)
     return gst_cf_frame_end_write (
         out->frame, self->router.stream, out->on_host, error);
-  if (!gst_cf_interop_publish (
-          &self->link, out->cuda, self->router.stream, &waited, error))
+  if (!self->cuda_memory->publish (
+          &self->link, buffer, self->router.stream, &waited, error))
     return FALSE;
   if (waited)
     gst_cf_held_let_go (&self->held);
@@ -139,7 +147,6 @@ close_operand (GstCfOperand *operand)
 {
   gst_cf_mapping_close (&operand->mapping);
   operand->frame = NULL;
-  operand->cuda = NULL;
   operand->on_host = FALSE;
 }
 
@@ -154,21 +161,26 @@ cuda_run (GstCfEngine *engine, GstBuffer *inbuf, GstBuffer *outbuf,
   if (!cf_device_enter (self->context->device, error))
     return FALSE;
 
+  /* A profiler then shows which element has queued each kernel and copy. */
+  nvtxRangePushA (GST_OBJECT_NAME (engine->element));
   gboolean done = begin_input (self, in, inbuf, error);
   if (done && outbuf)
     done = begin_output (self, out, outbuf, error) &&
         process (
             engine->element, &in->mapping.image, &out->mapping.image, error) &&
-        end_input (self, in, inbuf, error) && end_output (self, out, error);
+        end_input (self, in, inbuf, error) &&
+        end_output (self, out, outbuf, error);
   else if (done)
     done = process (engine->element, &in->mapping.image, NULL, error);
 
-  /* No event covers what was queued before a failure. */
+  /* No event covers the work that was queued before a failure, so wait for
+   * it. */
   if (!done)
     cf_stream_finish (self->router.stream, NULL);
 
   close_operand (out);
   close_operand (in);
+  nvtxRangePop ();
   cf_device_leave ();
 
   if (done && self->router.name != self->route)
@@ -191,10 +203,10 @@ cuda_copy (
 }
 
 static gboolean
-cuda_can_forward (GstCfEngine *engine, GstBuffer *inbuf)
+cuda_can_pass_through (GstCfEngine *engine, GstBuffer *inbuf)
 {
   return !engine->links->cuda_memory_out ||
-      gst_cf_buffer_peek_cuda_memory (inbuf);
+      gst_cf_buffer_get_cuda_holder (inbuf);
 }
 
 static gboolean
@@ -204,15 +216,16 @@ peer_uses_device (CudaEngine *self)
       (self->peers && gst_cf_siblings_exist (self->peers));
 }
 
-/* Our memory around the input has the default layout, at no cost unless it is
- * mapped, and saves the next of our elements from uploading the frame again. */
+/* In passthrough, this wraps the input in our own memory. That has the default
+ * layout, costs nothing unless it is mapped, and saves the next of our elements
+ * from uploading the frame again. */
 static GstBuffer *
 cuda_stand_in (GstCfEngine *engine, GstBuffer *inbuf)
 {
   CudaEngine *self = (CudaEngine *) engine;
   const GstCfLinks *links = engine->links;
 
-  /* In pull mode, it can be left over from an earlier frame. */
+  /* In pull mode, the wrapped input can be left over from an earlier frame. */
   if (self->foreign_input != inbuf)
     drop_wrapped_input (self);
 
@@ -282,20 +295,10 @@ cuda_propose_pool (GstCfEngine *engine, GstCaps *caps)
 {
   CudaEngine *self = (CudaEngine *) engine;
 
-  if (!gst_cf_caps_have_cuda_memory (caps))
-    return gst_cf_pool_new (self->context, self->owner);
-
-  GstBufferPool *pool = gst_cuda_buffer_pool_new (self->context->cuda);
-#if GST_CF_MEMORY_HAS_STREAM
-  GstStructure *config = gst_buffer_pool_get_config (pool);
-
-  /* A failure shows again when the caller completes the configuration. */
-  gst_buffer_pool_config_set_params (config, caps, 0, 0, 0);
-  if (self->shared_stream)
-    gst_buffer_pool_config_set_cuda_stream (config, self->shared_stream);
-  gst_buffer_pool_set_config (pool, config);
-#endif
-  return pool;
+  return gst_cf_caps_have_cuda_memory (caps)
+      ? self->cuda_memory->get_pool (
+            self->context, caps, self->shared_stream, NULL)
+      : gst_cf_pool_new (self->context, self->owner);
 }
 
 static GstBufferPool *
@@ -310,12 +313,10 @@ cuda_decide_pool (GstCfEngine *engine, GstCaps *caps, GstBufferPool *offered)
   if (caps_event)
     self->peers = gst_cf_siblings_get (caps_event);
 
-  /* The peer's pool carries the stream on which the peer reads. */
-  if (engine->links->cuda_memory_out && GST_IS_CUDA_BUFFER_POOL (offered) &&
-      GST_CUDA_BUFFER_POOL (offered)->context == self->context->cuda &&
-      !gst_buffer_pool_is_active (offered))
-    return gst_object_ref (offered);
-  return cuda_propose_pool (engine, caps);
+  return engine->links->cuda_memory_out
+      ? self->cuda_memory->get_pool (
+            self->context, caps, self->shared_stream, offered)
+      : gst_cf_pool_new (self->context, self->owner);
 }
 
 static void
@@ -324,53 +325,50 @@ close_stream (CudaEngine *self)
   drop_wrapped_input (self);
   gst_clear_object (&self->input_allocator);
 
-  if (self->router.stream && gst_cuda_context_push (self->context->cuda)) {
+  if (self->router.stream && cf_device_enter (self->context->device, NULL)) {
     CF_CUDA (NULL, cuStreamSynchronize, self->router.stream->handle);
     gst_cf_held_clear (&self->held);
     g_clear_pointer (&self->link, cf_event_free);
     g_clear_pointer (&self->router.uploads, cf_stream_free);
     g_clear_pointer (&self->router.stream, cf_stream_free);
-    gst_cuda_context_pop (NULL);
+    cf_device_leave ();
   }
-#if GST_CF_MEMORY_HAS_STREAM
-  gst_clear_cuda_stream (&self->shared_stream);
-#endif
+  gst_clear_mini_object (&self->shared_stream);
 }
 
 static gboolean
-cuda_configure (GstCfEngine *engine, GError **error)
+cuda_configure (GstCfEngine *engine, gboolean same_size, GError **error)
 {
   CudaEngine *self = (CudaEngine *) engine;
+  GstMiniObject *shared = NULL;
+  CfStream *stream = NULL;
   CUstream handle = NULL;
 
   if (!cuda_drain (engine, error))
     return FALSE;
-  close_stream (self);
 
-#if GST_CF_MEMORY_HAS_STREAM
   /* Peers that take our pools then work on our stream, and need no events. */
-  if (engine->links->cuda_memory_in || engine->links->cuda_memory_out) {
-    self->shared_stream = gst_cuda_stream_new (self->context->cuda);
-    if (!self->shared_stream) {
-      g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,
-          "cuStreamCreate failed in GStreamer's CUDA library, whose debug "
-          "category \"cudastream\" logs the cause");
-      return FALSE;
-    }
-    handle = gst_cuda_stream_get_handle (self->shared_stream);
+  if ((engine->links->cuda_memory_in || engine->links->cuda_memory_out) &&
+      !self->cuda_memory->new_stream (self->context, &shared, &handle, error))
+    return FALSE;
+
+  if (cf_device_enter (self->context->device, error)) {
+    stream = cf_stream_new (self->context->device, handle, error);
+    cf_device_leave ();
   }
-#endif
-
-  if (!cf_device_enter (self->context->device, error))
+  if (!stream) {
+    gst_clear_mini_object (&shared);
     return FALSE;
-  self->router.stream = cf_stream_new (self->context->device, handle, error);
-  cf_device_leave ();
-  if (!self->router.stream)
-    return FALSE;
+  }
 
-  engine->backend = &self->router.stream->backend;
-  self->input_allocator = gst_cf_allocator_new (
-      self->context, &engine->links->in_info, self->owner);
+  if (same_size && engine->backend)
+    cf_backend_move_lasting_tasks (engine->backend, &stream->backend);
+  close_stream (self);
+  self->shared_stream = shared;
+  self->router.stream = stream;
+  engine->backend = &stream->backend;
+  self->input_allocator = gst_cf_allocator_new (self->context,
+      &engine->links->in_info, &engine->links->in_tensor, self->owner);
   return TRUE;
 }
 
@@ -389,7 +387,7 @@ cuda_free (GstCfEngine *engine)
 
 GstCfEngine *
 gst_cf_cuda_engine_new (GstElement *element, const GstCfLinks *links,
-    GstCudaContext *cuda, GstCfFailFunc fail, GError **error)
+    GstCfContext *context, GstCfFailFunc fail)
 {
   static const GstCfEngineFuncs funcs = {
     .free = cuda_free,
@@ -400,19 +398,17 @@ gst_cf_cuda_engine_new (GstElement *element, const GstCfLinks *links,
     .run = cuda_run,
     .call = cuda_call,
     .copy = cuda_copy,
-    .can_forward = cuda_can_forward,
+    .can_pass_through = cuda_can_pass_through,
     .stand_in = cuda_stand_in,
     .pushed = cuda_pushed,
     .drain = cuda_drain,
   };
-  GstCfContext *context = gst_cf_context_get (cuda, error);
-
-  if (!context)
-    return NULL;
-
+  const GstCfInterop *interop = gst_cf_get_interop ();
   CudaEngine *self = g_new0 (CudaEngine, 1);
+
   self->base = (GstCfEngine){ &funcs, element, links };
-  self->context = context;
+  self->context = gst_cf_context_ref (context);
+  self->cuda_memory = interop ? interop->memory : NULL;
   self->owner = gst_cf_owner_new (element, fail);
   return &self->base;
 }

@@ -5,5 +5,4 @@
 #include "gst/engine/gstcfengine.h"
 
 GstCfEngine *gst_cf_cuda_engine_new (GstElement *element,
-    const GstCfLinks *links, GstCudaContext *cuda, GstCfFailFunc fail,
-    GError **error);
+    const GstCfLinks *links, GstCfContext *context, GstCfFailFunc fail);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The brackets around kernels that use a frame. */
+/* These functions are called before and after the kernels that use a frame. */
 #include "gst/cuda/gstcfframe-private.h"
 
 static void
@@ -120,7 +120,8 @@ gst_cf_frame_end_write (
     return frame->host_valid = gst_cf_frame_record_transfer (
                frame, stream, GST_CF_TRANSFER_DOWNLOAD, error);
 
-  /* Whoever mapped the last frame in this memory will want this one too. */
+  /* If the last frame in this memory was mapped, this one probably will be too,
+   * so its download starts now. */
   frame->device_valid = TRUE;
   return !expect_map || gst_cf_frame_download (frame, stream, error);
 }

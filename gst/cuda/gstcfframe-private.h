@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the files of a frame share. These functions need its lock. */
+/* The source files of GstCfFrame share these functions. The caller must hold
+ * the frame's lock. */
 #pragma once
 
 #include "gst/cuda/gstcfframe.h"
@@ -12,7 +13,8 @@ void gst_cf_frame_outdate_device (GstCfFrame *frame);
 gboolean gst_cf_frame_order_after_use (
     GstCfFrame *frame, CfStream *stream, GError **error);
 
-/* Orders first, so that one event covers all concurrent readers. */
+/* This makes @stream wait for the earlier uses before it records the event, so
+ * that one event covers all concurrent readers. */
 gboolean gst_cf_frame_record_use (
     GstCfFrame *frame, CfStream *stream, GError **error);
 
@@ -27,7 +29,8 @@ gboolean gst_cf_frame_ensure_device (
 gboolean gst_cf_frame_claim (
     GstCfFrame *frame, CfStream *stream, GError **error);
 
-/* Sends on @uploads the @needed parts that the device lacks. NULL needs all. */
+/* Uploads the @needed parts that the device side lacks, on the stream @uploads.
+ * If @needed is NULL, the whole frame is needed. */
 gboolean gst_cf_frame_upload (GstCfFrame *frame, CfStream *reader,
     CfStream *uploads, const CfFootprint *needed, GError **error);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* How a frame's pixels get from its source to its sides, and between those. */
+/* This file copies a frame's pixels from its source, and between its sides. */
 #include "gst/cuda/gstcfframe-private.h"
 
 #include "gst/cuda/gstcfinterop.h"
@@ -10,17 +10,16 @@
 static gboolean
 map_source (GstCfFrame *frame, GError **error)
 {
-  GstCudaMemory *cuda = gst_cf_buffer_peek_cuda_memory (frame->source);
-
   if (frame->source_mapping.frame.buffer || frame->source_mapping.whole.memory)
     return TRUE;
-  if (!cuda)
+  if (!gst_cf_buffer_get_cuda_holder (frame->source))
     return gst_cf_mapping_open (&frame->source_mapping, frame->source,
         &frame->layout->host, GST_MAP_READ, error);
 
-  if (gst_cf_mapping_open_cuda (&frame->source_mapping, frame->source,
-          &frame->layout->host, GST_MAP_READ, error) &&
-      gst_cf_interop_sync (cuda, error))
+  const GstCfInteropMemory *cuda = gst_cf_get_interop ()->memory;
+  if (cuda->map (&frame->source_mapping, frame->source, &frame->layout->host,
+          GST_MAP_READ, error) &&
+      cuda->sync (frame->source, error))
     return TRUE;
   gst_cf_mapping_close (&frame->source_mapping);
   return FALSE;
@@ -41,7 +40,8 @@ stage_source (GstCfFrame *frame, GError **error)
   return TRUE;
 }
 
-/* Asks once for each frame, as asking counts towards pinning. */
+/* The answer is kept for the frame, because each call of
+ * gst_cf_pin_if_recurring() counts as one more upload. */
 static GstCfSourceKind
 find_source_kind (GstCfFrame *frame, CfStream *stream)
 {
@@ -50,7 +50,7 @@ find_source_kind (GstCfFrame *frame, CfStream *stream)
   if (frame->source_kind != GST_CF_SOURCE_UNSEEN)
     return frame->source_kind;
 
-  if (gst_cf_buffer_peek_cuda_memory (frame->source))
+  if (gst_cf_buffer_get_cuda_holder (frame->source))
     frame->source_kind = GST_CF_SOURCE_DEVICE;
   else if (gst_cf_pin_if_recurring (
                frame->layout->context, frame->source, stream->serial))
@@ -60,7 +60,8 @@ find_source_kind (GstCfFrame *frame, CfStream *stream)
   return frame->source_kind;
 }
 
-/* The source's pixels, or else the host side. */
+/* Points @image at the source's pixels, or at the host side if there is no
+ * source. */
 static gboolean
 find_original (GstCfFrame *frame, CfImage *image, GError **error)
 {
@@ -120,7 +121,7 @@ gst_cf_frame_upload (GstCfFrame *frame, CfStream *reader, CfStream *uploads,
       !gst_cf_frame_record_transfer (
           frame, uploads, GST_CF_TRANSFER_UPLOAD, error) ||
       !gst_cf_frame_record_use (frame, uploads, error)) {
-    /* No event covers what was queued. */
+    /* No event covers the copies that were queued, so wait for them. */
     CF_CUDA (NULL, cuStreamSynchronize, uploads->handle);
     return FALSE;
   }
@@ -168,7 +169,7 @@ fill_host (GstCfFrame *frame, GError **error)
 {
   CfStream *stream = frame->layout->context->downloads;
 
-  if (frame->source && !gst_cf_buffer_peek_cuda_memory (frame->source))
+  if (frame->source && !gst_cf_buffer_get_cuda_holder (frame->source))
     return stage_source (frame, error);
   if (!frame->source && !frame->device_valid)
     return TRUE;
@@ -184,7 +185,7 @@ static gboolean
 source_can_be_host (GstCfFrame *frame)
 {
   return frame->source && gst_buffer_n_memory (frame->source) == 1 &&
-      !gst_cf_buffer_peek_cuda_memory (frame->source) &&
+      !gst_cf_buffer_get_cuda_holder (frame->source) &&
       gst_cf_buffer_has_default_layout (frame->source, &frame->layout->host);
 }
 
@@ -236,7 +237,8 @@ gst_cf_frame_find_pinned (GstCfFrame *frame, CfStream *stream,
   if (!find_original (frame, &original, error))
     return FALSE;
 
-  /* Only the reader knows the colour: caps may have changed on the way. */
+  /* Only the planes are copied. The reader's colorimetry stays, because the
+   * caps may have changed since the frame was made. */
   memcpy (image->plane, original.plane, sizeof image->plane);
   return TRUE;
 }

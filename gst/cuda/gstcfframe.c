@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A frame's two sides, and the events that order their use. */
+/* This file manages a frame's two sides, and the events that order their
+ * use. */
 #include "gst/cuda/gstcfframe-private.h"
 
 #include "gst/engine/gstcfformat.h"
@@ -17,7 +18,7 @@ gst_cf_frame_layout_init (
 
   *layout = (GstCfFrameLayout){ context, *info, *info };
 
-  /* One layout on both sides lets a frame move in one piece. */
+  /* With the same layout on both sides, a single copy transfers the frame. */
   for (guint i = 0; i < info->finfo->n_planes; i++)
     aligned &= (info->offset[i] | info->stride[i]) % VECTOR_BYTES == 0;
   if (aligned)

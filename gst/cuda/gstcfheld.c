@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/cuda/gstcfheld.h"
 
-/* Holding an input past its push keeps the card busy, but only a pool that
- * grows can spare it. Without a pool, a buffer may be one of a decoder's few
- * surfaces. */
+#include "gst/cuda/gstcfinterop.h"
+
+/* Holding an input after the push keeps the GPU busy, but only a pool that can
+ * grow can spare the buffer. A buffer without a pool may be one of a decoder's
+ * few surfaces. */
 static gboolean
 upstream_can_spare (GstCfHeld *held, GstBuffer *buffer)
 {
   GstParentBufferMeta *parent = gst_buffer_get_parent_buffer_meta (buffer);
-  gboolean is_copy = parent &&
-      gst_cf_buffer_peek_cuda_memory (parent->buffer) ==
-          gst_cf_buffer_peek_cuda_memory (buffer);
+  gboolean is_copy = parent && gst_buffer_n_memory (parent->buffer) == 1 &&
+      gst_buffer_peek_memory (parent->buffer, 0) ==
+          gst_buffer_peek_memory (buffer, 0);
   GstBufferPool *pool = is_copy ? parent->buffer->pool : buffer->pool;
 
   if (!pool || !gst_buffer_is_writable (buffer))
@@ -21,7 +23,8 @@ upstream_can_spare (GstCfHeld *held, GstBuffer *buffer)
     guint max = 1;
 
     gst_buffer_pool_config_get_params (config, NULL, NULL, NULL, &max);
-    held->pool_grows = max == 0 && GST_IS_CUDA_BUFFER_POOL (pool);
+    held->pool_grows =
+        max == 0 && gst_cf_get_interop ()->memory->is_pool (pool);
   }
   return held->pool_grows;
 }
@@ -34,8 +37,9 @@ let_go_of_oldest (GstCfHeld *held)
   held->count--;
 }
 
-/* Events are dear: to ask about one costs a third of a launch, and each holds
- * up the card. So one serves two inputs, and is asked when the ring is full. */
+/* Events are expensive: querying one takes a third as long as a kernel launch,
+ * and recording one stalls the GPU. So one event serves two inputs, and is
+ * queried only when the ring is full. */
 static gboolean
 make_room (GstCfHeld *held, GError **error)
 {

@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* CUDAMemory inputs that a queued kernel has yet to read. Nothing else tracks
- * their readers, so they are kept from upstream until an event says so.
- * The context must be current in every call. */
+/* This holds CUDAMemory inputs that a queued kernel has yet to read. CUDAMemory
+ * does not track its readers, so the buffers are not returned upstream until an
+ * event shows that they have been read. The CUDA context must be current in
+ * every call. */
 #pragma once
 
 #include "gst/cuda/gstcfcontext.h"
 
 #define GST_CF_MAX_HELD 4
 
-/* Starts as zeros. */
+/* Initialise this with zeros. */
 typedef struct {
   struct {
     GstBuffer *buffer;
@@ -20,19 +21,22 @@ typedef struct {
   /* Upstream may need the newest input before it can send another. */
   gboolean must_release;
 
-  GstBufferPool *pool; /* of the last input that had one */
+  GstBufferPool *pool; /* The pool of the last input that had one. */
   gboolean pool_grows;
 } GstCfHeld;
 
-/* Keeps @buffer until the work queued on @stream has read it. If there is no
- * room, waits for earlier inputs to have been read, and lets go of them. */
+/* Holds @buffer until the work queued on @stream has read it. If the ring is
+ * full, this first waits until earlier inputs have been read, and releases
+ * them. */
 gboolean gst_cf_held_add (
     GstCfHeld *held, GstBuffer *buffer, CfStream *stream, GError **error);
 
-/* With @must_release: waits until all inputs have been read, and lets go. */
+/* Waits until all inputs have been read, and releases them. Call this if
+ * @must_release is set. */
 gboolean gst_cf_held_release (
     GstCfHeld *held, CfStream *stream, GError **error);
 
-/* For when the stream has finished. Clearing also frees the events. */
+/* These release all inputs at once, so the stream must have finished. The
+ * second also frees the events. */
 void gst_cf_held_let_go (GstCfHeld *held);
 void gst_cf_held_clear (GstCfHeld *held);

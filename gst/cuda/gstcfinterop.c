@@ -1,110 +1,105 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Finds and announces a GstCudaContext, in the order that GstContext
+ * prescribes.
+ *
+ * gst_cuda_ensure_element_context() does the same, but writes its result
+ * without a lock while neighbours may query it. It also announces a persistent
+ * context, which the element and its bins would keep in the NULL state. */
 #include "gst/cuda/gstcfinterop.h"
 
+#include <gst/cuda/gstcudaloader.h>
+#include <gst/cuda/gstcudamemory.h>
+#include <gst/cuda/gstcudautils.h>
+
+static GObject *
+wrap_context (CUcontext handle, int device_id, GError **error)
+{
+  GstCudaContext *cuda = gst_cuda_load_library ()
+      ? gst_cuda_context_new_wrapped (handle, device_id)
+      : NULL;
+
+  if (cuda)
+    gst_cuda_memory_init_once ();
+  else
+    g_set_error_literal (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_INIT,
+        "GStreamer's CUDA library cannot use the primary context");
+  return (GObject *) cuda;
+}
+
+static GstCudaContext *
+find_given (GstElement *element, gint device_id)
+{
+  g_autoptr (GstContext) given =
+      gst_element_get_context (element, GST_CUDA_CONTEXT_TYPE);
+  GstCudaContext *cuda = NULL;
+
+  gst_cuda_handle_set_context (element, given, device_id, &cuda);
+  return cuda;
+}
+
+static GstCudaContext *
+ask_neighbour (GstElement *element, const char *pad_name, gint device_id)
+{
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (element, pad_name);
+  g_autoptr (GstQuery) query = gst_query_new_context (GST_CUDA_CONTEXT_TYPE);
+  GstContext *answer = NULL;
+  GstCudaContext *cuda = NULL;
+
+  if (gst_pad_peer_query (pad, query))
+    gst_query_parse_context (query, &answer);
+  gst_cuda_handle_set_context (element, answer, device_id, &cuda);
+  return cuda;
+}
+
+static GstCudaContext *
+find_cuda_context (GstElement *element, gint device_id)
+{
+  GstCudaContext *cuda;
+
+  if ((cuda = find_given (element, device_id)) ||
+      (cuda = ask_neighbour (element, "src", device_id)) ||
+      (cuda = ask_neighbour (element, "sink", device_id)))
+    return cuda;
+
+  gst_element_post_message (element,
+      gst_message_new_need_context (
+          GST_OBJECT (element), GST_CUDA_CONTEXT_TYPE));
+  return find_given (element, device_id);
+}
+
+static GstCfContext *
+find_context (GstElement *element, int device_id, GError **error)
+{
+  g_autoptr (GObject) cuda = (GObject *) find_cuda_context (element, device_id);
+
+  if (!cuda)
+    return NULL;
+  gst_cuda_memory_init_once ();
+  g_object_get (cuda, "cuda-device-id", &device_id, NULL);
+  return gst_cf_context_get (cuda,
+      gst_cuda_context_get_handle (GST_CUDA_CONTEXT (cuda)), device_id, error);
+}
+
+static void
+announce_context (GstElement *element, GstCfContext *ours)
+{
+  GstContext *context = gst_context_new (GST_CUDA_CONTEXT_TYPE, FALSE);
+
+  gst_structure_set (gst_context_writable_structure (context),
+      GST_CUDA_CONTEXT_TYPE, GST_TYPE_CUDA_CONTEXT, ours->holder,
+      "cuda-device-id", G_TYPE_UINT, ours->device_id, NULL);
+  gst_element_set_context (element, context);
+  gst_element_post_message (
+      element, gst_message_new_have_context (GST_OBJECT (element), context));
+}
+
 static gboolean
-order (CUevent *link, CUstream first, CUstream second, GError **error)
+answer_context_query (
+    GstElement *element, GstQuery *query, GstCfContext *context)
 {
-  return first == second ||
-      (cf_event_ensure (link, error) &&
-          CF_CUDA (error, cuEventRecord, *link, first) &&
-          CF_CUDA (error, cuStreamWaitEvent, second, *link, 0));
+  return gst_cuda_handle_context_query (
+      element, query, GST_CUDA_CONTEXT (context->holder));
 }
 
-/* Asking first is cheaper, as @theirs is mostly idle. Sets @busy if not. */
-static gboolean
-order_if_busy (CUevent *link, CUstream theirs, CfStream *stream, gboolean *busy,
-    GError **error)
-{
-  /* Created even if unused, so that a failure shows on the first frame. */
-  if (!cf_event_ensure (link, error))
-    return FALSE;
-
-  CUresult result = cf_driver.cuStreamQuery (theirs);
-  *busy = result == CUDA_ERROR_NOT_READY;
-  return *busy ? order (link, theirs, stream->handle, error)
-               : cf_driver_check (result, "cuStreamQuery", error);
-}
-
-#if GST_CF_MEMORY_HAS_STREAM
-
-/* NULL if the memory's data must be complete whenever it changes hands. */
-static CUstream
-stream_of (GstCudaMemory *memory)
-{
-  return gst_cuda_stream_get_handle (gst_cuda_memory_get_stream (memory));
-}
-
-gboolean
-gst_cf_interop_acquire (CUevent *link, GstCudaMemory *memory, GstMapFlags flags,
-    CfStream *stream, GError **error)
-{
-  CUstream theirs = stream_of (memory);
-  gboolean write = (flags & GST_MAP_WRITE) != 0, busy = FALSE;
-
-  if (!theirs || theirs == stream->handle)
-    return TRUE;
-
-  /* Pending writes to the memory are flagged; reads of it are not. */
-  if ((write ||
-          GST_MEMORY_FLAG_IS_SET (
-              memory, GST_CUDA_MEMORY_TRANSFER_NEED_SYNC)) &&
-      !order_if_busy (link, theirs, stream, &busy, error))
-    return FALSE;
-
-  /* This clears the flag for later readers, and waits only for another reader
-   * that has cleared it and is still waiting. */
-  if (!write && !busy)
-    gst_cuda_memory_sync (memory);
-  return TRUE;
-}
-
-gboolean
-gst_cf_interop_sync (GstCudaMemory *memory, GError **error)
-{
-  gst_cuda_memory_sync (memory);
-  return TRUE;
-}
-
-#else
-
-static CUstream
-stream_of (GstCudaMemory *memory)
-{
-  return NULL;
-}
-
-/* A deep copy, from the memory or into it, is still running on the NULL stream
- * when it returns. */
-gboolean
-gst_cf_interop_acquire (CUevent *link, GstCudaMemory *memory, GstMapFlags flags,
-    CfStream *stream, GError **error)
-{
-  gboolean busy;
-
-  return order_if_busy (link, NULL, stream, &busy, error);
-}
-
-gboolean
-gst_cf_interop_sync (GstCudaMemory *memory, GError **error)
-{
-  if (!CF_CUDA (error, cuCtxPushCurrent,
-          gst_cuda_context_get_handle (memory->context)))
-    return FALSE;
-
-  gboolean finished = CF_CUDA (error, cuStreamSynchronize, NULL);
-  cf_device_leave ();
-  return finished;
-}
-
-#endif
-
-gboolean
-gst_cf_interop_publish (CUevent *link, GstCudaMemory *memory, CfStream *stream,
-    gboolean *waited, GError **error)
-{
-  CUstream theirs = stream_of (memory);
-
-  *waited = !theirs;
-  return theirs ? order (link, stream->handle, theirs, error)
-                : cf_stream_finish (stream, error);
-}
+const GstCfInterop gst_cf_interop = { wrap_context, find_context,
+  announce_context, answer_context_query, &gst_cf_interop_memory };

@@ -6,7 +6,7 @@
 typedef struct {
   GstMemory memory;
   GstCfFrame frame;
-  gint n_writers; /* atomic: its maps for writing */
+  gint n_writers; /* An atomic count of the open maps for writing. */
 } GstCfMemory;
 
 G_DECLARE_FINAL_TYPE (
@@ -19,8 +19,8 @@ struct _GstCfAllocator {
   GstCfOwner *owner;
   GstMemoryCopyFunction copy_to_system_memory;
 
-  /* A pool throws a buffer away whenever a copy still shares its memory, so
-   * memory is recycled here, below the pool. Guarded by the object lock. */
+  /* A pool throws a buffer away whenever a copy still shares its memory, so the
+   * allocator itself recycles memory. The object lock guards this list. */
   GPtrArray *idle;
 };
 
@@ -60,9 +60,10 @@ memory_unmap (GstMemory *memory, GstMapInfo *info)
   }
 }
 
-/* A decoder keeps its reference frames mapped for writing, so each is copied on
- * its way to us, and that copy should be ready to upload. Any other copy may be
- * kept for long, and should not take pinned memory. */
+/* A decoder keeps its reference frames mapped for writing, so each one is
+ * copied on its way to us. That copy is made in pinned memory, ready for the
+ * upload. Any other copy may be kept for a long time, and so uses system
+ * memory. */
 static GstMemory *
 memory_copy (GstMemory *memory, gssize offset, gssize size)
 {
@@ -108,12 +109,12 @@ gst_cf_allocator_free (GstAllocator *allocator, GstMemory *memory)
 
   GstCfFrame *frame = gst_cf_memory_get_frame (memory);
   if (frame->source) {
-    gboolean entered = gst_cuda_context_push (self->layout.context->cuda);
+    gboolean entered = cf_device_enter (self->layout.context->device, NULL);
 
     if (!gst_cf_frame_drop_source (frame, &error))
       gst_cf_owner_report (self->owner, error);
     if (entered)
-      gst_cuda_context_pop (NULL);
+      cf_device_leave ();
   }
 
   GST_OBJECT_LOCK (self);
@@ -165,12 +166,13 @@ gst_cf_buffer_peek_frame (
 }
 
 GstAllocator *
-gst_cf_allocator_new (
-    GstCfContext *context, const GstVideoInfo *info, GstCfOwner *owner)
+gst_cf_allocator_new (GstCfContext *context, const GstVideoInfo *info,
+    const GstCfTensorInfo *tensor, GstCfOwner *owner)
 {
   GstCfAllocator *self = g_object_new (gst_cf_allocator_get_type (), NULL);
 
   gst_cf_frame_layout_init (&self->layout, gst_cf_context_ref (context), info);
+  self->layout.tensor = *tensor;
   self->owner = gst_cf_owner_ref (owner);
   return gst_object_ref_sink (self);
 }
@@ -186,10 +188,10 @@ gst_cf_allocator_finalize (GObject *object)
 {
   GstCfAllocator *self = GST_CF_ALLOCATOR (object);
 
-  if (gst_cuda_context_push (self->layout.context->cuda)) {
+  if (cf_device_enter (self->layout.context->device, NULL)) {
     for (guint i = 0; i < self->idle->len; i++)
       gst_cf_frame_clear (gst_cf_memory_get_frame (self->idle->pdata[i]));
-    gst_cuda_context_pop (NULL);
+    cf_device_leave ();
   }
   g_ptr_array_unref (self->idle);
   gst_cf_owner_unref (self->owner);

@@ -4,7 +4,9 @@
 #include "gst/engine/gstcfdebug.h"
 
 struct GstCfOwner {
-  GWeakRef element; /* first, so that the owner is cleared as one */
+  /* This comes first, so that g_weak_ref_clear() can take the whole
+   * structure. */
+  GWeakRef element;
   GstCfFailFunc fail;
 };
 

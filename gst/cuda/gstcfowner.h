@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The element that is told when a map or a release of its memory fails. Pools
- * and memory share this, and may outlive the element. */
+/* This is a weak reference to the element that is told when mapping or
+ * releasing its memory fails. Pools and memory share it, and may outlive the
+ * element. */
 #pragma once
 
 #include "gst/engine/gstcfengine.h"
@@ -11,5 +12,6 @@ GstCfOwner *gst_cf_owner_new (GstElement *element, GstCfFailFunc fail);
 GstCfOwner *gst_cf_owner_ref (GstCfOwner *owner);
 void gst_cf_owner_unref (GstCfOwner *owner);
 
-/* Takes @error, which is only logged once the element is gone. */
+/* Takes ownership of @error. If the element is gone, the error is only
+ * logged. */
 void gst_cf_owner_report (GstCfOwner *owner, GError *error);

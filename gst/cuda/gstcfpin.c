@@ -3,12 +3,14 @@
 
 #include "gst/engine/gstcfdebug.h"
 
-/* Pinning and unpinning cost about one slow upload. */
+/* Pinning and unpinning together take about as long as one pageable upload. */
 #define UPLOADS_BEFORE_PINNING 2
 
 typedef struct {
-  GArray *uploaders; /* one entry for each upload; NULL once pinning is tried */
-  GstCfContext *context; /* once pinned */
+  /* This has an entry for each upload, and is NULL once pinning has been
+   * tried. */
+  GArray *uploaders;
+  GstCfContext *context; /* It is set once the memory is pinned. */
   gpointer data;
 } Pin;
 
@@ -21,9 +23,9 @@ pin_free (gpointer data)
   Pin *pin = data;
 
   if (pin->context) {
-    if (gst_cuda_context_push (pin->context->cuda)) {
+    if (cf_device_enter (pin->context->device, NULL)) {
       CF_CUDA (NULL, cuMemHostUnregister, pin->data);
-      gst_cuda_context_pop (NULL);
+      cf_device_leave ();
     }
     gst_cf_context_unref (pin->context);
   }
@@ -72,7 +74,8 @@ gst_cf_pin_if_recurring (
     GstMemory *memory = gst_buffer_peek_memory (buffer, i);
     GstMiniObject *object = GST_MINI_OBJECT (memory);
 
-    /* Other kinds can move or unmap their bytes without telling us. */
+    /* Other kinds of memory can move or unmap their bytes without telling
+     * us. */
     if (memory->parent || !gst_memory_is_type (memory, GST_ALLOCATOR_SYSMEM))
       continue;
 

@@ -3,8 +3,9 @@
 
 #include "gst/cuda/gstcfcontext.h"
 
-/* Notes an upload from @buffer. System memory that keeps coming back to one
- * @uploader, a stream's serial, is pinned until it is freed, which makes its
- * uploads several times faster. Returns whether all of @buffer is pinned. */
+/* Counts an upload from @buffer by the stream with the serial @uploader. System
+ * memory that one stream uploads repeatedly is pinned until it is freed, which
+ * makes its uploads several times faster. Returns whether all of @buffer is
+ * pinned. */
 gboolean gst_cf_pin_if_recurring (
     GstCfContext *context, GstBuffer *buffer, guint uploader);

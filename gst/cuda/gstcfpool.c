@@ -50,6 +50,7 @@ static gboolean
 gst_cf_pool_set_config (GstBufferPool *pool, GstStructure *config)
 {
   GstCfPool *self = GST_CF_POOL (pool);
+  GstCfTensorInfo tensor = { 0 };
   GstCaps *caps;
   guint size, min, max;
 
@@ -58,12 +59,15 @@ gst_cf_pool_set_config (GstBufferPool *pool, GstStructure *config)
       !apply_alignment (self, config))
     return FALSE;
 
+  if (gst_cf_video_info_is_tensor (&self->info))
+    gst_cf_tensor_info_from_caps (&tensor, caps, NULL);
+
   /* A camera that pads its frames asks for more than the caps need. */
   self->info.size = MAX (self->info.size, size);
 
   gst_clear_object (&self->allocator);
   self->allocator =
-      gst_cf_allocator_new (self->context, &self->info, self->owner);
+      gst_cf_allocator_new (self->context, &self->info, &tensor, self->owner);
 
   gst_buffer_pool_config_set_params (config, caps, self->info.size, min, max);
   return GST_BUFFER_POOL_CLASS (parent_class)->set_config (pool, config);
@@ -93,7 +97,7 @@ gst_cf_pool_acquire_buffer (
   GstFlowReturn flow = GST_BUFFER_POOL_CLASS (parent_class)
                            ->acquire_buffer (pool, buffer, params);
 
-  /* Or a map would download the old frame, only to have it overwritten. */
+  /* Otherwise a map would download the old frame, only to overwrite it. */
   if (flow == GST_FLOW_OK)
     gst_cf_frame_forget (
         gst_cf_memory_get_frame (gst_buffer_peek_memory (*buffer, 0)));

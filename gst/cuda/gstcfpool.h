@@ -3,8 +3,8 @@
 
 #include "gst/cuda/gstcfmemory.h"
 
-/* A pool of our own memory. */
+/* Returns a pool of our own memory. */
 GstBufferPool *gst_cf_pool_new (GstCfContext *context, GstCfOwner *owner);
 
-/* Whether @pool, which may be NULL, is such a pool in @context. */
+/* Returns whether @pool, which may be NULL, is such a pool in @context. */
 gboolean gst_cf_pool_is_ours (GstBufferPool *pool, GstCfContext *context);

@@ -6,13 +6,15 @@
 
 #include <math.h>
 
-/* Each band costs a pause on the bus, and the first and last go one way only.
- * The best number of them is the root of all that crosses, in these units. */
+/* Each band adds a pause on PCIe, and the first upload and the last download
+ * overlap with nothing. The best number of bands is the square root of the
+ * bytes that are transferred, counted in this unit. */
 #define BAND_UNIT_BYTES 1000000
-/* From this many, bands beat a kernel in pinned memory that has a halo. */
+/* With at least this many bands, they are faster than a kernel that works in
+ * pinned memory and reads a halo. */
 #define MANY_BANDS 4
 
-/* The least that the card reads from the host at a time. */
+/* The GPU reads host memory in units of this many bytes. */
 #define SECTOR_BYTES 32
 
 static gboolean
@@ -107,13 +109,13 @@ count_bands (const CfCall *call, const CfFootprint *footprint)
 
   if (!footprint->works_in_bands)
     return 1;
-  /* A band's own rows should be many more than those around it. */
+  /* A band should have many more rows than its halo. */
   return MIN ((int) sqrt (both_ways / BAND_UNIT_BYTES),
       call->in->height / (8 * footprint->reach + 2));
 }
 
-/* Each band is computed with the rows around it, and so spoils the device's
- * copy of the band before, which has come down by then. */
+/* Each band is computed together with its halo. That overwrites the edge of the
+ * previous band in device memory, but that band has been downloaded by then. */
 static gboolean
 run_in_bands (GstCfRouter *router, const CfCall *call, CfFootprint needed,
     int n_bands, const CfImage *host_out, GError **error)

@@ -1,39 +1,42 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* How the frames of a call cross the bus. In general, what the operation reads
- * goes up, and the output comes down later. Where the output is bound for the
- * host, two faster routes keep both directions busy:
+/* The router decides how the frames of a call cross PCIe. By default, the
+ * pixels that the operation reads are uploaded, and the output is downloaded
+ * later. If the host is going to read the output, two faster routes use both
+ * directions of PCIe at once:
  *
- * - a kernel that passes once over its frames works in pinned memory itself;
- * - a large frame goes through in bands, each coming down while the next goes
- *   up.
+ * - A kernel that passes over its frames once works directly in pinned memory.
+ * - A large frame is split into bands, and each is downloaded during the next
+ *   one's upload.
  *
- * Where frames overlap, as before a queue, whole copies do that better.
+ * If successive frames overlap in time, as they do before a queue, copies of
+ * whole frames use both directions better.
  *
- * The context must be current in every call. */
+ * The CUDA context must be current in every call. */
 #pragma once
 
 #include "gst/cuda/gstcfframe.h"
 
-/* An input or output while it is processed: a frame of ours, or CUDAMemory. */
+/* An input or output that is being processed. It is one of our frames, or else
+ * CUDAMemory. */
 typedef struct {
   GstCfFrame *frame;
-  GstCudaMemory *cuda;
-  GstCfMapping mapping; /* its image is on the device */
-  gboolean on_host; /* a kernel has used the frame's pinned pixels instead */
+  GstCfMapping mapping; /* Its image is in device memory. */
+  gboolean on_host; /* The frame's pinned pixels were used instead. */
 } GstCfOperand;
 
 typedef struct {
   CfStream *stream;
-  /* Made on first use. It lets an upload pass the last frame's download. */
+  /* This stream is created on first use. It lets an upload overlap the previous
+   * frame's download. */
   CfStream *uploads;
 
   GstCfOperand in, out;
-  const char *name; /* of the last route that was taken */
+  const char *name; /* The name of the last route that was taken. */
 } GstCfRouter;
 
 gboolean gst_cf_router_run (
     GstCfRouter *router, const CfCall *call, GError **error);
 
-/* Between frames of one format and size. */
+/* Copies between frames of the same format and size. */
 gboolean gst_cf_router_copy (GstCfRouter *router, const CfImage *from,
     const CfImage *to, GError **error);

@@ -9,15 +9,16 @@
 #include <emmintrin.h>
 #endif
 
-/* The bus moves whole lines of this many bytes best. */
+/* PCIe transfers are fastest in aligned lines of this many bytes. */
 #define LINE_BYTES 64
 
 /* A thread stages this much at a time. */
 #define PIECE_BYTES (128 * 1024)
-/* What one core copies to pinned memory in a microsecond. */
+/* One core copies this many bytes to pinned memory in a microsecond. */
 #define STAGED_BYTES 4096
 
-/* To whole lines, or to whole rows once it has half of them. */
+/* Widens @rect to multiples of LINE_BYTES, or to whole rows if it then covers
+ * more than half of a row. */
 static CfRect
 widen (CfRect rect, int row_bytes)
 {
@@ -78,7 +79,7 @@ gst_cf_upload_plan (GstCfUpload *upload, const CfImage *image,
   upload->is_whole = was_empty && upload->completes;
 }
 
-/* As a gray picture of bytes. */
+/* Returns @part of @image as a gray image with one byte per pixel. */
 static CfImage
 view_part (const CfImage *image, const GstCfPart *part)
 {
@@ -120,11 +121,11 @@ gst_cf_upload_queue (const GstCfUpload *upload, CfStream *stream,
 
 typedef struct {
   GstCfPart part;
-  gint is_staged; /* atomic */
+  gint is_staged; /* This is atomic. */
 } Piece;
 
-/* Threads that call the driver at once put each other to sleep, so only the
- * caller queues pieces. */
+/* Threads that call the driver at the same time block each other, so only the
+ * thread @caller queues pieces. */
 typedef struct {
   CfStream *stream;
   const CfImage *from, *staged, *to;
@@ -150,7 +151,7 @@ cut_into_pieces (GArray *pieces, const GstCfPart *part)
   }
 }
 
-/* NULL unless the next piece to be queued is ready. */
+/* Returns the next piece to queue, or NULL if it has not been staged yet. */
 static const GstCfPart *
 peek_staged (const Staging *staging)
 {
@@ -200,7 +201,8 @@ stage_row (guint8 *to, const guint8 *from, gsize size)
   memcpy (to + tail, from + tail, size - tail);
 }
 
-/* Stores past the caches, as the card is slow to read what lies in a core's. */
+/* This uses non-temporal stores, because the GPU is slow to read data that is
+ * still in a CPU core's cache. */
 static void
 stage_bytes (const CfImage *from, const CfImage *to)
 {

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Brings to the device the parts of a frame that it needs and lacks. */
+/* These functions upload the parts of a frame that are needed and missing. */
 #pragma once
 
 #include "kernels/core/footprint.h"
 #include "kernels/cuda/stream.h"
 
-/* What the device has of each plane, with bytes for columns. */
+/* The part of each plane that is on the GPU. x and width are in bytes. */
 typedef struct {
   CfRect plane[CF_MAX_PLANES];
 } GstCfCoverage;
@@ -16,24 +16,25 @@ typedef struct {
 } GstCfPart;
 
 typedef struct {
-  /* Up to four on each plane, around what it has. */
+  /* Each plane has up to four parts, around what is already on the GPU. */
   GstCfPart parts[4 * CF_MAX_PLANES];
   int n_parts;
-  gboolean is_whole; /* the parts are all of the frame */
+  gboolean is_whole; /* The parts make up the whole frame. */
 
   GstCfCoverage after;
-  gboolean completes; /* that is all of the frame */
+  gboolean completes; /* @after covers the whole frame. */
 } GstCfUpload;
 
 void gst_cf_upload_plan (GstCfUpload *upload, const CfImage *image,
     const GstCfCoverage *before, const CfFootprint *needed);
 
-/* Queues it, from pinned or device memory. */
+/* Queues the copies of @upload from pinned memory or device memory. */
 gboolean gst_cf_upload_queue (const GstCfUpload *upload, CfStream *stream,
     const CfImage *from, CfMemoryKind kind, const CfImage *to, GError **error);
 
-/* The same from other memory, through the pinned frame @staged. Several threads
- * copy it there, and the first pieces go up while they copy the later ones. */
+/* Uploads from pageable memory, through the pinned frame @staged. Several
+ * threads copy pieces to @staged, and the first pieces are uploaded while the
+ * later ones are being copied. */
 gboolean gst_cf_upload_stage (const GstCfUpload *upload, CfStream *stream,
     const CfImage *from, const CfImage *staged, const CfImage *to,
     GError **error);

@@ -143,9 +143,27 @@ gst_cf_buffer_add_default_layout (GstBuffer *buffer, const GstVideoInfo *info)
         (gsize *) info->offset, (gint *) info->stride);
 }
 
+GstBuffer *
+gst_cf_buffer_find_bayer_stride (GstBuffer *buffer, const GstVideoInfo *info)
+{
+  if (!gst_cf_format_is_bayer (info->finfo) ||
+      gst_buffer_get_video_meta (buffer))
+    return buffer;
+
+  gsize size = gst_buffer_get_size (buffer);
+  if (size <= info->size || size % info->height != 0 || size >= 2 * info->size)
+    return buffer;
+
+  GstVideoInfo padded = *info;
+  padded.stride[0] = size / info->height;
+  buffer = gst_cf_buffer_make_writable (buffer);
+  gst_cf_buffer_add_default_layout (buffer, &padded);
+  return buffer;
+}
+
 /* A pool discards a buffer whose memory is still shared when it returns. So a
- * copy keeps its parent alive, and must drop the memory before the parent,
- * which GStreamer 1.22.0 does the other way round. */
+ * copy keeps its parent alive, and must release the memory before it releases
+ * the parent. GStreamer 1.22.0 does that in the wrong order. */
 static gboolean
 drop_memory_first (GstMiniObject *object)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* An engine brings buffers to one back end: it makes the pools, puts frames
- * where the operations can reach them, and keeps them safe until they are done.
- * Only the streaming thread calls it. */
+/* An engine connects GStreamer's buffers to one back end. It creates the pools,
+ * puts frames where the operations can access them, and holds the frames until
+ * the operations have finished. Only the streaming thread calls it. */
 #pragma once
 
 #include "gst/engine/gstcftensorinfo.h"
@@ -12,21 +12,24 @@
 #define GST_CF_CUDA_MEMORY_FEATURE "memory:CUDAMemory"
 
 typedef struct {
-  /* Where a crop meta is applied, the input is the whole surface. */
+  /* If the element applies a crop meta, @in_info describes the whole
+   * surface. */
   GstVideoInfo in_info, out_info;
-  CfImage in, out; /* the same, without planes */
-  GstCfTensorInfo in_tensor, out_tensor; /* of rank 0 for video */
-  gboolean same_frames; /* in format, size and colour */
+  CfImage in, out; /* These describe the same frames, but have no planes. */
+  int caps_width, caps_height; /* The size that the input's caps state. */
+  GstCfTensorInfo in_tensor, out_tensor; /* Their rank is 0 for video. */
+  gboolean same_frames; /* Input and output agree in format, size and colour. */
   gboolean cuda_memory_in, cuda_memory_out;
   gboolean peer_reads_video_meta;
 } GstCfLinks;
 
-/* The element's work on a frame. Without @out it only reads, and has finished
- * when it returns. */
+/* Does the element's work on a frame. If @out is NULL it only reads, and its
+ * operations have finished when it returns. */
 typedef gboolean (*GstCfProcessFunc) (
     GstElement *element, const CfImage *in, const CfImage *out, GError **error);
 
-/* Takes an error that no caller can be told of, on any thread. */
+/* Takes ownership of an error that cannot be returned to a caller. It may be
+ * called on any thread. */
 typedef void (*GstCfFailFunc) (GstElement *element, GError *error);
 
 typedef struct _GstCfEngine GstCfEngine;
@@ -34,38 +37,44 @@ typedef struct _GstCfEngine GstCfEngine;
 typedef struct {
   void (*free) (GstCfEngine *engine);
 
-  /* The caps have changed. */
-  gboolean (*configure) (GstCfEngine *engine, GError **error);
+  /* Replaces the back end after the caps have changed. If the input has the
+   * same size as before, the tasks of operations with is_lasting keep their
+   * state. */
+  gboolean (*configure) (
+      GstCfEngine *engine, gboolean same_size, GError **error);
 
-  /* Optional. The sink pad has got @event, with caps. */
+  /* Optional. This is called when the sink pad receives the caps @event. */
   void (*note_caps_event) (GstCfEngine *engine, GstEvent *event);
 
-  /* A pool to offer upstream, or NULL. */
+  /* Returns a pool to offer upstream, or NULL. */
   GstBufferPool *(*propose_pool) (GstCfEngine *engine, GstCaps *caps);
 
-  /* The pool for the output, which may be the peer's @offered one. */
+  /* Returns the pool for the output, which may be the peer's @offered one. */
   GstBufferPool *(*decide_pool) (
       GstCfEngine *engine, GstCaps *caps, GstBufferPool *offered);
 
   gboolean (*run) (GstCfEngine *engine, GstBuffer *inbuf, GstBuffer *outbuf,
       GstCfProcessFunc process, GError **error);
 
-  /* For @process, whose images have pixels only when they are used through
-   * these two. One call writes the output, or one each field; none reads it. */
+  /* A GstCfProcessFunc must access its images only through these two functions,
+   * because they fetch the pixels. One call writes the output, or two write its
+   * even and its odd rows. No call may read the output. */
   gboolean (*call) (GstCfEngine *engine, const CfCall *call, GError **error);
   gboolean (*copy) (GstCfEngine *engine, const CfImage *from, const CfImage *to,
       GError **error);
 
-  /* Whether an unchanged frame can reach the peer without being copied. */
-  gboolean (*can_forward) (GstCfEngine *engine, GstBuffer *inbuf);
+  /* Returns whether an unchanged frame can reach the peer without a copy. */
+  gboolean (*can_pass_through) (GstCfEngine *engine, GstBuffer *inbuf);
 
-  /* Optional. A buffer to forward in place of @inbuf, or NULL. */
+  /* Optional. Returns a buffer to push in place of @inbuf in passthrough, or
+   * NULL to push @inbuf itself. */
   GstBuffer *(*stand_in) (GstCfEngine *engine, GstBuffer *inbuf);
 
-  /* Optional. The output has been pushed, so waiting delays nobody. */
+  /* Optional. This is called after the output has been pushed, when waiting for
+   * the GPU no longer delays downstream. */
   gboolean (*pushed) (GstCfEngine *engine, GError **error);
 
-  /* Optional. Finishes all work and lets go of all buffers. */
+  /* Optional. Finishes all work, and releases all buffers. */
   gboolean (*drain) (GstCfEngine *engine, GError **error);
 } GstCfEngineFuncs;
 

@@ -58,6 +58,33 @@ gst_cf_video_info_set_format (
   return TRUE;
 }
 
+/* GStreamer replaces the whole colorimetry with defaults if the matrix is
+ * missing, and also the chroma site if there is no colorimetry. This restores
+ * what the caps state. */
+static gboolean
+read_raw_caps (GstVideoInfo *info, const GstCaps *caps)
+{
+  const GstStructure *structure = gst_caps_get_structure (caps, 0);
+  const char *colorimetry = gst_structure_get_string (structure, "colorimetry");
+  const char *site = gst_structure_get_string (structure, "chroma-site");
+  GstVideoColorimetry stated = { 0 }, *used = &info->colorimetry;
+
+  if (!gst_video_info_from_caps (info, caps))
+    return FALSE;
+
+  if (colorimetry)
+    gst_video_colorimetry_from_string (&stated, colorimetry);
+  if (stated.range != GST_VIDEO_COLOR_RANGE_UNKNOWN)
+    used->range = stated.range;
+  if (stated.transfer != GST_VIDEO_TRANSFER_UNKNOWN)
+    used->transfer = stated.transfer;
+  if (stated.primaries != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
+    used->primaries = stated.primaries;
+  if (site && gst_video_chroma_site_from_string (site))
+    info->chroma_site = gst_video_chroma_site_from_string (site);
+  return TRUE;
+}
+
 gboolean
 gst_cf_video_info_from_caps (GstVideoInfo *info, const GstCaps *caps)
 {
@@ -73,7 +100,7 @@ gst_cf_video_info_from_caps (GstVideoInfo *info, const GstCaps *caps)
     return TRUE;
   }
   if (!gst_structure_has_name (structure, "video/x-bayer"))
-    return gst_video_info_from_caps (info, caps);
+    return read_raw_caps (info, caps);
 
   const GstVideoFormatInfo *finfo =
       name ? gst_cf_format_from_name (name) : NULL;
@@ -105,7 +132,7 @@ set_offsets (CfFormat *format, int first, int second, int third, int fourth)
   format->component[3].offset = fourth;
 }
 
-/* What GStreamer's table leaves to its unpacking functions. */
+/* Adds the details that GstVideoFormatInfo leaves to its unpack functions. */
 static void
 complete_format (CfFormat *format, const GstVideoFormatInfo *finfo)
 {
@@ -118,14 +145,14 @@ complete_format (CfFormat *format, const GstVideoFormatInfo *finfo)
     format->shift = 6;
     set_offsets (format, 0, 2, 6, 0);
   } else if (finfo->format == GST_VIDEO_FORMAT_RGB10A2_LE) {
-    format->in_fields = true;
+    format->is_bit_packed = true;
     set_offsets (format, 0, 1, 2, 3);
   } else if (finfo->format == GST_VIDEO_FORMAT_BGR10A2_LE) {
-    format->in_fields = true;
+    format->is_bit_packed = true;
     set_offsets (format, 2, 1, 0, 3);
   } else if (format->family == CF_FAMILY_RGB && finfo->n_components == 3 &&
       finfo->pixel_stride[0] == 4) {
-    /* The filler is the byte left over. */
+    /* The padding is in the one byte that R, G and B do not use. */
     guint taken = finfo->poffset[0] + finfo->poffset[1] + finfo->poffset[2];
 
     format->component[3] = (CfComponent){ .offset = 6 - taken, .step = 4 };
@@ -188,11 +215,4 @@ gst_cf_image_init (CfImage *image, const GstVideoInfo *info, guint8 *data)
 
   for (int i = 0; data && i < image->format.n_planes; i++)
     image->plane[i] = (CfPlane){ data + info->offset[i], info->stride[i] };
-}
-
-CfRect
-gst_cf_region_meta_rect (const GstVideoRegionOfInterestMeta *meta)
-{
-  return (CfRect){ (gint) meta->x, (gint) meta->y, MIN (meta->w, G_MAXINT),
-    MIN (meta->h, G_MAXINT) };
 }

@@ -3,9 +3,15 @@
 
 #define MAX_BYTES (1 << 30)
 
-/* In the order of CfTensorType. */
+/* The names are in the order of CfTensorType. */
 static const char *const type_names[CF_N_TENSOR_TYPES] = { "uint8", "int8",
   "uint16", "int16", "int32", "float16", "float32", "float64" };
+
+const char *
+gst_cf_tensor_type_name (CfTensorType type)
+{
+  return type_names[type];
+}
 
 gboolean
 gst_cf_structure_is_tensor (const GstStructure *structure)

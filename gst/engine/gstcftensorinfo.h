@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Tensors in NNStreamer's caps. To an engine, one is a frame with a single row
- * of bytes, which keeps it dense on the device. */
+/* These functions describe tensors in NNStreamer's caps. An engine treats a
+ * tensor as a frame with a single row of bytes, so it has no padding on the
+ * GPU. */
 #pragma once
 
 #include "kernels/core/tensor.h"
@@ -18,8 +19,10 @@
 typedef struct {
   CfTensorType type;
   int rank;
-  int dimensions[GST_CF_TENSOR_MAX_RANK]; /* innermost first */
+  int dimensions[GST_CF_TENSOR_MAX_RANK]; /* The innermost comes first. */
 } GstCfTensorInfo;
+
+const char *gst_cf_tensor_type_name (CfTensorType type);
 
 gboolean gst_cf_structure_is_tensor (const GstStructure *structure);
 
@@ -28,7 +31,8 @@ gboolean gst_cf_tensor_info_from_caps (
     GstCfTensorInfo *tensor, const GstCaps *caps, GError **error);
 GstStructure *gst_cf_tensor_info_to_structure (const GstCfTensorInfo *tensor);
 
-/* With the first dimension across, and all others down. */
+/* Returns the tensor as a rectangle. The width is the first dimension, and the
+ * height is the product of all others. */
 CfRect gst_cf_tensor_info_get_bounds (const GstCfTensorInfo *tensor);
 
 void gst_cf_tensor_info_to_frame (
