@@ -1,42 +1,22 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/base/gstcfanalyser.h"
 
-#include "gst/base/gstcffilter-private.h"
+#include "gst/analysis/gstcfsignal.h"
 #include "gst/base/gstcfsettings.h"
 #include "gst/engine/gstcfbuffer.h"
 
-#define SETTING(field) offsetof (GstCfAnalyser, settings.field)
+#define SETTING(member) offsetof (GstCfAnalyser, settings.member)
 #define GET_CLASS(self) ((GstCfAnalyserClass *) G_OBJECT_GET_CLASS (self))
 
 #define gst_cf_analyser_parent_class parent_class
 G_DEFINE_ABSTRACT_TYPE (GstCfAnalyser, gst_cf_analyser, GST_TYPE_CF_FILTER)
 
-/* Returns whether it differed. */
-static gboolean
-take_text (gchar **active, const gchar *setting)
-{
-  if (g_strcmp0 (*active, setting) == 0)
-    return FALSE;
-  g_free (*active);
-  *active = g_strdup (setting);
-  return TRUE;
-}
+/* Timestamps may be this early, and still count as on time. */
+#define MAX_JITTER (5 * GST_MSECOND)
 
-static GstCfPicture
-gst_cf_analyser_take_settings (GstCfFilter *filter)
-{
-  GstCfAnalyser *self = GST_CF_ANALYSER (filter);
-  GstCfAnalyserSettings *active = &self->active;
-
-  active->post_messages = self->settings.post_messages;
-  active->attach_meta = self->settings.attach_meta;
-  active->interval = self->settings.interval;
-  self->lists_changed |= take_text (&active->zones, self->settings.zones);
-  self->lists_changed |= take_text (&active->alarms, self->settings.alarms);
-  self->log_changed |=
-      take_text (&active->log_location, self->settings.log_location);
-  return GST_CF_PICTURE_LIKE_INPUT;
-}
+GST_CF_DEFINE_FLAGS (GstCfLogFlags, gst_cf_log_flags,
+    { GST_CF_LOG_RESULTS, "The results of each measured frame", "results" },
+    { GST_CF_LOG_EVENTS, "Alarms and other events", "events" })
 
 gboolean
 gst_cf_analyser_has_results (const GstCfAnalyser *analyser)
@@ -44,88 +24,100 @@ gst_cf_analyser_has_results (const GstCfAnalyser *analyser)
   return analyser->report != NULL;
 }
 
-/* A raised alarm stays so, or its listeners would never hear of its end. */
-static void
-gst_cf_analyser_reset (GstCfFilter *filter)
+static GstClockTime
+get_time (GstCfAnalyser *self)
 {
-  GstCfAnalyser *self = GST_CF_ANALYSER (filter);
+  return gst_cf_filter_get_clock (GST_CF_FILTER (self))->now;
+}
 
-  g_clear_pointer (&self->report, gst_cf_report_unref);
+static void
+restart_holds (GstCfAnalyser *self)
+{
   for (guint i = 0; self->alarms && i < self->alarms->len; i++)
     ((GstCfAlarm *) self->alarms->pdata[i])->since = GST_CLOCK_TIME_NONE;
 }
 
-static gboolean
-announce_alarm (GstCfAnalyser *self, const GstCfAlarm *alarm, GError **error)
+/* A raised alarm stays raised through a reset. Otherwise the application would
+ * never get the message that clears it. */
+static void
+gst_cf_analyser_reset (GstCfFilter *filter)
 {
-  GstStructure *fields = gst_cf_alarm_describe (alarm, self->measured_at);
-  gboolean logged = !self->log || gst_cf_log_write (self->log, fields, error);
-
-  gst_element_post_message (
-      GST_ELEMENT (self), gst_message_new_element (GST_OBJECT (self), fields));
-  return logged;
+  g_clear_pointer (&GST_CF_ANALYSER (filter)->report, gst_cf_report_unref);
+  restart_holds (GST_CF_ANALYSER (filter));
 }
 
-/* Hands the state of @old to its namesake among @alarms, or else clears it. */
-static gboolean
-carry_alarm_over (GstCfAnalyser *self, GstCfAlarm *old, const GPtrArray *alarms,
-    GError **error)
+static void
+clear_alarms (GstCfAnalyser *self, const char *reason)
 {
-  for (guint i = 0; i < alarms->len; i++) {
-    GstCfAlarm *alarm = alarms->pdata[i];
+  for (guint i = 0; self->alarms && i < self->alarms->len; i++) {
+    GstCfAlarm *alarm = self->alarms->pdata[i];
 
-    if (g_str_equal (alarm->name, old->name)) {
-      alarm->active = old->active;
-      alarm->value = old->value;
-      alarm->since = old->since;
-      return TRUE;
+    if (alarm->active) {
+      alarm->active = FALSE;
+      gst_cf_notify_alarm (&self->notifier, alarm, reason, get_time (self));
     }
   }
-  if (!old->active)
-    return TRUE;
-  old->active = FALSE;
-  return announce_alarm (self, old, error);
 }
 
-static gboolean
-read_lists (GstCfAnalyser *self, GError **error)
+/* Each of @alarms takes over the state of the old alarm with the same name. */
+static void
+replace_alarms (GstCfAnalyser *self, GPtrArray *alarms)
 {
-  g_autoptr (GPtrArray) zones = gst_cf_zones_parse (self->active.zones, error);
-  g_autoptr (GPtrArray) alarms = !zones
-      ? NULL
-      : gst_cf_alarms_parse (self->active.alarms, zones,
-            GET_CLASS (self)->check_field, self, error);
+  for (guint i = 0; self->alarms && i < self->alarms->len; i++) {
+    for (guint k = 0; k < alarms->len; k++) {
+      GstCfAlarm *old = self->alarms->pdata[i], *alarm = alarms->pdata[k];
 
-  for (guint i = 0; alarms && self->alarms && i < self->alarms->len; i++) {
-    if (!carry_alarm_over (self, self->alarms->pdata[i], alarms, error))
-      return FALSE;
+      if (g_str_equal (alarm->name, old->name)) {
+        alarm->active = old->active;
+        alarm->value = old->value;
+        alarm->since = old->since;
+        old->active = FALSE;
+      }
+    }
   }
-  if (!alarms)
-    return FALSE;
-
-  g_clear_pointer (&self->zones, g_ptr_array_unref);
+  clear_alarms (self, "removed");
   g_clear_pointer (&self->alarms, g_ptr_array_unref);
-  self->zones = g_steal_pointer (&zones);
-  self->alarms = g_steal_pointer (&alarms);
+  self->alarms = g_ptr_array_ref (alarms);
+}
+
+/* The first area, which is for the whole frame, stays empty here.
+ * follow_region() computes it before the next measurement. */
+static void
+replace_zones (GstCfAnalyser *self, GPtrArray *zones, CfRect frame)
+{
+  g_clear_pointer (&self->zones, g_ptr_array_unref);
+  self->zones = g_ptr_array_ref (zones);
+  self->frame = frame;
+  self->region = (CfRect){ 0 };
   g_array_set_size (self->areas, 0);
-  return TRUE;
+  g_array_append_vals (self->areas, &(CfArea){ 0 }, 1);
+
+  for (guint i = 0; i < zones->len; i++) {
+    const GstCfZone *zone = zones->pdata[i];
+    CfArea area = gst_cf_zones_find_area (zones, zone, &frame);
+    g_autoptr (GError) error = NULL;
+
+    if (!gst_cf_zone_check_area (
+            zone, &area, frame.width, frame.height, &error))
+      GST_ELEMENT_WARNING (
+          self, RESOURCE, SETTINGS, ("%s", error->message), (NULL));
+    if (zone->ignore)
+      g_free ((gpointer) area.rects);
+    else
+      g_array_append_val (self->areas, area);
+  }
 }
 
 static gboolean
-apply_changes (GstCfAnalyser *self, GError **error)
+open_log (GstCfAnalyser *self, GError **error)
 {
-  const char *location = self->active.log_location;
+  const char *location = self->settings.log_location;
+  GstCfLog *log = NULL;
 
-  if (self->log_changed) {
-    g_clear_pointer (&self->log, gst_cf_log_close);
-    if (location && *location &&
-        !(self->log = gst_cf_log_open (location, error)))
-      return FALSE;
-    self->log_changed = FALSE;
-  }
-  if (self->lists_changed && !read_lists (self, error))
+  if (location && *location && !(log = gst_cf_log_open (location, error)))
     return FALSE;
-  self->lists_changed = FALSE;
+  g_clear_pointer (&self->notifier.log, gst_cf_log_close);
+  self->notifier.log = log;
   return TRUE;
 }
 
@@ -139,80 +131,116 @@ gst_cf_analyser_get_bounds (GstCfAnalyser *self)
       : (CfRect){ 0, 0, links->in.width, links->in.height };
 }
 
-static void
-update_areas (GstCfAnalyser *self, const CfRect *region)
+static char *
+gst_cf_analyser_check_field (
+    gpointer self, const GstCfZone *zone, const char *field)
 {
+  const GstCfReportKind *kind = GET_CLASS (self)->kind;
+  g_auto (GStrv) numbers = g_strsplit (kind->numbers, ", ", -1);
+
+  return g_strv_contains ((const char *const *) numbers, field)
+      ? NULL
+      : g_strdup_printf ("%s measures no number \"%s\", only %s",
+            kind->message_name, field, kind->numbers);
+}
+
+/* The alarms are parsed every time, because any setting may switch off a field
+ * that they watch. */
+static gboolean
+gst_cf_analyser_configure (
+    GstCfFilter *filter, const GstCfLinks *links, GError **error)
+{
+  GstCfAnalyser *self = GST_CF_ANALYSER (filter);
+  const GstCfAnalyserSettings *settings = &self->settings;
   CfRect frame = gst_cf_analyser_get_bounds (self);
+  g_autoptr (GPtrArray) zones =
+      gst_cf_settings_was_set (self, &settings->zones) ||
+          memcmp (&frame, &self->frame, sizeof frame) != 0
+      ? gst_cf_zones_parse (
+            settings->zones, self->zones, frame.width, frame.height, error)
+      : g_ptr_array_ref (self->zones);
+  g_autoptr (GPtrArray) places =
+      zones ? gst_cf_zones_join (zones, self->lines, error) : NULL;
+  g_autoptr (GPtrArray) alarms = !places
+      ? NULL
+      : gst_cf_alarms_parse (settings->alarms, places,
+            GET_CLASS (self)->check_field, self, error);
 
-  if (self->areas->len > 0 &&
-      memcmp (region, &self->region, sizeof *region) == 0 &&
-      memcmp (&frame, &self->frame, sizeof frame) == 0)
+  if (!alarms ||
+      (gst_cf_settings_was_set (self, &settings->log_location) &&
+          !open_log (self, error)))
+    return FALSE;
+
+  if (zones != self->zones)
+    replace_zones (self, zones, frame);
+  replace_alarms (self, alarms);
+  return TRUE;
+}
+
+static void
+follow_region (GstCfAnalyser *self, const CfRect *region)
+{
+  CfArea *area = &g_array_index (self->areas, CfArea, 0);
+
+  if (memcmp (region, &self->region, sizeof *region) == 0)
     return;
-
-  CfArea area = gst_cf_zones_find_area (self->zones, NULL, region);
-  g_array_set_size (self->areas, 0);
-  g_array_append_val (self->areas, area);
-  for (guint i = 0; i < self->zones->len; i++) {
-    const GstCfZone *zone = self->zones->pdata[i];
-
-    if (zone->ignore)
-      continue;
-    area = gst_cf_zones_find_area (self->zones, zone, &frame);
-    g_array_append_val (self->areas, area);
-  }
+  g_free ((gpointer) area->rects);
+  *area = gst_cf_zones_find_area (self->zones, NULL, region);
   self->region = *region;
-  self->frame = frame;
   self->areas_serial++;
 }
 
-static GstClockTime
-convert_time (GstCfAnalyser *self, GstBuffer *buffer,
-    guint64 (*convert) (const GstSegment *, GstFormat, guint64))
-{
-  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
-
-  if (segment->format != GST_FORMAT_TIME)
-    return GST_CLOCK_TIME_NONE;
-  return convert (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
-}
-
-GstClockTime
-gst_cf_analyser_get_running_time (GstCfAnalyser *self, GstBuffer *buffer)
-{
-  return convert_time (self, buffer, gst_segment_to_running_time);
-}
-
+/* Returns whether a measurement is due. The due times are a whole number of
+ * intervals apart, so that a late frame does not delay later measurements. */
 static gboolean
-is_due (GstCfAnalyser *self, GstClockTime now)
+take_slot (GstCfAnalyser *self, const GstCfClock *clock)
 {
-  return !self->report || !GST_CLOCK_TIME_IS_VALID (now) ||
-      now < self->measured_at ||
-      now - self->measured_at >= self->active.interval;
+  GstClockTime interval = self->settings.interval;
+  GstClockTime latest = clock->now + MIN (interval / 10, MAX_JITTER);
+
+  if (!self->report || clock->went_back || latest < self->slot ||
+      (latest - self->slot) / 2 >= interval)
+    self->slot = clock->now;
+  else if (latest - self->slot >= interval)
+    self->slot += interval;
+  else
+    return FALSE;
+  return TRUE;
 }
 
 GstCfAction
-gst_cf_analyser_prepare (GstCfAnalyser *self, GstBuffer *inbuf,
-    const CfRect *region, gboolean for_itself, GError **error)
+gst_cf_analyser_prepare (
+    GstCfAnalyser *self, const CfRect *region, gboolean for_itself)
 {
-  GstClockTime now = gst_cf_analyser_get_running_time (self, inbuf);
+  const GstCfClock *clock = gst_cf_filter_get_clock (GST_CF_FILTER (self));
+  gboolean is_wanted = for_itself || self->settings.attach_meta ||
+      self->alarms->len > 0 || gst_cf_notifier_wants_results (&self->notifier);
 
-  self->measuring = FALSE;
-  if (!apply_changes (self, error))
-    return GST_CF_ACTION_FAIL;
-
-  if (!region ||
-      !(for_itself || self->active.post_messages || self->active.attach_meta ||
-          self->alarms->len > 0 || self->log)) {
+  if (clock->went_back)
+    restart_holds (self);
+  if (!region || !is_wanted)
     g_clear_pointer (&self->report, gst_cf_report_unref);
-    return GST_CF_ACTION_FORWARD;
-  }
-  if (!is_due (self, now))
-    return GST_CF_ACTION_FORWARD;
 
-  update_areas (self, region);
-  self->measuring = TRUE;
-  self->measured_at = now;
+  self->measuring = region && is_wanted && take_slot (self, clock);
+  if (!self->measuring)
+    return GST_CF_ACTION_PASSTHROUGH;
+  follow_region (self, region);
   return GST_CF_ACTION_INSPECT;
+}
+
+static GstCfAction
+gst_cf_analyser_prepare_frame (
+    GstCfFilter *filter, GstBuffer *inbuf, GError **error)
+{
+  GstCfAnalyser *self = GST_CF_ANALYSER (filter);
+
+  return gst_cf_analyser_prepare (self, &self->frame, FALSE);
+}
+
+static GstCfOutput
+gst_cf_analyser_describe_output (GstCfFilter *filter)
+{
+  return (GstCfOutput){ .is_passthrough = TRUE };
 }
 
 static void
@@ -242,12 +270,18 @@ add_zone_results (GstCfAnalyser *self, GstStructure *results)
 static GstStructure *
 collect_results (GstCfAnalyser *self, GstBuffer *buffer)
 {
+  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
+  GstClockTime stream_time = segment->format == GST_FORMAT_TIME
+      ? gst_segment_to_stream_time (
+            segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer))
+      : GST_CLOCK_TIME_NONE;
+  g_autofree char *name = gst_element_get_name (self);
   /* clang-format off */
-  GstStructure *results = gst_structure_new (GET_CLASS (self)->message_name,
+  GstStructure *results = gst_structure_new (GET_CLASS (self)->kind->message_name,
+      "source", G_TYPE_STRING, name,
       "timestamp", G_TYPE_UINT64, GST_BUFFER_PTS (buffer),
-      "stream-time", G_TYPE_UINT64,
-          convert_time (self, buffer, gst_segment_to_stream_time),
-      "running-time", G_TYPE_UINT64, self->measured_at,
+      "stream-time", G_TYPE_UINT64, stream_time,
+      "running-time", G_TYPE_UINT64, get_time (self),
       "duration", G_TYPE_UINT64, GST_BUFFER_DURATION (buffer),
       "width", G_TYPE_INT, self->frame.width,
       "height", G_TYPE_INT, self->frame.height,
@@ -260,34 +294,32 @@ collect_results (GstCfAnalyser *self, GstBuffer *buffer)
   return results;
 }
 
-static gboolean
-announce (GstCfAnalyser *self, GError **error)
+static void
+announce (GstCfAnalyser *self, GstCfReport *report)
 {
-  GstCfReport *report = self->report;
-  /* Frames without a time still let a hold run out. */
-  GstClockTime now = GST_CLOCK_TIME_IS_VALID (self->measured_at)
-      ? self->measured_at
-      : gst_util_get_timestamp ();
-
-  if (self->active.post_messages)
-    gst_element_post_message (GST_ELEMENT (self),
-        gst_message_new_element (
-            GST_OBJECT (self), gst_structure_copy (report->results)));
-  if (self->log && !gst_cf_log_write (self->log, report->results, error))
-    return FALSE;
-
+  gst_cf_notify_results (&self->notifier, report->results);
   for (guint i = 0; i < self->alarms->len; i++) {
     GstCfAlarm *alarm = self->alarms->pdata[i];
 
-    if (gst_cf_alarm_update (alarm, report->results, now) &&
-        !announce_alarm (self, alarm, error))
-      return FALSE;
+    if (gst_cf_alarm_update (alarm, report->results, get_time (self)))
+      gst_cf_notify_alarm (
+          &self->notifier, alarm, "condition", get_time (self));
     if (alarm->active)
       g_array_append_vals (report->alarms,
           &(GstCfRaisedAlarm){ g_strdup (alarm->name), g_strdup (alarm->zone) },
           1);
   }
-  return TRUE;
+}
+
+/* If the log has failed, this posts the error and returns FALSE. */
+static gboolean
+check_log (GstCfAnalyser *self)
+{
+  GError *error = g_steal_pointer (&self->notifier.error);
+
+  if (error)
+    gst_cf_filter_fail (GST_ELEMENT (self), error);
+  return !error;
 }
 
 static GstBuffer *
@@ -295,29 +327,64 @@ gst_cf_analyser_finish (GstCfFilter *filter, GstBuffer *buffer)
 {
   GstCfAnalyser *self = GST_CF_ANALYSER (filter);
   GstCfAnalyserClass *klass = GET_CLASS (self);
-  gboolean attaches =
-      self->active.attach_meta && (self->measuring || self->report);
-  GError *error = NULL;
-
-  if (attaches)
-    buffer = gst_cf_buffer_make_writable (buffer);
 
   if (self->measuring) {
     g_clear_pointer (&self->report, gst_cf_report_unref);
     self->report = gst_cf_report_new (
-        klass->meta_name, collect_results (self, buffer), self->zones);
+        klass->kind, collect_results (self, buffer), self->zones);
     if (klass->complete)
-      klass->complete (self, self->report, attaches ? buffer : NULL);
-    if (!announce (self, &error)) {
-      gst_cf_filter_fail (GST_ELEMENT (self), error);
-      gst_buffer_unref (buffer);
-      return NULL;
-    }
+      klass->complete (self, self->report);
+    announce (self, self->report);
+  }
+  if (!check_log (self)) {
+    gst_buffer_unref (buffer);
+    return NULL;
   }
 
-  if (attaches)
+  if (self->settings.attach_meta && self->report) {
+    buffer = gst_cf_buffer_make_writable (buffer);
     gst_cf_report_attach (self->report, buffer, self->measuring);
+  }
   return buffer;
+}
+
+static void
+end_stream (GstCfAnalyser *self)
+{
+  clear_alarms (self, "end");
+  restart_holds (self);
+  gst_cf_notify_end (&self->notifier, get_time (self));
+}
+
+/* A camera can be lost before its first caps, and so before the log is open. */
+static void
+follow_signal (GstCfAnalyser *self, GstEvent *event, const GstStructure *alarm,
+    gboolean is_lost)
+{
+  gst_cf_settings_start (GST_ELEMENT (self));
+  if (!self->alarms)
+    open_log (self, &self->notifier.error);
+  if (alarm)
+    gst_cf_notify_signal (&self->notifier, event, alarm);
+  if (is_lost)
+    clear_alarms (self, "lost");
+  GST_CF_FILTER_GET_CLASS (self)->reset (GST_CF_FILTER (self));
+}
+
+static gboolean
+gst_cf_analyser_sink_event (GstBaseTransform *trans, GstEvent *event)
+{
+  GstCfAnalyser *self = GST_CF_ANALYSER (trans);
+  const GstStructure *alarm;
+  gboolean is_lost;
+
+  if (gst_cf_signal_parse_event (event, &is_lost, &alarm))
+    follow_signal (self, event, alarm, is_lost);
+  else if (GST_EVENT_TYPE (event) == GST_EVENT_EOS)
+    end_stream (self);
+  if (GST_EVENT_IS_SERIALIZED (event))
+    check_log (self);
+  return GST_BASE_TRANSFORM_CLASS (parent_class)->sink_event (trans, event);
 }
 
 static gboolean
@@ -325,11 +392,11 @@ gst_cf_analyser_stop (GstBaseTransform *trans)
 {
   GstCfAnalyser *self = GST_CF_ANALYSER (trans);
 
+  end_stream (self);
+  check_log (self);
   g_clear_pointer (&self->report, gst_cf_report_unref);
-  g_clear_pointer (&self->zones, g_ptr_array_unref);
   g_clear_pointer (&self->alarms, g_ptr_array_unref);
-  g_clear_pointer (&self->log, gst_cf_log_close);
-  self->lists_changed = self->log_changed = TRUE;
+  g_clear_pointer (&self->notifier.log, gst_cf_log_close);
   return GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);
 }
 
@@ -338,14 +405,9 @@ gst_cf_analyser_finalize (GObject *object)
 {
   GstCfAnalyser *self = GST_CF_ANALYSER (object);
 
-  for (int i = 0; i < 2; i++) {
-    const GstCfAnalyserSettings *settings = i ? &self->active : &self->settings;
-
-    g_free (settings->zones);
-    g_free (settings->alarms);
-    g_free (settings->log_location);
-  }
+  g_clear_pointer (&self->zones, g_ptr_array_unref);
   g_array_unref (self->areas);
+  gst_cf_backlog_unref (self->notifier.backlog);
   G_OBJECT_CLASS (parent_class)->finalize (object);
 }
 
@@ -358,9 +420,18 @@ clear_area (gpointer area)
 static void
 gst_cf_analyser_init (GstCfAnalyser *self)
 {
-  self->lists_changed = TRUE;
+  self->notifier.element = GST_ELEMENT (self);
+  self->notifier.backlog = gst_cf_backlog_new ();
   self->areas = g_array_new (FALSE, FALSE, sizeof (CfArea));
   g_array_set_clear_func (self->areas, clear_area);
+}
+
+void
+gst_cf_analyser_class_set_kind (
+    GstCfAnalyserClass *klass, const GstCfReportKind *kind)
+{
+  klass->kind = kind;
+  gst_cf_register_fields_meta (kind->meta_name);
 }
 
 static void
@@ -368,16 +439,17 @@ gst_cf_analyser_class_init (GstCfAnalyserClass *klass)
 {
   GstCfFilterClass *filter_class = GST_CF_FILTER_CLASS (klass);
 
-  gst_cf_install_setting (klass, SETTING (post_messages),
+  gst_cf_install_setting (klass,
+      offsetof (GstCfAnalyser, notifier.post_messages),
       g_param_spec_boolean ("post-messages", "Post messages",
           "Post the results of each measured frame, in a message named after "
-          "the element's factory. Turn it off if nobody reads the bus, which "
-          "would grow by gigabytes a day",
+          "the element's factory",
           TRUE, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (attach_meta),
       g_param_spec_boolean ("attach-meta", "Attach meta",
-          "Attach the results as a custom meta, and for cudaoverlay", TRUE,
-          GST_CF_CONTROLLABLE));
+          "Attach the results as a custom meta, and make them available to "
+          "overlays",
+          TRUE, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (interval),
       g_param_spec_uint64 ("interval", "Interval",
           "Nanoseconds of running time between measured frames; 0 measures all",
@@ -394,12 +466,20 @@ gst_cf_analyser_class_init (GstCfAnalyserClass *klass)
           "A file to append results and alarms to, as lines of JSON; - is "
           "standard output",
           NULL, GST_CF_SETTING_FLAGS));
+  gst_cf_install_setting (klass, offsetof (GstCfAnalyser, notifier.log_flags),
+      g_param_spec_flags ("log", "Log", "What to write to log-location",
+          gst_cf_log_flags_get_type (), GST_CF_LOG_RESULTS | GST_CF_LOG_EVENTS,
+          GST_CF_SETTING_FLAGS));
 
   G_OBJECT_CLASS (klass)->finalize = gst_cf_analyser_finalize;
   GST_BASE_TRANSFORM_CLASS (klass)->stop = gst_cf_analyser_stop;
-  filter_class->take_settings = gst_cf_analyser_take_settings;
+  GST_BASE_TRANSFORM_CLASS (klass)->sink_event = gst_cf_analyser_sink_event;
+  filter_class->describe_output = gst_cf_analyser_describe_output;
+  filter_class->configure = gst_cf_analyser_configure;
+  filter_class->prepare = gst_cf_analyser_prepare_frame;
   filter_class->reset = gst_cf_analyser_reset;
   filter_class->finish = gst_cf_analyser_finish;
+  klass->check_field = gst_cf_analyser_check_field;
 
   gst_type_mark_as_plugin_api (GST_TYPE_CF_ANALYSER, 0);
 }

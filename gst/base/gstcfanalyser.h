@@ -4,13 +4,12 @@
  * buffer and the log; a subclass calls its operation and names its fields. */
 #pragma once
 
-#include "gst/analysis/gstcfalarms.h"
-#include "gst/analysis/gstcflog.h"
+#include "gst/analysis/gstcfnotifier.h"
 #include "gst/analysis/gstcfreport.h"
 #include "gst/base/gstcffilter.h"
 
 typedef struct {
-  gboolean post_messages, attach_meta;
+  gboolean attach_meta;
   guint64 interval;
   gchar *zones, *alarms, *log_location;
 } GstCfAnalyserSettings;
@@ -18,37 +17,49 @@ typedef struct {
 typedef struct {
   GstCfFilter parent;
 
-  /* For subclasses: the areas to measure, and a number that changes with them.
-   * The first is the frame's, and each zone that is not ignored has another. */
+  /* Subclasses read the areas to measure here. The first area is for the frame
+   * as a whole, and one follows for each zone that is not ignored. The serial
+   * number changes whenever the areas do. */
   GArray *areas;
   unsigned areas_serial;
 
-  /*< private >*/
-  GstCfAnalyserSettings settings, active;
-  gboolean lists_changed, log_changed;
-  GPtrArray *zones, *alarms;
-  GstCfLog *log;
-  CfRect region, frame; /* that the areas were found for */
+  gboolean measuring; /* The current frame is being measured. */
 
-  gboolean measuring; /* the frame in hand */
-  GstClockTime measured_at;
-  GstCfReport *report; /* of the last measured frame, or NULL */
+  /* Subclasses may read the settings and the zones, and send events through the
+   * notifier. The zones are kept after a stop, because they remember the frame
+   * size that their coordinates were written for. */
+  GstCfAnalyserSettings settings;
+  GstCfNotifier notifier;
+  GPtrArray *zones;
+
+  /* A subclass that has lines owns them, and sets them before it chains up in
+   * configure(). Alarms may then watch the items of its field "lines". */
+  GPtrArray *lines;
+
+  /*< private >*/
+  GPtrArray *alarms;
+  CfRect frame; /* The bounds in which the zones were placed. */
+  CfRect region; /* The part of the frame that the first area covers. */
+
+  GstClockTime slot; /* The time when the last measurement was due. */
+  GstCfReport *report; /* The last measured frame's report, or NULL. */
 } GstCfAnalyser;
 
 typedef struct {
   GstCfFilterClass parent_class;
 
-  const char *message_name, *meta_name;
+  const GstCfReportKind *kind; /* See gst_cf_analyser_class_set_kind(). */
+
+  /* Optional. Checks that an alarm can watch a field. The default accepts the
+   * fields in kind->numbers, whatever the settings are. */
   GstCfFieldCheck check_field;
 
   /* Adds what has been measured in one of the areas to @fields. */
   void (*write_fields) (
       GstCfAnalyser *analyser, int area, GstStructure *fields);
 
-  /* Optional. Adds to a new @report, and to the @buffer that it is about to be
-   * attached to, unless that is NULL. */
-  void (*complete) (
-      GstCfAnalyser *analyser, GstCfReport *report, GstBuffer *buffer);
+  /* Optional. Adds a calibration or regions to a new @report. */
+  void (*complete) (GstCfAnalyser *analyser, GstCfReport *report);
 } GstCfAnalyserClass;
 
 #define GST_TYPE_CF_ANALYSER (gst_cf_analyser_get_type ())
@@ -57,19 +68,20 @@ typedef struct {
 GType gst_cf_analyser_get_type (void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCfAnalyser, gst_object_unref)
 
-/* For a subclass's prepare(). Returns GST_CF_ACTION_INSPECT if @inbuf is to be
- * measured, in the part @region of the frame, and otherwise what else to do.
- * Without a region nothing is measured. With @for_itself, the subclass wants
- * results even if nobody else does. */
-GstCfAction gst_cf_analyser_prepare (GstCfAnalyser *analyser, GstBuffer *inbuf,
-    const CfRect *region, gboolean for_itself, GError **error);
+/* Every subclass calls this from its class_init(). */
+void gst_cf_analyser_class_set_kind (
+    GstCfAnalyserClass *klass, const GstCfReportKind *kind);
 
-/* Of the input's pixels, or its samples if it is a tensor. */
+/* A subclass that overrides prepare() calls this from there. It returns
+ * GST_CF_ACTION_INSPECT if @region of this frame is to be measured, and
+ * otherwise GST_CF_ACTION_PASSTHROUGH. If @region is NULL, nothing is measured.
+ * @for_itself says that the subclass needs the results even if no message,
+ * meta, alarm or log does. */
+GstCfAction gst_cf_analyser_prepare (
+    GstCfAnalyser *analyser, const CfRect *region, gboolean for_itself);
+
+/* Returns the bounds of the input in pixels, or in samples for a tensor. */
 CfRect gst_cf_analyser_get_bounds (GstCfAnalyser *analyser);
 
-/* GST_CLOCK_TIME_NONE for a buffer without a time. */
-GstClockTime gst_cf_analyser_get_running_time (
-    GstCfAnalyser *analyser, GstBuffer *buffer);
-
-/* Whether the last measured frame still counts. */
+/* Returns whether the results of the last measured frame are still valid. */
 gboolean gst_cf_analyser_has_results (const GstCfAnalyser *analyser);

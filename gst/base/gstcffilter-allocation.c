@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The base class's buffer pool negotiation. */
+/* This file negotiates the base class's buffer pools. */
 #include "gst/base/gstcffilter-private.h"
 #include "gst/engine/gstcfbuffer.h"
 #include "gst/engine/gstcfformat.h"
@@ -12,8 +12,8 @@ gst_cf_filter_pool_error (GstBaseTransform *trans)
 {
   return g_error_new_literal (GST_RESOURCE_ERROR,
       GST_RESOURCE_ERROR_NO_SPACE_LEFT,
-      gst_cf_filter_get_private (trans)->links.cuda_memory_out
-          ? "cuMemAllocPitch failed in GStreamer's CUDA buffer pool: the card "
+      GST_CF_PRIVATE (trans)->links.cuda_memory_out
+          ? "cuMemAllocPitch failed in GStreamer's CUDA buffer pool: the GPU "
             "is probably out of memory"
           : "The buffer pool could not allocate a frame: out of memory");
 }
@@ -40,7 +40,8 @@ static gboolean
 gst_cf_filter_propose_allocation (
     GstBaseTransform *trans, GstQuery *decided, GstQuery *query)
 {
-  GstCfFilterPrivate *priv = gst_cf_filter_get_private (trans);
+  GstCfFilterPrivate *priv = GST_CF_PRIVATE (trans);
+  GstCfOutput output = gst_cf_filter_describe_output (trans);
   g_autoptr (GstBufferPool) pool = NULL;
   GstVideoInfo info;
   GstCaps *caps;
@@ -51,15 +52,16 @@ gst_cf_filter_propose_allocation (
   if (!caps || !gst_cf_video_info_from_caps (&info, caps))
     return FALSE;
 
-  /* GStreamer's pools and metas cannot describe these. */
+  /* GStreamer's video pools and metas cannot describe these. */
   if (gst_cf_format_is_bayer (info.finfo) ||
       gst_cf_video_info_is_tensor (&info)) {
-    gst_query_add_allocation_pool (query, NULL, info.size, min, 0);
+    pool = need_pool ? gst_buffer_pool_new () : NULL;
+    gst_query_add_allocation_pool (query, pool, info.size, min, 0);
     return TRUE;
   }
 
-  /* Downstream holds our input only if we forward it. */
-  if (priv->links.same_frames && gst_cf_filter_is_neutral (trans))
+  /* Downstream holds our input buffers only in passthrough. */
+  if (priv->links.same_frames && output.is_passthrough)
     min = MAX (min, priv->held_downstream);
   priv->asked_of_upstream = min;
 
@@ -72,7 +74,7 @@ gst_cf_filter_propose_allocation (
     gst_query_add_allocation_pool (query, pool, size, min, 0);
 
   gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-  if (GST_CF_FILTER_GET_CLASS (trans)->fixate_size)
+  if (output.resizes)
     gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
   return TRUE;
 }
@@ -80,7 +82,7 @@ gst_cf_filter_propose_allocation (
 static gboolean
 gst_cf_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
 {
-  GstCfFilterPrivate *priv = gst_cf_filter_get_private (trans);
+  GstCfFilterPrivate *priv = GST_CF_PRIVATE (trans);
   g_autoptr (GstBufferPool) offered = NULL;
   guint min = 0, max = 0;
   GstCaps *caps;
@@ -99,7 +101,8 @@ gst_cf_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
       priv->engine->funcs->decide_pool (priv->engine, caps, offered);
   gboolean is_peers = pool == offered;
 
-  /* Our own pool grows on demand, which also suits an element that forwards. */
+  /* Our own pool grows on demand, so an element in passthrough allocates no
+   * buffers that it does not use. */
   guint size = configure_pool (pool, caps, priv->links.out_info.size,
       is_peers ? min : 0, is_peers ? max : 0);
   if (size == 0) {
@@ -107,6 +110,11 @@ gst_cf_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
     return FALSE;
   }
 
+  GST_INFO_OBJECT (trans,
+      "output buffers come from %s; downstream holds %u "
+      "and %s video metas",
+      is_peers ? "downstream's pool" : "a pool of our own", min,
+      priv->links.peer_reads_video_meta ? "reads" : "ignores");
   gst_query_set_nth_allocation_pool (query, 0, pool, size, min, max);
   return TRUE;
 }

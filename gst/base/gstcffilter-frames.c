@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The path of a frame through the base class. */
+/* This file takes each frame through the base class. */
+#include "gst/analysis/gstcfvalues.h"
 #include "gst/base/gstcffilter-private.h"
+#include "gst/base/gstcfsettings.h"
 #include "gst/engine/gstcfbuffer.h"
 
 static GstBaseTransformClass *parent_class;
@@ -16,7 +18,7 @@ static GstFlowReturn
 gst_cf_filter_transform (
     GstBaseTransform *trans, GstBuffer *inbuf, GstBuffer *outbuf)
 {
-  GstCfEngine *engine = gst_cf_filter_get_private (trans)->engine;
+  GstCfEngine *engine = GST_CF_PRIVATE (trans)->engine;
   GError *error = NULL;
 
   if (!engine->funcs->run (
@@ -26,9 +28,9 @@ gst_cf_filter_transform (
 }
 
 static GstFlowReturn
-forward (GstBaseTransform *trans, GstBuffer **outbuf)
+pass_through (GstBaseTransform *trans, GstBuffer **outbuf)
 {
-  GstCfFilterPrivate *priv = gst_cf_filter_get_private (trans);
+  GstCfFilterPrivate *priv = GST_CF_PRIVATE (trans);
   GstCfEngine *engine = priv->engine;
   GstBuffer *inbuf = trans->queued_buf;
 
@@ -63,60 +65,86 @@ interleaves_fields (GstBuffer *buffer, const GstVideoInfo *info)
           GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
 }
 
+/* Applies new settings between two frames, and renegotiates until the caps suit
+ * them. */
 static GstFlowReturn
-choose_action (GstBaseTransform *trans, GstBuffer *inbuf)
+settle (GstBaseTransform *trans)
 {
-  GstCfFilter *filter = GST_CF_FILTER (trans);
-  GstCfFilterPrivate *priv = gst_cf_filter_get_private (filter);
+  GstCfFilterPrivate *priv = GST_CF_PRIVATE (trans);
   GstFlowReturn flow = GST_FLOW_OK;
   GError *error = NULL;
 
-  if (g_atomic_int_get (&priv->device_failed))
-    return GST_FLOW_ERROR;
-
-  gst_cf_filter_take_settings (trans);
-  if (priv->picture != priv->negotiated_picture)
-    flow = renegotiate (trans);
-  priv->has_fields = interleaves_fields (inbuf, &priv->links.in_info);
-
   for (; flow == GST_FLOW_OK; flow = renegotiate (trans)) {
-    if (!gst_cf_filter_follow_surface (trans, inbuf, &error) ||
-        !gst_cf_buffer_check (inbuf, &priv->links.in_info, &error))
-      break;
-    priv->action =
-        GST_CF_FILTER_GET_CLASS (filter)->prepare (filter, inbuf, &error);
-    if (priv->action != GST_CF_ACTION_RENEGOTIATE)
+    if (!gst_cf_settings_apply (
+            GST_ELEMENT (trans), priv->has_new_caps, &error))
+      return fail_frame (trans, error);
+
+    priv->has_new_caps = FALSE;
+    priv->output = gst_cf_filter_describe_output (trans);
+    if (!gst_cf_filter_needs_other_caps (trans, &priv->output))
       break;
   }
-  return error ? fail_frame (trans, error) : flow;
+  return flow;
 }
 
-/* Settings can turn neutral on any frame, and a forwarded frame may need
- * another memory or layout, so this takes the place of passthrough mode. */
+static GstFlowReturn
+choose_action (GstBaseTransform *trans, GstBuffer *inbuf)
+{
+  GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (trans);
+  GstCfFilterPrivate *priv = GST_CF_PRIVATE (trans);
+  const GstVideoInfo *info = &priv->links.in_info;
+  GstFlowReturn flow =
+      g_atomic_int_get (&priv->device_failed) ? GST_FLOW_ERROR : settle (trans);
+  GError *error = NULL;
+
+  if (flow != GST_FLOW_OK)
+    return flow;
+  if (!gst_cf_filter_follow_surface (trans, inbuf, &error) ||
+      !gst_cf_buffer_check (inbuf, info, &error))
+    return fail_frame (trans, error);
+
+  gst_cf_clock_tick (&priv->clock, &trans->segment, info, inbuf);
+  priv->has_had_frames = TRUE;
+  priv->has_fields = interleaves_fields (inbuf, info);
+  if (priv->choice.active == GST_CF_BACKEND_CPU)
+    priv->engine->backend->n_threads = priv->n_threads;
+  priv->action = klass->prepare
+      ? klass->prepare ((GstCfFilter *) trans, inbuf, &error)
+      : GST_CF_ACTION_TRANSFORM;
+  return error ? fail_frame (trans, error) : GST_FLOW_OK;
+}
+
+/* This replaces GstBaseTransform's passthrough mode. Settings can become
+ * neutral on any frame, and even an unchanged frame may need another kind of
+ * memory or another layout. */
 static GstFlowReturn
 gst_cf_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
 {
   GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (trans);
-  GstCfFilterPrivate *priv = gst_cf_filter_get_private (trans);
+  GstCfFilterPrivate *priv = GST_CF_PRIVATE (trans);
   GstCfEngine *engine = priv->engine;
 
   if (!trans->queued_buf)
     return GST_FLOW_OK;
 
-  /* An empty gap stands for time without a picture. */
+  /* An empty GAP buffer marks a time without a picture, and is passed on. */
   if (GST_BUFFER_FLAG_IS_SET (trans->queued_buf, GST_BUFFER_FLAG_GAP) &&
       gst_buffer_get_size (trans->queued_buf) == 0) {
     *outbuf = g_steal_pointer (&trans->queued_buf);
     return GST_FLOW_OK;
   }
 
+  trans->queued_buf =
+      gst_cf_buffer_find_bayer_stride (trans->queued_buf, &priv->links.in_info);
+
   GstFlowReturn flow = choose_action (trans, trans->queued_buf);
   if (flow == GST_FLOW_OK) {
-    /* Upstream could run dry if downstream held more buffers than it knows. */
+    /* The frame is copied if downstream holds more buffers than upstream was
+     * told to expect, because upstream could run out of them. */
     if (priv->action != GST_CF_ACTION_TRANSFORM && priv->links.same_frames &&
         priv->held_downstream <= priv->asked_of_upstream &&
-        engine->funcs->can_forward (engine, trans->queued_buf))
-      flow = forward (trans, outbuf);
+        engine->funcs->can_pass_through (engine, trans->queued_buf))
+      flow = pass_through (trans, outbuf);
     else
       flow = parent_class->generate_output (trans, outbuf);
   }
@@ -126,16 +154,18 @@ gst_cf_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
 
   if (!g_atomic_int_get (&priv->device_failed))
     g_atomic_int_set (&priv->error_posted, FALSE);
+  if (priv->action == GST_CF_ACTION_TRANSFORM && priv->output.changes_values)
+    gst_cf_measured_values_outdate (*outbuf, GST_ELEMENT (trans));
   if (klass->finish)
-    *outbuf = klass->finish (GST_CF_FILTER (trans), *outbuf);
+    *outbuf = klass->finish ((GstCfFilter *) trans, *outbuf);
   return *outbuf ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
-/* Inputs go back upstream after the push, however that went. */
+/* The engine releases its input buffers after the push, even if that failed. */
 GstFlowReturn
 gst_cf_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
-  GstCfFilterPrivate *priv = gst_cf_filter_get_private (parent);
+  GstCfFilterPrivate *priv = GST_CF_PRIVATE (parent);
   GstCfEngine *engine = priv->engine;
   GstFlowReturn flow = priv->parent_chain (pad, parent, buffer);
   GError *error = NULL;
@@ -179,7 +209,7 @@ static gboolean
 gst_cf_filter_transform_meta (
     GstBaseTransform *trans, GstBuffer *outbuf, GstMeta *meta, GstBuffer *inbuf)
 {
-  const GstCfLinks *links = &gst_cf_filter_get_private (trans)->links;
+  const GstCfLinks *links = &GST_CF_PRIVATE (trans)->links;
 
   return links->in_info.finfo == links->out_info.finfo ||
       !gst_meta_api_type_has_tag (meta->info->api,

@@ -1,89 +1,75 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the files of the base class share. */
+/* The source files of the base class share these declarations. */
 #pragma once
 
 #include "gst/base/gstcfbackend.h"
 #include "gst/base/gstcffilter.h"
 
-typedef struct {
+struct _GstCfFilterPrivate {
   GstCfBackendChoice choice;
-  guint n_threads; /* guarded by the object lock */
-  GstCfEngine *engine; /* from READY up */
+  guint n_threads; /* This is the property n-threads. */
+  GstCfEngine *engine; /* It exists in the READY state and above. */
   GstCfLinks links;
   GstPadChainFunction parent_chain;
 
-  /* Of the settings last taken. While streaming, only that thread takes them.
-   * Guarded by the object lock. */
-  GstCfPicture picture;
-  gboolean streaming;
-  GstCfPicture negotiated_picture;
-  int caps_width, caps_height; /* of the input */
+  /* The current caps were chosen for the output @negotiated. @size_is_free says
+   * that the element chose the size, rather than downstream. */
+  GstCfOutput negotiated;
+  gboolean size_is_free, keeps_caps, has_had_frames;
+  /* configure() has not been called for the current caps yet. */
+  gboolean has_new_caps;
 
-  /* For the frame in hand. */
+  /* These describe the current frame. */
+  GstCfOutput output;
+  GstCfClock clock;
   GstCfAction action;
   gboolean has_fields;
 
-  /* How many buffers downstream holds, and upstream has been told to expect.
-   * A source that never asks is taken to have any number. */
+  /* The number of buffers that downstream holds, and the number that upstream
+   * has been told to expect. An upstream element that sends no allocation query
+   * is assumed to have any number of buffers. */
   guint held_downstream, asked_of_upstream;
 
-  gint error_posted; /* atomic; since the last good frame */
-  gint device_failed; /* atomic; until the next start */
-} GstCfFilterPrivate;
+  gint error_posted; /* This is atomic, and a good frame clears it. */
+  gint device_failed; /* This is atomic, and the next start clears it. */
+};
 
-GstCfFilterPrivate *gst_cf_filter_get_private (gpointer filter);
+#define GST_CF_PRIVATE(filter) (((GstCfFilter *) (filter))->priv)
 
-/* Takes @error and posts it, unless it only follows from an earlier one. */
-void gst_cf_filter_fail (GstElement *element, GError *error);
-
-/* Why a buffer pool failed, which pools do not say themselves. */
+/* Returns an error for a failed buffer pool, because pools give no reason. */
 GError *gst_cf_filter_pool_error (GstBaseTransform *trans);
 
 GstFlowReturn gst_cf_filter_chain (
     GstPad *pad, GstObject *parent, GstBuffer *buffer);
 
 void gst_cf_filter_class_init_frames (GstBaseTransformClass *klass);
-void gst_cf_filter_class_init_caps (GstBaseTransformClass *klass);
 void gst_cf_filter_class_init_negotiation (GstBaseTransformClass *klass);
 void gst_cf_filter_class_init_allocation (GstBaseTransformClass *klass);
 
-gboolean gst_cf_filter_is_neutral (GstBaseTransform *trans);
-GstCfBackend gst_cf_filter_active_backend (GstBaseTransform *trans);
+/* Any thread may call this. */
+GstCfOutput gst_cf_filter_describe_output (GstBaseTransform *trans);
 
-/* For the streaming thread. */
-void gst_cf_filter_take_settings (GstBaseTransform *trans);
-/* For any thread. */
-GstCfPicture gst_cf_filter_get_picture (GstBaseTransform *trans);
+/* Returns whether @output needs other caps than the negotiated ones. */
+gboolean gst_cf_filter_needs_other_caps (
+    GstBaseTransform *trans, const GstCfOutput *output);
 
-/* Does the frame's action, with a conversion before and after it as needed. */
+/* Finds the links that a negotiation would give now, and changes nothing. */
+gboolean gst_cf_filter_plan_links (
+    GstBaseTransform *trans, GstCfLinks *links, GError **error);
+
+/* Carries out the action that prepare() has chosen, and converts the frame
+ * before and after it where that is needed. */
 gboolean gst_cf_filter_process (
     GstElement *element, const CfImage *in, const CfImage *out, GError **error);
-
-/* The same frames, from an upstream that leaves its overlays to us. */
-GstCaps *gst_cf_caps_with_compositions (const GstCaps *caps);
-
-/* How far the formats on one pad may be from those on the other. */
-typedef enum {
-  GST_CF_REACH_NATURAL,
-  GST_CF_REACH_ANY,
-} GstCfReach;
-
-/* What the other pad can have if the pad of @direction has @caps, the best
- * first. */
-GstCaps *gst_cf_filter_other_caps (GstBaseTransform *trans,
-    GstPadDirection direction, GstCaps *caps, GstCfReach reach,
-    gboolean cuda_memory_first);
-
-gboolean gst_cf_filter_peer_takes (GstBaseTransform *trans, GstCaps *caps);
-gboolean gst_cf_filter_peer_wants_cuda_memory (GstBaseTransform *trans);
 
 /* Posts an error if the input's @caps are why negotiation has failed. */
 void gst_cf_filter_explain_refusal (GstBaseTransform *trans, GstCaps *caps);
 
-/* Follows the size of the surface that a crop meta of @buffer lies in. */
+/* If @buffer has a crop meta, its video meta may describe a surface that is
+ * larger than the caps say. This updates the links to that size. */
 gboolean gst_cf_filter_follow_surface (
     GstBaseTransform *trans, GstBuffer *buffer, GError **error);
 
-/* Answers a caps query that asks whether we take our own memory. */
+/* Answers @query if it is a caps query for the plugin's own memory. */
 gboolean gst_cf_filter_answer_memory_query (
     GstBaseTransform *trans, GstQuery *query);

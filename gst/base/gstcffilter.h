@@ -4,113 +4,110 @@
  * calls operations. */
 #pragma once
 
+#include "gst/base/gstcfcaps.h"
+#include "gst/base/gstcfclock.h"
+#include "gst/base/gstcfoutput.h"
 #include "gst/engine/gstcfdebug.h"
 #include "gst/engine/gstcfengine.h"
 #include "kernels/ops/convert/convert.h"
 
 #include <gst/base/gstbasetransform.h>
 
-#define GST_CF_MAX_FORMATS 48
+typedef struct _GstCfFilterPrivate GstCfFilterPrivate;
+typedef struct _GstCfFilterClass GstCfFilterClass;
+
+typedef struct {
+  GstBaseTransform parent;
+  GstCfFilterPrivate *priv;
+} GstCfFilter;
 
 #define GST_TYPE_CF_FILTER (gst_cf_filter_get_type ())
-G_DECLARE_DERIVABLE_TYPE (
-    GstCfFilter, gst_cf_filter, GST, CF_FILTER, GstBaseTransform)
+#define GST_CF_FILTER(object) \
+  G_TYPE_CHECK_INSTANCE_CAST (object, GST_TYPE_CF_FILTER, GstCfFilter)
+#define GST_CF_FILTER_CLASS(klass) ((GstCfFilterClass *) (klass))
+#define GST_CF_FILTER_GET_CLASS(object) \
+  GST_CF_FILTER_CLASS (G_OBJECT_GET_CLASS (object))
+GType gst_cf_filter_get_type (void);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCfFilter, gst_object_unref)
 
 typedef enum {
   GST_CF_ACTION_FAIL,
-  GST_CF_ACTION_FORWARD, /* pass the frame on */
-  GST_CF_ACTION_INSPECT, /* process it without an output, then pass it on */
-  GST_CF_ACTION_TRANSFORM, /* process it into a new frame */
-  GST_CF_ACTION_RENEGOTIATE, /* the settings need other caps; ask again */
+  GST_CF_ACTION_PASSTHROUGH, /* The frame is passed on unchanged. */
+  /* process() reads the frame, which is then passed on. */
+  GST_CF_ACTION_INSPECT,
+  GST_CF_ACTION_TRANSFORM, /* process() writes a new frame. */
 } GstCfAction;
-
-/* What an element makes of a frame, which decides its natural output format. */
-typedef enum {
-  GST_CF_PICTURE_LIKE_INPUT,
-  GST_CF_PICTURE_GRAY, /* GRAY8 or GRAY16_LE, or else the input's format */
-  GST_CF_PICTURE_RGB, /* of 8 bits */
-  /* Codes that count something, and so keep their value at either depth:
-   * GRAY16_LE, or else GRAY8, which is also what other formats show. */
-  GST_CF_PICTURE_NUMBERS,
-} GstCfPicture;
-
-/* What an element's pads take besides the formats of all. */
-typedef enum {
-  GST_CF_PADS_PLAIN = 0,
-  GST_CF_PADS_BAYER_IN = 1 << 0,
-  GST_CF_PADS_RGB10 = 1 << 1,
-  GST_CF_PADS_COMMON_BIG_ENDIAN = 1 << 2, /* GRAY16_BE counts as common */
-  GST_CF_PADS_COMPOSITIONS_IN = 1 << 3,
-  GST_CF_PADS_TENSORS = 1 << 4, /* which it passes on as they are */
-  GST_CF_PADS_ONLY_TENSORS_OUT = 1 << 5, /* see describe_tensor() */
-} GstCfPads;
-
-typedef gboolean (*GstCfFormatRelation) (
-    const GstVideoFormatInfo *in, const GstVideoFormatInfo *out);
 
 struct _GstCfFilterClass {
   GstBaseTransformClass parent_class;
 
-  /* Called with the object lock, before each frame and negotiation. Copies the
-   * settings for the other functions, so that a change applies to whole frames.
-   */
-  GstCfPicture (*take_settings) (GstCfFilter *filter);
+  /* Optional. Describes the output for the current settings; by default it is
+   * like the input. This is called on any thread, with the object lock held. */
+  GstCfOutput (*describe_output) (GstCfFilter *filter);
 
-  /* Optional. Whether @out is as natural for @in as its own format is. */
-  GstCfFormatRelation is_akin;
+  /* Optional. The settings or the caps have changed, and the next frame will
+   * have @links. See GstCfConfigureFunc. */
+  gboolean (*configure) (
+      GstCfFilter *filter, const GstCfLinks *links, GError **error);
 
-  /* Optional, for an element that resizes. Fixates the size in @out. Such an
-   * element also applies crop metas, and converts for itself. */
-  void (*fixate_size) (
-      GstCfFilter *filter, const GstStructure *in, GstStructure *out);
-
-  /* For an element that makes a tensor of each frame, and so converts for
-   * itself. Called with the object lock. The tensor of the settings last taken.
-   */
-  GstCfTensorInfo (*describe_tensor) (GstCfFilter *filter);
-
-  /* Optional, and called with the object lock. Whether the present settings
-   * leave every frame as it is, unless the caps ask for another format or size.
-   */
-  gboolean (*is_neutral) (GstCfFilter *filter);
-
-  /* Optional. Earlier frames no longer count: a flush, new caps, or a start. */
+  /* Optional. Forgets earlier frames after a flush, new caps or a start. */
   void (*reset) (GstCfFilter *filter);
 
-  /* Says what to do with this frame. */
+  /* Says what to do with this frame. Without it, every frame is transformed. */
   GstCfAction (*prepare) (
       GstCfFilter *filter, GstBuffer *inbuf, GError **error);
 
-  /* Runs operations on frames that the back end can reach. Unless the element
-   * converts for itself, @in has a packing and @out a natural format. */
+  /* Runs operations on frames that the back end can access. Unless
+   * GstCfOutput.converts is set, the format of @in has a CfPacking, and @out is
+   * in a natural format (see GstCfPicture). */
   gboolean (*process) (GstCfFilter *filter, const CfImage *in,
       const CfImage *out, GError **error);
 
-  /* Optional. Takes the output, and returns the buffer to push, or NULL once it
-   * has posted an error. */
+  /* Optional. Takes ownership of @outbuf, and returns the buffer to push. It
+   * returns NULL after it has posted an error. */
   GstBuffer *(*finish) (GstCfFilter *filter, GstBuffer *outbuf);
 
   /*< private >*/
-  const GstVideoFormatInfo *formats[GST_CF_MAX_FORMATS];
-  guint n_formats;
-  GstCaps *common_caps;
-  GstCfPads pads;
   gint n_named;
 };
 
-/* For the streaming thread. */
-const GstCfLinks *gst_cf_filter_get_links (GstCfFilter *filter);
+/* Marks a filter that a bin has added without the user asking for it. Such a
+ * filter falls back to the CPU without a warning, and resizes only if
+ * downstream refuses the input's size. */
+void gst_cf_filter_make_implicit (GstCfFilter *filter);
+gboolean gst_cf_filter_is_implicit (GstCfFilter *filter);
 
-/* For process(): runs an operation. Any number may read the input, and one
- * writes the output. */
+/* Makes a filter that resizes keep its first output format, size and
+ * colorimetry when its input changes. Call this before frames flow. */
+void gst_cf_filter_keep_caps (GstCfFilter *filter, gboolean keeps);
+
+/* Returns the ID of the GPU in use, or 0 on the CPU. Call this during a state
+ * change above READY. */
+int gst_cf_filter_get_device (GstCfFilter *filter);
+
+/* Only the streaming thread may call these two. */
+const GstCfLinks *gst_cf_filter_get_links (GstCfFilter *filter);
+const GstCfClock *gst_cf_filter_get_clock (GstCfFilter *filter);
+
+/* Runs an operation from process(). Any number of operations may read the
+ * input, but only one may write the output. */
 gboolean gst_cf_filter_run (GstCfFilter *filter, CfCall call, GError **error);
 
-/* The same for one that measures. Waits, and returns its results, or NULL. */
+/* Runs an operation that measures, and waits for it. Returns its results, or
+ * NULL on an error. */
 gconstpointer gst_cf_filter_measure (
     GstCfFilter *filter, CfCall call, GError **error);
 
-/* The same for a conversion, which takes interlaced fields apart. */
+/* Runs the convert operation. If that would mix the rows of an interlaced
+ * frame, the even and the odd rows are converted separately. */
 gboolean gst_cf_filter_convert (GstCfFilter *filter, const CfImage *in,
     const CfImage *out, const CfConvertParams *params, GError **error);
 
-void gst_cf_filter_class_add_pads (GstCfFilterClass *klass, GstCfPads pads);
+/* Takes ownership of @error and posts it, unless an error has already been
+ * posted since the last good frame. */
+void gst_cf_filter_fail (GstElement *element, GError *error);
+
+/* Replaces the pad templates, which both have GST_CF_VIDEO_CAPS by default. The
+ * sink pad's first structure lists all raw formats that the element takes. */
+void gst_cf_filter_class_set_caps (
+    GstCfFilterClass *klass, const char *sink_caps, const char *src_caps);

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* An element describes the output that its present settings give. Negotiation,
+ * conversion and the handling of metas are functions of this description. */
+#pragma once
+
+#include "gst/base/gstcfgeometry.h"
+#include "gst/engine/gstcftensorinfo.h"
+
+/* The kind of picture decides the natural output format, which is the one that
+ * the element writes without a conversion. */
+typedef enum {
+  GST_CF_PICTURE_LIKE_INPUT,
+  /* The format is GRAY8 or GRAY16_LE, or else that of the input. */
+  GST_CF_PICTURE_GRAY,
+  GST_CF_PICTURE_RGB, /* The format is RGB with 8 bits per sample. */
+  /* The samples are numbers, such as distances, and are not rescaled with the
+   * depth. The format is 16-bit gray, or else GRAY8. */
+  GST_CF_PICTURE_NUMBERS,
+} GstCfPicture;
+
+typedef struct {
+  GstCfPicture picture;
+
+  /* process() reads and writes the negotiated formats, whatever they are.
+   * Otherwise the base class converts before and after it. */
+  gboolean converts;
+
+  /* The caps may ask for any size. Whatever they leave open is chosen to suit
+   * the input after @framing. Such an element also applies crop metas. */
+  gboolean resizes;
+  GstCfFraming framing;
+
+  /* If the rank is above 0, the output is this tensor. */
+  GstCfTensorInfo tensor;
+
+  /* Frames pass through, unless the caps ask for another format or size. */
+  gboolean is_passthrough;
+  /* Statistics that were measured upstream do not hold for the output. */
+  gboolean changes_values;
+  /* The samples stand for something other than light, and so are never HDR. */
+  gboolean is_artificial;
+} GstCfOutput;
+
+/* This describes edges, masks and the like. */
+#define GST_CF_OUTPUT_MASK \
+  ((GstCfOutput){ \
+      GST_CF_PICTURE_GRAY, .changes_values = TRUE, .is_artificial = TRUE })
+
+#define GST_CF_N_FORMAT_RANKS 3
+
+/* Returns 0 unless @out is a natural format for @in. The best has rank 1. */
+int gst_cf_output_rank_format (const GstCfOutput *output,
+    const GstVideoFormatInfo *in, const GstVideoFormatInfo *out);
+
+/* Returns the format that holds all of the picture that is made from @in. */
+CfFormat gst_cf_output_get_format (
+    const GstCfOutput *output, const GstVideoInfo *in);
+
+/* Returns the image that process() writes for @in: it has the natural format
+ * that is nearest to that of @out. The caller must set its planes. */
+CfImage gst_cf_output_get_image (
+    const GstCfOutput *output, const CfImage *in, const CfImage *out);
