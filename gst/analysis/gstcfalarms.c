@@ -39,18 +39,17 @@ read_times (const GstCfEntry *entry, GstCfAlarm *alarm, GError **error)
 }
 
 static gboolean
-check_zone (const GstCfEntry *entry, const char *name, const GPtrArray *zones,
-    GError **error)
+look_up_zone (const GstCfEntry *entry, const char *name, const GPtrArray *zones,
+    const GstCfZone **zone, GError **error)
 {
-  for (guint i = 0; i < zones->len; i++) {
-    const GstCfZone *zone = zones->pdata[i];
+  int index = gst_cf_zones_find (zones, name);
 
-    if (g_str_equal (zone->name, name))
-      return !zone->ignore ||
-          gst_cf_entry_fail (entry, error,
-              "the zone \"%s\" is ignored, and so has no results", name);
-  }
-  return gst_cf_entry_fail (entry, error, "there is no zone \"%s\"", name);
+  if (index < 0)
+    return gst_cf_entry_fail (entry, error, "there is no zone \"%s\"", name);
+  *zone = zones->pdata[index];
+  return !(*zone)->ignore ||
+      gst_cf_entry_fail (entry, error,
+          "the zone \"%s\" is ignored, and so has no results", name);
 }
 
 static gboolean
@@ -84,13 +83,15 @@ gst_cf_alarms_parse (const char *text, const GPtrArray *zones,
   for (guint i = 0; entries && i < entries->len; i++) {
     const GstCfEntry *entry = entries->pdata[i];
     GstCfAlarm *alarm = g_new0 (GstCfAlarm, 1);
+    const GstCfZone *zone = NULL;
 
     g_ptr_array_add (alarms, alarm);
     if (!read_alarm (entry, alarm, error) ||
-        (alarm->zone && !check_zone (entry, alarm->zone, zones, error)))
+        (alarm->zone &&
+            !look_up_zone (entry, alarm->zone, zones, &zone, error)))
       return NULL;
 
-    g_autofree char *objection = check (analyser, alarm->field);
+    g_autofree char *objection = check (analyser, zone, alarm->field);
     if (objection) {
       gst_cf_entry_fail (entry, error, "%s", objection);
       return NULL;
@@ -100,9 +101,9 @@ gst_cf_alarms_parse (const char *text, const GPtrArray *zones,
 }
 
 static const GstStructure *
-find_zone (const GstStructure *results, const char *name)
+find_zone (const GstStructure *results, const char *list, const char *name)
 {
-  const GValue *zones = gst_structure_get_value (results, "zones");
+  const GValue *zones = gst_structure_get_value (results, list);
 
   for (guint i = 0; zones && i < gst_value_array_get_size (zones); i++) {
     const GstStructure *zone =
@@ -114,7 +115,7 @@ find_zone (const GstStructure *results, const char *name)
   return NULL;
 }
 
-/* True is 1, and NaN is as good as absent. */
+/* A boolean reads as 0 or 1. NaN counts as a missing field. */
 static gboolean
 read_field (const GstStructure *results, const char *name, gdouble *number)
 {
@@ -133,7 +134,8 @@ read_field (const GstStructure *results, const char *name, gdouble *number)
   return TRUE;
 }
 
-/* Two limits mark what lies outside them, or between them if they cross. */
+/* With two limits, the condition is met outside them. If @above is less than
+ * @below, it is met between them. */
 static gboolean
 is_met (const GstCfAlarm *alarm)
 {
@@ -147,8 +149,11 @@ gboolean
 gst_cf_alarm_update (
     GstCfAlarm *alarm, const GstStructure *results, GstClockTime now)
 {
-  if (alarm->zone)
-    results = find_zone (results, alarm->zone);
+  if (alarm->zone) {
+    const GstStructure *zone = find_zone (results, "zones", alarm->zone);
+
+    results = zone ? zone : find_zone (results, "lines", alarm->zone);
+  }
   if (!results || !read_field (results, alarm->field, &alarm->value))
     return FALSE;
 
@@ -166,9 +171,16 @@ gst_cf_alarm_update (
 }
 
 GstStructure *
-gst_cf_alarm_describe (const GstCfAlarm *alarm, GstClockTime now)
+gst_cf_alarm_describe (GstElement *source, const char *name, gdouble value,
+    const char *reason, GstClockTime now)
 {
-  return gst_structure_new ("cudaalarm", "name", G_TYPE_STRING, alarm->name,
-      "active", G_TYPE_BOOLEAN, alarm->active, "value", G_TYPE_DOUBLE,
-      alarm->value, "running-time", G_TYPE_UINT64, now, NULL);
+  g_autofree char *source_name = gst_element_get_name (source);
+  GstStructure *fields = gst_structure_new ("cudaalarm", "source",
+      G_TYPE_STRING, source_name, "name", G_TYPE_STRING, name, "active",
+      G_TYPE_BOOLEAN, !reason, "value", G_TYPE_DOUBLE, value, "running-time",
+      G_TYPE_UINT64, now, NULL);
+
+  if (reason)
+    gst_structure_set (fields, "reason", G_TYPE_STRING, reason, NULL);
+  return fields;
 }

@@ -1,30 +1,35 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The conditions of an "alarms" property, and whether each is raised. */
+/* These functions parse the property "alarms", and track which are raised. */
 #pragma once
 
 #include "gst/analysis/gstcfzones.h"
 
 typedef struct {
   char *name, *field;
-  char *zone; /* NULL for the frame */
-  gdouble above, below; /* infinite where there is no limit */
+  char *zone; /* It is NULL if the alarm watches the whole frame. */
+  gdouble above, below; /* A limit that is not set is infinite. */
   GstClockTime hold, release;
 
   gboolean active;
-  gdouble value; /* as last measured */
-  GstClockTime since; /* when the condition began to differ from @active */
+  gdouble value; /* The value that was last measured. */
+  /* The time since which the condition has differed from @active. */
+  GstClockTime since;
 } GstCfAlarm;
 
-/* Returns NULL if an alarm can watch @field, and otherwise why not, to free. */
-typedef char *(*GstCfFieldCheck) (gpointer analyser, const char *field);
+/* Returns NULL if an alarm can watch @field of @zone, which is NULL for the
+ * frame. Otherwise it returns the reason, which the caller must free. */
+typedef char *(*GstCfFieldCheck) (
+    gpointer analyser, const GstCfZone *zone, const char *field);
 
-/* Returns an array of GstCfAlarm. */
+/* Returns an array of GstCfAlarm. @zones may include lines. */
 GPtrArray *gst_cf_alarms_parse (const char *text, const GPtrArray *zones,
     GstCfFieldCheck check, gpointer analyser, GError **error);
 
-/* Returns whether the results of a frame at @now have raised or cleared it. */
+/* Returns whether the @results of a frame at @now raise or clear @alarm. */
 gboolean gst_cf_alarm_update (
     GstCfAlarm *alarm, const GstStructure *results, GstClockTime now);
 
-/* The fields of the "cudaalarm" message. */
-GstStructure *gst_cf_alarm_describe (const GstCfAlarm *alarm, GstClockTime now);
+/* Returns the fields of the message "cudaalarm". With a @reason, the alarm has
+ * cleared. */
+GstStructure *gst_cf_alarm_describe (GstElement *source, const char *name,
+    gdouble value, const char *reason, GstClockTime now);

@@ -12,8 +12,8 @@ find_box (const GstCfBlobList *list, const CfBlob *blob)
     MIN (bottom, list->height) - top };
 }
 
-/* The mean of its pixels' numbers along an axis on which the frame has @size.
- */
+/* Returns a blob's centroid in frame pixels, along an axis on which the frame
+ * is @size pixels long. */
 static gdouble
 find_center (const GstCfBlobList *list, guint64 sum, guint32 area, int size)
 {
@@ -66,29 +66,14 @@ gst_cf_blob_list_write_fields (
   gst_structure_take_value (fields, "blobs", &array);
 }
 
-static gboolean
-remove_if_of_type (GstBuffer *buffer, GstMeta **meta, gpointer type)
-{
-  if ((*meta)->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE &&
-      ((GstVideoRegionOfInterestMeta *) *meta)->roi_type == *(GQuark *) type)
-    *meta = NULL;
-  return TRUE;
-}
-
 void
-gst_cf_blob_list_complete (const GstCfBlobList *list, const char *type,
-    GstCfReport *report, GstBuffer *buffer)
+gst_cf_blob_list_complete (
+    const GstCfBlobList *list, const char *label, GstCfReport *report)
 {
-  report->region_type = g_quark_from_static_string (type);
-  if (!buffer)
-    return;
+  GstCfRegion region = { .label = g_quark_from_static_string (label) };
 
-  gst_buffer_foreach_meta (buffer, remove_if_of_type, &report->region_type);
   for (guint i = 0; i < list->blobs->n_listed; i++) {
-    CfRect box = find_box (list, &list->blobs->listed[i]);
-
-    gst_buffer_add_video_region_of_interest_meta_id (
-        buffer, report->region_type, box.x, box.y, box.width, box.height)
-        ->id = i;
+    region.box = find_box (list, &list->blobs->listed[i]);
+    g_array_append_val (report->regions, region);
   }
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Blobs as the fields and the metas that cudablobs and cudamotion share. */
+/* cudablobs and cudamotion report their blobs through these functions. */
 #pragma once
 
 #include "gst/analysis/gstcfreport.h"
@@ -7,8 +7,8 @@
 
 typedef struct {
   const CfBlobs *blobs;
-  /* Each of their pixels stands for a square of this side, from 1, in a frame
-   * of this size. Boxes are clipped to the frame. */
+  /* Each pixel of @blobs stands for a square of @cell_size pixels a side, in a
+   * frame of @width by @height. Boxes are clipped to the frame. */
   int cell_size;
   int width, height;
 } GstCfBlobList;
@@ -18,8 +18,6 @@ typedef struct {
 void gst_cf_blob_list_write_fields (
     const GstCfBlobList *list, int area, GstStructure *fields);
 
-/* For an analyser's complete(). Unless @buffer is NULL, replaces its regions of
- * interest of @type, a static string, with one for each listed blob. A region's
- * id is its place in the list. */
-void gst_cf_blob_list_complete (const GstCfBlobList *list, const char *type,
-    GstCfReport *report, GstBuffer *buffer);
+/* Gives @report a region for each listed blob. @label is a static string. */
+void gst_cf_blob_list_complete (
+    const GstCfBlobList *list, const char *label, GstCfReport *report);

@@ -5,7 +5,8 @@
 
 #define MAX_QUOTED_CHARACTERS 200
 
-/* As GStreamer writes them. Other brackets are part of a label. */
+/* These are the type names that GStreamer writes before a value. Any other text
+ * in brackets is part of the value. */
 static const char *const type_names[] = { "(int)", "(uint)", "(double)",
   "(float)", "(string)", "(boolean)" };
 
@@ -39,8 +40,8 @@ entry_free (gpointer data)
   g_free (entry);
 }
 
-/* Past the closing quotation mark of the text that starts at @start, or NULL.
- */
+/* Returns the position after the quoted text that begins at @start, or NULL if
+ * the closing quotation mark is missing. */
 static const char *
 skip_quoted (const char *start)
 {
@@ -63,7 +64,18 @@ find_end (const char *next)
   return next;
 }
 
-/* Past the value that starts at @start, or NULL if its quotation has no end. */
+/* Skips the spaces and the type name after an equals sign. */
+static const char *
+find_value (const char *next)
+{
+  next += strspn (next, " \t\r\n");
+  for (gsize i = 0; i < G_N_ELEMENTS (type_names); i++)
+    next += g_str_has_prefix (next, type_names[i]) ? strlen (type_names[i]) : 0;
+  return next + strspn (next, " \t\r\n");
+}
+
+/* Returns the position after the value that begins at @start, or NULL if a
+ * closing quotation mark is missing. */
 static const char *
 skip_value (const char *start)
 {
@@ -106,12 +118,7 @@ declare_types (const char *next, int *n_values)
       break;
 
     ++*n_values;
-    next += length + 1;
-    next += strspn (next, " \t\r\n");
-    for (gsize i = 0; i < G_N_ELEMENTS (type_names); i++)
-      next +=
-          g_str_has_prefix (next, type_names[i]) ? strlen (type_names[i]) : 0;
-    next += strspn (next, " \t\r\n");
+    next = find_value (next + length + 1);
 
     const char *end = skip_value (next);
     if (!end)
@@ -120,6 +127,63 @@ declare_types (const char *next, int *n_values)
     next = end;
   }
   return g_string_free (g_steal_pointer (&typed), FALSE);
+}
+
+/* Returns the likely cause of bad syntax in the value from @start to @end, or
+ * in what follows it, or NULL. */
+static char *
+diagnose_value (const char *start, const char *end, gboolean is_points)
+{
+  if (!end)
+    return g_strdup ("a closing quotation mark is missing");
+  if (is_points && *start == '<' && start[1 + strcspn (start + 1, "<>")] != '>')
+    return g_strdup ("a '>' is missing, or the numbers are not separated by "
+                     "commas");
+  if (is_points && *start != '<' && *start != '"')
+    return g_strdup ("points need '<' and '>' around them");
+  if (*end != ',')
+    return NULL;
+
+  /* A word that has keys after it, but no value, is the next entry's name. */
+  const char *word = end + 1 + strspn (end + 1, " \t\r\n");
+  gsize length = strcspn (word, ",=");
+  if (!g_ascii_isalpha (*word) || word[length] != ',' ||
+      length > MAX_QUOTED_CHARACTERS)
+    return NULL;
+  return g_strdup_printf (
+      "a ';' is missing before \"%.*s\", or that has no value", (int) length,
+      word);
+}
+
+/* Returns the likely cause of bad syntax in the entry @text, or NULL. */
+static char *
+diagnose (const char *text)
+{
+  char *cause = NULL;
+
+  while (!cause && strchr (text, '=')) {
+    const char *sign = strchr (text, '='), *start = find_value (sign + 1);
+    g_autofree char *key = g_strchomp (g_strndup (text, sign - text));
+
+    text = skip_value (start);
+    cause = diagnose_value (start, text, g_str_has_suffix (key, "points"));
+    if (!text)
+      break;
+  }
+  return cause;
+}
+
+static gboolean
+fail_syntax (const GstCfEntry *entry, GError **error)
+{
+  g_autofree char *cause = diagnose (entry->text);
+
+  if (cause)
+    return gst_cf_entry_fail (
+        entry, error, "%s; write it as name,key=value,key=value", cause);
+  return gst_cf_entry_fail (entry, error,
+      "write it as name,key=value,key=value, with a name of ASCII letters, "
+      "digits and dashes");
 }
 
 static gboolean
@@ -134,9 +198,7 @@ parse_entry (GstCfEntry *entry, const char *const *keys, GError **error)
   if (typed && g_ascii_isalpha (*typed))
     entry->fields = gst_structure_from_string (typed, &end);
   if (!entry->fields || !end || *end)
-    return gst_cf_entry_fail (entry, error,
-        "write it as name,key=value,key=value, with a name of ASCII letters, "
-        "digits and dashes");
+    return fail_syntax (entry, error);
 
   for (int i = 0; i < gst_structure_n_fields (entry->fields); i++) {
     const char *key = gst_structure_nth_field_name (entry->fields, i);

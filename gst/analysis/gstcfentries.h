@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Lists that users write as GStreamer structures with ';' between them. */
+/* This parses lists of entries, which users write as GStreamer structures with
+ * ';' between them. */
 #pragma once
 
 #include <gst/gst.h>
@@ -7,9 +8,9 @@
 #define GST_CF_MAX_ENTRIES 64
 
 typedef struct {
-  const char *property; /* that the list is the value of */
-  char *text; /* as it was written */
-  GstStructure *fields; /* all strings */
+  const char *property; /* The name of the property that holds the list. */
+  char *text; /* The entry as the user wrote it. */
+  GstStructure *fields; /* Every value is a string. */
 } GstCfEntry;
 
 /* Returns an array of GstCfEntry with distinct names, and with no keys but
@@ -21,7 +22,7 @@ GPtrArray *gst_cf_entries_parse (const char *property, const char *text,
 gboolean gst_cf_entry_fail (const GstCfEntry *entry, GError **error,
     const char *format, ...) G_GNUC_PRINTF (3, 4);
 
-/* A finite number, whole or not. */
+/* Parses a finite number, which may have a fraction. */
 gboolean gst_cf_parse_number (const char *text, gdouble *number);
 
 /* Leaves @number as it is if @key is missing. */

@@ -28,7 +28,7 @@ gst_cf_origin_move (
 {
   GstCfTransform transform = read_transform ((GstCustomMeta *) meta);
   GstCustomMeta *moved =
-      gst_buffer_add_custom_meta (outbuf, GST_CF_ORIGIN_META);
+      gst_buffer_add_custom_meta (outbuf, GST_CUDAFILTERS_ORIGIN_META);
   GValue array = G_VALUE_INIT;
 
   gst_cf_transform_compose (&transform, step);
@@ -46,7 +46,7 @@ transform_meta (GstBuffer *to, GstCustomMeta *meta, GstBuffer *from,
   if (!gst_cf_transform_from_meta_change (type, data, &step))
     return FALSE;
   gst_cf_origin_move (&meta->meta, &step, to);
-  return TRUE;
+  return gst_cf_transform_meta_result (type);
 }
 
 void
@@ -56,5 +56,5 @@ gst_cf_origin_register_meta (void)
     GST_META_TAG_VIDEO_SIZE_STR, GST_META_TAG_VIDEO_ORIENTATION_STR, NULL };
 
   origin_info = gst_meta_register_custom (
-      GST_CF_ORIGIN_META, tags, transform_meta, NULL, NULL);
+      GST_CUDAFILTERS_ORIGIN_META, tags, transform_meta, NULL, NULL);
 }

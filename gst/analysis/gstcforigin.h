@@ -4,9 +4,8 @@
  * and is absent until something moves the picture. */
 #pragma once
 
-#include "gst/analysis/gstcfreport.h"
-
-#define GST_CF_ORIGIN_META "GstCudaOriginMeta"
+#include "gst/analysis/gstcftransform.h"
+#include "include/gstcudafilters.h"
 
 void gst_cf_origin_register_meta (void);
 

@@ -1,27 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/analysis/gstcfreport.h"
 
-GstCfPoint
-gst_cf_transform_point (const GstCfTransform *transform, GstCfPoint point)
-{
-  const gdouble *x = transform->row[0], *y = transform->row[1];
-
-  return (GstCfPoint){ x[0] * point.x + x[1] * point.y + x[2],
-    y[0] * point.x + y[1] * point.y + y[2] };
-}
-
-void
-gst_cf_transform_append (const GstCfTransform *transform, GValue *array)
-{
-  GValue number = G_VALUE_INIT;
-
-  g_value_init (&number, G_TYPE_DOUBLE);
-  for (int i = 0; i < 6; i++) {
-    g_value_set_double (&number, transform->row[i / 3][i % 3]);
-    gst_value_array_append_value (array, &number);
-  }
-}
-
 static void
 clear_alarm (gpointer data)
 {
@@ -33,19 +12,18 @@ clear_alarm (gpointer data)
 
 GstCfReport *
 gst_cf_report_new (
-    const char *meta_name, GstStructure *results, GPtrArray *zones)
+    const GstCfReportKind *kind, GstStructure *results, GPtrArray *zones)
 {
   static gint n_made;
   GstCfReport *report = g_atomic_rc_box_new0 (GstCfReport);
 
   *report = (GstCfReport){
-    .meta_name = meta_name,
+    .kind = kind,
     .serial = g_atomic_int_add (&n_made, 1),
     .results = results,
-    .unit = gst_structure_get_string (results, "unit"),
     .zones = g_ptr_array_ref (zones),
     .alarms = g_array_new (FALSE, FALSE, sizeof (GstCfRaisedAlarm)),
-    .value_scale = 1,
+    .regions = g_array_new (FALSE, FALSE, sizeof (GstCfRegion)),
   };
   g_array_set_clear_func (report->alarms, clear_alarm);
   return report;
@@ -59,6 +37,8 @@ clear_report (gpointer data)
   gst_structure_free (report->results);
   g_ptr_array_unref (report->zones);
   g_array_unref (report->alarms);
+  g_array_unref (report->regions);
+  g_bytes_unref (report->marks);
 }
 
 void
@@ -67,32 +47,49 @@ gst_cf_report_unref (GstCfReport *report)
   g_atomic_rc_box_release_full (report, clear_report);
 }
 
-/* Copies the transform to the public meta, if @buffer has that. */
+static const char *
+get_source (const GstCfReport *report)
+{
+  return gst_structure_get_string (report->results, "source");
+}
+
+GstStructure *
+gst_cf_buffer_find_fields (GstBuffer *buffer, const char *meta_name)
+{
+  GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, meta_name);
+
+  return meta ? gst_custom_meta_get_structure (meta) : NULL;
+}
+
+/* Returns the public meta's fields for this report, or NULL if @buffer has
+ * none. */
+static GstStructure *
+find_public_fields (GstBuffer *buffer, const GstCfReportMeta *meta)
+{
+  const GstCfReport *report = meta->report;
+
+  if (!meta->is_measured)
+    return NULL;
+  if (!meta->is_earlier)
+    return gst_cf_buffer_find_fields (buffer, report->kind->meta_name);
+
+  const GstStructure *all =
+      gst_cf_buffer_find_fields (buffer, GST_CF_EARLIER_META);
+  const GValue *own =
+      !all ? NULL : gst_structure_get_value (all, get_source (report));
+  return own ? g_value_get_boxed (own) : NULL;
+}
+
 static void
 publish_transform (GstBuffer *buffer, const GstCfReportMeta *meta)
 {
-  GstCustomMeta *public =
-      gst_buffer_get_custom_meta (buffer, meta->report->meta_name);
+  GstStructure *fields = find_public_fields (buffer, meta);
   GValue array = G_VALUE_INIT;
 
-  if (!public)
+  if (!fields)
     return;
   gst_cf_transform_append (&meta->transform, gst_value_array_init (&array, 6));
-  gst_structure_take_value (
-      gst_custom_meta_get_structure (public), "transform", &array);
-}
-
-void
-gst_cf_transform_compose (GstCfTransform *transform, const GstCfTransform *step)
-{
-  GstCfTransform before = *transform;
-
-  for (int i = 0; i < 6; i++) {
-    const gdouble *row = step->row[i / 3];
-
-    transform->row[i / 3][i % 3] = row[0] * before.row[0][i % 3] +
-        row[1] * before.row[1][i % 3] + (i % 3 == 2 ? row[2] : 0);
-  }
+  gst_structure_take_value (fields, "transform", &array);
 }
 
 static void
@@ -116,6 +113,19 @@ gst_cf_reports_find (GstBuffer *buffer)
   return reports;
 }
 
+gboolean
+gst_cf_reports_repeat (const GstCfReports *reports, GQuark label)
+{
+  for (int i = 0; i < reports->count; i++) {
+    const GArray *regions = reports->meta[i]->report->regions;
+
+    if (!reports->meta[i]->is_measured && regions->len > 0 &&
+        g_array_index (regions, GstCfRegion, 0).label == label)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 void
 gst_cf_reports_move (GstBuffer *buffer, const GstCfTransform *step)
 {
@@ -127,71 +137,30 @@ gst_cf_reports_move (GstBuffer *buffer, const GstCfTransform *step)
     move_meta (buffer, (GstCfReportMeta *) meta, step);
 }
 
-static GstCfReportMeta *
-add_meta (GstBuffer *buffer, const GstMetaInfo *info, GstCfReport *report,
-    GstCfTransform transform)
-{
-  GstCfReportMeta *meta =
-      (GstCfReportMeta *) gst_buffer_add_meta (buffer, info, report);
-
-  meta->transform = transform;
-  return meta;
-}
-
-gboolean
-gst_cf_transform_from_meta_change (
-    GQuark type, gpointer data, GstCfTransform *step)
-{
-  *step = GST_CF_IDENTITY;
-  if (GST_VIDEO_META_TRANSFORM_IS_SCALE (type)) {
-    const GstVideoMetaTransform *scale = data;
-
-    step->row[0][0] = (gdouble) scale->out_info->width / scale->in_info->width;
-    step->row[1][1] =
-        (gdouble) scale->out_info->height / scale->in_info->height;
-    return TRUE;
-  }
-#if GST_CHECK_VERSION(1, 28, 0)
-  if (GST_VIDEO_META_TRANSFORM_IS_MATRIX (type)) {
-    const GstVideoMetaTransformMatrix *move = data;
-    const GstVideoRectangle *from = &move->in_rectangle,
-                            *to = &move->out_rectangle;
-
-    for (int i = 0; i < 2; i++) {
-      const gfloat *row = move->matrix[i];
-
-      step->row[i][0] = row[0];
-      step->row[i][1] = row[1];
-      step->row[i][2] =
-          row[2] - row[0] * from->x - row[1] * from->y + (i ? to->y : to->x);
-    }
-    return TRUE;
-  }
-#endif
-  return GST_META_TRANSFORM_IS_COPY (type);
-}
-
 static gboolean
 transform_meta (
     GstBuffer *to, GstMeta *meta, GstBuffer *from, GQuark type, gpointer data)
 {
-  const GstCfReportMeta *original = (GstCfReportMeta *) meta;
   GstCfTransform step;
 
   if (!gst_cf_transform_from_meta_change (type, data, &step))
     return FALSE;
 
-  GstCfReportMeta *copy =
-      add_meta (to, meta->info, original->report, original->transform);
+  GstMeta *copy = gst_buffer_add_meta (to, meta->info, meta);
   if (!GST_META_TRANSFORM_IS_COPY (type))
-    move_meta (to, copy, &step);
-  return TRUE;
+    move_meta (to, (GstCfReportMeta *) copy, &step);
+  return gst_cf_transform_meta_result (type);
 }
 
+/* A new meta is a copy of @model, which is a GstCfReportMeta. */
 static gboolean
-init_meta (GstMeta *meta, gpointer report, GstBuffer *buffer)
+init_meta (GstMeta *meta, gpointer model, GstBuffer *buffer)
 {
-  ((GstCfReportMeta *) meta)->report = g_atomic_rc_box_acquire (report);
+  GstCfReportMeta contents = *(GstCfReportMeta *) model;
+
+  contents.meta = *meta;
+  g_atomic_rc_box_acquire (contents.report);
+  *(GstCfReportMeta *) meta = contents;
   return TRUE;
 }
 
@@ -227,43 +196,160 @@ gst_cf_report_meta_api_get_type (void)
   return get_meta_info ()->api;
 }
 
-static gboolean
-remove_if_named (GstBuffer *buffer, GstMeta **meta, gpointer name)
+gboolean
+gst_cf_copy_fields_meta (GstBuffer *to, GstCustomMeta *meta, GstBuffer *from,
+    GQuark type, gpointer data, gpointer unused)
 {
-  if ((*meta)->info == get_meta_info () &&
-      g_str_equal (((GstCfReportMeta *) *meta)->report->meta_name, name))
+  if (!GST_META_TRANSFORM_IS_COPY (type))
+    return FALSE;
+
+  const GstStructure *fields = gst_custom_meta_get_structure (meta);
+  GstStructure *copy = gst_custom_meta_get_structure (
+      (GstCustomMeta *) gst_buffer_add_meta (to, meta->meta.info, NULL));
+
+  for (int i = 0; i < gst_structure_n_fields (fields); i++) {
+    const char *name = gst_structure_nth_field_name (fields, i);
+
+    gst_structure_set_value (
+        copy, name, gst_structure_get_value (fields, name));
+  }
+  return TRUE;
+}
+
+void
+gst_cf_register_fields_meta (const char *name)
+{
+  static const gchar *tags[] = { GST_META_TAG_VIDEO_STR, NULL };
+
+  if (!gst_meta_get_info (name))
+    gst_meta_register_custom (name, tags, gst_cf_copy_fields_meta, NULL, NULL);
+}
+
+GstStructure *
+gst_cf_buffer_ensure_fields (GstBuffer *buffer, const char *meta_name)
+{
+  GstStructure *fields = gst_cf_buffer_find_fields (buffer, meta_name);
+
+  return fields ? fields
+                : gst_custom_meta_get_structure (
+                      gst_buffer_add_custom_meta (buffer, meta_name));
+}
+
+/* Moves the results of the previous analyser of this @kind to
+ * GST_CF_EARLIER_META. Its report meta is then added again at the end, because
+ * metas are copied in order, and transforming a report needs the public metas
+ * to have been copied. */
+static void
+displace_earlier (GstBuffer *buffer, const GstCfReportKind *kind)
+{
+  GstCustomMeta *public = gst_buffer_get_custom_meta (buffer, kind->meta_name);
+  GstCfReportMeta *last;
+  gpointer state = NULL;
+
+  while ((last = (gpointer) gst_buffer_iterate_meta_filtered (
+              buffer, &state, GST_CF_REPORT_META_API_TYPE)) &&
+      (last->is_earlier || last->report->kind != kind))
+    continue;
+
+  if (public && last) {
+    g_autoptr (GstStructure) fields =
+        gst_structure_copy (gst_custom_meta_get_structure (public));
+
+    gst_structure_set (
+        gst_cf_buffer_ensure_fields (buffer, GST_CF_EARLIER_META),
+        get_source (last->report), GST_TYPE_STRUCTURE, fields, NULL);
+  }
+  if (public)
+    gst_buffer_remove_meta (buffer, &public->meta);
+  if (last) {
+    last->is_earlier = TRUE;
+    gst_buffer_add_meta (buffer, last->meta.info, last);
+    gst_buffer_remove_meta (buffer, &last->meta);
+  }
+}
+
+static gboolean
+remove_region (GstBuffer *buffer, GstMeta **meta, gpointer label)
+{
+  if ((*meta)->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE &&
+      ((GstVideoRegionOfInterestMeta *) *meta)->roi_type == *(GQuark *) label)
     *meta = NULL;
   return TRUE;
 }
 
+/* A frame that is fed back into the pipeline passes the same analysers again,
+ * and their metas must not pile up. So the first analyser of each kind removes
+ * what that kind has attached before. */
 static void
-attach_public_meta (const GstCfReport *report, GstBuffer *buffer)
+remove_last_round (GstBuffer *buffer, const GstCfReport *report)
 {
-  GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, report->meta_name);
-  GstStructure *fields = gst_custom_meta_get_structure (
-      meta ? meta : gst_buffer_add_custom_meta (buffer, report->meta_name));
+  GstCfReports found = gst_cf_reports_find (buffer);
+  gboolean has_met = FALSE;
 
-  gst_structure_remove_all_fields (fields);
-  for (int i = 0; i < gst_structure_n_fields (report->results); i++) {
-    const char *name = gst_structure_nth_field_name (report->results, i);
+  for (int i = 0; i < found.count; i++)
+    has_met |=
+        g_str_equal (get_source (found.meta[i]->report), get_source (report));
+  for (int i = 0; has_met && i < found.count; i++) {
+    const GstCfReport *old = found.meta[i]->report;
+    GstStructure *earlier =
+        gst_cf_buffer_find_fields (buffer, GST_CF_EARLIER_META);
 
-    gst_structure_set_value (
-        fields, name, gst_structure_get_value (report->results, name));
+    if (old->kind != report->kind)
+      continue;
+    if (earlier)
+      gst_structure_remove_field (earlier, get_source (old));
+    if (old->regions->len > 0)
+      gst_buffer_foreach_meta (buffer, remove_region,
+          &g_array_index (old->regions, GstCfRegion, 0).label);
+    gst_buffer_remove_meta (buffer, (GstMeta *) found.meta[i]);
   }
 }
 
-/* Metas are copied in their order, so the public one goes first: it is then
- * there when the other is moved. */
+static void
+attach_public_meta (GstCfReport *report, GstBuffer *buffer)
+{
+  GstStructure *fields =
+      gst_cf_buffer_ensure_fields (buffer, report->kind->meta_name);
+
+  for (int i = 0; i < gst_structure_n_fields (report->results); i++) {
+    const char *name = gst_structure_nth_field_name (report->results, i);
+    GValue *value = (GValue *) gst_structure_get_value (report->results, name);
+
+    if (g_strcmp0 (name, report->kind->list) == 0) {
+      GValue list = *value;
+
+      *value = (GValue) G_VALUE_INIT;
+      g_value_init (value, GST_TYPE_ARRAY);
+      gst_structure_take_value (fields, name, &list);
+    } else {
+      gst_structure_set_value (fields, name, value);
+    }
+  }
+}
+
 void
 gst_cf_report_attach (GstCfReport *report, GstBuffer *buffer, gboolean measured)
 {
-  gst_buffer_foreach_meta (
-      buffer, remove_if_named, (gpointer) report->meta_name);
+  remove_last_round (buffer, report);
+  displace_earlier (buffer, report->kind);
   if (measured)
     attach_public_meta (report, buffer);
 
-  GstCfReportMeta *meta =
-      add_meta (buffer, get_meta_info (), report, GST_CF_IDENTITY);
-  if (measured)
-    publish_transform (buffer, meta);
+  GstCfReportMeta meta = {
+    .report = report, .transform = GST_CF_IDENTITY, .is_measured = measured
+  };
+  gst_buffer_add_meta (buffer, get_meta_info (), &meta);
+  publish_transform (buffer, &meta);
+
+  for (guint i = 0; i < report->regions->len; i++) {
+    const GstCfRegion *region =
+        &g_array_index (report->regions, GstCfRegion, i);
+    const CfRect *box = &region->box;
+    GstVideoRegionOfInterestMeta *added =
+        gst_buffer_add_video_region_of_interest_meta_id (
+            buffer, region->label, box->x, box->y, box->width, box->height);
+
+    added->id = i;
+    added->parent_id = -1;
+  }
 }

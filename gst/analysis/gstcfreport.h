@@ -1,69 +1,117 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What an analyser last found, on its way to cudaoverlay. It travels with every
- * frame, measured or not, and knows where the picture has moved since. */
+/* A report holds an analyser's latest results. It is attached to every frame,
+ * measured or not, with a transform that records how the picture has moved
+ * since it was measured. */
 #pragma once
 
+#include "gst/analysis/gstcfregions.h"
 #include "gst/analysis/gstcfzones.h"
 
 #include <gst/video/video.h>
 
-/* Takes (x, y) to (row[0][0] x + row[0][1] y + row[0][2], and so on). */
-typedef struct {
-  gdouble row[2][3];
-} GstCfTransform;
-
-#define GST_CF_IDENTITY ((GstCfTransform){ { { 1, 0, 0 }, { 0, 1, 0 } } })
-
-GstCfPoint gst_cf_transform_point (
-    const GstCfTransform *transform, GstCfPoint point);
-
-/* Makes @transform do @step after what it does now. */
-void gst_cf_transform_compose (
-    GstCfTransform *transform, const GstCfTransform *step);
-
-/* What one of GStreamer's own elements has done, unless that is unknown. It
- * takes the arguments of a meta's transform function. */
-gboolean gst_cf_transform_from_meta_change (
-    GQuark type, gpointer data, GstCfTransform *step);
-/* Adds its six numbers to a GstValueArray. */
-void gst_cf_transform_append (const GstCfTransform *transform, GValue *array);
-
 typedef struct {
   char *name;
-  char *zone; /* or NULL */
+  char *zone; /* It is NULL if the alarm watches the whole frame. */
 } GstCfRaisedAlarm;
 
-/* Reference-counted, and never changed once it is on a buffer. */
+typedef enum {
+  GST_CF_QUANTITY_SAMPLE_VALUE, /* It is shown in the report's unit. */
+  GST_CF_QUANTITY_NUMBER,
+  GST_CF_QUANTITY_FRACTION, /* It is shown in percent. */
+} GstCfQuantity;
+
+/* This names a field of the results for an overlay to print. */
 typedef struct {
-  const char *meta_name; /* of the analyser's public meta */
-  guint serial; /* unlike its address, no recent report has had it */
+  const char *field;
+  GstCfQuantity quantity;
+  const char *name; /* The frame's panel shows it under this name. */
+  const char *name_in_zone; /* If this is NULL, a zone's label leaves it out. */
+  guint32 color; /* With 0, the name has the usual colour. */
+} GstCfReadout;
+
+/* These are the parts of an overlay that the user can choose. */
+typedef enum {
+  GST_CF_SHOW_STATISTICS = 1 << 0,
+  GST_CF_SHOW_ZONES = 1 << 1,
+  GST_CF_SHOW_HISTOGRAM = 1 << 2,
+  GST_CF_SHOW_SCALE = 1 << 3,
+  GST_CF_SHOW_REGIONS = 1 << 4,
+  GST_CF_SHOW_MATCHES = 1 << 5,
+  GST_CF_SHOW_ALL = (1 << 6) - 1,
+} GstCfShow;
+
+typedef struct GstCfCanvas GstCfCanvas;
+typedef struct GstCfReportMeta GstCfReportMeta;
+
+/* An analyser's class describes its reports with this. */
+typedef struct {
+  const char *message_name, *meta_name;
+  /* Alarms may watch the fields in this list, which are separated by ", ". */
+  const char *numbers;
+  GstCfReadout readouts[10]; /* The first without a field ends the list. */
+  /* Optional. Draws whatever is neither a readout, a zone nor a region. */
+  void (*draw) (
+      GstCfCanvas *canvas, const GstCfReportMeta *meta, GstCfShow show);
+  /* Optional. This field is a long array that draw() does not read. It is moved
+   * to the public meta, which saves a copy. */
+  const char *list;
+} GstCfReportKind;
+
+/* This converts the measured frame's sample values to the user's unit. */
+typedef struct {
+  int black, white; /* Both are 0 if the report has no sample values. */
+  gdouble scale, offset;
+  const char *unit; /* If it is NULL, sample values are shown as they are. */
+} GstCfCalibration;
+
+/* A report is reference-counted, and never changes once it is on a buffer. */
+typedef struct {
+  const GstCfReportKind *kind;
+  guint serial; /* This identifies the report, as its address may be reused. */
   GstStructure *results;
-  const char *unit; /* that field of theirs, or NULL */
-  GPtrArray *zones; /* of GstCfZone */
-  GArray *alarms; /* of GstCfRaisedAlarm */
-  /* The codes of black and white, and what turns a code into the user's unit.
-   */
-  int black, white;
-  gdouble value_scale, value_offset;
-  GQuark region_type; /* of the boxes in the field "blobs", or 0 */
+  GstCfCalibration calibration;
+  GPtrArray *zones; /* The items are GstCfZone. */
+  GArray *alarms; /* The items are GstCfRaisedAlarm. */
+  GArray *regions; /* Each GstCfRegion becomes a region of interest. */
+  GBytes *marks; /* Optional. It holds what else the kind's draw() needs. */
 } GstCfReport;
 
-/* Takes @results. */
+/* This takes ownership of @results. */
 GstCfReport *gst_cf_report_new (
-    const char *meta_name, GstStructure *results, GPtrArray *zones);
+    const GstCfReportKind *kind, GstStructure *results, GPtrArray *zones);
 void gst_cf_report_unref (GstCfReport *report);
 
-typedef struct {
+struct GstCfReportMeta {
   GstMeta meta;
   GstCfReport *report;
-  GstCfTransform transform; /* from the measured frame to this buffer */
-} GstCfReportMeta;
+  GstCfTransform transform; /* It maps the measured frame to this buffer. */
+  /* This frame was measured, so a public meta has the results. */
+  gboolean is_measured;
+  /* A later analyser of the same kind has seen the frame. */
+  gboolean is_earlier;
+};
 
 #define GST_CF_REPORT_META_API_TYPE (gst_cf_report_meta_api_get_type ())
 GType gst_cf_report_meta_api_get_type (void);
 
-/* A buffer has at most one of each kind of analyser. */
-#define GST_CF_MAX_REPORTS 8
+/* An analyser's public meta holds the results of the last analyser of its kind.
+ * This custom meta holds those of earlier ones, each under its element's
+ * name. */
+#define GST_CF_EARLIER_META "GstCudaEarlierMeta"
+
+/* Every custom meta needs a transform function, because GStreamer 1.20's own
+ * leaves the copy's fields tied to the original buffer, which may be freed. */
+gboolean gst_cf_copy_fields_meta (GstBuffer *to, GstCustomMeta *meta,
+    GstBuffer *from, GQuark type, gpointer data, gpointer unused);
+/* Registers a custom meta that survives conversion and scaling, unless it is
+ * already registered. */
+void gst_cf_register_fields_meta (const char *name);
+/* Both return the fields of the custom meta @name. If @buffer lacks it, the
+ * first returns NULL and the second adds it. */
+GstStructure *gst_cf_buffer_find_fields (GstBuffer *buffer, const char *name);
+GstStructure *gst_cf_buffer_ensure_fields (GstBuffer *buffer, const char *name);
+
+#define GST_CF_MAX_REPORTS 16
 
 typedef struct {
   const GstCfReportMeta *meta[GST_CF_MAX_REPORTS];
@@ -72,8 +120,12 @@ typedef struct {
 
 GstCfReports gst_cf_reports_find (GstBuffer *buffer);
 
-/* Replaces what an earlier analyser of the same kind has attached. The public
- * meta is only for the frame that was @measured. */
+/* Returns whether an analyser has attached regions with this @label to a frame
+ * that it has not measured. They then show where things were before. */
+gboolean gst_cf_reports_repeat (const GstCfReports *reports, GQuark label);
+
+/* Attaches @report and its regions to @buffer. The public meta is attached only
+ * if this is the frame that was @measured. */
 void gst_cf_report_attach (
     GstCfReport *report, GstBuffer *buffer, gboolean measured);
 

@@ -38,8 +38,9 @@ grow (CfAtlas *pixels, gsize least)
   pixels->serial++;
 }
 
-/* Half is kept free for the frame to come, and one frame's own sprites must not
- * fill the other half, or they would be rendered again and again. */
+/* Half of the atlas is kept free for the next frame. The atlas grows if the
+ * sprites of a single frame nearly fill the other half, because they would
+ * otherwise be rendered again and again. */
 void
 gst_cf_atlas_start_frame (GstCfAtlas *atlas)
 {
@@ -73,7 +74,8 @@ gst_cf_atlas_add (GstCfAtlas *atlas, const char *key, GstCfSprite sprite,
   gsize row_bytes = (gsize) sprite.width * pixel_bytes;
   gsize size = (row_bytes * sprite.height + 3) & ~(gsize) 3;
 
-  /* A shape could not point at it. */
+  /* A shape's offset into the atlas has 32 bits, so such a sprite stays
+   * empty. */
   if (pixels->size + size > G_MAXUINT32)
     sprite.width = sprite.height = size = 0;
 

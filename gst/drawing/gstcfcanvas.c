@@ -3,10 +3,10 @@
 
 #include <math.h>
 
-/* Lines of text that would fit the shorter side of the frame. */
+/* The default font size is the frame's shorter side divided by this. */
 #define EMS_PER_SIDE 44
 #define MIN_FONT_SIZE 9
-/* How many rows a readout may be moved from where it belongs. */
+/* A readout may be moved by this many rows from its preferred place. */
 #define MAX_ROWS_AWAY 8
 
 void
@@ -109,8 +109,8 @@ gst_cf_canvas_add_image (
   add_sprite (canvas, CF_DRAW_IMAGE, image, x, y, 0);
 }
 
-/* A line is sharp if its edges lie between pixels. One on the frame's edge is
- * moved in, so that it shows. */
+/* A line is sharp if its edges lie between pixels. A line on the frame's edge
+ * is moved inwards, so that it is visible. */
 static float
 snap (double place, int stroke, int size)
 {
@@ -161,9 +161,6 @@ set_words (GstCfCanvas *canvas, const GstCfWord *words, const CfRect *pen)
       const GstCfSprite *sprite = gst_cf_font_render (
           canvas->font, &canvas->atlas, word->is_number ? character : next);
 
-      canvas->lacks_text |= !sprite;
-      if (!sprite)
-        return 0;
       if (pen)
         add_sprite (canvas, CF_DRAW_MASK, sprite, pen->x + width + sprite->left,
             pen->y + sprite->top, word->color);
@@ -252,8 +249,8 @@ place_label (GstCfCanvas *canvas, CfRect *box, CfRect subject)
             canvas, box, at_corners, G_N_ELEMENTS (at_corners));
 }
 
-/* The label is made in the frame's corner and then moved, which spares setting
- * its words once more to measure them. */
+/* The label is laid out at the frame's origin and then moved, so that its words
+ * need not be measured in a separate pass. */
 void
 gst_cf_canvas_add_label (GstCfCanvas *canvas, const GstCfWord *words,
     CfRect subject, guint32 background)

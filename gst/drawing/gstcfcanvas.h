@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The shapes of one frame's overlay, and the room that its readouts take. All
- * sizes follow the font's. */
+/* A canvas holds the shapes of one frame's overlay, and tracks the space that
+ * its readouts take. All sizes are in pixels, and scale with the font. */
 #pragma once
 
-#include "gst/analysis/gstcfzones.h"
+#include "gst/analysis/gstcfreport.h"
 #include "gst/drawing/gstcffont.h"
 
 #define GST_CF_WHITE 0xffffffff
@@ -16,22 +16,21 @@ typedef enum {
   GST_CF_LAYER_READOUTS,
 } GstCfLayer;
 
-typedef struct {
+struct GstCfCanvas {
   GstCfAtlas atlas;
   GstCfFont *font;
   char *font_description;
-  gboolean lacks_text; /* which was asked for, without a font */
 
   int width, height;
-  float em; /* the font's size */
-  int row_height; /* of a line of text in a readout */
-  int gap; /* between readouts, and around text */
-  int stroke; /* the width of lines */
+  float em; /* The size of the font. */
+  int row_height; /* The height of a line of text in a readout. */
+  int gap; /* The space between readouts, and around text. */
+  int stroke; /* The width of lines. */
 
-  GArray *shapes[2]; /* of CfDrawShape, for each layer */
-  GArray *taken; /* of CfRect */
-  unsigned serial; /* of the last frame's shapes */
-} GstCfCanvas;
+  GArray *shapes[2]; /* Each layer has an array of CfDrawShape. */
+  GArray *taken; /* Each CfRect is a place that readouts must avoid. */
+  unsigned serial; /* This identifies the last frame's shapes. */
+};
 
 void gst_cf_canvas_init (GstCfCanvas *canvas);
 void gst_cf_canvas_clear (GstCfCanvas *canvas);
@@ -48,7 +47,8 @@ void gst_cf_canvas_add_box (
 void gst_cf_canvas_add_image (
     GstCfCanvas *canvas, const GstCfSprite *image, int x, int y);
 
-/* A closed line with a @rim, so that it shows on any picture. */
+/* Adds a closed outline with a rim of the colour @rim, so that it is visible on
+ * any picture. */
 void gst_cf_canvas_add_outline (GstCfCanvas *canvas, const GstCfPoint *corners,
     int n_corners, int stroke, guint32 color, guint32 rim);
 
@@ -56,11 +56,13 @@ void gst_cf_canvas_add_outline (GstCfCanvas *canvas, const GstCfPoint *corners,
 typedef struct {
   const char *text;
   guint32 color;
-  gboolean is_number; /* so it is put together from single characters */
+  /* Each character is a sprite of its own, as numbers change often. */
+  gboolean is_number;
 } GstCfWord;
 
-/* @words end in one without text, and have spaces between them. They start at
- * @x, in the row whose top is @y. */
+/* The last of @words has a NULL text, and spaces are put between them. The
+ * first function returns their width. The second draws them from @x, in the row
+ * whose top is @y. */
 int gst_cf_canvas_measure (GstCfCanvas *canvas, const GstCfWord *words);
 void gst_cf_canvas_write (
     GstCfCanvas *canvas, const GstCfWord *words, int x, int y);
@@ -68,17 +70,17 @@ void gst_cf_canvas_write (
 /* Keeps readouts off @box. */
 void gst_cf_canvas_take (GstCfCanvas *canvas, CfRect box);
 
-/* Takes the first free one of @places for a readout of @box's size, or else the
- * nearest free place above or below the first. Returns FALSE if there is none.
- */
+/* Moves @box to the first of @places that is free, or else to the nearest free
+ * place above or below the first one, and reserves it. Returns FALSE if there
+ * is no free place. */
 gboolean gst_cf_canvas_place (
     GstCfCanvas *canvas, CfRect *box, const GstCfPoint *places, int n_places);
 
-/* One row of @words on a small panel, at a corner of @subject if there is room,
- * or beside it if it is a point. */
+/* Adds one row of @words on a small panel, if there is room. The panel goes at
+ * a corner of @subject, or beside it if @subject is a point. */
 void gst_cf_canvas_add_label (GstCfCanvas *canvas, const GstCfWord *words,
     CfRect subject, guint32 background);
 
-/* The pixels around @corners, cut to the frame. */
+/* Returns the bounding box of @corners, clipped to the frame. */
 CfRect gst_cf_canvas_bound (
     const GstCfCanvas *canvas, const GstCfPoint *corners, int n_corners);

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-/* At the size at which it shows, without premultiplied or global alpha. NULL if
- * its pixels cannot be read. */
+/* Returns the sprite of @rectangle at its render size, with straight alpha that
+ * includes the global alpha. Returns NULL if its pixels cannot be read. */
 static const GstCfSprite *
 render_rectangle (
     GstCfAtlas *atlas, GstVideoOverlayRectangle *rectangle, CfRect place)
@@ -13,7 +13,8 @@ render_rectangle (
   char key[64];
   GstMapInfo map;
 
-  /* No text starts with this byte. */
+  /* No UTF-8 text starts with this byte, so the key cannot clash with a
+   * text. */
   g_snprintf (key, sizeof key, "\xfe%u %dx%d %g",
       gst_video_overlay_rectangle_get_seqnum (rectangle), place.width,
       place.height, alpha);
@@ -72,7 +73,8 @@ gst_cf_draw_compositions (GstCfCanvas *canvas, GstBuffer *buffer)
           render_rectangle (&canvas->atlas, rectangle, place);
       if (sprite)
         gst_cf_canvas_add_image (canvas, sprite, x, y);
-      /* One as large as the frame is mostly clear. */
+      /* Readouts avoid only low rectangles, because a tall one is usually a
+       * mostly transparent layer over the whole frame. */
       if (shown.height < canvas->height / 2)
         gst_cf_canvas_take (canvas, shown);
     }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "config.h"
 
+#include "gst/drawing/gstcfdotfont.h"
 #include "gst/drawing/gstcffont.h"
 
 #ifdef HAVE_PANGO
@@ -10,18 +11,17 @@
 
 #define MAX_SIZE 1024
 #define DOTS_PER_POINT (96.0 / 72)
-/* Below Cairo's limit. */
+/* This width in pixels is below Cairo's limit for a surface. */
 #define MAX_WIDTH 16384
 
 struct GstCfFont {
-  int size;
+  int size, max_width;
 #ifdef HAVE_PANGO
   PangoFontDescription *description;
-  int max_width;
-  /* Made for the first text, as finding fonts takes long. */
+  /* The layout is created for the first text, because finding fonts is slow. */
   PangoLayout *layout;
-  int middle; /* of a digit, from the baseline */
-  gboolean is_missing; /* no font is installed */
+  int middle; /* The middle of a digit, in pixels from the baseline. */
+  gboolean is_missing; /* No font is installed. */
 #endif
 };
 
@@ -48,8 +48,8 @@ gst_cf_font_new (const char *description, int size, int max_width)
                                                              : DOTS_PER_POINT));
   if (!pango_font_description_get_family (given))
     pango_font_description_set_family_static (given, "Sans");
-  *font = (GstCfFont){ CLAMP (size, 1, MAX_SIZE), given,
-    MIN (max_width, MAX_WIDTH) };
+  *font = (GstCfFont){ CLAMP (size, 1, MAX_SIZE), MIN (max_width, MAX_WIDTH),
+    given };
   pango_font_description_set_absolute_size (given, font->size * PANGO_SCALE);
   return font;
 }
@@ -68,6 +68,8 @@ make_layout (GstCfFont *font)
 {
   PangoFontMap *fonts = pango_cairo_font_map_new ();
   PangoContext *context = pango_font_map_create_context (fonts);
+  g_autoptr (GObject) found =
+      (GObject *) pango_context_load_font (context, font->description);
   PangoRectangle digit;
 
   font->layout = pango_layout_new (context);
@@ -78,8 +80,9 @@ make_layout (GstCfFont *font)
   pango_layout_set_ellipsize (font->layout, PANGO_ELLIPSIZE_END);
   pango_layout_set_width (font->layout, font->max_width * PANGO_SCALE);
   pango_layout_set_text (font->layout, "0", -1);
-  /* Without a font, Pango's extents are uninitialised memory. */
-  font->is_missing = pango_layout_get_unknown_glyphs_count (font->layout) > 0;
+  /* Without a font, Pango crashes or gives uninitialised extents. */
+  font->is_missing =
+      !found || pango_layout_get_unknown_glyphs_count (font->layout) > 0;
   if (font->is_missing)
     return;
 
@@ -124,17 +127,17 @@ gst_cf_font_render (GstCfFont *font, GstCfAtlas *atlas, const char *text)
     return known;
   if (!font->layout)
     make_layout (font);
-  return font->is_missing ? NULL : render (font, atlas, text);
+  return font->is_missing
+      ? gst_cf_dot_font_render (atlas, text, font->size, font->max_width)
+      : render (font, atlas, text);
 }
-
-const char gst_cf_font_why_missing[] = "No font is installed";
 
 #else
 
 GstCfFont *
 gst_cf_font_new (const char *description, int size, int max_width)
 {
-  return g_memdup2 (&(GstCfFont){ size }, sizeof (GstCfFont));
+  return g_memdup2 (&(GstCfFont){ size, max_width }, sizeof (GstCfFont));
 }
 
 void
@@ -146,9 +149,11 @@ gst_cf_font_free (GstCfFont *font)
 const GstCfSprite *
 gst_cf_font_render (GstCfFont *font, GstCfAtlas *atlas, const char *text)
 {
-  return NULL;
-}
+  const GstCfSprite *known = gst_cf_atlas_find (atlas, text);
 
-const char gst_cf_font_why_missing[] = "The plugin was built without Pango";
+  return known
+      ? known
+      : gst_cf_dot_font_render (atlas, text, font->size, font->max_width);
+}
 
 #endif

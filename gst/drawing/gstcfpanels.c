@@ -3,11 +3,8 @@
 
 #include <math.h>
 
-#define MAX_BARS 64
-
-/* Returns whether there is room for it in a corner, the left one by choice. */
-static gboolean
-add_panel (GstCfCanvas *canvas, CfRect *box, gboolean at_top)
+gboolean
+gst_cf_draw_panel (GstCfCanvas *canvas, CfRect *box, gboolean at_top)
 {
   int left = 2 * canvas->gap, right = canvas->width - box->width - left;
   int top = left, bottom = canvas->height - box->height - left;
@@ -50,9 +47,13 @@ static int
 collect_rows (const GstCfReports *reports, Row *rows)
 {
   GstCfReadings readings = { 0 };
+  gboolean has_two_of_a_kind = FALSE;
 
   for (int i = 0; i < reports->count; i++)
-    gst_cf_readings_add_frame (&readings, reports->meta[i]->report);
+    has_two_of_a_kind |= reports->meta[i]->is_earlier;
+  for (int i = 0; i < reports->count; i++)
+    gst_cf_readings_add_frame (
+        &readings, reports->meta[i]->report, has_two_of_a_kind);
   for (int i = 0; i < readings.count; i++) {
     const GstCfReading *reading = &readings.reading[i];
 
@@ -71,7 +72,8 @@ gst_cf_draw_statistics (GstCfCanvas *canvas, const GstCfReports *reports)
   int n_rows = collect_rows (reports, rows), names = 0, values = 0,
       gap = canvas->gap;
 
-  /* Room for five characters, so that the panel seldom changes its width. */
+  /* Each value gets room for five characters, so that the panel seldom changes
+   * its width. */
   for (int i = 0; i < n_rows; i++) {
     const GstCfWord widest[] = { { "000.0", 0, TRUE }, rows[i].value[1],
       { NULL } };
@@ -84,7 +86,7 @@ gst_cf_draw_statistics (GstCfCanvas *canvas, const GstCfReports *reports)
 
   CfRect box = { 0, 0, names + values + 5 * gap,
     n_rows * canvas->row_height + 2 * gap };
-  if (names == 0 || !add_panel (canvas, &box, TRUE))
+  if (names == 0 || !gst_cf_draw_panel (canvas, &box, TRUE))
     return;
   for (int i = 0; i < n_rows; i++) {
     int y = box.y + gap + i * canvas->row_height;
@@ -97,46 +99,11 @@ gst_cf_draw_statistics (GstCfCanvas *canvas, const GstCfReports *reports)
   }
 }
 
-void
-gst_cf_draw_histogram (GstCfCanvas *canvas, const GstCfReport *report)
-{
-  const GValue *bins = gst_structure_get_value (report->results, "histogram");
-  int n_bins = bins ? gst_value_array_get_size (bins) : 0,
-      n_bars = MIN (n_bins, MAX_BARS);
-  gdouble bars[MAX_BARS] = { 0 }, highest = 1;
-
-  /* A bar has the highest of its bins, which need not divide evenly. */
-  for (int i = 0; i < n_bins; i++) {
-    gdouble *bar = &bars[i * n_bars / n_bins];
-
-    *bar = MAX (*bar, g_value_get_int (gst_value_array_get_value (bins, i)));
-    highest = MAX (highest, *bar);
-  }
-  if (n_bars == 0)
-    return;
-
-  int pitch = MAX (lrintf (11 * canvas->em / n_bars), 1),
-      height = 4 * canvas->em, gap = canvas->gap;
-  CfRect box = { 0, 0, n_bars * pitch + 2 * gap, height + 2 * gap };
-  if (!add_panel (canvas, &box, FALSE))
-    return;
-
-  /* The square root keeps small counts in sight beside a peak. */
-  for (int i = 0; i < n_bars; i++) {
-    int length = ceil (sqrt (bars[i] / highest) * height);
-
-    if (length > 0)
-      gst_cf_canvas_add_box (canvas,
-          (CfRect){ box.x + gap + i * pitch, box.y + gap + height - length,
-              pitch - pitch / 4, length },
-          0, 0xffdde3ec);
-  }
-}
-
 static const GstCfSprite *
 render_palette (GstCfCanvas *canvas, CfPalette palette, int width, int height)
 {
-  /* No text starts with this byte. */
+  /* No UTF-8 text starts with this byte, so the key cannot clash with a
+   * text. */
   const char key[] = { '\xff', '0' + palette, 0 };
   const GstCfSprite *known = gst_cf_atlas_find (&canvas->atlas, key);
   guint32 colors[CF_PALETTE_SIZE];
@@ -158,13 +125,14 @@ render_palette (GstCfCanvas *canvas, CfPalette palette, int width, int height)
 
 void
 gst_cf_draw_scale (GstCfCanvas *canvas, CfPalette palette, gdouble low,
-    gdouble high, const GstCfReport *report)
+    gdouble high, const GstCfCalibration *calibration)
 {
   enum {
     N_TICKS = 5
   };
-  const GstCfWord unit[] = { { gst_cf_report_unit (report), GST_CF_PALE },
-    { NULL } };
+  const GstCfWord unit[] = {
+    { gst_cf_calibration_get_unit (calibration), GST_CF_PALE }, { NULL }
+  };
   int gap = canvas->gap, row = canvas->row_height, thickness = 2 * gap;
   int length = MAX (canvas->height * 2 / 5, N_TICKS * row),
       heading = *unit->text ? row : 0;
@@ -173,8 +141,8 @@ gst_cf_draw_scale (GstCfCanvas *canvas, CfPalette palette, gdouble low,
 
   for (int i = 0; i < N_TICKS; i++) {
     ticks[i] = (Row){ .value = { { ticks[i].number, GST_CF_WHITE, TRUE } } };
-    gst_cf_print_code (
-        report, high + (low - high) * i / (N_TICKS - 1), 0, ticks[i].number);
+    gst_cf_print_sample_value (calibration,
+        high + (low - high) * i / (N_TICKS - 1), 0, ticks[i].number);
     text_width =
         MAX (text_width, gst_cf_canvas_measure (canvas, ticks[i].value));
   }

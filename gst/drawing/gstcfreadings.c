@@ -3,34 +3,8 @@
 
 #include <math.h>
 
-typedef enum {
-  CODE,
-  NUMBER,
-  FRACTION,
-} Quantity;
-
-typedef struct {
-  const char *analyser, *field;
-  const char *name, *name_in_label; /* without the second, labels omit it */
-  Quantity quantity;
-  guint32 color; /* 0 for the usual */
-} Kind;
-
-static const Kind kinds[] = {
-  { "cudaminmax", "max", "Max", "max", CODE, GST_CF_HOT },
-  { "cudaminmax", "mean", "Mean", NULL, CODE },
-  { "cudaminmax", "min", "Min", NULL, CODE, GST_CF_COLD },
-  { "cudaminmax", "sharpness", "Sharpness", NULL, NUMBER },
-  { "cudaminmax", "dark-fraction", "Dark", NULL, FRACTION },
-  { "cudaminmax", "bright-fraction", "Bright", NULL, FRACTION },
-  { "cudaminmax", "changed-fraction", "Changed", NULL, FRACTION },
-  { "cudaminmax", "difference", "Difference", NULL, NUMBER },
-  { "cudablobs", "count", "Blobs", "blobs", NUMBER },
-  { "cudamotion", "count", "Moving", "moving", NUMBER },
-  { "cudamotion", "moving-fraction", "Motion", "motion", FRACTION },
-};
-
-/* Digit by digit, as printf would take a tenth of an overlay's time. */
+/* This writes the digits itself, because printf() would take a tenth of an
+ * overlay's time. */
 static void
 print_number (gdouble number, int decimals, char text[GST_CF_NUMBER_SIZE])
 {
@@ -56,19 +30,20 @@ print_number (gdouble number, int decimals, char text[GST_CF_NUMBER_SIZE])
   *text = 0;
 }
 
-/* A unit gets one decimal, or more if the whole range of codes is worth little.
- */
+/* A value in a unit gets one decimal place, or more if the range from black to
+ * white is small in that unit. */
 void
-gst_cf_print_code (const GstCfReport *report, gdouble code, int decimals,
-    char text[GST_CF_NUMBER_SIZE])
+gst_cf_print_sample_value (const GstCfCalibration *calibration, gdouble value,
+    int decimals, char text[GST_CF_NUMBER_SIZE])
 {
-  if (!report || !report->unit) {
-    print_number (code, decimals, text);
+  if (!calibration->unit) {
+    print_number (value, decimals, text);
     return;
   }
 
-  gdouble range = fabs (report->value_scale) * (report->white - report->black);
-  print_number (code * report->value_scale + report->value_offset,
+  gdouble range =
+      fabs (calibration->scale) * (calibration->white - calibration->black);
+  print_number (value * calibration->scale + calibration->offset,
       range >= 50        ? 1
           : range >= 5   ? 2
           : range >= 0.5 ? 3
@@ -76,9 +51,9 @@ gst_cf_print_code (const GstCfReport *report, gdouble code, int decimals,
       text);
 }
 
-static gboolean
-print_field (const GstCfReport *report, const GstStructure *fields,
-    const char *name, Quantity quantity, char text[GST_CF_NUMBER_SIZE])
+gboolean
+gst_cf_print_field (const GstCfReport *report, const GstStructure *fields,
+    const char *name, GstCfQuantity quantity, char text[GST_CF_NUMBER_SIZE])
 {
   const GValue *value = gst_structure_get_value (fields, name);
 
@@ -88,54 +63,57 @@ print_field (const GstCfReport *report, const GstStructure *fields,
   gboolean is_whole = G_VALUE_HOLDS_INT (value);
   gdouble number =
       is_whole ? g_value_get_int (value) : g_value_get_double (value);
-  if (quantity == FRACTION)
+  if (quantity == GST_CF_QUANTITY_FRACTION)
     number *= 100;
-  if (quantity == CODE)
-    gst_cf_print_code (report, number, !is_whole, text);
+  if (quantity == GST_CF_QUANTITY_SAMPLE_VALUE)
+    gst_cf_print_sample_value (&report->calibration, number, !is_whole, text);
   else
     print_number (number, !is_whole && number < 1000, text);
   return TRUE;
 }
 
-gboolean
-gst_cf_print_reading (const GstCfReport *report, const GstStructure *fields,
-    const char *name, char text[GST_CF_NUMBER_SIZE])
-{
-  return print_field (report, fields, name, CODE, text);
-}
-
 const char *
-gst_cf_report_unit (const GstCfReport *report)
+gst_cf_calibration_get_unit (const GstCfCalibration *calibration)
 {
-  return report && report->unit ? report->unit : "";
+  return calibration->unit ? calibration->unit : "";
 }
 
 static void
 add_readings (GstCfReadings *readings, const GstCfReport *report,
-    const GstStructure *fields, gboolean for_label)
+    const GstStructure *fields, gboolean for_zone)
 {
-  for (const Kind *kind = kinds; kind < kinds + G_N_ELEMENTS (kinds) &&
-       readings->count < GST_CF_MAX_READINGS;
-       kind++) {
-    GstCfReading *reading = &readings->reading[readings->count];
-    const char *name = for_label ? kind->name_in_label : kind->name;
+  const char *units[] = {
+    [GST_CF_QUANTITY_SAMPLE_VALUE] =
+        gst_cf_calibration_get_unit (&report->calibration),
+    [GST_CF_QUANTITY_NUMBER] = "",
+    [GST_CF_QUANTITY_FRACTION] = "%",
+  };
 
-    if (!name || !gst_structure_has_name (report->results, kind->analyser))
-      continue;
-    *reading = (GstCfReading){ name,
-      kind->quantity == CODE           ? gst_cf_report_unit (report)
-          : kind->quantity == FRACTION ? "%"
-                                       : "",
-      kind->color ? kind->color : GST_CF_PALE };
-    readings->count += print_field (
-        report, fields, kind->field, kind->quantity, reading->number);
+  for (const GstCfReadout *readout = report->kind->readouts;
+       readout->field && readings->count < GST_CF_MAX_READINGS; readout++) {
+    GstCfReading *reading = &readings->reading[readings->count];
+
+    *reading = (GstCfReading){ for_zone ? readout->name_in_zone : readout->name,
+      units[readout->quantity], readout->color ? readout->color : GST_CF_PALE };
+    readings->count += reading->name &&
+        gst_cf_print_field (
+            report, fields, readout->field, readout->quantity, reading->number);
   }
 }
 
 void
-gst_cf_readings_add_frame (GstCfReadings *readings, const GstCfReport *report)
+gst_cf_readings_add_frame (
+    GstCfReadings *readings, const GstCfReport *report, gboolean is_named)
 {
+  int heading = readings->count;
+
+  if (is_named && heading < GST_CF_MAX_READINGS)
+    readings->reading[readings->count++] =
+        (GstCfReading){ gst_structure_get_string (report->results, "source"),
+          "", GST_CF_WHITE };
   add_readings (readings, report, report->results, FALSE);
+  if (is_named && readings->count == heading + 1)
+    readings->count = heading;
 }
 
 void

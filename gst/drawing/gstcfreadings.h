@@ -1,20 +1,17 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The analysers' numbers as text, with their names and units. */
+/* These functions format the analysers' results with their names and units. */
 #pragma once
 
 #include "gst/analysis/gstcfreport.h"
 #include "gst/drawing/gstcfcanvas.h"
 
-#define GST_CF_HOT 0xffffd23c
-#define GST_CF_COLD 0xff5ad7ff
-
-/* For a sign, ten digits, a point and four decimals. */
+/* This has room for a sign, ten digits, a point and four decimals. */
 #define GST_CF_NUMBER_SIZE 17
-#define GST_CF_MAX_READINGS 16
+#define GST_CF_MAX_READINGS 32
 
 typedef struct {
-  const char *name, *unit; /* the unit may be empty */
-  guint32 color; /* of the name */
+  const char *name, *unit; /* The unit may be empty. */
+  guint32 color; /* The colour of the name. */
   char number[GST_CF_NUMBER_SIZE];
 } GstCfReading;
 
@@ -23,20 +20,21 @@ typedef struct {
   int count;
 } GstCfReadings;
 
-/* Adds all that @report has of the frame. */
+/* Adds the readouts of @report for the whole frame. With @is_named, the
+ * element's name comes first as a heading. */
 void gst_cf_readings_add_frame (
-    GstCfReadings *readings, const GstCfReport *report);
-/* Adds the few that a label has room for, from one zone's @fields. */
+    GstCfReadings *readings, const GstCfReport *report, gboolean is_named);
+/* Adds the readouts that a zone's label shows, from that zone's @fields. */
 void gst_cf_readings_add_zone (GstCfReadings *readings,
     const GstCfReport *report, const GstStructure *fields);
 
-/* Writes @code in the user's unit if @report, which may be NULL, has one. Else
- * it is written as a code, with @decimals. */
-void gst_cf_print_code (const GstCfReport *report, gdouble code, int decimals,
+/* Writes @value in the user's unit. If there is no unit, it is written as it
+ * is, with @decimals decimal places. */
+void gst_cf_print_sample_value (const GstCfCalibration *calibration,
+    gdouble value, int decimals, char text[GST_CF_NUMBER_SIZE]);
+/* Returns FALSE if @fields have no field of this @name. */
+gboolean gst_cf_print_field (const GstCfReport *report,
+    const GstStructure *fields, const char *name, GstCfQuantity quantity,
     char text[GST_CF_NUMBER_SIZE]);
-/* The same for the field @name. Returns FALSE if @fields lack it. */
-gboolean gst_cf_print_reading (const GstCfReport *report,
-    const GstStructure *fields, const char *name,
-    char text[GST_CF_NUMBER_SIZE]);
-/* Empty if there is none. */
-const char *gst_cf_report_unit (const GstCfReport *report);
+/* Returns an empty string if there is no unit. */
+const char *gst_cf_calibration_get_unit (const GstCfCalibration *calibration);

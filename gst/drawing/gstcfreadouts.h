@@ -1,31 +1,35 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* How results look. What is drawn first gets its place first. */
+/* These functions draw results. What is drawn first gets its preferred
+ * place. */
 #pragma once
 
+#include "gst/analysis/gstcfregions.h"
 #include "gst/drawing/gstcfreadings.h"
 #include "kernels/pixel/palette.h"
 
 #define GST_CF_RIM 0x90000000
 #define GST_CF_ALARM 0xffe5262b
 
-/* A low zone that is ignored is most often a camera's clock or caption, which
- * readouts should leave in sight. */
+/* Keeps readouts off ignored zones that are at most a fifth of the frame high.
+ * Such a zone is usually a camera's clock or caption, which should stay
+ * visible. */
 void gst_cf_keep_off_clocks (GstCfCanvas *canvas, const GstCfReportMeta *meta);
 
-/* Panels, at the edges of the frame. */
+/* Draws the background of a panel of @box's size in a free corner, and sets the
+ * position of @box. Returns FALSE if there is no room. */
+gboolean gst_cf_draw_panel (GstCfCanvas *canvas, CfRect *box, gboolean at_top);
+
+/* These draw panels at the edges of the frame. */
 void gst_cf_draw_alarms (GstCfCanvas *canvas, const GstCfReport *report);
 void gst_cf_draw_statistics (GstCfCanvas *canvas, const GstCfReports *reports);
-void gst_cf_draw_histogram (GstCfCanvas *canvas, const GstCfReport *report);
-/* From the code @low at its foot to @high. @report may be NULL. */
+/* The bar runs from the sample value @low at the bottom to @high at the top. */
 void gst_cf_draw_scale (GstCfCanvas *canvas, CfPalette palette, gdouble low,
-    gdouble high, const GstCfReport *report);
+    gdouble high, const GstCfCalibration *calibration);
 
-/* Marks on the picture, with their labels. */
-void gst_cf_draw_extremes (GstCfCanvas *canvas, const GstCfReportMeta *meta);
-void gst_cf_draw_matches (GstCfCanvas *canvas, const GstCfReportMeta *meta);
+/* These draw outlines on the picture, with their labels. */
 void gst_cf_draw_zones (GstCfCanvas *canvas, const GstCfReports *reports);
-/* Regions of interest and analytics boxes. */
-void gst_cf_draw_regions (GstCfCanvas *canvas, GstBuffer *buffer);
+/* @regions is an array of GstCfRegion. */
+void gst_cf_draw_regions (GstCfCanvas *canvas, const GArray *regions);
 
-/* The text and pictures that elements such as clockoverlay have attached. */
+/* Blends the overlay compositions that are attached to @buffer. */
 void gst_cf_draw_compositions (GstCfCanvas *canvas, GstBuffer *buffer);

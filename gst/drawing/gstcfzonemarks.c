@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Zones, with their outlines and labels. */
+/* This file draws zones, with their outlines and labels. */
 #include "gst/drawing/gstcfreadouts.h"
 
 #include <math.h>
@@ -19,7 +19,8 @@ is_in_alarm (const GstCfReport *report, const GstCfZone *zone)
 }
 
 /* A polygon need not reach the top left of its @bounds, and a label there would
- * float. Returns what lies to the right of its highest corner. */
+ * look detached. Returns the part of @bounds to the right of its highest
+ * corner. */
 static CfRect
 from_top_corner (CfRect bounds, const GstCfPoint *corners, int n_corners)
 {
@@ -35,7 +36,8 @@ from_top_corner (CfRect bounds, const GstCfPoint *corners, int n_corners)
   return bounds;
 }
 
-/* To free. */
+/* Returns the zone's corners in the current frame. The caller must free
+ * them. */
 static GstCfPoint *
 move_corners (const GstCfReportMeta *meta, const GstCfZone *zone)
 {
@@ -65,15 +67,15 @@ gst_cf_keep_off_clocks (GstCfCanvas *canvas, const GstCfReportMeta *meta)
   }
 }
 
-/* A zone as one analyser has it. */
+/* One zone of one analyser. */
 typedef struct {
   const GstCfReportMeta *meta;
   const GstCfZone *zone;
-  const GstStructure *fields; /* NULL if it is ignored */
+  const GstStructure *fields; /* It is NULL if the zone is ignored. */
   gboolean is_drawn;
 } Entry;
 
-/* What the analysers that share a zone say of it. */
+/* The combined results of all analysers that share a zone. */
 typedef struct {
   const char *label;
   gboolean is_in_alarm;
@@ -97,7 +99,8 @@ list_zones (const GstCfReportMeta *meta, GArray *entries)
   }
 }
 
-/* Whether they have one name, and lie within a pixel of each other by now. */
+/* Returns whether two analysers' zones have the same name, and corners that lie
+ * within one pixel of each other in the current frame. */
 static gboolean
 are_one_zone (const Entry *a, const Entry *b)
 {

@@ -1,0 +1,219 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "gst/analysis/gstcfregions.h"
+
+#include "config.h"
+
+#ifdef HAVE_ANALYTICS
+#include <gst/analytics/analytics.h>
+#endif
+
+#define SPACES " \t\r\n"
+/* Semicolons separate zones and alarms, so they are accepted here too. */
+#define SEPARATORS ",;"
+
+/* Anyone may number regions of interest, so these parameters say that the id is
+ * a track's. */
+#define TRACK_PARAMETERS "track"
+
+CfRect
+gst_cf_region_meta_rect (const GstVideoRegionOfInterestMeta *meta)
+{
+  return (CfRect){ (gint) meta->x, (gint) meta->y, MIN (meta->w, G_MAXINT),
+    MIN (meta->h, G_MAXINT) };
+}
+
+/* Case is ignored, so that a mask for "face" also covers "Face". */
+static gboolean
+is_listed (const char *labels, GQuark label)
+{
+  const char *name = label ? g_quark_to_string (label) : "";
+  gsize length = strlen (name);
+
+  if (!labels || !labels[strspn (labels, SEPARATORS SPACES)])
+    return TRUE;
+  for (; *(labels += strspn (labels, SEPARATORS SPACES));
+       labels += strcspn (labels, SEPARATORS)) {
+    if (g_ascii_strncasecmp (labels, name, length) == 0 &&
+        strchr (SEPARATORS, labels[length + strspn (labels + length, SPACES)]))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static void
+add_region (GArray *regions, const char *labels, GstCfRegion region)
+{
+  if (region.box.width > 0 && region.box.height > 0 &&
+      is_listed (labels, region.label))
+    g_array_append_val (regions, region);
+}
+
+static gdouble
+read_score (GstVideoRegionOfInterestMeta *meta)
+{
+  const GstStructure *detection =
+      gst_video_region_of_interest_meta_get_param (meta, "detection");
+  const GValue *confidence =
+      detection ? gst_structure_get_value (detection, "confidence") : NULL;
+  GValue score = G_VALUE_INIT;
+
+  return confidence &&
+          g_value_transform (confidence, g_value_init (&score, G_TYPE_DOUBLE))
+      ? g_value_get_double (&score)
+      : -1;
+}
+
+static gint
+read_track (GstVideoRegionOfInterestMeta *meta)
+{
+  return gst_video_region_of_interest_meta_get_param (meta, TRACK_PARAMETERS)
+      ? MAX (meta->id, 0)
+      : 0;
+}
+
+#ifdef HAVE_ANALYTICS
+/* The last tracker that has seen the box counts. */
+static gint
+read_related_track (GstAnalyticsRelationMeta *meta, guint box)
+{
+  GstClockTime first_seen, last_seen;
+  gpointer state = NULL;
+  GstAnalyticsMtd track;
+  gboolean is_lost;
+  guint64 id = 0;
+
+  while (gst_analytics_relation_meta_get_direct_related (meta, box,
+      GST_ANALYTICS_REL_TYPE_RELATE_TO,
+      gst_analytics_tracking_mtd_get_mtd_type (), &state, &track))
+    gst_analytics_tracking_mtd_get_info (
+        &track, &id, &first_seen, &last_seen, &is_lost);
+  return id <= G_MAXINT ? id : 0;
+}
+
+static void
+relate_track (const GstCfRegion *region, GstClockTime now)
+{
+  GstAnalyticsRelationMeta *meta = (GstAnalyticsRelationMeta *) region->meta;
+  GstAnalyticsMtd track;
+
+  if (region->track &&
+      gst_analytics_relation_meta_add_tracking_mtd (
+          meta, region->track, now - MIN (region->age, now), &track) &&
+      gst_analytics_tracking_mtd_update_last_seen (&track, now))
+    gst_analytics_relation_meta_set_relation (
+        meta, GST_ANALYTICS_REL_TYPE_RELATE_TO, region->item, track.id);
+}
+
+static gboolean
+is_among (const GArray *regions, guint count, const GstCfRegion *region)
+{
+  for (guint i = 0; i < count; i++) {
+    const GstCfRegion *other = &g_array_index (regions, GstCfRegion, i);
+
+    if (other->label == region->label &&
+        memcmp (&other->box, &region->box, sizeof region->box) == 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* Some detectors attach each box as both kinds of meta, so duplicates are
+ * skipped. */
+static void
+add_analytics_boxes (GstBuffer *buffer, const char *labels, GArray *regions)
+{
+  GstAnalyticsRelationMeta *meta =
+      gst_buffer_get_analytics_relation_meta (buffer);
+  guint n_of_interest = regions->len;
+  gpointer state = NULL;
+  GstAnalyticsMtd item;
+
+  while (meta &&
+      gst_analytics_relation_meta_iterate (
+          meta, &state, gst_analytics_od_mtd_get_mtd_type (), &item)) {
+    gfloat confidence = -1;
+    CfRect box = { 0 };
+
+    gst_analytics_od_mtd_get_location (
+        &item, &box.x, &box.y, &box.width, &box.height, &confidence);
+
+    GstCfRegion region = { box, gst_analytics_od_mtd_get_obj_type (&item),
+      confidence, read_related_track (meta, item.id), .meta = (GstMeta *) meta,
+      .item = item.id };
+    if (!is_among (regions, n_of_interest, &region))
+      add_region (regions, labels, region);
+  }
+}
+#endif
+
+void
+gst_cf_regions_read (GstBuffer *buffer, const char *labels, GArray *regions)
+{
+  GstVideoRegionOfInterestMeta *meta;
+  gpointer state = NULL;
+
+  g_array_set_size (regions, 0);
+  while ((meta = (gpointer) gst_buffer_iterate_meta_filtered (
+              buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)))
+    add_region (regions, labels,
+        (GstCfRegion){ gst_cf_region_meta_rect (meta), meta->roi_type,
+            read_score (meta), read_track (meta), .meta = &meta->meta });
+#ifdef HAVE_ANALYTICS
+  add_analytics_boxes (buffer, labels, regions);
+#endif
+}
+
+/* A region names its parent by the parent's id, which is about to change. The
+ * id 0 is what a region has by default, so it names no parent. */
+static void
+renumber_parents (GstBuffer *buffer, const GArray *regions)
+{
+  GstVideoRegionOfInterestMeta *child;
+  gpointer state = NULL;
+
+  while ((child = (gpointer) gst_buffer_iterate_meta_filtered (
+              buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
+    for (guint i = 0; child->parent_id > 0 && i < regions->len; i++) {
+      const GstCfRegion *region = &g_array_index (regions, GstCfRegion, i);
+
+      if (region->meta->info == child->meta.info &&
+          ((GstVideoRegionOfInterestMeta *) region->meta)->id ==
+              child->parent_id) {
+        child->parent_id = region->track ? region->track : -1;
+        break;
+      }
+    }
+  }
+}
+
+void
+gst_cf_regions_write_tracks (
+    GstBuffer *buffer, const GArray *regions, GstClockTime now)
+{
+  renumber_parents (buffer, regions);
+  for (guint i = 0; i < regions->len; i++) {
+    const GstCfRegion *region = &g_array_index (regions, GstCfRegion, i);
+    GstVideoRegionOfInterestMeta *meta = (gpointer) region->meta;
+
+#ifdef HAVE_ANALYTICS
+    if (region->meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE) {
+      relate_track (region, now);
+      continue;
+    }
+#endif
+    meta->id = region->track ? region->track : -1;
+    if (region->track && !read_track (meta))
+      gst_video_region_of_interest_meta_add_param (
+          meta, gst_structure_new_empty (TRACK_PARAMETERS));
+  }
+}
+
+GParamSpec *
+gst_cf_labels_param_spec (void)
+{
+  return g_param_spec_string ("labels", "Labels",
+      "The labels of the detected regions to take, with commas between; all if "
+      "unset",
+      NULL,
+      G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING);
+}
