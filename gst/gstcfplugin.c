@@ -2,15 +2,16 @@
 #include "config.h"
 
 #include "gst/analysis/gstcforigin.h"
-#include "gst/base/gstcfrange.h"
+#include "gst/analysis/gstcfreport.h"
+#include "gst/analysis/gstcfvalues.h"
 #include "gst/elements/gstcfelements.h"
 
 GST_DEBUG_CATEGORY (gst_cf_debug);
 
 #ifdef REGISTER_CUDASCALE
-/* Registering a name frees the factory that had it, though that factory's class
- * still points at it. nvcodec has a cudascale too and may load before or after
- * us, so both factories are kept for good. */
+/* Registering a name frees the factory that had it, although that factory's
+ * class still points at it. nvcodec has a cudascale too, and may load before or
+ * after us, so both factories are kept until the process ends. */
 static void
 keep_factory (const char *name)
 {
@@ -48,12 +49,14 @@ plugin_init (GstPlugin *plugin)
   GST_DEBUG_CATEGORY_INIT (
       gst_cf_debug, "cudafilters", 0, "CUDA video filters");
   gst_cf_origin_register_meta ();
-  gst_cf_range_register_metas ();
+  gst_cf_values_register_metas ();
+  gst_cf_register_fields_meta (GST_CF_EARLIER_META);
 
 #define REGISTER(name) \
   if (!GST_ELEMENT_REGISTER (cuda##name, plugin)) \
     return FALSE;
   CF_FOR_EACH_ELEMENT (REGISTER)
+  REGISTER (src)
 
 #ifdef REGISTER_CUDASCALE
   return register_cudascale (plugin);

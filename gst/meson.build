@@ -7,48 +7,72 @@ format_dep = declare_dependency(
 
 plugin_sources = files(
   'analysis/gstcfalarms.c',
+  'analysis/gstcfbacklog.c',
   'analysis/gstcfbloblist.c',
   'analysis/gstcfentries.c',
+  'analysis/gstcfjson.c',
   'analysis/gstcflog.c',
+  'analysis/gstcfnotifier.c',
   'analysis/gstcforigin.c',
+  'analysis/gstcfregions.c',
   'analysis/gstcfreport.c',
+  'analysis/gstcfsignal.c',
+  'analysis/gstcftransform.c',
+  'analysis/gstcfvalues.c',
+  'analysis/gstcfzonearea.c',
   'analysis/gstcfzones.c',
   'base/gstcfanalyser.c',
   'base/gstcfbackend.c',
+  'base/gstcfchoice.c',
+  'base/gstcfclock.c',
   'base/gstcffilter-allocation.c',
-  'base/gstcffilter-caps.c',
   'base/gstcffilter-frames.c',
   'base/gstcffilter-negotiation.c',
-  'base/gstcffilter-pads.c',
   'base/gstcffilter-process.c',
+  'base/gstcffilter-state.c',
   'base/gstcffilter.c',
-  'base/gstcfrange.c',
+  'base/gstcfgeometry.c',
+  'base/gstcflinks.c',
+  'base/gstcfoffer.c',
+  'base/gstcfoutput.c',
+  'base/gstcfparams.c',
   'base/gstcfsettings.c',
   'cpu/gstcfcpuengine.c',
   'drawing/gstcfatlas.c',
   'drawing/gstcfcanvas.c',
   'drawing/gstcfcompositions.c',
+  'drawing/gstcfdotfont.c',
   'drawing/gstcffont.c',
-  'drawing/gstcfmarks.c',
-  'drawing/gstcfmatches.c',
+  'drawing/gstcfregionmarks.c',
   'drawing/gstcfpanels.c',
   'drawing/gstcfreadings.c',
   'drawing/gstcfzonemarks.c',
-  'elements/gstcfautorange.c',
-  'elements/gstcfedgecolor.c',
-  'elements/gstcfgainmap.c',
-  'elements/gstcfgeometry.c',
-  'elements/gstcfmask.c',
-  'elements/gstcfmovemeta.c',
-  'elements/gstcfstatsfields.c',
+  'elements/gstcfsrc.c',
   'engine/gstcfbuffer.c',
   'engine/gstcfnearest.c',
   'gstcfplugin.c',
+  'source/gstcfcamera.c',
+  'source/gstcfcameramode.c',
+  'source/gstcfcolortags.c',
+  'source/gstcfconnection.c',
+  'source/gstcfdecoder.c',
+  'source/gstcfdemuxer.c',
+  'source/gstcfdownstream.c',
+  'source/gstcfending.c',
+  'source/gstcfextent.c',
+  'source/gstcfjitterbuffer.c',
+  'source/gstcflocation.c',
+  'source/gstcfpng.c',
+  'source/gstcfsps.c',
+  'source/gstcfsupervisor.c',
+  'source/gstcftimeline.c',
 )
-foreach element : elements
-  plugin_sources += files('elements/gstcf@0@.c'.format(element))
+foreach element, further_files : element_files
+  foreach name : ['gstcf@0@.c'.format(element)] + further_files
+    plugin_sources += files('elements' / name)
+  endforeach
 endforeach
-plugin_deps = [format_dep, gst_base_dep, gst_analytics_dep, json_dep, pango_dep]
+plugin_deps = [format_dep, gst_base_dep, gst_analytics_dep, gst_codecparsers_dep, pango_dep]
 
 if have_cuda
   plugin_sources += files(
@@ -56,12 +80,10 @@ if have_cuda
     'cuda/gstcfbranch.c',
     'cuda/gstcfcontext.c',
     'cuda/gstcfcudaengine.c',
-    'cuda/gstcfdiscovery.c',
     'cuda/gstcfframe-kernels.c',
     'cuda/gstcfframe-transfers.c',
     'cuda/gstcfframe.c',
     'cuda/gstcfheld.c',
-    'cuda/gstcfinterop.c',
     'cuda/gstcfmemory.c',
     'cuda/gstcfowner.c',
     'cuda/gstcfpin.c',
@@ -69,6 +91,9 @@ if have_cuda
     'cuda/gstcfroute.c',
     'cuda/gstcfupload.c',
   )
+endif
+if gst_cuda_dep.found()
+  plugin_sources += files('cuda/gstcfinterop-memory.c', 'cuda/gstcfinterop.c')
   plugin_deps += gst_cuda_dep
 endif
 
@@ -84,6 +109,9 @@ plugin = library('gstcudafilters',
   install: true,
   install_dir: get_option('libdir') / 'gstreamer-1.0')
 install_headers('../include/gstcudafilters.h')
+import('pkgconfig').generate(name: 'gstcudafilters', requires: 'gstreamer-video-1.0',
+  description: 'Device pointers of the frames and tensors of the cudafilters plugin',
+  subdirs: '.', install_dir: get_option('libdir') / 'pkgconfig')
 meson.override_dependency('gstcudafilters',
   declare_dependency(link_with: plugin, include_directories: '../include',
     dependencies: [gst_dep, gst_video_dep]))

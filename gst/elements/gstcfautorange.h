@@ -2,22 +2,23 @@
 /* Follows the range that cudaminmax measures, from frame to frame. */
 #pragma once
 
-#include "kernels/ops/scale/scale.h"
+#include "kernels/ops/convert/convert.h"
 
 #include <gst/gst.h>
 
-/* All zero at the start of a stream. */
+/* The structure is all zeros at the start of a stream. */
 typedef struct {
-  gdouble low, high; /* 0 is black and 1 is white */
+  gdouble low, high; /* On their scale, 0 is black and 1 is white. */
   gboolean is_known, warned;
 } GstCfAutoRange;
 
-/* Takes in what was measured of @buffer, which holds @in; the range so far has
- * the weight @smoothing. @element warns once of missing or outdated results. */
+/* Updates the range from the statistics on @buffer, which holds @in. The
+ * previous range has the weight @smoothing. @element warns once if the
+ * statistics are missing or outdated. */
 void gst_cf_auto_range_update (GstCfAutoRange *range, GstElement *element,
     GstBuffer *buffer, const CfImage *in, gdouble smoothing);
 
-/* Makes @scale stretch the range, widened to @min_span codes, if it is known.
- */
+/* Makes @scale stretch the range, if that is known. The range is first widened
+ * to at least @min_span sample values. */
 void gst_cf_auto_range_apply (const GstCfAutoRange *range, const CfImage *in,
     gint min_span, CfScaleParams *scale);

@@ -2,8 +2,8 @@
 /**
  * SECTION:element-cudabox
  *
- * Blurs, takes the median, erodes, dilates or paints, over the whole frame or
- * only inside fixed zones or its regions of interest.
+ * Blurs, takes the median, erodes, dilates, pixelates or paints, over the whole
+ * frame or only inside fixed zones or its regions of interest.
  *
  * |[
  * gst-launch-1.0 videotestsrc ! cudabox radius=8 ! autovideosink
@@ -12,20 +12,21 @@
  *     zones="door,x=10,y=20,width=100,height=50" ! autovideosink
  * ]|
  */
-#include "gst/analysis/gstcfzones.h"
 #include "gst/elements/gstcfelements.h"
 #include "gst/elements/gstcfmask.h"
-#include "gst/engine/gstcfformat.h"
 #include "kernels/ops/box/box.h"
 #include "kernels/ops/fill/fill.h"
 #include "kernels/ops/gaussian/gaussian.h"
 #include "kernels/ops/median/median.h"
 #include "kernels/ops/morphology/morphology.h"
+#include "kernels/ops/pixelate/pixelate.h"
 
-#define SETTING(field) offsetof (GstCfBox, settings.field)
+#define SETTING(member) offsetof (GstCfBox, settings.member)
 
-/* A bell this wide is flat over the largest window. */
+/* With this sigma in pixels, the Gaussian is flat over the largest window. */
 #define MAX_SIGMA 10000
+#define MAX_HOLD_SECONDS 3600
+#define MAX_MARGIN 10
 
 typedef enum {
   METHOD_MEAN,
@@ -36,6 +37,7 @@ typedef enum {
   METHOD_OPEN,
   METHOD_CLOSE,
   METHOD_FILL,
+  METHOD_PIXELATE,
 } Method;
 
 typedef enum {
@@ -51,18 +53,23 @@ typedef struct {
   guint color;
   CfBorder border;
   Regions regions;
+  char *zones;
+  GstCfRegionMaskSettings mask;
 } Settings;
 
 G_DECLARE_FINAL_TYPE (GstCfBox, gst_cf_box, GST, CF_BOX, GstCfFilter)
 
 struct _GstCfBox {
   GstCfFilter parent;
-  Settings settings, active;
-  char *zones; /* a setting too; the mask holds its active copy */
-  GstCfMask *mask;
-  CfBoxParams window;
-  GArray *meta_rects; /* of CfRect */
-  gboolean warned; /* that the colour is invisible */
+  Settings settings;
+
+  /* The zones are kept after a stop, because they remember the frame size that
+   * their coordinates were written for. */
+  GPtrArray *zones;
+  GstVideoInfo zones_info; /* The zones were last placed for this format. */
+  GArray *zone_rects; /* It is NULL unless regions=zones. */
+  GstCfRegionMask region_mask;
+  CfWindowParams window;
 };
 
 G_DEFINE_TYPE (GstCfBox, gst_cf_box, GST_TYPE_CF_FILTER)
@@ -77,87 +84,33 @@ GST_CF_DEFINE_ENUM (GstCfBoxMethod, gst_cf_box_method,
     { METHOD_DILATE, "Its largest value", "dilate" },
     { METHOD_OPEN, "Erode, then dilate: removes bright specks", "open" },
     { METHOD_CLOSE, "Dilate, then erode: fills dark gaps", "close" },
-    { METHOD_FILL, "Paint with the color, whatever the radius", "fill" })
+    { METHOD_FILL, "Paint with the color, whatever the radius", "fill" },
+    { METHOD_PIXELATE, "The mean of each block of the window's size",
+        "pixelate" })
 
 GST_CF_DEFINE_ENUM (GstCfBoxRegions, gst_cf_box_regions,
     { REGIONS_FRAME, "The whole frame", "frame" },
-    { REGIONS_ROI_META, "Inside each GstVideoRegionOfInterestMeta",
+    { REGIONS_ROI_META, "Inside regions of interest and analytics boxes",
         "roi-meta" },
     { REGIONS_ZONES, "Inside the zones", "zones" })
 
-static const GArray *
-collect_meta_rects (GArray *rects, GstBuffer *buffer, const CfImage *image)
+static GstCfOutput
+gst_cf_box_describe_output (GstCfFilter *filter)
 {
-  gpointer state = NULL;
-  GstMeta *meta;
+  const Settings *settings = &GST_CF_BOX (filter)->settings;
 
-  g_array_set_size (rects, 0);
-  while ((meta = gst_buffer_iterate_meta_filtered (
-              buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
-    CfRect rect =
-        gst_cf_region_meta_rect ((GstVideoRegionOfInterestMeta *) meta);
-
-    if (cf_image_clip_rect (image, &rect))
-      g_array_append_val (rects, rect);
-  }
-  return rects;
-}
-
-static GstCfPicture
-gst_cf_box_take_settings (GstCfFilter *filter)
-{
-  GstCfBox *self = GST_CF_BOX (filter);
-
-  self->active = self->settings;
-  gst_cf_mask_set_zones (self->mask, self->zones);
-  return GST_CF_PICTURE_LIKE_INPUT;
+  return (GstCfOutput){ .is_passthrough = settings->method != METHOD_FILL &&
+        settings->radius == 0 && settings->radius_y <= 0 };
 }
 
 static gboolean
-changes_nothing (const Settings *settings)
-{
-  if (settings->method == METHOD_FILL)
-    return settings->color >> 24 == 0;
-  return settings->radius == 0 && settings->radius_y <= 0;
-}
-
-static gboolean
-gst_cf_box_is_neutral (GstCfFilter *filter)
-{
-  return changes_nothing (&GST_CF_BOX (filter)->settings);
-}
-
-static gboolean
-gst_cf_box_stop (GstBaseTransform *trans)
-{
-  GST_CF_BOX (trans)->warned = FALSE;
-  return GST_BASE_TRANSFORM_CLASS (gst_cf_box_parent_class)->stop (trans);
-}
-
-/* A colour of 0 is a way to hide the fill; any other has lost its alpha. */
-static void
-warn_of_invisible_color (GstCfBox *self)
-{
-  guint color = self->active.color;
-
-  if (color >> 24 != 0 || color == 0 || self->warned)
-    return;
-  self->warned = TRUE;
-  GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
-      ("The fill does not show, as the color's alpha is 0: for an opaque one, "
-       "set color=0xff%06x",
-          color),
-      (NULL));
-}
-
-static gboolean
-check_median_window (const CfBoxParams *window, GError **error)
+check_median_window (const CfWindowParams *window, GError **error)
 {
   gboolean too_wide = window->radius_x > CF_MEDIAN_MAX_RADIUS;
 
   if (!too_wide && window->radius_y <= CF_MEDIAN_MAX_RADIUS)
     return TRUE;
-  g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED,
+  g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
       "method=median takes radii up to %d, but %s is %d: lower it, or choose "
       "another method",
       CF_MEDIAN_MAX_RADIUS, too_wide ? "radius" : "radius-y",
@@ -165,55 +118,97 @@ check_median_window (const CfBoxParams *window, GError **error)
   return FALSE;
 }
 
+/* Zones that cannot be parsed are refused even while they are not in use. */
+static gboolean
+update_zones (GstCfBox *self, const GstVideoInfo *info, GError **error)
+{
+  const Settings *settings = &self->settings;
+  GArray *rects = NULL;
+
+  if (!gst_cf_settings_was_set (self, &settings->zones) &&
+      !gst_cf_settings_was_set (self, &settings->regions) &&
+      gst_video_info_is_equal (info, &self->zones_info))
+    return TRUE;
+
+  g_autoptr (GPtrArray) zones = gst_cf_zones_parse (
+      settings->zones, self->zones, info->width, info->height, error);
+  if (!zones ||
+      (settings->regions == REGIONS_ZONES &&
+          !(rects = gst_cf_mask_from_zones (
+                settings->zones, zones, info, error))))
+    return FALSE;
+
+  if (settings->regions == REGIONS_ROI_META && zones->len > 0)
+    GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
+        ("With regions=roi-meta, the zones are not masked. Give them to a "
+         "second cudabox, with regions=zones"),
+        (NULL));
+  g_clear_pointer (&self->zones, g_ptr_array_unref);
+  g_clear_pointer (&self->zone_rects, g_array_unref);
+  self->zones = g_steal_pointer (&zones);
+  self->zone_rects = rects;
+  self->zones_info = *info;
+  return TRUE;
+}
+
+static gboolean
+gst_cf_box_configure (
+    GstCfFilter *filter, const GstCfLinks *links, GError **error)
+{
+  GstCfBox *self = GST_CF_BOX (filter);
+  const Settings *settings = &self->settings;
+  CfWindowParams window = {
+    .radius_x = settings->radius,
+    .radius_y = settings->radius_y < 0 ? settings->radius : settings->radius_y,
+    .border = settings->border,
+  };
+
+  if ((settings->method == METHOD_MEDIAN &&
+          !check_median_window (&window, error)) ||
+      !update_zones (self, &links->in_info, error))
+    return FALSE;
+
+  self->window = window;
+  if (settings->regions != REGIONS_ROI_META)
+    g_array_set_size (self->region_mask.held, 0);
+  return TRUE;
+}
+
 static GstCfAction
 gst_cf_box_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 {
   GstCfBox *self = GST_CF_BOX (filter);
-  const GstCfLinks *links = gst_cf_filter_get_links (filter);
-  Settings settings = self->active;
+  const GArray *rects = self->settings.regions == REGIONS_ROI_META
+      ? gst_cf_region_mask_update (&self->region_mask, &self->settings.mask,
+            inbuf, &gst_cf_filter_get_links (filter)->in,
+            gst_cf_filter_get_clock (filter))
+      : self->zone_rects;
 
-  /* A mistake in the zones is an error even while they are not in use. */
-  const GArray *rects =
-      gst_cf_mask_get_rects (self->mask, &links->in_info, error);
-  if (!rects)
-    return GST_CF_ACTION_FAIL;
-
-  self->window = (CfBoxParams){
-    .radius_x = settings.radius,
-    .radius_y = settings.radius_y < 0 ? settings.radius : settings.radius_y,
-    .border = settings.border,
-  };
-  if (settings.method == METHOD_MEDIAN &&
-      !check_median_window (&self->window, error))
-    return GST_CF_ACTION_FAIL;
-  if (settings.method == METHOD_FILL)
-    warn_of_invisible_color (self);
-  if (changes_nothing (&settings))
-    return GST_CF_ACTION_FORWARD;
-  if (settings.regions == REGIONS_FRAME)
-    return GST_CF_ACTION_TRANSFORM;
-
-  if (settings.regions == REGIONS_ROI_META)
-    rects = collect_meta_rects (self->meta_rects, inbuf, &links->in);
-  self->window.regions = (const CfRect *) rects->data;
-  self->window.n_regions = rects->len;
-  return rects->len > 0 ? GST_CF_ACTION_TRANSFORM : GST_CF_ACTION_FORWARD;
+  if (gst_cf_box_describe_output (filter).is_passthrough ||
+      (rects && rects->len == 0))
+    return GST_CF_ACTION_PASSTHROUGH;
+  if (rects) {
+    self->window.regions = (const CfRect *) rects->data;
+    self->window.n_regions = rects->len;
+  }
+  return GST_CF_ACTION_TRANSFORM;
 }
 
 static gboolean
 gst_cf_box_process (
     GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
 {
-  static const CfMorphologyMethod morphology_methods[METHOD_FILL + 1] = {
+  static const CfMorphologyMethod morphology_methods[METHOD_PIXELATE + 1] = {
     [METHOD_ERODE] = CF_MORPHOLOGY_ERODE,
     [METHOD_DILATE] = CF_MORPHOLOGY_DILATE,
     [METHOD_OPEN] = CF_MORPHOLOGY_OPEN,
     [METHOD_CLOSE] = CF_MORPHOLOGY_CLOSE,
   };
-  const Settings *settings = &GST_CF_BOX (filter)->active;
-  const CfBoxParams *window = &GST_CF_BOX (filter)->window;
+  const Settings *settings = &GST_CF_BOX (filter)->settings;
+  const CfWindowParams *window = &GST_CF_BOX (filter)->window;
   CfGaussianParams gaussian = { *window, settings->sigma };
-  CfFillParams fill = { settings->color, window->regions, window->n_regions };
+  CfFillParams fill = { gst_cf_color_make_visible (settings->color),
+    window->regions, window->n_regions };
   CfMorphologyParams morphology = { *window,
     morphology_methods[settings->method] };
 
@@ -227,6 +222,8 @@ gst_cf_box_process (
       return gst_cf_filter_run (filter, cf_median (in, out, window), error);
     case METHOD_FILL:
       return gst_cf_filter_run (filter, cf_fill (in, out, &fill), error);
+    case METHOD_PIXELATE:
+      return gst_cf_filter_run (filter, cf_pixelate (in, out, window), error);
     default:
       return gst_cf_filter_run (
           filter, cf_morphology (in, out, &morphology), error);
@@ -238,17 +235,16 @@ gst_cf_box_finalize (GObject *object)
 {
   GstCfBox *self = GST_CF_BOX (object);
 
-  g_free (self->zones);
-  gst_cf_mask_free (self->mask);
-  g_array_unref (self->meta_rects);
+  g_clear_pointer (&self->zones, g_ptr_array_unref);
+  g_clear_pointer (&self->zone_rects, g_array_unref);
+  gst_cf_region_mask_clear (&self->region_mask);
   G_OBJECT_CLASS (gst_cf_box_parent_class)->finalize (object);
 }
 
 static void
 gst_cf_box_init (GstCfBox *self)
 {
-  self->mask = gst_cf_mask_new ();
-  self->meta_rects = g_array_new (FALSE, FALSE, sizeof (CfRect));
+  gst_cf_region_mask_init (&self->region_mask);
 }
 
 static void
@@ -261,39 +257,48 @@ gst_cf_box_class_init (GstCfBoxClass *klass)
       "Blurs, takes the median of, erodes, dilates or paints the frame, fixed "
       "zones or regions of interest",
       GST_CF_AUTHOR);
-  gst_cf_filter_class_add_pads (filter_class, GST_CF_PADS_PLAIN);
 
   gst_cf_install_setting (klass, SETTING (method),
       g_param_spec_enum ("method", "Method", "What to make of each window",
           gst_cf_box_method_get_type (), METHOD_MEAN, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (radius),
       g_param_spec_int ("radius", "Radius",
-          "The window is 2 * radius + 1 pixels wide", 0, CF_BOX_MAX_RADIUS, 1,
-          GST_CF_CONTROLLABLE));
+          "The window is 2 * radius + 1 pixels wide", 0, CF_WINDOW_MAX_RADIUS,
+          1, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (radius_y),
       g_param_spec_int ("radius-y", "Vertical radius",
           "The window is 2 * radius-y + 1 pixels high; -1 follows radius", -1,
-          CF_BOX_MAX_RADIUS, -1, GST_CF_CONTROLLABLE));
+          CF_WINDOW_MAX_RADIUS, -1, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (sigma),
       g_param_spec_double ("sigma", "Sigma",
           "For gaussian: the standard deviation in pixels; 0 follows the "
           "radius",
           0, MAX_SIGMA, 0, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (color),
-      g_param_spec_uint ("color", "Color",
-          "For fill: the paint as 0xAARRGGBB; alpha blends", 0, G_MAXUINT32,
-          0xff000000, GST_CF_CONTROLLABLE));
+      gst_cf_color_param_spec (
+          "For fill: the paint as 0xRRGGBB, or as 0xAARRGGBB to blend it",
+          0xff000000));
   gst_cf_install_setting (klass, SETTING (border), gst_cf_border_param_spec ());
   gst_cf_install_setting (klass, SETTING (regions),
       g_param_spec_enum ("regions", "Regions", "Where to filter",
           gst_cf_box_regions_get_type (), REGIONS_FRAME, GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (zones), gst_cf_zones_param_spec ());
   gst_cf_install_setting (
-      klass, offsetof (GstCfBox, zones), gst_cf_zones_param_spec ());
+      klass, SETTING (mask.labels), gst_cf_labels_param_spec ());
+  gst_cf_install_setting (klass, SETTING (mask.hold),
+      g_param_spec_double ("hold", "Hold",
+          "For regions=roi-meta: the seconds for which a region stays masked "
+          "if no new one overlaps it",
+          0, MAX_HOLD_SECONDS, 0.5, GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (mask.margin),
+      g_param_spec_double ("margin", "Margin",
+          "For regions=roi-meta: the share of a region's size to add on each "
+          "side",
+          0, MAX_MARGIN, 0, GST_CF_CONTROLLABLE));
 
   G_OBJECT_CLASS (klass)->finalize = gst_cf_box_finalize;
-  GST_BASE_TRANSFORM_CLASS (klass)->stop = gst_cf_box_stop;
-  filter_class->take_settings = gst_cf_box_take_settings;
-  filter_class->is_neutral = gst_cf_box_is_neutral;
+  filter_class->describe_output = gst_cf_box_describe_output;
+  filter_class->configure = gst_cf_box_configure;
   filter_class->prepare = gst_cf_box_prepare;
   filter_class->process = gst_cf_box_process;
 }

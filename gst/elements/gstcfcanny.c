@@ -10,24 +10,20 @@
  * ]|
  */
 #include "gst/elements/gstcfelements.h"
-#include "gst/base/gstcfrange.h"
-#include "gst/elements/gstcfedgecolor.h"
 #include "kernels/ops/canny/canny.h"
 
-#define SETTING(field) offsetof (GstCfCanny, settings.field)
+#define SETTING(member) offsetof (GstCfCanny, settings.member)
 
-/* Well above any gradient, which is at most 2040. */
+/* This is well above the largest possible gradient, which is 2040. */
 #define MAX_THRESHOLD 10000
 
 G_DECLARE_FINAL_TYPE (GstCfCanny, gst_cf_canny, GST, CF_CANNY, GstCfFilter)
 
 struct _GstCfCanny {
   GstCfFilter parent;
-  CfCannyParams settings, active;
-  gboolean warned; /* that the colour is invisible */
+  CfCannyParams settings;
 };
 
-#define gst_cf_canny_parent_class parent_class
 G_DEFINE_TYPE (GstCfCanny, gst_cf_canny, GST_TYPE_CF_FILTER)
 GST_ELEMENT_REGISTER_DEFINE (
     cudacanny, "cudacanny", GST_RANK_NONE, gst_cf_canny_get_type ());
@@ -40,47 +36,22 @@ GST_CF_DEFINE_ENUM (GstCfCannyOutput, gst_cf_canny_output,
     { CF_EDGES_MASK, "White edges on black", "mask" },
     { CF_EDGES_OVERLAY, "The input, with coloured edges", "overlay" })
 
-static GstCfPicture
-gst_cf_canny_take_settings (GstCfFilter *filter)
+static GstCfOutput
+gst_cf_canny_describe_output (GstCfFilter *filter)
 {
-  GstCfCanny *self = GST_CF_CANNY (filter);
-
-  self->active = self->settings;
-  return self->active.output == CF_EDGES_OVERLAY ? GST_CF_PICTURE_LIKE_INPUT
-                                                 : GST_CF_PICTURE_GRAY;
-}
-
-static gboolean
-gst_cf_canny_stop (GstBaseTransform *trans)
-{
-  GST_CF_CANNY (trans)->warned = FALSE;
-  return GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);
-}
-
-static GstCfAction
-gst_cf_canny_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
-{
-  GstCfCanny *self = GST_CF_CANNY (filter);
-
-  if (self->active.output != CF_EDGES_OVERLAY)
-    return GST_CF_ACTION_TRANSFORM;
-  return gst_cf_edge_color_action (filter, self->active.color, &self->warned);
+  return GST_CF_CANNY (filter)->settings.output == CF_EDGES_OVERLAY
+      ? (GstCfOutput){ GST_CF_PICTURE_LIKE_INPUT }
+      : GST_CF_OUTPUT_MASK;
 }
 
 static gboolean
 gst_cf_canny_process (
     GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
 {
-  return gst_cf_filter_run (
-      filter, cf_canny (in, out, &GST_CF_CANNY (filter)->active), error);
-}
+  CfCannyParams params = GST_CF_CANNY (filter)->settings;
 
-static GstBuffer *
-gst_cf_canny_finish (GstCfFilter *filter, GstBuffer *outbuf)
-{
-  if (GST_CF_CANNY (filter)->active.output != CF_EDGES_OVERLAY)
-    gst_cf_range_outdate (outbuf, GST_ELEMENT (filter));
-  return outbuf;
+  params.color = gst_cf_color_make_visible (params.color);
+  return gst_cf_filter_run (filter, cf_canny (in, out, &params), error);
 }
 
 static void
@@ -97,16 +68,16 @@ gst_cf_canny_class_init (GstCfCannyClass *klass)
       "CUDA Canny edge detector", "Filter/Effect/Video/Hardware",
       "Puts out thin, connected edges as a mask, or drawn over the picture",
       GST_CF_AUTHOR);
-  gst_cf_filter_class_add_pads (filter_class, GST_CF_PADS_PLAIN);
 
   gst_cf_install_setting (klass, SETTING (sigma),
       g_param_spec_double ("sigma", "Sigma",
-          "Smooths what the detector sees, in pixels; 0 is off", 0,
-          CF_CANNY_MAX_SIGMA, 1.4, GST_CF_CONTROLLABLE));
+          "The standard deviation of the blur before detection, in pixels; 0 "
+          "is off",
+          0, CF_CANNY_MAX_SIGMA, 1.4, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (low_threshold),
       g_param_spec_double ("low-threshold", "Low threshold",
-          "An edge goes on while its gradient is above this; a step of one "
-          "8-bit code is 4",
+          "An edge continues while its gradient is above this; a step of one "
+          "8-bit sample value has a gradient of 4",
           0, MAX_THRESHOLD, 50, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (high_threshold),
       g_param_spec_double ("high-threshold", "High threshold",
@@ -119,16 +90,15 @@ gst_cf_canny_class_init (GstCfCannyClass *klass)
   gst_cf_install_setting (klass, SETTING (output),
       g_param_spec_enum ("output", "Output", "What to put out",
           gst_cf_canny_output_get_type (), CF_EDGES_MASK, GST_CF_CONTROLLABLE));
-  gst_cf_install_setting (
-      klass, SETTING (color), gst_cf_edge_color_param_spec ());
+  gst_cf_install_setting (klass, SETTING (color),
+      gst_cf_color_param_spec (
+          "The overlay's edges as 0xRRGGBB, or as 0xAARRGGBB to blend them",
+          0xff00ff00));
   gst_cf_install_setting (klass, SETTING (thickness),
       g_param_spec_int ("thickness", "Thickness",
-          "Of the drawn line, in pixels", 1, CF_CANNY_MAX_THICKNESS, 1,
-          GST_CF_CONTROLLABLE));
+          "The width of the drawn edges, in pixels", 1, CF_CANNY_MAX_THICKNESS,
+          1, GST_CF_CONTROLLABLE));
 
-  GST_BASE_TRANSFORM_CLASS (klass)->stop = gst_cf_canny_stop;
-  filter_class->take_settings = gst_cf_canny_take_settings;
-  filter_class->finish = gst_cf_canny_finish;
-  filter_class->prepare = gst_cf_canny_prepare;
+  filter_class->describe_output = gst_cf_canny_describe_output;
   filter_class->process = gst_cf_canny_process;
 }

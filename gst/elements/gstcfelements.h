@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Each element is registered as "cuda" and its name in the top meson.build. */
+/* The top meson.build lists the elements' names, without the prefix "cuda". */
 #pragma once
 
 #include "config.h"
@@ -11,3 +11,4 @@
 
 #define GST_CF_DECLARE_ELEMENT(name) GST_ELEMENT_REGISTER_DECLARE (cuda##name);
 CF_FOR_EACH_ELEMENT (GST_CF_DECLARE_ELEMENT)
+GST_CF_DECLARE_ELEMENT (src)

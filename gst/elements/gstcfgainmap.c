@@ -9,12 +9,12 @@
 
 #define MAX_HEADER 4096
 #define MAX_WORD 64
-#define MAX_TRAILER 2 /* a final line end */
+#define MAX_TRAILER 2 /* The file may end in a line end of up to 2 bytes. */
 
 typedef struct {
   guint64 width, height;
   gboolean little_endian;
-  gsize length; /* up to the end of its last word */
+  gsize length; /* The number of bytes up to the end of the last word. */
 } Header;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FILE, fclose)
@@ -80,7 +80,8 @@ parse_header (const char *text, gsize length, Header *header, GError **error)
           height, 10, 1, G_MAXUINT64, &header->height, NULL))
     return refuse (error, "its header gives the size as %sx%s", width, height);
 
-  /* Writers disagree on what the magnitude means, so only the sign counts. */
+  /* Programs disagree on what the scale's magnitude means, so only its sign is
+   * used. */
   gdouble value = g_ascii_strtod (scale, &end);
   if (*end || !isfinite (value) || value == 0)
     return refuse (error, "its header gives the scale as %s", scale);
@@ -88,8 +89,8 @@ parse_header (const char *text, gsize length, Header *header, GError **error)
   return TRUE;
 }
 
-/* The samples follow the header's last line, however that ends, or else the one
- * white space that the format demands. */
+/* Returns the offset of the samples. They follow the end of the header's last
+ * line, or else the single white space character that the format requires. */
 static gsize
 find_samples (const char *text, gsize length, gsize header_length)
 {
@@ -160,7 +161,8 @@ read_map (const char *location, CfGainMap *map, GError **error)
     return refuse (error, "it is truncated: it has %zu of %zu bytes of samples",
         present, size);
 
-  /* NumPy's default of 64-bit floats would be misread in silence. */
+  /* Otherwise 64-bit floats, NumPy's default, would be misread without an
+   * error. */
   if (present - size > MAX_TRAILER)
     return refuse (error,
         "it has %zu bytes of samples, and 32-bit floats take %zu", present,

@@ -2,7 +2,7 @@
 /* Reads gain maps from one-channel PFM files. */
 #pragma once
 
-#include "kernels/ops/scale/scale.h"
+#include "kernels/ops/convert/convert.h"
 
 #include <glib.h>
 

@@ -2,7 +2,7 @@
 /**
  * SECTION:element-cudagray
  *
- * Turns video into full-range gray: GRAY8, or GRAY16_LE for deeper input. If
+ * Converts video to full-range gray: GRAY8, or GRAY16_LE for deeper input. If
  * downstream wants another format, it gets a gray picture in that.
  *
  * |[
@@ -10,14 +10,13 @@
  * ]|
  */
 #include "gst/elements/gstcfelements.h"
-#include "gst/base/gstcfrange.h"
 #include "kernels/ops/gray/gray.h"
 
 G_DECLARE_FINAL_TYPE (GstCfGray, gst_cf_gray, GST, CF_GRAY, GstCfFilter)
 
 struct _GstCfGray {
   GstCfFilter parent;
-  CfGrayParams settings, active;
+  CfGrayParams settings;
 };
 
 G_DEFINE_TYPE (GstCfGray, gst_cf_gray, GST_TYPE_CF_FILTER)
@@ -32,17 +31,18 @@ GST_CF_DEFINE_ENUM (GstCfGrayMethod, gst_cf_gray_method,
     { CF_GRAY_BLUE, "The blue channel", "blue" },
     { CF_GRAY_ALPHA, "The alpha channel, or white without one", "alpha" })
 
-static GstCfPicture
-gst_cf_gray_take_settings (GstCfFilter *filter)
+static GstCfOutput
+gst_cf_gray_describe_output (GstCfFilter *filter)
 {
-  GST_CF_GRAY (filter)->active = GST_CF_GRAY (filter)->settings;
-  return GST_CF_PICTURE_GRAY;
-}
+  const GstVideoFormatInfo *in =
+      gst_cf_filter_get_links (filter)->in_info.finfo;
 
-static gboolean
-gst_cf_gray_is_neutral (GstCfFilter *filter)
-{
-  return GST_VIDEO_INFO_IS_GRAY (&gst_cf_filter_get_links (filter)->in_info);
+  /* cudaminmax measures the BT.601 gray of RGB, so its statistics still hold
+   * after that method only. */
+  return (GstCfOutput){ GST_CF_PICTURE_GRAY,
+    .is_passthrough = in && GST_VIDEO_FORMAT_INFO_IS_GRAY (in),
+    .changes_values = in && GST_VIDEO_FORMAT_INFO_IS_RGB (in) &&
+        GST_CF_GRAY (filter)->settings.method != CF_GRAY_BT601 };
 }
 
 static GstCfAction
@@ -52,7 +52,7 @@ gst_cf_gray_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 
   if (links->in.format.family == CF_FAMILY_GRAY &&
       links->in.limited_range == links->out.limited_range)
-    return GST_CF_ACTION_FORWARD;
+    return GST_CF_ACTION_PASSTHROUGH;
   return GST_CF_ACTION_TRANSFORM;
 }
 
@@ -61,17 +61,7 @@ gst_cf_gray_process (
     GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
 {
   return gst_cf_filter_run (
-      filter, cf_gray (in, out, &GST_CF_GRAY (filter)->active), error);
-}
-
-static GstBuffer *
-gst_cf_gray_finish (GstCfFilter *filter, GstBuffer *outbuf)
-{
-  /* cudaminmax measures the BT.601 gray of RGB. */
-  if (GST_VIDEO_INFO_IS_RGB (&gst_cf_filter_get_links (filter)->in_info) &&
-      GST_CF_GRAY (filter)->active.method != CF_GRAY_BT601)
-    gst_cf_range_outdate (outbuf, GST_ELEMENT (filter));
-  return outbuf;
+      filter, cf_gray (in, out, &GST_CF_GRAY (filter)->settings), error);
 }
 
 static void
@@ -88,17 +78,15 @@ gst_cf_gray_class_init (GstCfGrayClass *klass)
       "CUDA gray converter", "Filter/Converter/Video/Hardware",
       "Converts video to full-range gray, or splits off one RGB channel",
       GST_CF_AUTHOR);
-  gst_cf_filter_class_add_pads (
-      filter_class, GST_CF_PADS_BAYER_IN | GST_CF_PADS_COMMON_BIG_ENDIAN);
+  gst_cf_filter_class_set_caps (filter_class,
+      GST_CF_VIDEO_CAPS "; " GST_CF_BAYER_CAPS, GST_CF_VIDEO_CAPS);
 
   gst_cf_install_setting (klass, offsetof (GstCfGray, settings.method),
       g_param_spec_enum ("method", "Method",
           "How RGB becomes gray; YUV always gives its luma",
           gst_cf_gray_method_get_type (), CF_GRAY_BT601, GST_CF_CONTROLLABLE));
 
-  filter_class->take_settings = gst_cf_gray_take_settings;
-  filter_class->is_neutral = gst_cf_gray_is_neutral;
-  filter_class->finish = gst_cf_gray_finish;
+  filter_class->describe_output = gst_cf_gray_describe_output;
   filter_class->prepare = gst_cf_gray_prepare;
   filter_class->process = gst_cf_gray_process;
 }

@@ -1,18 +1,32 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The pixels that cudabox's zones cover, kept from frame to frame. */
+/* These functions find the pixels that cudabox hides: its zones, or the regions
+ * of recent frames. In case of doubt, a mask covers more rather than less. */
 #pragma once
 
-#include <gst/video/video.h>
+#include "gst/analysis/gstcfregions.h"
+#include "gst/analysis/gstcfzones.h"
+#include "gst/base/gstcfclock.h"
 
-typedef struct _GstCfMask GstCfMask;
+/* Returns the pixels of @zones, which were parsed from @text, as an array of
+ * CfRect that may overlap. It fails if they would hide nothing. */
+GArray *gst_cf_mask_from_zones (const char *text, const GPtrArray *zones,
+    const GstVideoInfo *info, GError **error);
 
-GstCfMask *gst_cf_mask_new (void);
-void gst_cf_mask_free (GstCfMask *mask);
+typedef struct {
+  GArray *held, *fresh;
+  GArray *rects;
+} GstCfRegionMask;
 
-/* Only keeps @text, which may be NULL, so it can be called with a lock held. */
-void gst_cf_mask_set_zones (GstCfMask *mask, const char *text);
+void gst_cf_region_mask_init (GstCfRegionMask *mask);
+void gst_cf_region_mask_clear (GstCfRegionMask *mask);
 
-/* The mask in a buffer of @info, as an array of CfRect that may overlap or be
- * empty. It belongs to @mask. Fails for as long as the zones have a mistake. */
-const GArray *gst_cf_mask_get_rects (
-    GstCfMask *mask, const GstVideoInfo *info, GError **error);
+typedef struct {
+  char *labels;
+  gdouble hold, margin;
+} GstCfRegionMaskSettings;
+
+/* Returns what to hide in @buffer, which holds @frame, as an array of CfRect
+ * that belongs to @mask. */
+const GArray *gst_cf_region_mask_update (GstCfRegionMask *mask,
+    const GstCfRegionMaskSettings *settings, GstBuffer *buffer,
+    const CfImage *frame, const GstCfClock *clock);

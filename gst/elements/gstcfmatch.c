@@ -3,7 +3,7 @@
  * SECTION:element-cudamatch
  *
  * Matches the corners of each frame with those of a reference frame, and tells
- * how the picture has shifted, turned and zoomed. The results are posted as an
+ * how the picture has shifted, rotated and zoomed. The results are posted as an
  * element message named `cudamatch`, and attached as the custom meta
  * `GstCudaMatchMeta`.
  *
@@ -15,11 +15,10 @@
  */
 #include "gst/base/gstcfanalyser.h"
 #include "gst/elements/gstcfelements.h"
+#include "gst/elements/gstcfmatchmarks.h"
 #include "kernels/ops/match/match.h"
 
-#define SETTING(field) offsetof (GstCfMatch, settings.field)
-
-#define MATCH_META "GstCudaMatchMeta"
+#define SETTING(member) offsetof (GstCfMatch, settings.member)
 
 typedef enum {
   REFERENCE_PREVIOUS,
@@ -35,10 +34,13 @@ G_DECLARE_FINAL_TYPE (GstCfMatch, gst_cf_match, GST, CF_MATCH, GstCfAnalyser)
 
 struct _GstCfMatch {
   GstCfAnalyser parent;
-  Settings settings, active;
+  Settings settings;
 
-  gint wants_reference; /* atomic; set by the signal */
-  /* Of the last measured frame. The back end owns them. */
+  gint wants_reference; /* This is atomic, and set-reference sets it. */
+  CfRect reference_frame; /* It is empty while there is no reference. */
+  /* The reference has only faint corners, and no frame has matched it yet. */
+  gboolean is_on_trial;
+  /* The results of the last measured frame. The back end owns them. */
   const CfMatchResults *results;
 };
 
@@ -49,7 +51,8 @@ GST_ELEMENT_REGISTER_DEFINE (
 
 GST_CF_DEFINE_ENUM (GstCfMatchReference, gst_cf_match_reference,
     { REFERENCE_PREVIOUS, "The last measured frame", "previous" },
-    { REFERENCE_FIRST, "The first frame, or the one after set-reference",
+    { REFERENCE_FIRST,
+        "The first frame with features, or the one after set-reference",
         "first" })
 
 static void
@@ -58,42 +61,43 @@ gst_cf_match_set_reference (GstCfMatch *self)
   g_atomic_int_set (&self->wants_reference, TRUE);
 }
 
-static GstCfPicture
-gst_cf_match_take_settings (GstCfFilter *filter)
+static const GstCfReportKind kind = { "cudamatch", "GstCudaMatchMeta",
+  "features, matches, inliers, angle, scale, shift-x, shift-y, displacement",
+  .draw = gst_cf_draw_matches };
+
+/* The reference is kept through a flush, a lost signal and new caps of the same
+ * size. Otherwise a camera could be moved during an outage without the element
+ * noticing. */
+static void
+gst_cf_match_reset (GstCfFilter *filter)
 {
   GstCfMatch *self = GST_CF_MATCH (filter);
+  CfRect frame = gst_cf_analyser_get_bounds (&self->parent);
 
-  self->active = self->settings;
-  return GST_CF_FILTER_CLASS (parent_class)->take_settings (filter);
+  if (self->settings.reference == REFERENCE_PREVIOUS ||
+      memcmp (&frame, &self->reference_frame, sizeof frame) != 0)
+    self->reference_frame = (CfRect){ 0 };
+  GST_CF_FILTER_CLASS (parent_class)->reset (filter);
 }
 
 static gboolean
-gst_cf_match_is_neutral (GstCfFilter *filter)
+gst_cf_match_stop (GstBaseTransform *trans)
 {
-  return TRUE;
-}
-
-static char *
-gst_cf_match_check_field (gpointer analyser, const char *field)
-{
-  static const char *const names[] = { "features", "matches", "inliers",
-    "angle", "scale", "shift-x", "shift-y", "displacement", NULL };
-
-  return g_strv_contains (names, field)
-      ? NULL
-      : g_strdup_printf ("cudamatch measures no number \"%s\"", field);
+  GST_CF_MATCH (trans)->reference_frame = (CfRect){ 0 };
+  return GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);
 }
 
 static GstCfAction
 gst_cf_match_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 {
   GstCfMatch *self = GST_CF_MATCH (filter);
-  CfRect frame = gst_cf_analyser_get_bounds (&self->parent);
 
   /* As after a flush, this frame is then measured whatever the interval. */
-  if (g_atomic_int_compare_and_exchange (&self->wants_reference, TRUE, FALSE))
-    GST_CF_FILTER_GET_CLASS (filter)->reset (filter);
-  return gst_cf_analyser_prepare (&self->parent, inbuf, &frame, FALSE, error);
+  if (g_atomic_int_compare_and_exchange (&self->wants_reference, TRUE, FALSE)) {
+    self->reference_frame = (CfRect){ 0 };
+    gst_cf_match_reset (filter);
+  }
+  return GST_CF_FILTER_CLASS (parent_class)->prepare (filter, inbuf, error);
 }
 
 static gboolean
@@ -101,40 +105,53 @@ gst_cf_match_process (
     GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
 {
   GstCfMatch *self = GST_CF_MATCH (filter);
-  const GstCfAnalyser *analyser = &self->parent;
-  gboolean has_reference = gst_cf_analyser_has_results (analyser);
+  GstCfAnalyser *analyser = &self->parent;
+  gboolean has_reference = self->reference_frame.width > 0;
+  gboolean follows = self->settings.reference == REFERENCE_PREVIOUS;
   CfMatchParams params = {
-    .threshold = self->active.threshold,
-    .max_features = self->active.max_features,
+    .threshold = self->settings.threshold,
+    .max_features = self->settings.max_features,
     .has_reference = has_reference,
-    .becomes_reference =
-        !has_reference || self->active.reference == REFERENCE_PREVIOUS,
+    .becomes_reference = !has_reference || follows,
     .areas = &g_array_index (analyser->areas, CfArea, 0),
     .n_areas = analyser->areas->len,
     .serial = analyser->areas_serial,
+    .replaces_unmatched_reference = self->is_on_trial,
   };
 
   self->results =
       gst_cf_filter_measure (filter, cf_match (in, NULL, &params), error);
-  return self->results != NULL;
+  if (!self->results)
+    return FALSE;
+
+  /* Many cameras start with dark frames, to which nothing could be matched.
+   * Their noise has faint corners, as a dim scene has, so such a reference is
+   * kept only if the next frame matches it. */
+  self->is_on_trial = self->results->became_reference &&
+      self->results->n_strong_corners < CF_MATCH_MIN_INLIERS;
+  self->reference_frame = gst_cf_analyser_get_bounds (analyser);
+  return TRUE;
 }
 
 static void
 write_points (const CfMatchResults *results, GstStructure *fields)
 {
   int n_inliers = results->areas[0].n_inliers;
-  GValue array = G_VALUE_INIT, number = G_VALUE_INIT;
+  GValue array = G_VALUE_INIT, zero = G_VALUE_INIT;
 
   gst_value_array_init (&array, 4 * n_inliers);
-  g_value_init (&number, G_TYPE_INT);
+  g_value_init (&zero, G_TYPE_INT);
   for (int i = 0; i < n_inliers; i++) {
     const CfMatchPair *pair = &results->inliers[i];
     const int numbers[] = { pair->from.x, pair->from.y, pair->to.x,
       pair->to.y };
 
     for (gsize k = 0; k < G_N_ELEMENTS (numbers); k++) {
+      /* A plain copy is much faster than initialising each value. */
+      GValue number = zero;
+
       g_value_set_int (&number, numbers[k]);
-      gst_value_array_append_value (&array, &number);
+      gst_value_array_append_and_take_value (&array, &number);
     }
   }
   gst_structure_take_value (fields, "points", &array);
@@ -174,17 +191,15 @@ gst_cf_match_init (GstCfMatch *self)
 static void
 gst_cf_match_class_init (GstCfMatchClass *klass)
 {
-  static const gchar *tags[] = { GST_META_TAG_VIDEO_STR, NULL };
   GstCfFilterClass *filter_class = GST_CF_FILTER_CLASS (klass);
   GstCfAnalyserClass *analyser_class = &klass->parent_class;
 
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
       "CUDA feature matching", "Filter/Analyzer/Video/Hardware",
       "Matches corners with a reference frame, and measures the camera's "
-      "shift, turn and zoom",
+      "shift, rotation and zoom",
       GST_CF_AUTHOR);
-  gst_cf_filter_class_add_pads (filter_class, GST_CF_PADS_PLAIN);
-  gst_meta_register_custom (MATCH_META, tags, NULL, NULL, NULL);
+  gst_cf_analyser_class_set_kind (analyser_class, &kind);
 
   gst_cf_install_setting (klass, SETTING (reference),
       g_param_spec_enum ("reference", "Reference", "The frame to compare with",
@@ -193,12 +208,12 @@ gst_cf_match_class_init (GstCfMatchClass *klass)
   gst_cf_install_setting (klass, SETTING (threshold),
       g_param_spec_int ("threshold", "Threshold",
           "A corner differs from its surroundings by more than this, in 8-bit "
-          "codes",
-          1, G_MAXUINT8, 20, GST_CF_CONTROLLABLE));
+          "sample values",
+          1, G_MAXUINT8, 5, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (max_features),
       g_param_spec_int ("max-features", "Maximum features",
-          "How many of the strongest corners to keep", 1, CF_MATCH_MAX_FEATURES,
-          1000, GST_CF_CONTROLLABLE));
+          "How many corners to keep, from all parts of the frame", 1,
+          CF_MATCH_MAX_FEATURES, 1000, GST_CF_CONTROLLABLE));
 
   /**
    * GstCfMatch::set-reference:
@@ -210,12 +225,9 @@ gst_cf_match_class_init (GstCfMatchClass *klass)
       G_CALLBACK (gst_cf_match_set_reference), NULL, NULL, NULL, G_TYPE_NONE,
       0);
 
-  filter_class->take_settings = gst_cf_match_take_settings;
-  filter_class->is_neutral = gst_cf_match_is_neutral;
+  GST_BASE_TRANSFORM_CLASS (klass)->stop = gst_cf_match_stop;
+  filter_class->reset = gst_cf_match_reset;
   filter_class->prepare = gst_cf_match_prepare;
   filter_class->process = gst_cf_match_process;
-  analyser_class->message_name = "cudamatch";
-  analyser_class->meta_name = MATCH_META;
-  analyser_class->check_field = gst_cf_match_check_field;
   analyser_class->write_fields = gst_cf_match_write_fields;
 }

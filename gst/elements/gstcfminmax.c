@@ -10,30 +10,34 @@
  * gst-launch-1.0 -m videotestsrc ! cudaminmax ! fakesink
  * ]|
  */
+#include "gst/analysis/gstcfvalues.h"
 #include "gst/base/gstcfanalyser.h"
-#include "gst/base/gstcfrange.h"
+#include "gst/drawing/gstcfreadouts.h"
 #include "gst/elements/gstcfelements.h"
 #include "gst/elements/gstcfstatsfields.h"
-#include "kernels/ops/annotate/annotate.h"
 #include "kernels/pixel/color.h"
 
-#define SETTING(field) offsetof (GstCfMinMax, settings.field)
+#define CAPS GST_CF_VIDEO_CAPS "; " GST_CF_TENSOR_CAPS (GST_CF_TENSOR_TYPES)
+#define SETTING(member) offsetof (GstCfMinMax, settings.member)
 
 G_DECLARE_FINAL_TYPE (
     GstCfMinMax, gst_cf_min_max, GST, CF_MIN_MAX, GstCfAnalyser)
 
 struct _GstCfMinMax {
   GstCfAnalyser parent;
-  GstCfStatsSettings settings, active;
+  GstCfStatsSettings settings;
 
-  gboolean measuring; /* the frame in hand */
-  gboolean warned; /* that the region is empty */
-  gboolean warned_of_settings; /* that are of no use on a tensor */
+  gboolean warned; /* The warning about an empty region has been posted. */
+  /* The warning about settings that have no effect on a tensor has been
+   * posted. */
+  gboolean warned_of_settings;
 
-  /* Of the last measured frame. The back end owns the results. */
+  /* These belong to the last measured frame. The back end owns the results. */
   CfStatsParams params;
   const CfStats *results;
   const CfTensorStats *tensor_results;
+
+  GstCfCanvas canvas; /* The property overlay draws with it. */
 };
 
 #define gst_cf_min_max_parent_class parent_class
@@ -52,22 +56,11 @@ gst_cf_min_max_reset (GstCfFilter *filter)
   GST_CF_FILTER_CLASS (parent_class)->reset (filter);
 }
 
-static GstCfPicture
-gst_cf_min_max_take_settings (GstCfFilter *filter)
+static GstCfOutput
+gst_cf_min_max_describe_output (GstCfFilter *filter)
 {
-  GstCfMinMax *self = GST_CF_MIN_MAX (filter);
-
-  g_free (self->active.unit);
-  self->active = self->settings;
-  self->active.unit =
-      self->settings.unit ? g_utf8_make_valid (self->settings.unit, -1) : NULL;
-  return GST_CF_FILTER_CLASS (parent_class)->take_settings (filter);
-}
-
-static gboolean
-gst_cf_min_max_is_neutral (GstCfFilter *filter)
-{
-  return !GST_CF_MIN_MAX (filter)->settings.overlay;
+  return (GstCfOutput){ .is_passthrough =
+                            !GST_CF_MIN_MAX (filter)->settings.overlay };
 }
 
 static const GstCfTensorInfo *
@@ -79,10 +72,11 @@ get_tensor (gpointer self)
 }
 
 static char *
-gst_cf_min_max_check_field (gpointer analyser, const char *field)
+gst_cf_min_max_check_field (
+    gpointer analyser, const GstCfZone *zone, const char *field)
 {
   return gst_cf_stats_check_field (
-      &GST_CF_MIN_MAX (analyser)->active, !get_tensor (analyser), field);
+      &GST_CF_MIN_MAX (analyser)->settings, !get_tensor (analyser), field);
 }
 
 static gboolean
@@ -91,7 +85,7 @@ find_region (GstCfMinMax *self, CfRect *region)
   CfRect bounds = gst_cf_analyser_get_bounds (GST_CF_ANALYSER (self));
   const CfImage *image =
       &(CfImage){ .width = bounds.width, .height = bounds.height };
-  const CfRect *roi = &self->active.roi;
+  const CfRect *roi = &self->settings.roi;
 
   *region = (CfRect){ roi->x, roi->y, roi->width ? roi->width : image->width,
     roi->height ? roi->height : image->height };
@@ -113,11 +107,11 @@ choose_difference (GstCfMinMax *self)
   const GstCfAnalyser *analyser = GST_CF_ANALYSER (self);
   const CfStatsParams *last = &self->params;
 
-  if (!self->active.difference && self->active.change_threshold < 0)
+  if (!self->settings.difference && self->settings.change_threshold < 0)
     return CF_DIFFERENCE_OFF;
   if (gst_cf_analyser_has_results (analyser) &&
       last->difference != CF_DIFFERENCE_OFF &&
-      last->channels == self->active.channels &&
+      last->channels == self->settings.channels &&
       last->serial == analyser->areas_serial)
     return CF_DIFFERENCE_COMPARE;
   return CF_DIFFERENCE_KEEP;
@@ -126,11 +120,11 @@ choose_difference (GstCfMinMax *self)
 static void
 warn_of_video_settings (GstCfMinMax *self)
 {
-  const GstCfStatsSettings *active = &self->active;
-  gboolean has_any = active->clip > 0 || active->histogram_bins > 0 ||
-      active->sharpness || active->difference || active->overlay ||
-      active->dark_threshold >= 0 || active->bright_threshold >= 0 ||
-      active->change_threshold >= 0;
+  const GstCfStatsSettings *settings = &self->settings;
+  gboolean has_any = settings->clip > 0 || settings->histogram_bins > 0 ||
+      settings->sharpness || settings->difference || settings->overlay ||
+      settings->dark_threshold >= 0 || settings->bright_threshold >= 0 ||
+      settings->change_threshold >= 0;
 
   if (has_any && !self->warned_of_settings)
     GST_ELEMENT_WARNING (self, STREAM, FORMAT,
@@ -145,36 +139,35 @@ gst_cf_min_max_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 {
   GstCfMinMax *self = GST_CF_MIN_MAX (filter);
   GstCfAnalyser *analyser = GST_CF_ANALYSER (filter);
-  const GstCfStatsSettings *active = &self->active;
+  const GstCfStatsSettings *settings = &self->settings;
   CfRect region;
   gboolean has_region = find_region (self, &region);
   GstCfAction action = gst_cf_analyser_prepare (
-      analyser, inbuf, has_region ? &region : NULL, active->overlay, error);
+      analyser, has_region ? &region : NULL, settings->overlay);
 
-  self->measuring = action == GST_CF_ACTION_INSPECT;
   if (get_tensor (self)) {
     warn_of_video_settings (self);
     return action;
   }
 
-  if (self->measuring)
+  if (analyser->measuring)
     self->params = (CfStatsParams){
-      .channels = active->channels,
-      .clip = active->clip,
-      .dark_threshold = active->dark_threshold,
+      .channels = settings->channels,
+      .clip = settings->clip,
+      .dark_threshold = settings->dark_threshold,
       .difference = choose_difference (self),
-      .least_change = active->change_threshold + 1,
-      .counts_bright = active->bright_threshold >= 0,
-      .bright_threshold = active->bright_threshold,
-      .n_bins = active->histogram_bins,
-      .sharpness = active->sharpness,
+      .least_change = settings->change_threshold + 1,
+      .counts_bright = settings->bright_threshold >= 0,
+      .bright_threshold = settings->bright_threshold,
+      .n_bins = settings->histogram_bins,
+      .sharpness = settings->sharpness,
       .areas = &g_array_index (analyser->areas, CfArea, 0),
       .n_areas = analyser->areas->len,
       .serial = analyser->areas_serial,
     };
 
-  /* Between measurements the last readout stays up, or it would flicker. */
-  if (active->overlay && has_region && action != GST_CF_ACTION_FAIL)
+  /* Between measurements, the last readout is drawn again to avoid flicker. */
+  if (settings->overlay && has_region)
     return GST_CF_ACTION_TRANSFORM;
   return action;
 }
@@ -193,24 +186,6 @@ measure_tensor (GstCfMinMax *self, const CfImage *in, GError **error)
   return self->tensor_results != NULL;
 }
 
-static gboolean
-gst_cf_min_max_process (
-    GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
-{
-  GstCfMinMax *self = GST_CF_MIN_MAX (filter);
-
-  if (get_tensor (self))
-    return measure_tensor (self, in, error);
-  if (self->measuring &&
-      !(self->results = gst_cf_filter_measure (
-            filter, cf_stats (in, NULL, &self->params), error))) {
-    gst_cf_min_max_reset (filter);
-    return FALSE;
-  }
-  return !out ||
-      gst_cf_filter_run (filter, cf_annotate (in, out, self->results), error);
-}
-
 static void
 gst_cf_min_max_write_fields (
     GstCfAnalyser *analyser, int area, GstStructure *fields)
@@ -219,43 +194,95 @@ gst_cf_min_max_write_fields (
 
   if (get_tensor (self)) {
     gst_cf_stats_write_tensor_fields (
-        &self->active, &self->tensor_results[area], fields);
+        &self->settings, &self->tensor_results[area], fields);
     return;
   }
   if (area == 0)
     gst_structure_set (fields, "depth", G_TYPE_INT,
         gst_cf_filter_get_links (GST_CF_FILTER (self))->in.format.depth, NULL);
   gst_cf_stats_write_frame_fields (
-      &self->active, &self->params, self->results, area, fields);
+      &self->settings, &self->params, self->results, area, fields);
 }
 
 static void
-gst_cf_min_max_complete (
-    GstCfAnalyser *analyser, GstCfReport *report, GstBuffer *buffer)
+gst_cf_min_max_complete (GstCfAnalyser *analyser, GstCfReport *report)
 {
-  const GstCfStatsSettings *active = &GST_CF_MIN_MAX (analyser)->active;
+  const GstCfStatsSettings *settings = &GST_CF_MIN_MAX (analyser)->settings;
   const CfImage *image =
       &gst_cf_filter_get_links (GST_CF_FILTER (analyser))->in;
 
-  report->black = cf_image_black (image);
-  report->white = cf_image_white (image);
-  report->value_scale = active->value_scale;
-  report->value_offset = active->value_offset;
-  if (buffer)
-    gst_cf_range_attach (buffer, image);
+  report->calibration = (GstCfCalibration){ cf_image_black (image),
+    cf_image_white (image), settings->value_scale, settings->value_offset,
+    gst_structure_get_string (report->results, "unit") };
+}
+
+/* This draws the extremes and the mean of the last measured frame. */
+static gboolean
+draw_overlay (
+    GstCfMinMax *self, const CfImage *in, const CfImage *out, GError **error)
+{
+  const GstCfStatsSettings plain = { .dark_threshold = -1,
+    .bright_threshold = -1,
+    .change_threshold = -1,
+    .value_scale = self->settings.value_scale,
+    .value_offset = self->settings.value_offset,
+    .unit = self->settings.unit };
+  g_autoptr (GstStructure) fields = gst_structure_new_empty ("results");
+  GstCfReport report = { &gst_cf_stats_kind, .results = fields };
+  GstCfReportMeta meta = { .report = &report, .transform = GST_CF_IDENTITY };
+
+  gst_cf_stats_write_frame_fields (
+      &plain, &self->params, self->results, 0, fields);
+  gst_cf_min_max_complete (&self->parent, &report);
+  gst_cf_canvas_begin (&self->canvas, in->width, in->height, NULL);
+  gst_cf_draw_statistics (&self->canvas, &(GstCfReports){ { &meta }, 1 });
+  gst_cf_stats_kind.draw (&self->canvas, &meta, GST_CF_SHOW_STATISTICS);
+
+  CfDrawParams shapes = gst_cf_canvas_end (&self->canvas);
+  return gst_cf_filter_run (
+      GST_CF_FILTER (self), cf_draw (in, out, &shapes), error);
+}
+
+static gboolean
+gst_cf_min_max_process (
+    GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
+{
+  GstCfMinMax *self = GST_CF_MIN_MAX (filter);
+
+  if (get_tensor (self))
+    return measure_tensor (self, in, error);
+  if (self->parent.measuring &&
+      !(self->results = gst_cf_filter_measure (
+            filter, cf_stats (in, NULL, &self->params), error))) {
+    gst_cf_min_max_reset (filter);
+    return FALSE;
+  }
+  return !out || draw_overlay (self, in, out, error);
+}
+
+static GstBuffer *
+gst_cf_min_max_finish (GstCfFilter *filter, GstBuffer *buffer)
+{
+  GstCfAnalyser *analyser = GST_CF_ANALYSER (filter);
+
+  buffer = GST_CF_FILTER_CLASS (parent_class)->finish (filter, buffer);
+  if (buffer && analyser->measuring && analyser->settings.attach_meta)
+    gst_cf_measured_values_attach (
+        buffer, &gst_cf_filter_get_links (filter)->in);
+  return buffer;
 }
 
 static void
 gst_cf_min_max_finalize (GObject *object)
 {
-  g_free (GST_CF_MIN_MAX (object)->settings.unit);
-  g_free (GST_CF_MIN_MAX (object)->active.unit);
+  gst_cf_canvas_clear (&GST_CF_MIN_MAX (object)->canvas);
   G_OBJECT_CLASS (parent_class)->finalize (object);
 }
 
 static void
 gst_cf_min_max_init (GstCfMinMax *self)
 {
+  gst_cf_canvas_init (&self->canvas);
 }
 
 static void
@@ -310,33 +337,35 @@ static void
 install_further_measures (GstCfMinMaxClass *klass)
 {
   install_threshold (klass, SETTING (dark_threshold), "dark-threshold",
-      "Report dark-fraction, the share of samples at or below this code; -1 is "
-      "off");
+      "Report dark-fraction, the share of samples at or below this value; -1 "
+      "is off");
   install_threshold (klass, SETTING (bright_threshold), "bright-threshold",
-      "Report bright-fraction, the share of samples at or above this code; -1 "
+      "Report bright-fraction, the share of samples at or above this value; -1 "
       "is off");
   install_threshold (klass, SETTING (change_threshold), "change-threshold",
       "Report changed-fraction, the share of samples that differ from the last "
       "measured frame by more than this; -1 is off");
   gst_cf_install_setting (klass, SETTING (histogram_bins),
       g_param_spec_int ("histogram-bins", "Histogram bins",
-          "Report histogram, with so many counts over all codes; 0 is off", 0,
-          CF_STATS_MAX_BINS, 0, GST_CF_CONTROLLABLE));
+          "Report histogram, with this many bins over all sample values; 0 is "
+          "off",
+          0, CF_STATS_MAX_BINS, 0, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (sharpness),
       g_param_spec_boolean ("sharpness", "Sharpness",
           "Report sharpness, the variance of the Laplacian", FALSE,
           GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (value_scale),
       g_param_spec_double ("value-scale", "Value scale",
-          "Report min-value, max-value and mean-value, as code * value-scale + "
-          "value-offset",
+          "Report min-value, max-value and mean-value, as sample value * "
+          "value-scale + value-offset",
           -G_MAXDOUBLE, G_MAXDOUBLE, 1, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (value_offset),
       g_param_spec_double ("value-offset", "Value offset",
-          "The value of code 0", -G_MAXDOUBLE, G_MAXDOUBLE, 0,
-          GST_CF_CONTROLLABLE));
+          "The value that a sample value of 0 stands for", -G_MAXDOUBLE,
+          G_MAXDOUBLE, 0, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (unit),
-      g_param_spec_string ("unit", "Unit", "What those values are in", NULL,
+      g_param_spec_string ("unit", "Unit",
+          "The unit of min-value, max-value and mean-value", NULL,
           GST_CF_SETTING_FLAGS));
 }
 
@@ -351,18 +380,17 @@ gst_cf_min_max_class_init (GstCfMinMaxClass *klass)
       "Measures the extremes, mean, histogram, sharpness and change of frames "
       "and zones",
       GST_CF_AUTHOR);
-  gst_cf_filter_class_add_pads (filter_class, GST_CF_PADS_TENSORS);
+  gst_cf_filter_class_set_caps (filter_class, CAPS, CAPS);
+  gst_cf_analyser_class_set_kind (analyser_class, &gst_cf_stats_kind);
   install_settings (klass);
   install_further_measures (klass);
 
   G_OBJECT_CLASS (klass)->finalize = gst_cf_min_max_finalize;
-  filter_class->take_settings = gst_cf_min_max_take_settings;
-  filter_class->is_neutral = gst_cf_min_max_is_neutral;
+  filter_class->describe_output = gst_cf_min_max_describe_output;
+  filter_class->finish = gst_cf_min_max_finish;
   filter_class->reset = gst_cf_min_max_reset;
   filter_class->prepare = gst_cf_min_max_prepare;
   filter_class->process = gst_cf_min_max_process;
-  analyser_class->message_name = "cudaminmax";
-  analyser_class->meta_name = GST_CF_MINMAX_META;
   analyser_class->check_field = gst_cf_min_max_check_field;
   analyser_class->write_fields = gst_cf_min_max_write_fields;
   analyser_class->complete = gst_cf_min_max_complete;

@@ -2,10 +2,10 @@
 #include "config.h"
 
 #include "gst/analysis/gstcforigin.h"
+#include "gst/analysis/gstcfregions.h"
 #include "gst/elements/gstcfmovemeta.h"
-#include "gst/engine/gstcfformat.h"
 
-/* From 1.28, GStreamer can be told the whole geometry. */
+/* From GStreamer 1.28, a meta can be transformed by a matrix. */
 #define HAVE_MATRIX GST_CHECK_VERSION (1, 28, 0)
 
 #if defined(HAVE_ANALYTICS) && !HAVE_MATRIX
@@ -49,11 +49,10 @@ move_region (const GstVideoRegionOfInterestMeta *region,
         moved, gst_structure_copy (param->data));
 }
 
-/* A copy of the pixels in @part of @pixels, turned. NULL if they are
- * unreadable.
- */
+/* Returns a rotated copy of @part of @pixels, or NULL if they cannot be
+ * mapped. */
 static GstBuffer *
-turn_pixels (GstBuffer *pixels, const CfRect *part, CfOrientation orientation)
+rotate_pixels (GstBuffer *pixels, const CfRect *part, CfOrientation orientation)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta (pixels);
   int width = orientation.transposes ? part->height : part->width;
@@ -76,13 +75,13 @@ turn_pixels (GstBuffer *pixels, const CfRect *part, CfOrientation orientation)
   }
   gst_buffer_unmap (pixels, &map);
 
-  GstBuffer *turned = gst_buffer_new_wrapped (bytes, size);
+  GstBuffer *rotated = gst_buffer_new_wrapped (bytes, size);
   gst_buffer_add_video_meta (
-      turned, GST_VIDEO_FRAME_FLAG_NONE, meta->format, width, height);
-  return turned;
+      rotated, GST_VIDEO_FRAME_FLAG_NONE, meta->format, width, height);
+  return rotated;
 }
 
-/* NULL if none of @rectangle shows. */
+/* Returns NULL if no part of @rectangle is visible in the output. */
 static GstVideoOverlayRectangle *
 move_overlay (
     GstVideoOverlayRectangle *rectangle, const GstCfGeometry *geometry)
@@ -99,7 +98,7 @@ move_overlay (
   if (!gst_cf_geometry_move_rect (geometry, &moved))
     return NULL;
 
-  /* The crop, in the overlay's own pixels. */
+  /* The crop is mapped to the overlay's own pixels. */
   GstBuffer *pixels =
       gst_video_overlay_rectangle_get_pixels_unscaled_raw (rectangle, flags);
   const GstVideoMeta *meta = gst_buffer_get_video_meta (pixels);
@@ -107,13 +106,13 @@ move_overlay (
       &(GstCfGeometry){ place, .picture = { 0, 0, meta->width, meta->height } },
       &part);
 
-  g_autoptr (GstBuffer) turned =
-      turn_pixels (pixels, &part, geometry->orientation);
-  if (!turned)
+  g_autoptr (GstBuffer) rotated =
+      rotate_pixels (pixels, &part, geometry->orientation);
+  if (!rotated)
     return NULL;
 
   GstVideoOverlayRectangle *result = gst_video_overlay_rectangle_new_raw (
-      turned, moved.x, moved.y, moved.width, moved.height, flags);
+      rotated, moved.x, moved.y, moved.width, moved.height, flags);
   gst_video_overlay_rectangle_set_global_alpha (
       result, gst_video_overlay_rectangle_get_global_alpha (rectangle));
   return result;
@@ -141,27 +140,87 @@ move_composition (GstVideoOverlayComposition *composition,
 }
 
 #ifdef MOVES_DETECTIONS
-/* These versions cannot change a box. This is how its data begins in them. */
-typedef struct {
-  GQuark type;
-  CfRect box;
-} Detection;
-
-static void
-move_detections (GstBuffer *outbuf, const GstCfGeometry *geometry)
+static gboolean
+copy_box (GstAnalyticsMtd *item, const GstCfGeometry *geometry,
+    GstAnalyticsRelationMeta *to, GstAnalyticsMtd *copy)
 {
-  GstAnalyticsRelationMeta *meta =
-      gst_buffer_get_analytics_relation_meta (outbuf);
+  gfloat confidence;
+  CfRect box;
+
+  return gst_analytics_od_mtd_get_location (
+             item, &box.x, &box.y, &box.width, &box.height, &confidence) &&
+      gst_cf_geometry_move_rect (geometry, &box) &&
+      gst_analytics_relation_meta_add_od_mtd (to,
+          gst_analytics_od_mtd_get_obj_type (item), box.x, box.y, box.width,
+          box.height, confidence, copy);
+}
+
+static gboolean
+copy_classes (
+    GstAnalyticsMtd *item, GstAnalyticsRelationMeta *to, GstAnalyticsMtd *copy)
+{
+  gsize count = gst_analytics_cls_mtd_get_length (item);
+  g_autofree gfloat *levels = g_new (gfloat, count);
+  g_autofree GQuark *classes = g_new (GQuark, count);
+
+  for (gsize i = 0; i < count; i++) {
+    levels[i] = gst_analytics_cls_mtd_get_level (item, i);
+    classes[i] = gst_analytics_cls_mtd_get_quark (item, i);
+  }
+  return gst_analytics_relation_meta_add_cls_mtd (
+      to, count, levels, classes, copy);
+}
+
+static gboolean
+copy_track (
+    GstAnalyticsMtd *item, GstAnalyticsRelationMeta *to, GstAnalyticsMtd *copy)
+{
+  GstClockTime first_seen, last_seen;
+  gboolean is_lost;
+  guint64 id;
+
+  return gst_analytics_tracking_mtd_get_info (
+             item, &id, &first_seen, &last_seen, &is_lost) &&
+      gst_analytics_relation_meta_add_tracking_mtd (to, id, first_seen, copy) &&
+      gst_analytics_tracking_mtd_update_last_seen (copy, last_seen) &&
+      (!is_lost || gst_analytics_tracking_mtd_set_lost (copy));
+}
+
+/* Before GStreamer 1.28 a box cannot be changed, so the meta is built again. */
+static void
+move_detections (GstAnalyticsRelationMeta *from, const GstCfGeometry *geometry,
+    GstBuffer *outbuf)
+{
+  GstAnalyticsRelationMeta *to =
+      gst_buffer_add_analytics_relation_meta (outbuf);
+  /* It holds pairs of an item's old id and its new one. */
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, 2 * sizeof (guint));
   gpointer state = NULL;
-  GstAnalyticsMtd item;
+  GstAnalyticsMtd item, copy;
 
-  while (meta &&
-      gst_analytics_relation_meta_iterate (
-          meta, &state, gst_analytics_od_mtd_get_mtd_type (), &item)) {
-    Detection *detection =
-        gst_analytics_relation_meta_get_mtd_data (meta, item.id);
+  while (gst_analytics_relation_meta_iterate (
+      from, &state, GST_ANALYTICS_MTD_TYPE_ANY, &item)) {
+    GstAnalyticsMtdType type = gst_analytics_mtd_get_mtd_type (&item);
 
-    gst_cf_geometry_move_rect (geometry, &detection->box);
+    if ((type == gst_analytics_od_mtd_get_mtd_type () &&
+            copy_box (&item, geometry, to, &copy)) ||
+        (type == gst_analytics_cls_mtd_get_mtd_type () &&
+            copy_classes (&item, to, &copy)) ||
+        (type == gst_analytics_tracking_mtd_get_mtd_type () &&
+            copy_track (&item, to, &copy)))
+      g_array_append_vals (ids, (guint[]){ item.id, copy.id }, 1);
+  }
+
+  const guint (*id)[2] = (gconstpointer) ids->data;
+  for (guint i = 0; i < ids->len; i++) {
+    for (guint k = 0; k < ids->len; k++) {
+      GstAnalyticsRelTypes relation =
+          gst_analytics_relation_meta_get_relation (from, id[i][0], id[k][0]);
+
+      if (relation != GST_ANALYTICS_REL_TYPE_NONE)
+        gst_analytics_relation_meta_set_relation (
+            to, relation, id[i][1], id[k][1]);
+    }
   }
 }
 #endif
@@ -189,7 +248,7 @@ matrix_of (const GstCfGeometry *geometry, const GstVideoInfo *in,
 }
 #endif
 
-/* A meta that can only be scaled is dropped after a crop or a turn. */
+/* A meta that can only be scaled is dropped after a crop or a rotation. */
 static void
 let_meta_move_itself (GstMeta *meta, const GstCfGeometry *geometry,
     const GstVideoInfo *in, const GstVideoInfo *out, GstBuffer *inbuf,
@@ -207,9 +266,7 @@ let_meta_move_itself (GstMeta *meta, const GstCfGeometry *geometry,
 #endif
 #ifdef MOVES_DETECTIONS
   if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE) {
-    transform (outbuf, meta, inbuf, _gst_meta_transform_copy,
-        &(GstMetaTransformCopy){ FALSE, 0, -1 });
-    move_detections (outbuf, geometry);
+    move_detections ((GstAnalyticsRelationMeta *) meta, geometry, outbuf);
     return;
   }
 #endif

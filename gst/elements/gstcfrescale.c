@@ -2,27 +2,30 @@
 /**
  * SECTION:element-cudarescale
  *
- * In one pass: crops and turns the picture, scales it to the size that the caps
- * ask for, scales its values by a gain, a gain map or the range that cudaminmax
- * measured, colours it by a palette, and converts it. It is also registered as
- * cudascale, a name that nvcodec may take.
+ * Crops and rotates the picture, scales it to the size that the caps ask for,
+ * and converts it, all in one pass. It can also scale the sample values by a
+ * gain, a gain map or the range that cudaminmax measured, and colour them with
+ * a palette. It is also registered as cudascale, a name that nvcodec may take.
  *
  * |[
  * gst-launch-1.0 videotestsrc ! cudarescale video-direction=90r gain=1.5 ! \
  *     video/x-raw,width=480,height=640 ! autovideosink
  * ]|
  */
-#include "gst/base/gstcfrange.h"
+#include "gst/analysis/gstcfreport.h"
+#include "gst/analysis/gstcfvalues.h"
 #include "gst/elements/gstcfautorange.h"
 #include "gst/elements/gstcfelements.h"
 #include "gst/elements/gstcfgainmap.h"
 #include "gst/elements/gstcfmovemeta.h"
+#include "gst/elements/gstcfstatsfields.h"
 #include "kernels/pixel/color.h"
 
-#define SETTING(field) offsetof (GstCfRescale, settings.field)
+#define SETTING(member) offsetof (GstCfRescale, settings.member)
 
 typedef struct {
-  GstCfFraming framing; /* whose orientation follows from the direction */
+  /* Its orientation is unused; get_framing() derives one from @direction. */
+  GstCfFraming framing;
   GstVideoOrientationMethod direction;
   CfScaleMethod method;
   gboolean add_borders;
@@ -32,6 +35,7 @@ typedef struct {
   gdouble smoothing;
   gint min_span;
   CfPalette palette;
+  gchar *gain_map_location;
 } Settings;
 
 G_DECLARE_FINAL_TYPE (
@@ -40,19 +44,15 @@ G_DECLARE_FINAL_TYPE (
 struct _GstCfRescale {
   GstCfFilter parent;
 
-  /* Guarded by the object lock. */
-  Settings settings, active;
-  gchar *gain_map_location;
-  gboolean gain_map_is_current; /* since the location was last set */
-  GstVideoOrientationMethod tagged_direction;
-  GstCfGeometry upstream_geometry; /* in the coordinates of upstream's caps */
+  Settings settings;
 
-  /* What the output's size was chosen for, unless downstream fixed it. */
-  GstCfFraming negotiated_framing;
-  gboolean size_is_free;
-  gint caps_width, caps_height;
+  /* The object lock guards these two. */
+  GstVideoOrientationMethod tagged_direction;
+  /* This is the geometry in the coordinates of upstream's caps. */
+  GstCfGeometry upstream_geometry;
 
   GstCfGeometry geometry;
+  CfRect last_output; /* It is empty before the first frame. */
   CfConvertParams params;
   CfGainMap *gain_map;
   GstCfAutoRange range;
@@ -81,43 +81,43 @@ static const CfOrientation orientations[GST_VIDEO_ORIENTATION_CUSTOM + 1] = {
   [GST_VIDEO_ORIENTATION_UR_LL] = { true, true, true },
 };
 
-static GstCfPicture
-gst_cf_rescale_take_settings (GstCfFilter *filter)
+static GstCfFraming
+get_framing (const GstCfRescale *self)
 {
-  GstCfRescale *self = GST_CF_RESCALE (filter);
-  Settings *active = &self->active;
+  GstCfFraming framing = self->settings.framing;
 
-  *active = self->settings;
-  active->framing.orientation =
-      orientations[active->direction == GST_VIDEO_ORIENTATION_AUTO
+  framing.orientation =
+      orientations[self->settings.direction == GST_VIDEO_ORIENTATION_AUTO
               ? self->tagged_direction
-              : active->direction];
-  return active->palette ? GST_CF_PICTURE_RGB : GST_CF_PICTURE_LIKE_INPUT;
+              : self->settings.direction];
+  return framing;
 }
 
 static gboolean
-gst_cf_rescale_is_akin (
-    const GstVideoFormatInfo *in, const GstVideoFormatInfo *out)
+has_gain_map (const Settings *settings)
 {
-  if (GST_VIDEO_FORMAT_INFO_IS_GRAY (in))
-    return GST_VIDEO_FORMAT_INFO_IS_GRAY (out);
-  return GST_VIDEO_FORMAT_INFO_IS_RGB (in) && in->depth[0] == 8 &&
-      GST_VIDEO_FORMAT_INFO_IS_RGB (out) && out->depth[0] == 8;
+  return settings->gain_map_location && *settings->gain_map_location;
 }
 
-static void
-gst_cf_rescale_fixate_size (
-    GstCfFilter *filter, const GstStructure *in, GstStructure *out)
+static GstCfOutput
+gst_cf_rescale_describe_output (GstCfFilter *filter)
 {
-  GstCfRescale *self = GST_CF_RESCALE (filter);
+  const Settings *settings = &GST_CF_RESCALE (filter)->settings;
+  GstCfFraming framing = get_framing (GST_CF_RESCALE (filter));
+  gboolean changes_values = settings->gain != 1 || settings->offset != 0 ||
+      settings->auto_range || has_gain_map (settings) || settings->palette;
 
-  gst_structure_get (in, "width", G_TYPE_INT, &self->caps_width, "height",
-      G_TYPE_INT, &self->caps_height, NULL);
-  self->size_is_free =
-      !gst_structure_has_field_typed (out, "width", G_TYPE_INT) ||
-      !gst_structure_has_field_typed (out, "height", G_TYPE_INT);
-  self->negotiated_framing = self->active.framing;
-  gst_cf_geometry_fixate (in, &self->active.framing, out);
+  return (GstCfOutput){
+    settings->palette ? GST_CF_PICTURE_RGB : GST_CF_PICTURE_LIKE_INPUT,
+    .converts = TRUE,
+    .resizes = TRUE,
+    .framing = framing,
+    .is_passthrough = !changes_values &&
+        cf_orientation_is_upright (framing.orientation) &&
+        !(framing.left | framing.right | framing.top | framing.bottom),
+    .changes_values = changes_values,
+    .is_artificial = settings->palette != CF_PALETTE_NONE,
+  };
 }
 
 static gboolean
@@ -127,6 +127,9 @@ update_geometry (GstCfRescale *self, GstBuffer *buffer, GError **error)
   const GstVideoInfo *in = &links->in_info;
   const GstVideoCropMeta *meta = gst_buffer_get_video_crop_meta (buffer);
   CfRect visible = { 0, 0, in->width, in->height };
+  CfRect output = { 0, 0, links->out.width, links->out.height };
+  CfRect last_picture = self->geometry.picture;
+  GstCfFraming framing = get_framing (self);
 
   if (meta) {
     visible = (CfRect){ MIN (meta->x, G_MAXINT), MIN (meta->y, G_MAXINT),
@@ -140,14 +143,21 @@ update_geometry (GstCfRescale *self, GstBuffer *buffer, GError **error)
       return FALSE;
     }
   }
-  if (!gst_cf_geometry_init (&self->geometry, in, visible,
-          &self->active.framing, &links->out_info, self->active.add_borders,
-          error))
+  if (!gst_cf_geometry_init (&self->geometry, in, visible, &framing,
+          &links->out_info, self->settings.add_borders, error))
     return FALSE;
+
+  /* Inside cudasrc, the picture keeps its place while the output size stays the
+   * same. New borders would move it out from under a privacy mask
+   * downstream. */
+  if (gst_cf_filter_is_implicit (GST_CF_FILTER (self)) &&
+      memcmp (&output, &self->last_output, sizeof output) == 0)
+    self->geometry.picture = last_picture;
+  self->last_output = output;
 
   GST_OBJECT_LOCK (self);
   self->upstream_geometry = self->geometry;
-  if (in->width != self->caps_width || in->height != self->caps_height) {
+  if (in->width != links->caps_width || in->height != links->caps_height) {
     self->upstream_geometry.crop.x -= visible.x;
     self->upstream_geometry.crop.y -= visible.y;
   }
@@ -156,36 +166,37 @@ update_geometry (GstCfRescale *self, GstBuffer *buffer, GError **error)
 }
 
 /* Setting the same location again reads the file again. */
-static void
-gst_cf_rescale_notify (GObject *object, GParamSpec *pspec)
-{
-  if (g_str_equal (pspec->name, "gain-map-location")) {
-    GST_OBJECT_LOCK (object);
-    GST_CF_RESCALE (object)->gain_map_is_current = FALSE;
-    GST_OBJECT_UNLOCK (object);
-  }
-}
-
 static gboolean
 update_gain_map (GstCfRescale *self, const CfImage *out, GError **error)
 {
-  const CfGainMap *map = self->gain_map;
-  g_autofree char *location = NULL;
+  const Settings *settings = &self->settings;
+  const CfGainMap *old = self->gain_map;
+  CfGainMap *map = NULL;
 
-  GST_OBJECT_LOCK (self);
-  if (!self->gain_map_is_current ||
-      (map && (map->width != out->width || map->height != out->height)))
-    g_clear_pointer (&self->gain_map, gst_cf_gain_map_free);
-  if (!self->gain_map)
-    location = g_strdup (self->gain_map_location);
-  self->gain_map_is_current = TRUE;
-  GST_OBJECT_UNLOCK (self);
-
-  if (!location || !*location)
+  if (old && old->width == out->width && old->height == out->height &&
+      !gst_cf_settings_was_set (self, &settings->gain_map_location))
     return TRUE;
-  self->gain_map =
-      gst_cf_gain_map_load (location, out->width, out->height, error);
-  return self->gain_map != NULL;
+  if (has_gain_map (settings) &&
+      !(map = gst_cf_gain_map_load (
+            settings->gain_map_location, out->width, out->height, error)))
+    return FALSE;
+
+  g_clear_pointer (&self->gain_map, gst_cf_gain_map_free);
+  self->gain_map = map;
+  return TRUE;
+}
+
+static gboolean
+gst_cf_rescale_configure (
+    GstCfFilter *filter, const GstCfLinks *links, GError **error)
+{
+  GstCfRescale *self = GST_CF_RESCALE (filter);
+  CfRect frame = { 0, 0, links->caps_width, links->caps_height };
+  GstCfFraming framing = get_framing (self);
+
+  return gst_cf_geometry_init (&(GstCfGeometry){ 0 }, &links->in_info, frame,
+             &framing, &links->out_info, FALSE, error) &&
+      update_gain_map (self, &links->out, error);
 }
 
 static gboolean
@@ -197,62 +208,35 @@ changes_values (const CfConvertParams *params)
       scale->gain_map || params->palette;
 }
 
-static gboolean
-gst_cf_rescale_is_neutral (GstCfFilter *filter)
-{
-  GstCfRescale *self = GST_CF_RESCALE (filter);
-  const Settings *settings = &self->settings;
-  const GstCfFraming *framing = &settings->framing;
-
-  return settings->gain == 1 && settings->offset == 0 &&
-      !settings->auto_range && !self->gain_map_location && !settings->palette &&
-      settings->direction == GST_VIDEO_ORIENTATION_IDENTITY &&
-      !(framing->left | framing->right | framing->top | framing->bottom);
-}
-
-/* Where fields come one by one, an image has half of the frame's rows. */
-static CfRect
-rect_in_image (CfRect rect, const GstVideoInfo *info)
-{
-  if (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
-    rect.height = (rect.y + rect.height + 1) / 2 - rect.y / 2;
-    rect.y /= 2;
-  }
-  return rect;
-}
-
 static GstCfAction
 gst_cf_rescale_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 {
   GstCfRescale *self = GST_CF_RESCALE (filter);
   const GstCfLinks *links = gst_cf_filter_get_links (filter);
-  const Settings *active = &self->active;
+  const Settings *settings = &self->settings;
 
-  if (self->size_is_free &&
-      !gst_cf_framing_same_size (&active->framing, &self->negotiated_framing))
-    return GST_CF_ACTION_RENEGOTIATE;
-  if (!update_geometry (self, inbuf, error) ||
-      !update_gain_map (self, &links->out, error))
+  if (!update_geometry (self, inbuf, error))
     return GST_CF_ACTION_FAIL;
 
   self->params = (CfConvertParams){
     .scale = {
-      .method = active->method,
-      .picture = rect_in_image (self->geometry.picture, &links->out_info),
-      .gain = active->auto_range ? 1 : active->gain,
-      .offset = active->auto_range ? 0 : active->offset,
+      .method = settings->method,
+      .picture =
+          gst_cf_rect_in_image (self->geometry.picture, &links->out_info),
+      .gain = settings->auto_range ? 1 : settings->gain,
+      .offset = settings->auto_range ? 0 : settings->offset,
       .gain_map = self->gain_map,
     },
-    .crop = rect_in_image (self->geometry.crop, &links->in_info),
+    .crop = gst_cf_rect_in_image (self->geometry.crop, &links->in_info),
     .orientation = self->geometry.orientation,
-    .palette = active->palette,
-    .border_color = active->border_color,
+    .palette = settings->palette,
+    .border_color = settings->border_color,
   };
-  if (active->auto_range) {
-    gst_cf_auto_range_update (
-        &self->range, GST_ELEMENT (self), inbuf, &links->in, active->smoothing);
+  if (settings->auto_range) {
+    gst_cf_auto_range_update (&self->range, GST_ELEMENT (self), inbuf,
+        &links->in, settings->smoothing);
     gst_cf_auto_range_apply (
-        &self->range, &links->in, active->min_span, &self->params.scale);
+        &self->range, &links->in, settings->min_span, &self->params.scale);
   } else {
     self->range.is_known = FALSE;
   }
@@ -260,7 +244,7 @@ gst_cf_rescale_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
   if (links->same_frames && !changes_values (&self->params) &&
       gst_cf_geometry_is_identity (
           &self->geometry, &links->in_info, &links->out_info))
-    return GST_CF_ACTION_FORWARD;
+    return GST_CF_ACTION_PASSTHROUGH;
   return GST_CF_ACTION_TRANSFORM;
 }
 
@@ -278,11 +262,11 @@ describe_palette (const CfConvertParams *params, const CfImage *in)
   const CfScaleParams *scale = &params->scale;
   GstCfLegend legend = { params->palette, .black = cf_image_black (in),
     .white = cf_image_white (in) };
-  gdouble codes = legend.white - legend.black, last = CF_PALETTE_SIZE - 1;
+  gdouble values = legend.white - legend.black, last = CF_PALETTE_SIZE - 1;
 
-  legend.low = scale->stretch ? (scale->low - legend.black) / codes
+  legend.low = scale->stretch ? (scale->low - legend.black) / values
                               : -scale->offset / last / scale->gain;
-  legend.high = scale->stretch ? (scale->high - legend.black) / codes
+  legend.high = scale->stretch ? (scale->high - legend.black) / values
                                : legend.low + 1 / scale->gain;
   return legend;
 }
@@ -293,8 +277,6 @@ gst_cf_rescale_finish (GstCfFilter *filter, GstBuffer *outbuf)
   GstCfRescale *self = GST_CF_RESCALE (filter);
   const GstCfLinks *links = gst_cf_filter_get_links (filter);
 
-  if (changes_values (&self->params))
-    gst_cf_range_outdate (outbuf, GST_ELEMENT (filter));
   if (self->params.palette) {
     GstCfLegend legend = describe_palette (&self->params, &links->in);
 
@@ -336,6 +318,7 @@ gst_cf_rescale_transform_meta (
 static gboolean
 gst_cf_rescale_src_event (GstBaseTransform *trans, GstEvent *event)
 {
+  const GstStructure *fields = gst_event_get_structure (event);
   gdouble x, y;
 
   GST_OBJECT_LOCK (trans);
@@ -344,10 +327,12 @@ gst_cf_rescale_src_event (GstBaseTransform *trans, GstEvent *event)
 
   if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION &&
       geometry.crop.width > 0 &&
-      gst_navigation_event_get_coordinates (event, &x, &y)) {
+      gst_structure_get (fields, "pointer_x", G_TYPE_DOUBLE, &x, "pointer_y",
+          G_TYPE_DOUBLE, &y, NULL)) {
     gst_cf_geometry_trace_point (&geometry, &x, &y);
     event = gst_event_make_writable (event);
-    gst_navigation_event_set_coordinates (event, x, y);
+    gst_structure_set (gst_event_writable_structure (event), "pointer_x",
+        G_TYPE_DOUBLE, x, "pointer_y", G_TYPE_DOUBLE, y, NULL);
   }
   return GST_BASE_TRANSFORM_CLASS (parent_class)->src_event (trans, event);
 }
@@ -375,7 +360,7 @@ gst_cf_rescale_sink_event (GstBaseTransform *trans, GstEvent *event)
   if (GST_EVENT_TYPE (event) == GST_EVENT_TAG)
     gst_event_parse_tag (event, &tags);
 
-  /* Or a player downstream would turn the picture again. */
+  /* The tag is reset, or a player downstream would rotate the picture again. */
   if (tags && gst_video_orientation_from_tag (tags, &direction) &&
       set_tagged_direction (self, direction)) {
     tags = gst_tag_list_copy (tags);
@@ -394,14 +379,8 @@ gst_cf_rescale_stop (GstBaseTransform *trans)
 
   g_clear_pointer (&self->gain_map, gst_cf_gain_map_free);
   self->range = (GstCfAutoRange){ 0 };
+  self->last_output = (CfRect){ 0 };
   return stopped;
-}
-
-static void
-gst_cf_rescale_finalize (GObject *object)
-{
-  g_free (GST_CF_RESCALE (object)->gain_map_location);
-  G_OBJECT_CLASS (parent_class)->finalize (object);
 }
 
 static void
@@ -414,8 +393,8 @@ install_margin (gpointer klass, guint offset, const char *name)
 {
   gst_cf_install_setting (klass, offset,
       g_param_spec_int (name, name,
-          "Pixels to cut off this side, before any turn; -1 cuts what exceeds "
-          "the output's size",
+          "Pixels to cut off this side, before any rotation; -1 cuts what "
+          "exceeds the output's size",
           GST_CF_CROP_AUTO, G_MAXINT, 0, GST_CF_CONTROLLABLE));
 }
 
@@ -444,14 +423,16 @@ install_value_settings (GstCfRescaleClass *klass)
 {
   gst_cf_install_setting (klass, SETTING (gain),
       g_param_spec_double ("gain", "Gain",
-          "Multiplies values, luma about black and chroma about neutral", 0,
-          GST_CF_MAX_GAIN, 1, GST_CF_CONTROLLABLE));
+          "The factor for sample values; luma is scaled about black, and "
+          "chroma about neutral",
+          0, GST_CF_MAX_GAIN, 1, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (offset),
       g_param_spec_double ("offset", "Offset",
-          "Added after gain, in output codes; not to chroma or alpha",
+          "The number of output sample values to add after the gain; chroma "
+          "and alpha get no offset",
           -GST_CF_MAX_GAIN * G_MAXUINT16, GST_CF_MAX_GAIN * G_MAXUINT16, 0,
           GST_CF_CONTROLLABLE));
-  gst_cf_install_setting (klass, offsetof (GstCfRescale, gain_map_location),
+  gst_cf_install_setting (klass, SETTING (gain_map_location),
       g_param_spec_string ("gain-map-location", "Gain map location",
           "A one-channel PFM file of the output's size, with one more factor "
           "for each pixel (flat-field correction)",
@@ -467,8 +448,8 @@ install_value_settings (GstCfRescaleClass *klass)
           0, 1, 0, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (min_span),
       g_param_spec_int ("min-span", "Minimum span",
-          "For auto-range: a range of fewer input codes is widened about its "
-          "middle",
+          "For auto-range: a range of fewer input sample values is widened "
+          "about its middle",
           1, G_MAXUINT16, 1, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (palette),
       g_param_spec_enum ("palette", "Palette",
@@ -485,23 +466,22 @@ gst_cf_rescale_class_init (GstCfRescaleClass *klass)
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass),
       "CUDA size and value scaler",
       "Filter/Converter/Video/Scaler/Colorspace/Hardware",
-      "Crops, turns, resizes and converts video, and scales its values",
+      "Crops, rotates, resizes and converts video, and scales its values",
       GST_CF_AUTHOR);
-  gst_cf_filter_class_add_pads (
-      filter_class, GST_CF_PADS_BAYER_IN | GST_CF_PADS_RGB10);
+  gst_cf_filter_class_set_caps (filter_class,
+      GST_CF_VIDEO_AND_RGB10_CAPS "; " GST_CF_BAYER_CAPS,
+      GST_CF_VIDEO_AND_RGB10_CAPS);
+  /* An application may attach the statistics for auto-range itself. */
+  gst_cf_register_fields_meta (GST_CF_MINMAX_META);
   install_geometry_settings (klass);
   install_value_settings (klass);
 
-  G_OBJECT_CLASS (klass)->notify = gst_cf_rescale_notify;
-  G_OBJECT_CLASS (klass)->finalize = gst_cf_rescale_finalize;
   trans_class->sink_event = gst_cf_rescale_sink_event;
   trans_class->transform_meta = gst_cf_rescale_transform_meta;
   trans_class->src_event = gst_cf_rescale_src_event;
   trans_class->stop = gst_cf_rescale_stop;
-  filter_class->take_settings = gst_cf_rescale_take_settings;
-  filter_class->is_akin = gst_cf_rescale_is_akin;
-  filter_class->fixate_size = gst_cf_rescale_fixate_size;
-  filter_class->is_neutral = gst_cf_rescale_is_neutral;
+  filter_class->describe_output = gst_cf_rescale_describe_output;
+  filter_class->configure = gst_cf_rescale_configure;
   filter_class->finish = gst_cf_rescale_finish;
   filter_class->prepare = gst_cf_rescale_prepare;
   filter_class->process = gst_cf_rescale_process;

@@ -10,21 +10,17 @@
  * ]|
  */
 #include "gst/elements/gstcfelements.h"
-#include "gst/base/gstcfrange.h"
-#include "gst/elements/gstcfedgecolor.h"
 #include "kernels/ops/edges/edges.h"
 
-#define SETTING(field) offsetof (GstCfSobel, settings.field)
+#define SETTING(member) offsetof (GstCfSobel, settings.member)
 
 G_DECLARE_FINAL_TYPE (GstCfSobel, gst_cf_sobel, GST, CF_SOBEL, GstCfFilter)
 
 struct _GstCfSobel {
   GstCfFilter parent;
-  CfEdgesParams settings, active;
-  gboolean warned; /* that the colour is invisible */
+  CfEdgesParams settings;
 };
 
-#define gst_cf_sobel_parent_class parent_class
 G_DEFINE_TYPE (GstCfSobel, gst_cf_sobel, GST_TYPE_CF_FILTER)
 GST_ELEMENT_REGISTER_DEFINE (
     cudasobel, "cudasobel", GST_RANK_NONE, gst_cf_sobel_get_type ());
@@ -51,47 +47,22 @@ GST_CF_DEFINE_ENUM (GstCfSobelOutput, gst_cf_sobel_output,
     { CF_EDGES_OVERLAY, "The input, coloured from the threshold up",
         "overlay" })
 
-static GstCfPicture
-gst_cf_sobel_take_settings (GstCfFilter *filter)
+static GstCfOutput
+gst_cf_sobel_describe_output (GstCfFilter *filter)
 {
-  GstCfSobel *self = GST_CF_SOBEL (filter);
-
-  self->active = self->settings;
-  return self->active.output == CF_EDGES_OVERLAY ? GST_CF_PICTURE_LIKE_INPUT
-                                                 : GST_CF_PICTURE_GRAY;
-}
-
-static gboolean
-gst_cf_sobel_stop (GstBaseTransform *trans)
-{
-  GST_CF_SOBEL (trans)->warned = FALSE;
-  return GST_BASE_TRANSFORM_CLASS (parent_class)->stop (trans);
-}
-
-static GstCfAction
-gst_cf_sobel_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
-{
-  GstCfSobel *self = GST_CF_SOBEL (filter);
-
-  if (self->active.output != CF_EDGES_OVERLAY)
-    return GST_CF_ACTION_TRANSFORM;
-  return gst_cf_edge_color_action (filter, self->active.color, &self->warned);
+  return GST_CF_SOBEL (filter)->settings.output == CF_EDGES_OVERLAY
+      ? (GstCfOutput){ GST_CF_PICTURE_LIKE_INPUT }
+      : GST_CF_OUTPUT_MASK;
 }
 
 static gboolean
 gst_cf_sobel_process (
     GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
 {
-  return gst_cf_filter_run (
-      filter, cf_edges (in, out, &GST_CF_SOBEL (filter)->active), error);
-}
+  CfEdgesParams params = GST_CF_SOBEL (filter)->settings;
 
-static GstBuffer *
-gst_cf_sobel_finish (GstCfFilter *filter, GstBuffer *outbuf)
-{
-  if (GST_CF_SOBEL (filter)->active.output != CF_EDGES_OVERLAY)
-    gst_cf_range_outdate (outbuf, GST_ELEMENT (filter));
-  return outbuf;
+  params.color = gst_cf_color_make_visible (params.color);
+  return gst_cf_filter_run (filter, cf_edges (in, out, &params), error);
 }
 
 static void
@@ -108,10 +79,10 @@ gst_cf_sobel_class_init (GstCfSobelClass *klass)
       "CUDA edge detector", "Filter/Effect/Video/Hardware",
       "Puts out edge strength, an edge mask, or edges drawn over the picture",
       GST_CF_AUTHOR);
-  gst_cf_filter_class_add_pads (filter_class, GST_CF_PADS_PLAIN);
 
   gst_cf_install_setting (klass, SETTING (op),
-      g_param_spec_enum ("operator", "Operator", "The derivative's taps",
+      g_param_spec_enum ("operator", "Operator",
+          "The filter that computes the derivatives",
           gst_cf_sobel_operator_get_type (), CF_EDGES_SOBEL,
           GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (direction),
@@ -128,8 +99,8 @@ gst_cf_sobel_class_init (GstCfSobelClass *klass)
           GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (normalize),
       g_param_spec_boolean ("normalize", "Normalize",
-          "Make every operator answer a step as sobel does", FALSE,
-          GST_CF_CONTROLLABLE));
+          "Scale every operator so that a step edge is as strong as with sobel",
+          FALSE, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (border), gst_cf_border_param_spec ());
   gst_cf_install_setting (klass, SETTING (output),
       g_param_spec_enum ("output", "Output", "What to put out",
@@ -139,12 +110,11 @@ gst_cf_sobel_class_init (GstCfSobelClass *klass)
       g_param_spec_double ("threshold", "Threshold",
           "For mask and overlay: the strength of an edge, as a share of white",
           0, 1, 0.25, GST_CF_CONTROLLABLE));
-  gst_cf_install_setting (
-      klass, SETTING (color), gst_cf_edge_color_param_spec ());
+  gst_cf_install_setting (klass, SETTING (color),
+      gst_cf_color_param_spec (
+          "The overlay's edges as 0xRRGGBB, or as 0xAARRGGBB to blend them",
+          0xff00ff00));
 
-  GST_BASE_TRANSFORM_CLASS (klass)->stop = gst_cf_sobel_stop;
-  filter_class->take_settings = gst_cf_sobel_take_settings;
-  filter_class->finish = gst_cf_sobel_finish;
-  filter_class->prepare = gst_cf_sobel_prepare;
+  filter_class->describe_output = gst_cf_sobel_describe_output;
   filter_class->process = gst_cf_sobel_process;
 }

@@ -12,7 +12,7 @@ has_values (const GstCfStatsSettings *settings)
 
 char *
 gst_cf_stats_check_field (
-    const GstCfStatsSettings *active, gboolean is_video, const char *field)
+    const GstCfStatsSettings *settings, gboolean is_video, const char *field)
 {
   const struct {
     const char *names, *needs;
@@ -22,13 +22,14 @@ gst_cf_stats_check_field (
     { "min max low high", "video", is_video },
     { "nan-count", "a tensor", !is_video },
     { "min-value max-value", "value-scale, value-offset or unit",
-        !is_video || has_values (active) },
-    { "mean-value", "value-scale, value-offset or unit", has_values (active) },
-    { "dark-fraction", "dark-threshold", active->dark_threshold >= 0 },
-    { "bright-fraction", "bright-threshold", active->bright_threshold >= 0 },
-    { "changed-fraction", "change-threshold", active->change_threshold >= 0 },
-    { "difference", "difference=true", active->difference },
-    { "sharpness", "sharpness=true", active->sharpness },
+        !is_video || has_values (settings) },
+    { "mean-value", "value-scale, value-offset or unit",
+        has_values (settings) },
+    { "dark-fraction", "dark-threshold", settings->dark_threshold >= 0 },
+    { "bright-fraction", "bright-threshold", settings->bright_threshold >= 0 },
+    { "changed-fraction", "change-threshold", settings->change_threshold >= 0 },
+    { "difference", "difference=true", settings->difference },
+    { "sharpness", "sharpness=true", settings->sharpness },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++) {
@@ -42,8 +43,8 @@ gst_cf_stats_check_field (
   return g_strdup_printf ("cudaminmax measures no number \"%s\"", field);
 }
 
-/* Of @count values. Taking the mean's whole part out in integers leaves nothing
- * to cancel. */
+/* Returns the variance of @count values. The whole part of the mean is
+ * subtracted in integers, which avoids cancellation in floating point. */
 static gdouble
 variance (guint64 count, guint64 sum, guint64 sum_of_squares)
 {
@@ -76,7 +77,7 @@ write_number (
     gst_structure_set (fields, name, G_TYPE_DOUBLE, number, NULL);
 }
 
-/* What frames and tensors have in common. */
+/* These results exist for both frames and tensors. */
 typedef struct {
   gdouble min, max;
   int min_x, min_y, max_x, max_y;
@@ -99,23 +100,25 @@ write_summary (const Summary *summary, GstStructure *fields)
 }
 
 static void
-write_values (const GstCfStatsSettings *active, const Summary *summary,
+write_values (const GstCfStatsSettings *settings, const Summary *summary,
     GstStructure *fields)
 {
-  gdouble scale = active->value_scale, offset = active->value_offset;
+  gdouble scale = settings->value_scale, offset = settings->value_offset;
+  g_autofree char *unit =
+      g_utf8_make_valid (settings->unit ? settings->unit : "", -1);
 
   /* clang-format off */
   gst_structure_set (fields,
       "min-value", G_TYPE_DOUBLE, summary->min * scale + offset,
       "max-value", G_TYPE_DOUBLE, summary->max * scale + offset,
       "mean-value", G_TYPE_DOUBLE, summary->mean * scale + offset,
-      "unit", G_TYPE_STRING, active->unit ? active->unit : "",
+      "unit", G_TYPE_STRING, unit,
       NULL);
   /* clang-format on */
 }
 
 void
-gst_cf_stats_write_tensor_fields (const GstCfStatsSettings *active,
+gst_cf_stats_write_tensor_fields (const GstCfStatsSettings *settings,
     const CfTensorStats *stats, GstStructure *fields)
 {
   const Summary summary = { stats->min, stats->max, stats->min_x, stats->min_y,
@@ -126,15 +129,15 @@ gst_cf_stats_write_tensor_fields (const GstCfStatsSettings *active,
     return;
 
   write_summary (&summary, fields);
-  if (has_values (active))
-    write_values (active, &summary, fields);
+  if (has_values (settings))
+    write_values (settings, &summary, fields);
   else
     gst_structure_set (fields, "min-value", G_TYPE_DOUBLE, stats->min,
         "max-value", G_TYPE_DOUBLE, stats->max, NULL);
 }
 
 void
-gst_cf_stats_write_frame_fields (const GstCfStatsSettings *active,
+gst_cf_stats_write_frame_fields (const GstCfStatsSettings *settings,
     const CfStatsParams *params, const CfStats *results, int area,
     GstStructure *fields)
 {
@@ -154,20 +157,20 @@ gst_cf_stats_write_frame_fields (const GstCfStatsSettings *active,
   gst_structure_set (fields, "low", G_TYPE_INT, stats->low, "high", G_TYPE_INT,
       stats->high, NULL);
 
-  write_number (fields, active->dark_threshold >= 0, "dark-fraction",
+  write_number (fields, settings->dark_threshold >= 0, "dark-fraction",
       stats->dark_count / count);
-  write_number (fields, active->bright_threshold >= 0, "bright-fraction",
+  write_number (fields, settings->bright_threshold >= 0, "bright-fraction",
       stats->bright_count / count);
-  write_number (fields, compared && active->difference, "difference",
+  write_number (fields, compared && settings->difference, "difference",
       stats->sum_of_differences / count);
-  write_number (fields, compared && active->change_threshold >= 0,
+  write_number (fields, compared && settings->change_threshold >= 0,
       "changed-fraction", stats->changed_count / count);
-  write_number (fields, active->sharpness, "sharpness",
+  write_number (fields, settings->sharpness, "sharpness",
       variance (params->areas[area].n_pixels, ABS (stats->laplacian_sum),
           stats->laplacian_squares));
-  if (has_values (active))
-    write_values (active, &summary, fields);
-  if (active->histogram_bins > 0)
+  if (has_values (settings))
+    write_values (settings, &summary, fields);
+  if (settings->histogram_bins > 0)
     write_histogram (
         cf_stats_histogram (results, params->n_areas, params->n_bins, area),
         params->n_bins, fields);

@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The fields in which cudaminmax reports what it has measured. */
+/* These functions write the fields in which cudaminmax reports its results. */
 #pragma once
 
+#include "gst/analysis/gstcfreport.h"
 #include "kernels/ops/stats/stats.h"
 #include "kernels/ops/tensorstats/tensorstats.h"
 
-#include <gst/gst.h>
+#define GST_CF_MINMAX_META "GstCudaMinMaxMeta"
 
-/* cudaminmax's properties. */
+extern const GstCfReportKind gst_cf_stats_kind;
+
+/* This holds the properties of cudaminmax. */
 typedef struct {
   CfRect roi;
   CfStatsChannels channels;
@@ -18,15 +21,16 @@ typedef struct {
   gchar *unit;
 } GstCfStatsSettings;
 
-/* NULL if these settings give a number called @field, or else why not, to free.
- */
+/* Returns NULL if these settings produce a numeric field called @field.
+ * Otherwise it returns the reason, which the caller must free. */
 char *gst_cf_stats_check_field (
-    const GstCfStatsSettings *active, gboolean is_video, const char *field);
+    const GstCfStatsSettings *settings, gboolean is_video, const char *field);
 
-/* Of one @area of the @results that @params have given. */
-void gst_cf_stats_write_frame_fields (const GstCfStatsSettings *active,
+/* Writes the fields for one @area of the @results, which were measured with
+ * @params. */
+void gst_cf_stats_write_frame_fields (const GstCfStatsSettings *settings,
     const CfStatsParams *params, const CfStats *results, int area,
     GstStructure *fields);
 
-void gst_cf_stats_write_tensor_fields (const GstCfStatsSettings *active,
+void gst_cf_stats_write_tensor_fields (const GstCfStatsSettings *settings,
     const CfTensorStats *stats, GstStructure *fields);

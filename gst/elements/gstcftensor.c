@@ -11,14 +11,14 @@
  *     mean="<0.485,0.456,0.406>" std="<0.229,0.224,0.225>" ! fakesink
  * ]|
  */
+#include "gst/analysis/gstcfregions.h"
 #include "gst/analysis/gstcfreport.h"
 #include "gst/elements/gstcfelements.h"
-#include "gst/engine/gstcfformat.h"
 #include "kernels/ops/tensor/tensor.h"
 
 #include <math.h>
 
-#define SETTING(field) offsetof (GstCfTensor, settings.field)
+#define SETTING(member) offsetof (GstCfTensor, settings.member)
 
 #define TENSOR_META "GstCudaTensorMeta"
 /* These keep every normalised value inside single precision. */
@@ -51,6 +51,7 @@ typedef struct {
   CfTensorType type;
   GValue mean, std;
   Regions regions;
+  char *labels;
 } Settings;
 
 G_DECLARE_FINAL_TYPE (GstCfTensor, gst_cf_tensor, GST, CF_TENSOR, GstCfFilter)
@@ -59,11 +60,9 @@ struct _GstCfTensor {
   GstCfFilter parent;
   Settings settings;
 
-  /* The active settings, and the items of the frame in hand. */
-  CfTensorParams params;
-  Fit fit;
-  Regions regions;
-  guint n_means, n_stds;
+  CfTensorParams params; /* Its items are those of the current frame. */
+  GArray *regions;
+  gboolean has_warned; /* A frame has had more regions than a batch holds. */
 };
 
 #define gst_cf_tensor_parent_class parent_class
@@ -88,65 +87,41 @@ GST_CF_DEFINE_ENUM (GstCfTensorLayout, gst_cf_tensor_layout,
 GST_CF_DEFINE_ENUM (GstCfTensorType, gst_cf_tensor_type,
     { CF_TENSOR_FLOAT32, "Normalised, in single precision", "float32" },
     { CF_TENSOR_FLOAT16, "Normalised, in half precision", "float16" },
-    { CF_TENSOR_UINT8, "Codes from 0 to 255", "uint8" })
+    { CF_TENSOR_UINT8, "Sample values from 0 to 255", "uint8" })
 
 GST_CF_DEFINE_ENUM (GstCfTensorRegions, gst_cf_tensor_regions,
     { REGIONS_FRAME, "The whole frame", "frame" },
-    { REGIONS_ROI_META, "Each region-of-interest meta", "roi-meta" })
+    { REGIONS_ROI_META, "Each region of interest or analytics box",
+        "roi-meta" })
 
-/* A single number stands for all channels. Returns how many there are. */
-static guint
-take_numbers (const GValue *array, double numbers[3])
+static int
+count_items (const Settings *settings)
+{
+  return settings->regions == REGIONS_FRAME ? 1 : settings->batch_size;
+}
+
+static GstCfOutput
+gst_cf_tensor_describe_output (GstCfFilter *filter)
+{
+  const Settings *settings = &GST_CF_TENSOR (filter)->settings;
+  int width = settings->width, height = settings->height;
+  int channels = cf_tensor_n_channels (settings->channels);
+  int items = count_items (settings);
+  GstCfTensorInfo nchw = { settings->type, 4,
+    { width, height, channels, items } };
+  GstCfTensorInfo nhwc = { settings->type, 4,
+    { channels, width, height, items } };
+
+  return (GstCfOutput){ .converts = TRUE,
+    .tensor = settings->layout == LAYOUT_NCHW ? nchw : nhwc };
+}
+
+/* A single number stands for all channels. */
+static gboolean
+read_numbers (const GValue *array, const char *name, guint n_channels,
+    double least, double numbers[3], GError **error)
 {
   guint count = gst_value_array_get_size (array);
-
-  for (guint c = 0; count > 0 && c < 3; c++)
-    numbers[c] = g_value_get_double (
-        gst_value_array_get_value (array, MIN (c, count - 1)));
-  return count;
-}
-
-static GstCfPicture
-gst_cf_tensor_take_settings (GstCfFilter *filter)
-{
-  GstCfTensor *self = GST_CF_TENSOR (filter);
-  const Settings *settings = &self->settings;
-  CfTensorParams *params = &self->params;
-
-  params->width = settings->width;
-  params->height = settings->height;
-  params->batch_size =
-      settings->regions == REGIONS_FRAME ? 1 : settings->batch_size;
-  params->channels = settings->channels;
-  params->is_planar = settings->layout == LAYOUT_NCHW;
-  params->type = settings->type;
-  params->method = settings->method;
-  params->pad_color = settings->pad_color & 0xffffff;
-  self->n_means = take_numbers (&settings->mean, params->mean);
-  self->n_stds = take_numbers (&settings->std, params->std);
-  self->fit = settings->fit;
-  self->regions = settings->regions;
-  return GST_CF_PICTURE_LIKE_INPUT;
-}
-
-static GstCfTensorInfo
-gst_cf_tensor_describe_tensor (GstCfFilter *filter)
-{
-  const CfTensorParams *params = &GST_CF_TENSOR (filter)->params;
-  int channels = cf_tensor_n_channels (params->channels);
-
-  if (params->is_planar)
-    return (GstCfTensorInfo){ params->type, 4,
-      { params->width, params->height, channels, params->batch_size } };
-  return (GstCfTensorInfo){ params->type, 4,
-    { channels, params->width, params->height, params->batch_size } };
-}
-
-static gboolean
-check_numbers (const CfTensorParams *params, const char *name, guint count,
-    const double *numbers, double least, GError **error)
-{
-  guint n_channels = cf_tensor_n_channels (params->channels);
 
   if (count != 1 && count != n_channels) {
     g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
@@ -154,7 +129,9 @@ check_numbers (const CfTensorParams *params, const char *name, guint count,
         count, n_channels);
     return FALSE;
   }
-  for (guint c = 0; c < count; c++) {
+  for (guint c = 0; c < 3; c++) {
+    numbers[c] = g_value_get_double (
+        gst_value_array_get_value (array, MIN (c, count - 1)));
     if (!(fabs (numbers[c]) >= least && fabs (numbers[c]) <= MAX_NORM)) {
       g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
           "%s has the value %g, whose size must be from %g to %g", name,
@@ -165,52 +142,94 @@ check_numbers (const CfTensorParams *params, const char *name, guint count,
   return TRUE;
 }
 
-/* The largest of the shape of @width by @height, in the middle of @bounds. */
-static CfRect
-fit_inside (CfRect bounds, int width, int height)
+static gboolean
+gst_cf_tensor_configure (
+    GstCfFilter *filter, const GstCfLinks *links, GError **error)
 {
-  double ratio =
-      MIN ((double) bounds.width / width, (double) bounds.height / height);
+  GstCfTensor *self = GST_CF_TENSOR (filter);
+  const Settings *settings = &self->settings;
+  guint n_channels = cf_tensor_n_channels (settings->channels);
+  CfTensorParams params = {
+    .width = settings->width,
+    .height = settings->height,
+    .batch_size = count_items (settings),
+    .channels = settings->channels,
+    .is_planar = settings->layout == LAYOUT_NCHW,
+    .type = settings->type,
+    .method = settings->method,
+    .pad_color = settings->pad_color & 0xffffff,
+  };
 
-  width = MAX (lrint (width * ratio), 1);
-  height = MAX (lrint (height * ratio), 1);
-  return (CfRect){ bounds.x + (bounds.width - width) / 2,
-    bounds.y + (bounds.height - height) / 2, width, height };
+  if (!read_numbers (
+          &settings->mean, "mean", n_channels, 0, params.mean, error) ||
+      !read_numbers (
+          &settings->std, "std", n_channels, MIN_STD, params.std, error))
+    return FALSE;
+
+  self->params = params;
+  if (gst_cf_settings_was_set (self, &settings->batch_size))
+    self->has_warned = FALSE;
+  return TRUE;
+}
+
+/* Returns the largest rectangle with the aspect ratio @width : @height that
+ * fits in @bounds, centred in them. */
+static CfRect
+fit_inside (CfRect bounds, double width, double height)
+{
+  double ratio = MIN (bounds.width / width, bounds.height / height);
+  int across = MAX (lrint (width * ratio), 1);
+  int down = MAX (lrint (height * ratio), 1);
+
+  return (CfRect){ bounds.x + (bounds.width - across) / 2,
+    bounds.y + (bounds.height - down) / 2, across, down };
+}
+
+/* Returns the width of a pixel divided by its height. With
+ * interlace-mode=alternate, a buffer's rows are twice as far apart as a
+ * frame's. */
+static double
+find_pixel_aspect (const GstVideoInfo *info)
+{
+  return (info->par_n > 0 ? (double) info->par_n / info->par_d : 1) /
+      (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? 2 : 1);
 }
 
 static void
-add_item (GstCfTensor *self, CfRect region)
+add_item (GstCfTensor *self, CfRect region, const GstVideoInfo *info)
 {
   CfTensorParams *params = &self->params;
   CfTensorItem item = { region, { 0, 0, params->width, params->height } };
+  double aspect = find_pixel_aspect (info);
 
-  if (self->fit == FIT_LETTERBOX)
-    item.picture = fit_inside (item.picture, region.width, region.height);
-  else if (self->fit == FIT_CROP)
-    item.crop = fit_inside (region, params->width, params->height);
+  if (self->settings.fit == FIT_LETTERBOX)
+    item.picture =
+        fit_inside (item.picture, region.width * aspect, region.height);
+  else if (self->settings.fit == FIT_CROP)
+    item.crop = fit_inside (region, params->width / aspect, params->height);
   params->items[params->n_items++] = item;
 }
 
 static void
-find_items (GstCfTensor *self, GstBuffer *buffer, const CfImage *frame)
+add_regions (GstCfTensor *self, GstBuffer *buffer, const GstCfLinks *links)
 {
-  gpointer state = NULL;
-  GstMeta *meta;
+  int count = 0;
 
-  self->params.n_items = 0;
-  if (self->regions == REGIONS_FRAME) {
-    add_item (self, (CfRect){ 0, 0, frame->width, frame->height });
-    return;
+  gst_cf_regions_read (buffer, self->settings.labels, self->regions);
+  for (guint i = 0; i < self->regions->len; i++) {
+    CfRect box = g_array_index (self->regions, GstCfRegion, i).box;
+
+    if (cf_image_clip_rect (&links->in, &box) &&
+        count++ < self->params.batch_size)
+      add_item (self, box, &links->in_info);
   }
-
-  while (self->params.n_items < self->params.batch_size &&
-      (meta = gst_buffer_iterate_meta_filtered (
-           buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
-    CfRect region =
-        gst_cf_region_meta_rect ((GstVideoRegionOfInterestMeta *) meta);
-
-    if (cf_image_clip_rect (frame, &region))
-      add_item (self, region);
+  if (count > self->params.batch_size && !self->has_warned) {
+    self->has_warned = TRUE;
+    GST_ELEMENT_WARNING (self, STREAM, FAILED,
+        ("A frame has %d regions and batch-size is %d, so the others are left "
+         "out",
+            count, self->params.batch_size),
+        (NULL));
   }
 }
 
@@ -219,16 +238,13 @@ gst_cf_tensor_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
 {
   GstCfTensor *self = GST_CF_TENSOR (filter);
   const GstCfLinks *links = gst_cf_filter_get_links (filter);
-  const CfTensorParams *params = &self->params;
-  GstCfTensorInfo wanted = gst_cf_tensor_describe_tensor (filter);
 
-  if (memcmp (&wanted, &links->out_tensor, sizeof wanted) != 0)
-    return GST_CF_ACTION_RENEGOTIATE;
-  if (!check_numbers (params, "mean", self->n_means, params->mean, 0, error) ||
-      !check_numbers (params, "std", self->n_stds, params->std, MIN_STD, error))
-    return GST_CF_ACTION_FAIL;
-
-  find_items (self, inbuf, &links->in);
+  self->params.n_items = 0;
+  if (self->settings.regions == REGIONS_FRAME)
+    add_item (self, (CfRect){ 0, 0, links->in.width, links->in.height },
+        &links->in_info);
+  else
+    add_regions (self, inbuf, links);
   return GST_CF_ACTION_TRANSFORM;
 }
 
@@ -272,7 +288,7 @@ gst_cf_tensor_finish (GstCfFilter *filter, GstBuffer *outbuf)
   gst_structure_set (fields, "count", G_TYPE_INT, self->params.n_items, NULL);
   gst_structure_take_value (fields, "transforms", &transforms);
 
-  if (self->regions == REGIONS_FRAME) {
+  if (self->settings.regions == REGIONS_FRAME) {
     GstCfTransform to_tensor = map_rect (&items->crop, &items->picture);
 
     gst_cf_reports_move (outbuf, &to_tensor);
@@ -283,14 +299,14 @@ gst_cf_tensor_finish (GstCfFilter *filter, GstBuffer *outbuf)
 static void
 gst_cf_tensor_finalize (GObject *object)
 {
-  g_value_unset (&GST_CF_TENSOR (object)->settings.mean);
-  g_value_unset (&GST_CF_TENSOR (object)->settings.std);
+  g_array_unref (GST_CF_TENSOR (object)->regions);
   G_OBJECT_CLASS (parent_class)->finalize (object);
 }
 
 static void
 gst_cf_tensor_init (GstCfTensor *self)
 {
+  self->regions = g_array_new (FALSE, FALSE, sizeof (GstCfRegion));
 }
 
 static GParamSpec *
@@ -306,10 +322,11 @@ static void
 install_settings (GstCfTensorClass *klass)
 {
   gst_cf_install_setting (klass, SETTING (width),
-      g_param_spec_int ("width", "Width", "Of each item", 1, CF_MAX_SIDE, 640,
-          GST_CF_CONTROLLABLE));
+      g_param_spec_int ("width", "Width", "The width of each item, in pixels",
+          1, CF_MAX_SIDE, 640, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (height),
-      g_param_spec_int ("height", "Height", "Of each item", 1, CF_MAX_SIDE, 640,
+      g_param_spec_int ("height", "Height",
+          "The height of each item, in pixels", 1, CF_MAX_SIDE, 640,
           GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (fit),
       g_param_spec_enum ("fit", "Fit", "How a picture of another shape fits in",
@@ -327,7 +344,7 @@ install_settings (GstCfTensorClass *klass)
       g_param_spec_enum ("layout", "Layout", "The order of the dimensions",
           gst_cf_tensor_layout_get_type (), LAYOUT_NCHW, GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (type),
-      g_param_spec_enum ("type", "Type", "Of the samples",
+      g_param_spec_enum ("type", "Type", "The data type of the samples",
           gst_cf_tensor_type_get_type (), CF_TENSOR_FLOAT32,
           GST_CF_CONTROLLABLE));
   gst_cf_install_setting (klass, SETTING (mean),
@@ -336,15 +353,20 @@ install_settings (GstCfTensorClass *klass)
           "for each channel",
           0));
   gst_cf_install_setting (klass, SETTING (std),
-      numbers_param_spec ("std", "What floats are divided by, likewise", 1));
+      numbers_param_spec ("std",
+          "The divisor in (v - mean) / std. One value, or one for each channel",
+          1));
   gst_cf_install_setting (klass, SETTING (regions),
-      g_param_spec_enum ("regions", "Regions", "What becomes an item",
+      g_param_spec_enum ("regions", "Regions",
+          "The parts of the frame that become the tensor's items",
           gst_cf_tensor_regions_get_type (), REGIONS_FRAME,
           GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (labels), gst_cf_labels_param_spec ());
   gst_cf_install_setting (klass, SETTING (batch_size),
       g_param_spec_int ("batch-size", "Batch size",
-          "The items of a tensor of regions; spare ones are zeros", 1,
-          CF_TENSOR_MAX_ITEMS, 16, GST_CF_CONTROLLABLE));
+          "For regions=roi-meta: the number of items in a tensor; unused items "
+          "are zeros",
+          1, CF_TENSOR_MAX_ITEMS, 16, GST_CF_CONTROLLABLE));
 }
 
 static void
@@ -358,14 +380,17 @@ gst_cf_tensor_class_init (GstCfTensorClass *klass)
       "Resizes, pads and normalises frames or their regions for a neural "
       "network",
       GST_CF_AUTHOR);
-  gst_cf_filter_class_add_pads (filter_class,
-      GST_CF_PADS_BAYER_IN | GST_CF_PADS_RGB10 | GST_CF_PADS_ONLY_TENSORS_OUT);
-  gst_meta_register_custom (TENSOR_META, no_tags, NULL, NULL, NULL);
+  gst_cf_filter_class_set_caps (filter_class,
+      GST_CF_VIDEO_AND_RGB10_CAPS "; " GST_CF_BAYER_CAPS,
+      GST_CF_TENSOR_CAPS (
+          "float32, float16, uint8") ", framerate = " GST_VIDEO_FPS_RANGE);
+  gst_meta_register_custom (
+      TENSOR_META, no_tags, gst_cf_copy_fields_meta, NULL, NULL);
   install_settings (klass);
 
   G_OBJECT_CLASS (klass)->finalize = gst_cf_tensor_finalize;
-  filter_class->take_settings = gst_cf_tensor_take_settings;
-  filter_class->describe_tensor = gst_cf_tensor_describe_tensor;
+  filter_class->describe_output = gst_cf_tensor_describe_output;
+  filter_class->configure = gst_cf_tensor_configure;
   filter_class->prepare = gst_cf_tensor_prepare;
   filter_class->process = gst_cf_tensor_process;
   filter_class->finish = gst_cf_tensor_finish;
