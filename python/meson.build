@@ -1,8 +1,8 @@
 wants_python = get_option('python').disable_auto_if(meson.is_subproject())
 python = import('python').find_installation(pure: false, required: wants_python)
 have_python = wants_python.require(
-  python.found() and python.language_version().version_compare('>= 3.11'),
-  error_message: 'the package needs Python 3.11 or later').allowed()
+  python.found() and python.language_version().version_compare('>= 3.10'),
+  error_message: 'the package needs Python 3.10 or later').allowed()
 
 if have_python
   python_dep = python.dependency(required: false, include_type: 'system')
@@ -15,11 +15,11 @@ endif
 if have_python
   native_sources = files('native/array.c', 'native/capsule.c', 'native/loan-host.c',
     'native/metas.c', 'native/module.c', 'native/pipeline.c', 'native/reader.c')
-  native_deps = [python_dep, kernels_dep, gst_video_dep,
+  native_deps = [python_dep, gmodule_dep, gst_video_dep,
     dependency('gstreamer-app-1.0', version: gst_version)]
   if have_cuda
-    native_sources += files('native/loan-card.c', 'native/primary.c')
-    native_deps += gst_cuda_dep
+    native_sources += files('native/driver.c', 'native/loan-gpu.c')
+    native_deps += [cuda_headers_dep, gst_cuda_dep]
   endif
   subdir('gstcudafilters')
 endif

@@ -20,6 +20,7 @@ LEGACY_STREAM = 1
 
 TENSOR_META = "GstCudaTensorMeta"
 ORIGIN_META = "GstCudaOriginMeta"
+EARLIER_META = "GstCudaEarlierMeta"
 
 
 class Frame:
@@ -38,7 +39,8 @@ class Frame:
     ) -> None:
         device = _native.find_device(sample)
         self._sample = sample
-        # A frame that the filters only passed on belongs with their others.
+        # A frame that the filters passed through may still be on the host. It is
+        # offered on their GPU, so that all frames of a stream are on one device.
         self._device = filters_device if device == _native.HOST else device
         self._untracked = untracked
         self._has_origin = has_origin
@@ -63,18 +65,24 @@ class Frame:
 
     @cached_property
     def results(self) -> dict[str, dict[str, Any]]:
-        """The fields of each analyser that measured this frame, by factory name."""
-        return {
+        """The fields of each analyser that measured this frame.
+
+        The keys are the elements' names. The last analyser of each kind is also
+        under its factory's name, such as "cudaminmax".
+        """
+        by_factory = {
             f"cuda{analyser[1].lower()}": fields
             for name, fields in self._metas.items()
-            if name not in (TENSOR_META, ORIGIN_META)
+            if name not in (TENSOR_META, ORIGIN_META, EARLIER_META)
             and (analyser := re.fullmatch(r"GstCuda(\w+)Meta", name))
         }
+        by_element = {fields["source"]: fields for fields in by_factory.values()}
+        return self._metas.get(EARLIER_META, {}) | by_element | by_factory
 
     def to_source(self, boxes: ArrayLike, item: int = 0) -> NDArray[np.float64]:
-        """Takes rows of x1, y1, x2, y2 from this frame to the source's.
+        """Maps rows of x1, y1, x2, y2 from this frame's pixels to the source's.
 
-        Further columns, such as scores, are kept. `item` is the place in a batch.
+        Further columns, such as scores, are kept. `item` is the index in a batch.
         """
         return move_boxes(boxes, self._input_to_source() @ self._item_to_input(item))
 
@@ -92,7 +100,7 @@ class Frame:
         if self._untracked or (origin is None and self._has_origin):
             raise ValueError(
                 f"{self._untracked or 'One of the filters'} does not tell where it"
-                " moves the picture: crop, turn and resize with cudarescale"
+                " moves the picture: crop, rotate and resize with cudarescale"
             )
         if origin and "transform" in origin:
             return np.asarray(np.linalg.inv(to_matrix(origin["transform"])), np.float64)
@@ -120,7 +128,10 @@ class Frame:
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
     ) -> Any:
-        """For `torch.from_dlpack` and its like. It does not wait for the card."""
+        """Exports the frame to `torch.from_dlpack` and similar functions.
+
+        If the frame is shared on a CUDA stream, this does not wait for the GPU.
+        """
         own = self.__dlpack_device__()
         wanted = own if dl_device is None else tuple(dl_device)
         if wanted != own and (wanted != DLPACK_HOST or copy is False):
@@ -138,7 +149,7 @@ class Frame:
 
 
 class _OnHost(Frame):
-    """Only NumPy 2.1 and later can ask for the host themselves."""
+    """A frame that exports host memory, which NumPy cannot ask for before 2.1."""
 
     def __init__(self, sample: _native._Sample) -> None:
         super().__init__(sample)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Boxes under the metas' transforms."""
+"""Applies the metas' transforms to boxes."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ def to_matrix(transform: Sequence[float]) -> NDArray[np.float64]:
 
 
 def to_rows(boxes: ArrayLike) -> NDArray[np.float64]:
-    """A new array. NumPy cannot read PyTorch's and CuPy's, but they all make lists."""
+    """Returns a new array. It goes through a list, as NumPy cannot read GPU arrays."""
     rows = np.array(boxes.tolist() if hasattr(boxes, "tolist") else boxes, np.float64)
     shape = tuple(getattr(boxes, "shape", rows.shape))
     if shape == (0,):
@@ -25,7 +25,7 @@ def to_rows(boxes: ArrayLike) -> NDArray[np.float64]:
 
 
 def move_boxes(boxes: ArrayLike, matrix: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Opposite corners are enough, as pictures turn only by quarters."""
+    """Maps two opposite corners, as rotations are always multiples of 90 degrees."""
     rows = to_rows(boxes)
     first, second = (
         rows[..., start : start + 2] @ matrix[:2, :2].T + matrix[:2, 2]

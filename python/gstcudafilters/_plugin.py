@@ -5,20 +5,21 @@ import os
 import re
 from pathlib import Path
 
-# By how a library's name begins; the first match counts.
+PLUGIN = Path(__file__).with_name("libgstcudafilters.so")
+
+# The keys are prefixes of library names, and the first that matches is used.
 DEBIAN_PACKAGES = {
     "libgstcuda": "libgstreamer-plugins-bad1.0-0",
     "libgstanalytics": "libgstreamer-plugins-bad1.0-0",
     "libgstapp": "libgstreamer-plugins-base1.0-0",
     "libgstvideo": "libgstreamer-plugins-base1.0-0",
-    "libjson-glib": "libjson-glib-1.0-0",
     "libpango": "libpangocairo-1.0-0",
     "libcairo": "libpangocairo-1.0-0",
     "libg": "libgstreamer1.0-0",
 }
 ALL_DEBIAN_PACKAGES = (
     "gstreamer1.0-plugins-base gstreamer1.0-plugins-good gstreamer1.0-plugins-bad"
-    " gstreamer1.0-libav libjson-glib-1.0-0 libpangocairo-1.0-0"
+    " gstreamer1.0-libav libpangocairo-1.0-0"
 )
 
 
@@ -32,8 +33,8 @@ def explain(failure: str) -> str:
                     f" needed: sudo apt install {ALL_DEBIAN_PACKAGES}"
                 )
     return (
-        f"gstcudafilters does not load: {failure}. It needs the minor version of"
-        " GStreamer that it was built with."
+        f"gstcudafilters does not load: {failure}. It needs the version of"
+        " GStreamer that it was built with, or a later one."
     )
 
 
@@ -41,6 +42,6 @@ def load() -> None:
     try:
         from ._native import load_plugin
 
-        load_plugin(os.fsencode(Path(__file__).with_name("libgstcudafilters.so")))
+        load_plugin(os.fsencode(PLUGIN))
     except ImportError as failure:
         raise ImportError(explain(str(failure))) from None

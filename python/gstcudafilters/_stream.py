@@ -2,34 +2,24 @@
 """Opening a source, and reading its frames."""
 
 import os
-import re
 import weakref
-from pathlib import Path
-from typing import Self
+from typing import final
 
 from . import _native
 from ._frame import Frame
 
 
-def to_uri(source: str | os.PathLike[str]) -> bytes:
-    if isinstance(source, str) and re.match(r"[A-Za-z][A-Za-z0-9+.-]*://", source):
-        return os.fsencode(source)
-    path = Path(source).absolute()
-    if path.is_char_device():
-        return b"v4l2://" + os.fsencode(path)
-    return path.as_uri().encode()
-
-
+@final
 class Stream:
     """The frames of a running pipeline, from `open`."""
 
     def __init__(self, source: str | os.PathLike[str], filters: str = "") -> None:
-        reader = _native.open(to_uri(source), filters.strip())
+        reader = _native.open(os.fsencode(source), filters.strip())
         self._reader: _native._Reader | None = reader
-        # This also runs at exit, before CUDA goes from under the pipeline's threads.
+        # This also runs at exit, so the pipeline stops before CUDA shuts down.
         self._stop = weakref.finalize(self, _native.stop, reader)
 
-    def __iter__(self) -> Self:
+    def __iter__(self) -> "Stream":
         return self
 
     def __next__(self) -> Frame:
@@ -44,7 +34,7 @@ class Stream:
         self._reader = None
         self._stop()
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> "Stream":
         return self
 
     def __exit__(self, *exception: object) -> None:

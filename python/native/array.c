@@ -47,7 +47,7 @@ read_tensor_type (const char *name, DlpackType *type)
   return FALSE;
 }
 
-/* The fields of several tensors are lists, which match no type's name. */
+/* Caps with several tensors list several types, and so are refused here. */
 static gboolean
 describe_tensor (Array *array, const GstStructure *fields)
 {
@@ -115,7 +115,8 @@ array_get_strides (const Array *array, gsize pitch, int64_t *strides)
     strides[0] = pitch / (array->type.bits / 8);
 }
 
-/* GStreamer's own map only asserts these things. */
+/* gst_video_frame_map() only asserts these conditions, so they are checked here
+ * first. */
 static gboolean
 holds_array (const Array *array, GstBuffer *buffer)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A frame or a tensor, seen as an array. */
+/* An Array describes a frame or a tensor as an n-dimensional array. */
 #pragma once
 
 #include "python/native/dlpack.h"
@@ -11,7 +11,7 @@
 typedef struct {
   DlpackType type;
   int n_dimensions;
-  int64_t shape[ARRAY_MAX_DIMENSIONS]; /* outermost first */
+  int64_t shape[ARRAY_MAX_DIMENSIONS]; /* The outermost comes first. */
 
   /* Only rows can be padded. A tensor is one row. */
   gsize rows, row_bytes;
@@ -21,14 +21,15 @@ typedef struct {
 
 gboolean array_from_caps (Array *array, const GstCaps *caps, GError **error);
 
-/* In elements, for rows that are @pitch bytes apart. */
+/* Writes the strides in array elements, for rows that are @pitch bytes
+ * apart. */
 void array_get_strides (const Array *array, gsize pitch, int64_t *strides);
 
-/* Starts as zeros. */
+/* Initialise this with zeros. */
 typedef struct {
   GstVideoFrame frame;
   GstMapInfo whole;
-  GstBuffer *buffer; /* of @whole */
+  GstBuffer *buffer; /* The buffer that @whole maps. */
 
   guint8 *data;
   gsize pitch;

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A loan as a DLPack capsule. */
+/* This wraps a Loan in a DLPack capsule. */
 #pragma once
 
 #include <Python.h>
 
 #include "python/native/loan.h"
 
-/* Takes @loan, which ends when the consumer is done, or if there is none. */
+/* Takes ownership of @loan. The loan ends when the consumer calls the deleter,
+ * or when the capsule is destroyed without having been consumed. */
 PyObject *capsule_new (
     Loan *loan, const Array *array, int device, gboolean versioned);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* As much of DLPack 1.0's binary interface as a producer needs. Debian 12's
- * header is too old for the versioned structure. */
+/* This is the part of DLPack 1.0's ABI that a producer needs. Debian 12's
+ * header is too old to have the versioned structure. */
 #pragma once
 
 #include <stdint.h>
@@ -32,7 +32,7 @@ typedef struct {
   int32_t n_dimensions;
   DlpackType type;
   int64_t *shape;
-  int64_t *strides; /* in elements */
+  int64_t *strides; /* They count elements, not bytes. */
   uint64_t byte_offset;
 } DlpackTensor;
 

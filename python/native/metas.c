@@ -13,7 +13,8 @@ text_to_object (const char *text)
               : Py_NewRef (Py_None);
 }
 
-/* Takes @item, which is NULL after a failure. Then it frees @dict. */
+/* Takes ownership of @item. If @item is NULL or cannot be stored, this releases
+ * @dict and sets it to NULL. */
 static void
 set_item (PyObject **dict, const char *key, PyObject *item)
 {
@@ -36,7 +37,8 @@ array_to_list (const GValue *array)
   return list;
 }
 
-/* A zone's name is that of its structure, which a list would lose. */
+/* The name of a zone or a line is that of its structure, which a list would
+ * lose. */
 static PyObject *
 zones_to_dict (const GValue *array)
 {
@@ -94,7 +96,8 @@ structure_to_dict (const GstStructure *structure)
     const GValue *value = gst_structure_get_value (structure, name);
 
     set_item (&dict, name,
-        g_str_equal (name, "zones") && GST_VALUE_HOLDS_ARRAY (value)
+        (g_str_equal (name, "zones") || g_str_equal (name, "lines")) &&
+                GST_VALUE_HOLDS_ARRAY (value)
             ? zones_to_dict (value)
             : value_to_object (value));
   }

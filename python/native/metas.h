@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Custom metas as Python's own types. */
+/* This converts custom metas to Python's built-in types. */
 #pragma once
 
 #include <Python.h>
 
 #include <gst/gst.h>
 
-/* A dict of the fields of each custom meta of @buffer, by the meta's name. */
+/* Returns a dict that maps the name of each custom meta of @buffer to a dict of
+ * its fields. */
 PyObject *metas_to_dict (GstBuffer *buffer);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The module gstcudafilters._native, which _native.pyi documents. Readers and
- * samples travel in capsules. Whatever can wait runs without Python's lock. */
+/* This is the module gstcudafilters._native, which _native.pyi documents.
+ * Readers and samples are passed to Python in capsules. Every call that can
+ * block releases the GIL. */
 #include "python/native/capsule.h"
 
 #include "config.h"
@@ -31,7 +32,7 @@ lacks_plugin (const GError *error)
       g_error_matches (error, GST_PARSE_ERROR, GST_PARSE_ERROR_NO_SUCH_ELEMENT);
 }
 
-/* Takes @error. */
+/* This takes ownership of @error. */
 static PyObject *
 raise_error (PyObject *type, GError *error)
 {
@@ -76,7 +77,7 @@ destroy_sample (PyObject *capsule)
   gst_sample_unref (PyCapsule_GetPointer (capsule, SAMPLE));
 }
 
-/* A copy, because an appsink puts its next buffer into the same sample. */
+/* The sample is copied, because an appsink reuses it for its next buffer. */
 static PyObject *
 wrap_sample (GstSample *sample)
 {
@@ -92,13 +93,13 @@ wrap_sample (GstSample *sample)
 static PyObject *
 open_reader (PyObject *module, PyObject *args)
 {
-  const char *uri, *filters;
+  const char *location, *filters;
   GError *error = NULL;
   Reader *reader;
 
-  if (!PyArg_ParseTuple (args, "ys", &uri, &filters))
+  if (!PyArg_ParseTuple (args, "ys", &location, &filters))
     return NULL;
-  WITHOUT_GIL (reader = reader_open (uri, filters, &error));
+  WITHOUT_GIL (reader = reader_open (location, filters, &error));
   if (!reader)
     return raise_error (error_type, error);
 
@@ -122,7 +123,7 @@ stop (PyObject *module, PyObject *capsule)
 static gboolean
 issue_warnings (Reader *reader)
 {
-  /* Past Stream.__next__, to the user's loop. */
+  /* The warning points at the user's loop, and not at Stream.__next__. */
   const int stack_level = 2;
 
   for (;;) {
@@ -152,8 +153,8 @@ pull (PyObject *module, PyObject *capsule)
     return raise_error (error_type, error);
   if (!sample)
     return issue_warnings (reader) ? Py_NewRef (Py_None) : NULL;
-  return Py_BuildValue ("Niz", wrap_sample (sample),
-      g_atomic_int_get (&reader->device), reader->parts.untracked);
+  return Py_BuildValue (
+      "Niz", wrap_sample (sample), reader->device, reader->parts.untracked);
 }
 
 static PyObject *
@@ -219,7 +220,7 @@ lend (GstSample *sample, Array *array, const LoanTerms *terms, GError **error)
     return NULL;
 #ifdef HAVE_CUDA
   if (terms->device != LOAN_HOST)
-    return loan_on_card (buffer, array, terms, error);
+    return loan_on_gpu (buffer, array, terms, error);
 #endif
   return loan_on_host (buffer, array, terms, error);
 }

@@ -1,13 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "python/native/pipeline.h"
 
-#include "gst/analysis/gstcforigin.h"
+#include "include/gstcudafilters.h"
 
 #define FIRST "cudafilters-first"
 #define LAST "cudafilters-last"
 
-/* What Python gets, unless the filters ask for something else. */
+/* Python gets these formats, unless the filters ask for something else. */
 #define USUAL_CAPS "video/x-raw,format={RGB,GRAY8,GRAY16_LE}; other/tensors"
+
+/* The appsink queues this many frames. A file is decoded ahead of its reader,
+ * and a live source has a shorter queue to keep its latency low. */
+#define QUEUED_OF_FILE 4
+#define QUEUED_OF_LIVE 2
 
 static const char *
 plugin_of (GstElementFactory *factory)
@@ -38,96 +43,51 @@ add_element (Pipeline *self, const char *name, GError **error)
   return element;
 }
 
-static int
-decoder_precedence (const GValue *value)
-{
-  GstElementFactory *factory = g_value_get_object (value);
-
-  if (!gst_element_factory_list_is_type (
-          factory, GST_ELEMENT_FACTORY_TYPE_DECODER))
-    return 0;
-  return g_strcmp0 (plugin_of (factory), "nvcodec") == 0 &&
-          gst_plugin_feature_get_rank (GST_PLUGIN_FEATURE (factory)) >=
-              GST_RANK_PRIMARY
-      ? 1
-      : 2;
-}
-
-static gint
-compare_decoders (gconstpointer a, gconstpointer b)
-{
-  return decoder_precedence (a) - decoder_precedence (b);
-}
-
-/* In GStreamer 1.22, NVDEC has libav's rank and loses the tie. The sort is
- * stable, and keeps parsers ahead of both. */
-static GValueArray *
-prefer_nvdec (GstElement *source, GstPad *pad, GstCaps *caps,
-    GValueArray *factories, gpointer unused)
-{
-  if (!g_str_has_prefix (
-          gst_structure_get_name (gst_caps_get_structure (caps, 0)), "video/"))
-    return NULL;
-
-  G_GNUC_BEGIN_IGNORE_DEPRECATIONS
-  return g_value_array_sort (g_value_array_copy (factories), compare_decoders);
-  G_GNUC_END_IGNORE_DEPRECATIONS
-}
-
-/* A decoder chooses its kind of memory before it is linked to the filters. */
-static gboolean
-answer_for_filters (GstElement *source, GstPad *pad, GstElement *asker,
-    GstQuery *query, GstPad *filters)
-{
-  return GST_QUERY_TYPE (query) == GST_QUERY_CAPS &&
-      GST_IS_VIDEO_DECODER (asker) && gst_pad_query (filters, query);
-}
-
-static void
-link_first_video (GstElement *source, GstPad *pad, GstPad *filters)
-{
-  if (gst_pad_is_linked (filters) ||
-      GST_PAD_LINK_SUCCESSFUL (gst_pad_link (pad, filters)))
-    return;
-
-  g_autoptr (GstCaps) caps = gst_pad_query_caps (pad, NULL);
-  g_autofree char *text = gst_caps_to_string (caps);
-  GST_ELEMENT_ERROR (source, CORE, NEGOTIATION,
-      ("The filters do not take the source's video, which is %s", text),
-      (NULL));
-}
-
 static GstPadProbeReturn
 mark_origin (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
 {
   info->data = gst_buffer_make_writable (info->data);
-  gst_buffer_add_custom_meta (info->data, GST_CF_ORIGIN_META);
+  gst_buffer_add_custom_meta (info->data, GST_CUDAFILTERS_ORIGIN_META);
   return GST_PAD_PROBE_OK;
 }
 
-static gboolean
-add_source (Pipeline *self, const char *uri, GError **error)
+/* Whether a network stream is live is known only at its first frame. */
+static GstPadProbeReturn
+size_queue (GstPad *pad, GstPadProbeInfo *info, gpointer sink)
 {
-  GstElement *source = add_element (self, "uridecodebin", error);
+  g_autoptr (GstQuery) query = gst_query_new_latency ();
+  gboolean is_live = FALSE;
+
+  if (gst_pad_query (pad, query))
+    gst_query_parse_latency (query, &is_live, NULL, NULL);
+  g_object_set (sink, "drop", is_live, "max-buffers",
+      is_live ? QUEUED_OF_LIVE : QUEUED_OF_FILE, NULL);
+  return GST_PAD_PROBE_REMOVE;
+}
+
+static gboolean
+add_source (Pipeline *self, const char *location, GError **error)
+{
+  GstElement *source = add_element (self, "cudasrc", error);
   g_autoptr (GstElement) first =
       gst_bin_get_by_name (GST_BIN (self->pipeline), FIRST);
-  g_autoptr (GstPad) pad = gst_element_get_static_pad (first, "sink");
-  g_autoptr (GstCaps) video =
-      gst_caps_from_string ("video/x-raw(ANY); video/x-bayer");
 
   if (!source)
     return FALSE;
-  g_object_set (
-      source, "uri", uri, "caps", video, "expose-all-streams", FALSE, NULL);
-  g_signal_connect (source, "autoplug-sort", G_CALLBACK (prefer_nvdec), NULL);
-  g_signal_connect (
-      source, "autoplug-query", G_CALLBACK (answer_for_filters), pad);
-  g_signal_connect (source, "pad-added", G_CALLBACK (link_first_video), pad);
+
+  GstPad *pad = source->srcpads->data;
+  g_object_set (source, "location", location, NULL);
   gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, mark_origin, NULL, NULL);
-  return TRUE;
+  gst_pad_add_probe (
+      pad, GST_PAD_PROBE_TYPE_BUFFER, size_queue, self->sink, NULL);
+  if (gst_element_link (source, first))
+    return TRUE;
+  g_set_error_literal (error, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION,
+      "The filters do not take video");
+  return FALSE;
 }
 
-/* Notes the untracked element, and returns whether any is ours. */
+/* Sets self->untracked, and returns whether any of the filters is ours. */
 static gboolean
 survey_filters (Pipeline *self)
 {
@@ -178,7 +138,7 @@ add_sink (Pipeline *self, gboolean filters_convert, GError **error)
 
 gboolean
 pipeline_init (
-    Pipeline *self, const char *uri, const char *filters, GError **error)
+    Pipeline *self, const char *location, const char *filters, GError **error)
 {
   /* With an element at each end, the filters may begin and end with caps. */
   g_autofree char *description = g_strconcat ("identity name=" FIRST " ! ",
@@ -193,5 +153,5 @@ pipeline_init (
 
   gst_object_ref_sink (self->pipeline);
   return add_sink (self, survey_filters (self), error) &&
-      add_source (self, uri, error);
+      add_source (self, location, error);
 }

@@ -6,13 +6,15 @@
 
 typedef struct {
   GstElement *pipeline;
-  GstAppSink *sink; /* the pipeline's */
-  /* An element of the filters that moves the picture without telling metas. */
+  GstAppSink *sink; /* The pipeline owns it. */
+  /* The name of a filter that moves the picture without transforming metas, or
+   * NULL. */
   const char *untracked;
 } Pipeline;
 
-/* In the NULL state. Only @filters is parsed. */
+/* Builds the pipeline, and leaves it in the NULL state. @filters is parsed as a
+ * pipeline description, but @location never is. */
 gboolean pipeline_init (
-    Pipeline *self, const char *uri, const char *filters, GError **error);
+    Pipeline *self, const char *location, const char *filters, GError **error);
 
 gboolean pipeline_element_is_ours (GstElement *element);

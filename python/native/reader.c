@@ -1,46 +1,34 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "python/native/reader.h"
 
-#include "config.h"
 #include "python/native/loan.h"
-#ifdef HAVE_CUDA
-#include "python/native/primary.h"
-#endif
 
-/* How long Ctrl-C and errors can go unnoticed. */
+/* Ctrl-C and errors go unnoticed for at most this long. */
 #define WAIT (50 * GST_MSECOND)
 
-/* A file is decoded ahead of its reader. A live source stays fresh. */
-#define QUEUED_OF_FILE 4
-#define QUEUED_OF_LIVE 2
-
-#ifdef HAVE_CUDA
-/* An element that is given nothing makes a context of its own, or says why it
- * cannot. Only elements that are about to use CUDA ask. */
+/* Our elements know their back end from the READY state on. Those without a
+ * cuda-device-id use the device of an element that has one. cudasrc, which is a
+ * bin, does not count, so that filters on the CPU give arrays on the host. */
 static void
-give_primary_context (Reader *self, GstElement *element)
+note_device (const GValue *item, gpointer reader)
 {
-  g_auto (GValue) device_id = G_VALUE_INIT;
+  GObject *element = g_value_get_object (item);
+  Reader *self = reader;
+  int backend, device_id;
 
-  g_value_init (&device_id, G_TYPE_INT);
-  if (g_object_class_find_property (
-          G_OBJECT_GET_CLASS (element), "cuda-device-id"))
-    g_object_get_property (G_OBJECT (element), "cuda-device-id", &device_id);
-
-  int device = MAX (g_value_get_int (&device_id), 0);
-  GstCudaContext *primary = primary_get (device, NULL);
-  if (!primary)
+  if (GST_IS_BIN (element) || !pipeline_element_is_ours (GST_ELEMENT (element)))
     return;
+  g_object_get (
+      element, "active-backend", &backend, "cuda-device-id", &device_id, NULL);
 
-  g_autoptr (GstContext) context = gst_context_new_cuda_context (primary);
-  gst_element_set_context (element, context);
-  gst_object_unref (primary);
-  if (pipeline_element_is_ours (element))
-    g_atomic_int_compare_and_exchange (&self->device, LOAN_HOST, device);
+  GParamSpecEnum *backends = G_PARAM_SPEC_ENUM (g_object_class_find_property (
+      G_OBJECT_GET_CLASS (element), "active-backend"));
+  if (backend == g_enum_get_value_by_nick (backends->enum_class, "cuda")->value)
+    self->device = MAX (self->device, MAX (device_id, 0));
 }
-#endif
 
-/* The cause is often only in the debug text, below its line of source code. */
+/* The cause is often only in the debug text, after the first line, which names
+ * a place in the source code. */
 static void
 note_failure (Reader *self, GstMessage *message)
 {
@@ -56,7 +44,8 @@ note_failure (Reader *self, GstMessage *message)
     g_error_free (failure);
 }
 
-/* Nobody would read the other messages, and they would pile up. */
+/* Only warnings stay on the bus. Nobody would read the other messages, and they
+ * would pile up. */
 static GstBusSyncReply
 handle_message (GstBus *bus, GstMessage *message, gpointer self)
 {
@@ -64,13 +53,6 @@ handle_message (GstBus *bus, GstMessage *message, gpointer self)
     return GST_BUS_PASS;
   if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR)
     note_failure (self, message);
-#ifdef HAVE_CUDA
-  const char *type;
-  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_NEED_CONTEXT &&
-      gst_message_parse_context_type (message, &type) &&
-      g_str_equal (type, GST_CUDA_CONTEXT_TYPE))
-    give_primary_context (self, GST_ELEMENT (GST_MESSAGE_SRC (message)));
-#endif
   gst_message_unref (message);
   return GST_BUS_DROP;
 }
@@ -93,17 +75,14 @@ start (Reader *self, GError **error)
   gst_bus_set_sync_handler (
       GST_ELEMENT_BUS (pipeline), handle_message, self, NULL);
 
-  GstStateChangeReturn paused =
-      gst_element_set_state (pipeline, GST_STATE_PAUSED);
-  gboolean is_live = paused == GST_STATE_CHANGE_NO_PREROLL;
-  gst_app_sink_set_drop (self->parts.sink, is_live);
-  gst_app_sink_set_max_buffers (
-      self->parts.sink, is_live ? QUEUED_OF_LIVE : QUEUED_OF_FILE);
+  if (gst_element_set_state (pipeline, GST_STATE_PLAYING) !=
+      GST_STATE_CHANGE_FAILURE) {
+    g_autoptr (GstIterator) elements =
+        gst_bin_iterate_elements (GST_BIN (pipeline));
 
-  if (paused != GST_STATE_CHANGE_FAILURE &&
-      gst_element_set_state (pipeline, GST_STATE_PLAYING) !=
-          GST_STATE_CHANGE_FAILURE)
+    gst_iterator_foreach (elements, note_device, self);
     return TRUE;
+  }
   if (!has_failed (self, error))
     g_set_error_literal (error, GST_CORE_ERROR, GST_CORE_ERROR_STATE_CHANGE,
         "An element did not start, and gave no reason; GST_DEBUG=2 may log it");
@@ -111,12 +90,13 @@ start (Reader *self, GError **error)
 }
 
 Reader *
-reader_open (const char *uri, const char *filters, GError **error)
+reader_open (const char *location, const char *filters, GError **error)
 {
   Reader *self = g_new0 (Reader, 1);
 
   self->device = LOAN_HOST;
-  if (pipeline_init (&self->parts, uri, filters, error) && start (self, error))
+  if (pipeline_init (&self->parts, location, filters, error) &&
+      start (self, error))
     return self;
   reader_free (self);
   return NULL;
@@ -148,7 +128,8 @@ reader_try_pull (Reader *self, gboolean *ended, GError **error)
   GstAppSink *sink = self->parts.sink;
   GstSample *sample = gst_app_sink_try_pull_sample (sink, WAIT);
 
-  /* An error comes before its end of stream, so it is looked for after. */
+  /* An error is posted before its EOS, so checking in this order cannot miss
+   * it. */
   *ended = !sample && gst_app_sink_is_eos (sink);
   *ended |= !sample && has_failed (self, error);
   return sample;

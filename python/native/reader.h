@@ -7,17 +7,17 @@
 
 typedef struct {
   Pipeline parts;
-  gint device; /* atomic; on which the filters work, or LOAN_HOST */
-  GError *failure; /* atomic; the first */
+  gint device; /* The filters work on this GPU, or it is LOAN_HOST. */
+  GError *failure; /* The first error. It is accessed atomically. */
 } Reader;
 
-Reader *reader_open (const char *uri, const char *filters, GError **error);
+Reader *reader_open (const char *location, const char *filters, GError **error);
 void reader_stop (Reader *self);
 void reader_free (Reader *self);
 
-/* Waits a moment for a sample. Without one, it sets @ended at the end, and
- * @error too if that was a failure. */
+/* Waits briefly for a sample. If the stream has ended, this returns NULL and
+ * sets @ended, and also @error if the pipeline has failed. */
 GstSample *reader_try_pull (Reader *self, gboolean *ended, GError **error);
 
-/* The text of the next warning, to free, or NULL. */
+/* Returns the text of the next warning, or NULL. The caller must free it. */
 char *reader_pop_warning (Reader *self);

@@ -1,20 +1,26 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "include/gstcudafilters.h"
-#include "python/native/loan.h"
-#include "python/native/primary.h"
+#include "config.h"
 
+#include "include/gstcudafilters.h"
+#include "python/native/driver.h"
+#include "python/native/loan.h"
+
+#ifdef HAVE_GST_CUDA
 #include <gst/cuda/gstcudamemory.h>
+#else
+#define GST_MAP_CUDA 0
+#endif
 
 typedef struct {
   Loan loan;
-  GstCudaContext *primary;
-  GstBuffer *buffer; /* unless it is a copy */
-} CardLoan;
+  Primary *primary;
+  GstBuffer *buffer; /* It is NULL if the loan is a copy. */
+} GpuLoan;
 
 static gboolean
 enter (CUcontext context, GError **error)
 {
-  return CF_CUDA (error, cuCtxPushCurrent, context);
+  return CALL (error, cuCtxPushCurrent, context);
 }
 
 static void
@@ -22,31 +28,51 @@ leave (void)
 {
   CUcontext popped;
 
-  CF_CUDA (NULL, cuCtxPopCurrent, &popped);
+  CALL (NULL, cuCtxPopCurrent, &popped);
 }
 
-static GstCudaMemory *
-peek_cuda_memory (GstBuffer *buffer)
+/* Returns the context, and sets @device, if @buffer is one CUDAMemory. */
+static CUcontext
+find_cuda_memory (GstBuffer *buffer, int *device)
 {
-  GstMemory *memory = gst_buffer_n_memory (buffer) == 1
+#ifdef HAVE_GST_CUDA
+  guint major, minor, micro, nano;
+
+  /* CUDAMemory differs between minor versions, so another's is only mapped. */
+  gst_version (&major, &minor, &micro, &nano);
+  GstMemory *memory =
+      minor == GST_VERSION_MINOR && gst_buffer_n_memory (buffer) == 1
       ? gst_buffer_peek_memory (buffer, 0)
       : NULL;
 
-  return memory && gst_is_cuda_memory (memory) ? GST_CUDA_MEMORY_CAST (memory)
-                                               : NULL;
+  if (memory && gst_is_cuda_memory (memory)) {
+    GstCudaContext *context = GST_CUDA_MEMORY_CAST (memory)->context;
+
+    g_object_get (context, "cuda-device-id", device, NULL);
+    return gst_cuda_context_get_handle (context);
+  }
+#endif
+  return NULL;
+}
+
+static void
+sync_cuda_memory (GstBuffer *buffer)
+{
+#if defined(HAVE_GST_CUDA) && GST_CHECK_VERSION(1, 24, 0)
+  gst_cuda_memory_sync (
+      GST_CUDA_MEMORY_CAST (gst_buffer_peek_memory (buffer, 0)));
+#endif
 }
 
 int
 loan_find_device (GstBuffer *buffer)
 {
-  const GstCudaMemory *memory = peek_cuda_memory (buffer);
   GstCudaFiltersFrame frame;
   int device = LOAN_HOST;
 
   if (gst_cudafilters_describe (buffer, &frame))
     return frame.device;
-  if (memory)
-    g_object_get (memory->context, "cuda-device-id", &device, NULL);
+  find_cuda_memory (buffer, &device);
   return device;
 }
 
@@ -58,41 +84,41 @@ describe_own_frame (
   if (!gst_cudafilters_describe (buffer, frame))
     return FALSE;
   if (!array->is_video)
-    return frame->height == 1 && (gsize) frame->width >= array->row_bytes;
+    return frame->tensor_bytes >= array->row_bytes;
   return frame->format == array->video.finfo->format &&
       frame->width == array->video.width &&
       frame->height == array->video.height;
 }
 
-/* DLPack does not say which streams have read the array, and the one that it
- * began with may be destroyed by now. So this follows all of them. */
+/* DLPack does not say which streams have read the array, and the stream that
+ * the consumer named may have been destroyed by now. So the memory is released
+ * only after the work on all streams of the context. */
 static gboolean
-order_after_readers (CardLoan *self, GError **error)
+order_after_readers (GpuLoan *self, GError **error)
 {
-  CUstream trailing;
-
   if (self->loan.is_copy)
-    return primary_finish (error) &&
-        CF_CUDA (error, cuMemFree, (CUdeviceptr) self->loan.data);
-  return primary_get_trailing_stream (self->primary, &trailing, error) &&
-      gst_cudafilters_end_read (self->buffer, trailing, error);
+    return driver_check (
+               driver.cuCtxSynchronize (), "cuCtxSynchronize", error) &&
+        CALL (error, cuMemFree, (CUdeviceptr) self->loan.data);
+  return primary_trail (self->primary, error) &&
+      gst_cudafilters_end_read (self->buffer, self->primary->trailing, error);
 }
 
 static void
-free_loan (CardLoan *self)
+free_loan (GpuLoan *self)
 {
   gst_clear_buffer (&self->buffer);
-  gst_clear_object (&self->primary);
+  g_clear_pointer (&self->primary, primary_release);
   g_free (self);
 }
 
 static void
 end_loan (Loan *loan)
 {
-  CardLoan *self = (CardLoan *) loan;
+  GpuLoan *self = (GpuLoan *) loan;
   g_autoptr (GError) error = NULL;
 
-  if (enter (gst_cuda_context_get_handle (self->primary), &error)) {
+  if (enter (self->primary->context, &error)) {
     order_after_readers (self, &error);
     leave ();
   }
@@ -105,15 +131,14 @@ end_loan (Loan *loan)
 }
 
 static gboolean
-lend_in_place (
-    CardLoan *self, GstBuffer *buffer, gintptr stream, GError **error)
+lend_in_place (GpuLoan *self, GstBuffer *buffer, gintptr stream, GError **error)
 {
   GstCudaFiltersFrame frame;
   gboolean waits = stream == LOAN_NO_STREAM;
 
   if (!gst_cudafilters_begin_read (
           buffer, waits ? NULL : (CUstream) stream, &frame, error) ||
-      (waits && !CF_CUDA (error, cuStreamSynchronize, NULL)))
+      (waits && !CALL (error, cuStreamSynchronize, NULL)))
     return FALSE;
 
   self->loan =
@@ -122,7 +147,7 @@ lend_in_place (
   return TRUE;
 }
 
-/* It waits, so that neither side needs any further ordering. */
+/* This waits for the copy, so that no stream has to be ordered after it. */
 static gboolean
 copy_rows (CUcontext context, CUmemorytype type, gconstpointer from,
     gsize pitch, const Array *array, CUdeviceptr to, GError **error)
@@ -142,48 +167,44 @@ copy_rows (CUcontext context, CUmemorytype type, gconstpointer from,
   if (!enter (context, error))
     return FALSE;
 
-  gboolean copied = CF_CUDA (error, cuMemcpy2DAsync, &copy, NULL) &&
-      CF_CUDA (error, cuStreamSynchronize, NULL);
+  gboolean copied = CALL (error, cuMemcpy2DAsync, &copy, NULL) &&
+      CALL (error, cuStreamSynchronize, NULL);
   leave ();
   return copied;
 }
 
 static gboolean
-copy_array (CardLoan *self, GstBuffer *buffer, const Array *array,
+copy_array (GpuLoan *self, GstBuffer *buffer, const Array *array,
     CUdeviceptr to, GError **error)
 {
-  GstCudaMemory *cuda = peek_cuda_memory (buffer);
+  CUcontext cuda = find_cuda_memory (buffer, &(int){ 0 });
   g_auto (ArrayMapping) mapping = { 0 };
   GstCudaFiltersFrame frame;
 
   if (describe_own_frame (buffer, array, &frame))
     return gst_cudafilters_begin_read (buffer, NULL, &frame, error) &&
         copy_rows (frame.context, CU_MEMORYTYPE_DEVICE, frame.data[0],
-            frame.pitch[0], array, to, error);
+            MAX (frame.pitch[0], array->row_bytes), array, to, error);
 
   if (!array_map (array, buffer, GST_MAP_READ | (cuda ? GST_MAP_CUDA : 0),
           &mapping, error))
     return FALSE;
-#if GST_CHECK_VERSION(1, 24, 0)
   if (cuda)
-    gst_cuda_memory_sync (cuda);
-#endif
-  return copy_rows (
-      gst_cuda_context_get_handle (cuda ? cuda->context : self->primary),
+    sync_cuda_memory (buffer);
+  return copy_rows (cuda ? cuda : self->primary->context,
       cuda ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST, mapping.data,
       mapping.pitch, array, to, error);
 }
 
 static gboolean
-lend_copy (
-    CardLoan *self, GstBuffer *buffer, const Array *array, GError **error)
+lend_copy (GpuLoan *self, GstBuffer *buffer, const Array *array, GError **error)
 {
   CUdeviceptr copy;
 
-  if (!CF_CUDA (error, cuMemAlloc, &copy, array->rows * array->row_bytes))
+  if (!CALL (error, cuMemAlloc, &copy, array->rows * array->row_bytes))
     return FALSE;
   if (!copy_array (self, buffer, array, copy, error)) {
-    CF_CUDA (NULL, cuMemFree, copy);
+    CALL (NULL, cuMemFree, copy);
     return FALSE;
   }
   self->loan = (Loan){ (gpointer) copy, array->row_bytes, TRUE, end_loan };
@@ -191,13 +212,13 @@ lend_copy (
 }
 
 static gboolean
-lend (CardLoan *self, GstBuffer *buffer, const Array *array,
+lend (GpuLoan *self, GstBuffer *buffer, const Array *array,
     const LoanTerms *terms, GError **error)
 {
   GstCudaFiltersFrame frame;
 
   if (!terms->must_copy && describe_own_frame (buffer, array, &frame) &&
-      frame.context == gst_cuda_context_get_handle (self->primary))
+      frame.context == self->primary->context)
     return lend_in_place (self, buffer, terms->stream, error);
   if (terms->may_copy)
     return lend_copy (self, buffer, array, error);
@@ -209,15 +230,14 @@ lend (CardLoan *self, GstBuffer *buffer, const Array *array,
 }
 
 Loan *
-loan_on_card (GstBuffer *buffer, const Array *array, const LoanTerms *terms,
+loan_on_gpu (GstBuffer *buffer, const Array *array, const LoanTerms *terms,
     GError **error)
 {
-  CardLoan *self = g_new0 (CardLoan, 1);
+  GpuLoan *self = g_new0 (GpuLoan, 1);
   gboolean lent = FALSE;
 
   self->primary = primary_get (terms->device, error);
-  if (self->primary &&
-      enter (gst_cuda_context_get_handle (self->primary), error)) {
+  if (self->primary && enter (self->primary->context, error)) {
     lent = lend (self, buffer, array, terms, error);
     leave ();
   }

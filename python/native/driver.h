@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* These are the CUDA driver functions that lending an array needs. The driver
+ * is loaded at run time, so that the module can be imported without it. */
+#pragma once
+
+#include <cuda.h>
+#include <gst/gst.h>
+
+#define DRIVER_FUNCTIONS(X) \
+  X (cuCtxPopCurrent) \
+  X (cuCtxPushCurrent) \
+  X (cuCtxSynchronize) \
+  X (cuDevicePrimaryCtxRelease) \
+  X (cuDevicePrimaryCtxRetain) \
+  X (cuEventCreate) \
+  X (cuEventDestroy) \
+  X (cuGetErrorName) \
+  X (cuInit) \
+  X (cuMemAlloc) \
+  X (cuMemFree) \
+  X (cuMemcpy2DAsync) \
+  X (cuStreamCreate) \
+  X (cuStreamDestroy) \
+  X (cuStreamSynchronize) \
+  X (cuStreamWaitEvent)
+
+#define DRIVER_MEMBER(name) __typeof__ (name) *(name);
+extern struct Driver {
+  DRIVER_FUNCTIONS (DRIVER_MEMBER)
+  /* This is NULL before CUDA 12.5. */
+  CUresult (*cuCtxRecordEvent) (CUcontext, CUevent);
+} driver;
+
+/* This is TRUE on success, and otherwise sets @error. */
+#define CALL(error, function, ...) \
+  driver_check (driver.function (__VA_ARGS__), #function, error)
+gboolean driver_check (CUresult result, const char *call, GError **error);
+
+/* A device's primary context is the one that PyTorch, CuPy and JAX use. */
+typedef struct {
+  int device, n_users;
+  CUcontext context;
+  CUstream trailing;
+  CUevent queued;
+} Primary;
+
+/* The context is retained until each of these calls has had its release. */
+Primary *primary_get (int device, GError **error);
+void primary_release (Primary *self);
+
+/* Makes the trailing stream run after all work that is now queued in the
+ * context, on any stream. The context must be current. */
+gboolean primary_trail (Primary *self, GError **error);
