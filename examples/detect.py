@@ -57,7 +57,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", help="a file, a camera device or a URI")
     parser.add_argument(
-        "--model", default="facebook/detr-resnet-50", help="or a folder"
+        "--model", default="facebook/detr-resnet-50", help="a model's name or folder"
     )
     parser.add_argument("--threshold", type=float, default=0.7, help="the lowest score")
     parser.add_argument(

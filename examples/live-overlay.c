@@ -5,7 +5,6 @@
  */
 
 #include <glib-unix.h>
-#include <glib/gstdio.h>
 #include <gst/video/video.h>
 #include <locale.h>
 #include <stdlib.h>
@@ -13,10 +12,9 @@
 #define PATTERN \
   "videotestsrc name=source horizontal-speed=2 ! " \
   "video/x-raw,format=I420,width=1280,height=720"
-#define DECODER \
-  "uridecodebin name=source caps=video/x-raw(ANY) expose-all-streams=false"
+#define SOURCE "cudasrc name=source"
 /* cudarescale passes the usual formats through untouched. It is there for gray,
- * which could not show the edges in colour, and for Bayer. textoverlay only
+ * which could not show the edges in colour. textoverlay only
  * attaches its text, and cudaoverlay blends it on the GPU. */
 #define FILTERS \
   "cudarescale name=input ! " \
@@ -35,7 +33,8 @@
 #define RECORDED_PATTERN_FRAMES 150
 #define THRESHOLD_STEP 10
 #define SIGMA_STEP 0.2
-/* Lines of status text, and edges, that would fill the frame's height. */
+/* The font size and the thickness of the edges are the frame's height divided
+ * by these numbers. */
 #define TEXT_LINES 44
 #define EDGE_LINES 1000
 
@@ -119,8 +118,6 @@ on_error (App *app, GstMessage *message)
     g_printerr ("Error: %s\n", error->message);
     app->exit_status = EXIT_FAILURE;
   }
-  if (g_error_matches (error, GST_CORE_ERROR, GST_CORE_ERROR_MISSING_PLUGIN))
-    g_printerr ("The source has no video that GStreamer can decode.\n");
   g_main_loop_quit (app->loop);
 }
 
@@ -135,7 +132,7 @@ on_message (GstBus *bus, GstMessage *message, gpointer user_data)
       if (gst_message_has_name (message, "cudaminmax"))
         on_statistics (app, gst_message_get_structure (message));
       break;
-    case GST_MESSAGE_NEW_CLOCK: /* Playing begins. */
+    case GST_MESSAGE_NEW_CLOCK: /* The pipeline is starting to play. */
       g_timer_start (app->since_report);
       break;
     case GST_MESSAGE_WARNING:
@@ -187,7 +184,7 @@ change (GstElement *edges, const char *property, double step)
       CLAMP (value + step, spec->minimum, spec->maximum), NULL);
 }
 
-/* They keep their usual ratio. */
+/* The high threshold stays three times the low one. */
 static void
 change_thresholds (GstElement *edges, double step)
 {
@@ -223,25 +220,20 @@ on_upstream_event (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
   return GST_PAD_PROBE_OK;
 }
 
-static char *
-source_to_uri (const char *source, GError **error)
+/* A mistyped name should neither open a window nor overwrite the output. */
+static gboolean
+check_exists (GstChildProxy *pipeline, const char *source, GError **error)
 {
-  GStatBuf status;
+  g_autofree char *name = NULL;
 
-  if (g_stat (source, &status) == 0) {
-    g_autofree char *path = g_canonicalize_filename (source, NULL);
-
-    return S_ISCHR (status.st_mode) ? g_strconcat ("v4l2://", path, NULL)
-                                    : g_filename_to_uri (path, NULL, error);
-  }
-  if (gst_uri_is_valid (source))
-    return g_strdup (source);
-
+  if (strstr (source, "://") || g_file_test (source, G_FILE_TEST_EXISTS))
+    return TRUE;
+  gst_child_proxy_get (pipeline, "source::safe-location", &name, NULL);
   g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_NOENT,
       "There is no camera or file at %s. "
       "\"ls /dev/video*\" lists the cameras that are plugged in.",
-      source);
-  return NULL;
+      name);
+  return FALSE;
 }
 
 /* The user's text goes into properties, never into the description, where a
@@ -250,20 +242,17 @@ static gboolean
 build_pipeline (
     App *app, const char *source, const char *output, GError **error)
 {
-  g_autofree char *uri = NULL;
-  g_autofree char *description = g_strjoin (" ! ", source ? DECODER : PATTERN,
+  g_autofree char *description = g_strjoin (" ! ", source ? SOURCE : PATTERN,
       FILTERS, output ? RECORDER : WINDOW, NULL);
 
-  if (source && !(uri = source_to_uri (source, error)))
-    return FALSE;
   app->pipeline = gst_parse_launch_full (
       description, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);
   if (!app->pipeline)
     return FALSE;
 
   GstChildProxy *children = GST_CHILD_PROXY (app->pipeline);
-  if (uri)
-    gst_child_proxy_set (children, "source::uri", uri, NULL);
+  if (source)
+    gst_child_proxy_set (children, "source::location", source, NULL);
   else if (output)
     gst_child_proxy_set (
         children, "source::num-buffers", RECORDED_PATTERN_FRAMES, NULL);
@@ -276,7 +265,7 @@ build_pipeline (
   app->edges = gst_bin_get_by_name (GST_BIN (app->pipeline), "edges");
   app->status = gst_bin_get_by_name (GST_BIN (app->pipeline), "status");
   app->recording = output != NULL;
-  return TRUE;
+  return !source || check_exists (children, source, error);
 }
 
 static void

@@ -25,15 +25,15 @@ except (ImportError, ValueError) as missing:
 
 # Frames from a GPU decoder are measured where they are, with no download. An
 # encoder changes even a frozen picture, pixel by pixel. The blur averages that
-# away, and leaves a small thing that moves.
+# away, and leaves a small object that moves.
 PIPELINE = """
-    uridecodebin name=source caps=video/x-raw(ANY) expose-all-streams=false
+    cudasrc name=source
     ! cudaminmax name=picture sharpness=true post-messages=false attach-meta=false
     ! cudabox name=blur
     ! cudaminmax name=change attach-meta=false
     ! fakesink sync=true
 """
-# Each causes those after it, so the first that is raised names the state.
+# Each fault also causes those after it, so the first raised one names the state.
 FAULTS = "dark", "covered", "defocused", "frozen"
 WHOLE_ROW = 32768
 
@@ -89,18 +89,24 @@ class Stream:
     def __init__(
         self, uri: str, options: argparse.Namespace, on_end: Callable[[], None]
     ) -> None:
-        self.uri = uri
         self.options = options
         self.on_end = on_end
         self.state = ""
         self.raised: set[str] = set()
         self.since = self.mean = 0.0
-        self.times: list[float] = []  # of the first two measured frames, and the last
+        # These are the running times of the first two measured frames, and the last.
+        self.times: list[float] = []
         self.last_heard = time.monotonic()
 
         self.pipeline = Gst.parse_launch(PIPELINE)
         interval = {"interval": round(options.interval * Gst.SECOND)}
-        self.set("source", {"uri": uri})
+        # Without --reconnect, a silent source is given time to go on by itself.
+        timeout = options.timeout if options.reconnect else 0
+        source = self.set(
+            "source",
+            {"location": uri, "reconnect": options.reconnect, "timeout": timeout},
+        )
+        self.uri = source.get_property("safe-location")
         self.set("picture", picture_settings(options) | interval)
         self.set("blur", {"radius": blur_radius(options)})
         self.set("change", change_settings(options) | interval)
@@ -115,12 +121,13 @@ class Stream:
     def finished(self) -> bool:
         return self.state in ("ended", "error")
 
-    def set(self, element_name: str, properties: dict[str, object]) -> None:
+    def set(self, element_name: str, properties: dict[str, object]) -> Gst.Element:
         assert isinstance(self.pipeline, Gst.Bin)
         element = self.pipeline.get_by_name(element_name)
         assert element
         for name, value in properties.items():
             element.set_property(name, value)
+        return element
 
     def report(self, state: str, **details: object) -> None:
         if state != self.state:
@@ -146,10 +153,17 @@ class Stream:
     def on_alarm(self, alarm: Gst.Structure) -> None:
         name, active = alarm.get_string("name"), alarm.get_boolean("active")[1]
         assert name
+        if name == "no-signal":
+            if active:
+                self.report("stalled")
+            return
         self.raised ^= {name}
+        if not active and alarm.get_string("reason") != "condition":
+            return
         held = self.options.hold if active or name != "frozen" else 0
         self.since = running_time(alarm) - held
-        # The first meter's alarms come in a burst, which on_statistics follows.
+        # The first cudaminmax may post several alarms for one frame, so those are
+        # reported together by the next on_statistics.
         if name == "frozen":
             self.report_picture()
 
@@ -160,7 +174,7 @@ class Stream:
         if self.state == "stalled" or len(self.times) == 1:
             self.since = now
 
-        # A stream is not called live before every alarm has had its time.
+        # A stream is not called live until the alarms' hold time has passed.
         settled = (
             len(self.times) > 1 and self.times[-1] - self.times[1] >= self.options.hold
         )
@@ -189,15 +203,18 @@ def rectangle(text: str) -> Rectangle:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sources", nargs="+", metavar="FILE|URI")
+    parser.add_argument("sources", nargs="+", metavar="CAMERA|FILE|URI")
+    parser.add_argument(
+        "--reconnect", action="store_true", help="try a lost source again for ever"
+    )
     for name, default, text in (
         ("--interval", 1.0, "seconds between measured frames"),
         ("--hold", 3.0, "seconds that a state must last to be reported"),
         ("--timeout", 10.0, "seconds without frames that make a stall"),
-        ("--dark", 32, "the largest luma code that counts as dark"),
+        ("--dark", 32, "the largest luma value that counts as dark"),
         ("--covered", 4.0, "a lower standard deviation counts as covered"),
         ("--defocused", 3.0, "a lower sharpness counts as defocused"),
-        ("--change", 10, "a picture is frozen if nothing changes by more codes"),
+        ("--change", 10, "the largest change of a sample value that counts as frozen"),
         ("--skip-rows", 0, "rows to leave out at the top, such as a camera's clock"),
     ):
         parser.add_argument(
@@ -236,7 +253,8 @@ def main() -> int:
             loop.quit()
 
     for source in options.sources:
-        uri = source if Gst.uri_is_valid(source) else Gst.filename_to_uri(source)
+        is_uri = Gst.uri_is_valid(source.strip())
+        uri = source if is_uri else Gst.filename_to_uri(source)
         assert uri
         streams.append(Stream(uri, options, quit_after_last))
 

@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Usage: numpy_frames.py FILE|URI
+"""Usage: numpy_frames.py CAMERA|FILE|URI
 
 Reads each gray frame into NumPy, and prints the statistics that came with it
 beside NumPy's own.
@@ -23,8 +23,7 @@ except (ImportError, ValueError) as missing:
     sys.exit(f"{missing}: install python3-gi and gir1.2-gst-plugins-base-1.0")
 
 PIPELINE = """
-    uridecodebin name=source caps=video/x-raw(ANY) expose-all-streams=false
-    ! cudagray ! video/x-raw,format=GRAY8
+    cudasrc name=source ! cudagray ! video/x-raw,format=GRAY8
     ! cudaminmax post-messages=false
     ! appsink name=sink sync=false max-buffers=2
 """
@@ -45,7 +44,7 @@ def statistics_of(sample: Gst.Sample) -> dict[str, float]:
     assert buffer
     meta = buffer.get_custom_meta("GstCudaMinMaxMeta")
     assert meta
-    fields = meta.get_structure()  # lives only as long as the buffer
+    fields = meta.get_structure()  # It is valid only as long as the buffer is.
     return {
         "min": fields.get_int("min")[1],
         "max": fields.get_int("max")[1],
@@ -53,12 +52,12 @@ def statistics_of(sample: Gst.Sample) -> dict[str, float]:
     }
 
 
-def samples(uri: str) -> Iterator[Gst.Sample]:
+def samples(location: str) -> Iterator[Gst.Sample]:
     pipeline = Gst.parse_launch(PIPELINE)
     assert isinstance(pipeline, Gst.Pipeline)
     source, sink = pipeline.get_by_name("source"), pipeline.get_by_name("sink")
     assert source and sink
-    source.set_property("uri", uri)
+    source.set_property("location", location)
 
     pipeline.set_state(Gst.State.PLAYING)
     try:
@@ -74,9 +73,7 @@ def samples(uri: str) -> Iterator[Gst.Sample]:
 
 def main(source: str) -> None:
     Gst.init([])
-    uri = source if Gst.uri_is_valid(source) else Gst.filename_to_uri(source)
-    assert uri
-    for sample in samples(uri):
+    for sample in samples(source):
         frame, meta = pixels_of(sample), statistics_of(sample)
         print(
             f"{frame.shape[1]}x{frame.shape[0]}",
@@ -91,4 +88,4 @@ if __name__ == "__main__":
     try:
         main(sys.argv[1])
     except GLib.Error as error:
-        sys.exit(f"{sys.argv[1]}: {error.message}")
+        sys.exit(error.message)

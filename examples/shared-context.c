@@ -80,7 +80,8 @@ start (Chain *chain, GstContext *context)
   chain->source = gst_bin_get_by_name (GST_BIN (chain->pipeline), "source");
   chain->sink = gst_bin_get_by_name (GST_BIN (chain->pipeline), "sink");
 
-  /* Before the pipeline starts, or it creates a context of its own. */
+  /* The context must be set before the pipeline starts. Otherwise the elements
+   * use the device's primary context. */
   if (context)
     gst_element_set_context (chain->pipeline, context);
   gst_element_set_state (chain->pipeline, GST_STATE_PLAYING);
@@ -97,7 +98,7 @@ stop (Chain *chain)
   gst_clear_object (&chain->pipeline);
 }
 
-/* Black, with one bright pixel that moves. */
+/* The frame is black, with one bright pixel that moves. */
 static GstBuffer *
 draw_frame (int number)
 {
