@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Times the CUDA back end beside a copy of as many bytes, the floor, and beside
- * NPP. A missed target is reported; only a wrong result fails. */
+/* Times the CUDA back end, and compares it with NPP and with a plain copy of as
+ * many bytes, which is called the floor. A missed target is only reported, but
+ * a wrong result fails the run. */
 #include "benchmarks/peer-npp.h"
 #include "benchmarks/report.h"
 #include "benchmarks/verify.h"
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -65,7 +66,8 @@ time_npp (Bench *bench, const Workload *workload)
   return NAN;
 }
 
-/* A comparison with NAN is false, so what was not measured is not missed. */
+/* A comparison with NAN is false, so a target that was not measured does not
+ * count as missed. */
 static const char *
 judge (double times_floor, double at_most, double speedup, double at_least)
 {
@@ -110,11 +112,11 @@ describe_machine (void)
   char name[256];
   int version = 0;
 
-  CARD_CALL (cuDeviceGetName, name, sizeof name, 0);
-  CARD_CALL (cuDriverGetVersion, &version);
+  GPU_CALL (cuDeviceGetName, name, sizeof name, 0);
+  GPU_CALL (cuDriverGetVersion, &version);
   g_autofree char *driver =
       g_strdup_printf ("CUDA %d.%d", version / 1000, version % 1000 / 10);
-  report_add_fact ("card", name);
+  report_add_fact ("gpu", name);
   report_add_fact ("driver", driver);
 #ifdef HAVE_NPP
   g_autofree char *npp = npp_version ();
@@ -123,7 +125,7 @@ describe_machine (void)
 #endif
 }
 
-/* The clocks fall while the card waits for the host. */
+/* The GPU lowers its clock rates while it waits for the host. */
 static void
 warm_up (Bench *bench)
 {

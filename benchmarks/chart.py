@@ -83,7 +83,7 @@ def draw_chart(report: Fields, rows: list[tuple[str, Fields]]) -> Iterator[str]:
     )
     yield rectangle(0, 0, WIDTH, height, "white")
     yield text(20, 30, "Microseconds for a 3840×2160 frame (shorter is better)", 18)
-    yield text(20, 50, f"{report['card']}, {versions}", 12, FAINT_INK)
+    yield text(20, 50, f"{report['gpu']}, {versions}", 12, FAINT_INK)
 
     x = LEFT
     for _, name, color in SERIES:

@@ -36,7 +36,7 @@ def finish(tensor: Any) -> None:
 
 
 def measure(tensors: Iterator[Any]) -> Timing:
-    """From the first frame to the last, without the costs of starting and closing."""
+    """Times the first frame to the last, which leaves out starting and closing."""
     tensor = next(tensors)
     finish(tensor)
     first = last = time.perf_counter(), time.process_time()
@@ -79,7 +79,7 @@ def decode_with_opencv(clip: Path) -> Iterator[Any]:
 
 
 def preprocess(picture: Any, device: Any) -> Any:
-    """The usual steps: bytes go up, and become floats on the device."""
+    """Letterboxes on the CPU, uploads the bytes, and makes floats on the device."""
     scale = SIDE / max(picture.shape[:2])
     height, width = (round(length * scale) for length in picture.shape[:2])
     top, left = (SIDE - height) // 2, (SIDE - width) // 2
@@ -108,7 +108,7 @@ def compare(clip: Path, decoder: str, runs: int) -> None:
     difference = (first - preprocess(pictures[0], device)).abs().mean() * 255
     height, width = pictures[0].shape[:2]
     print(f"{width}x{height} to {SIDE}x{SIDE} floats on {device}")
-    print(f"OpenCV's tensor differs from ours by {difference:.2f} codes on average")
+    print(f"OpenCV's tensor differs from ours by {difference:.2f}/255 on average")
 
     alone, timings = [], []
     for _ in range(runs):

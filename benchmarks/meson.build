@@ -1,5 +1,5 @@
 workload_sources = files('picture.c', 'report.c', 'workload.c')
-foreach operation, _ : operations
+foreach operation : operations
   workload_sources += files('ops' / operation + '.c')
 endforeach
 workload_dep = declare_dependency(dependencies: support_dep,
@@ -17,6 +17,9 @@ benchmark('cpu', opencv_python,
 benchmark('cpu-pipelines', find_program('versus_gstreamer.py'),
   args: ['--json', meson.current_build_dir() / 'cpu-pipelines.json'],
   env: test_env, depends: plugin, verbose: true, timeout: 600)
+benchmark('track',
+  executable('bench-track', 'bench-track.c', dependencies: [gst_check_dep, gst_video_dep, libm_dep]),
+  env: test_env, depends: plugin, verbose: true, timeout: 120)
 
 if have_cuda
   npp_prefix = get_option('npp_prefix') == '' ? cuda_prefix : get_option('npp_prefix')
@@ -40,6 +43,7 @@ if have_cuda
     executable('bench-kernels', 'bench-kernels.c', 'rows.c', 'timing.c', 'verify.c',
       words_source, dependencies: [workload_dep, npp_dep]),
     args: ['--json', meson.current_build_dir() / 'kernels.json'], verbose: true, timeout: 1800)
-
+endif
+if gst_cuda_dep.found()
   subdir('pipelines')
 endif

@@ -5,15 +5,16 @@
 #include "kernels/ops/box/box.h"
 #include "kernels/ops/canny/canny.h"
 #include "kernels/ops/edges/edges.h"
-#include "kernels/ops/scale/scale.h"
-#include "tests/support/card.h"
+#include "kernels/ops/convert/convert.h"
+#include "tests/support/gpu.h"
 
 #include <math.h>
 #include <npp.h>
 
-/* Beyond this radius, NPP's plain box filter is far slower than its other. */
+/* Beyond this radius in pixels, NPP's plain box filter is far slower than its
+ * advanced one. */
 #define MAX_PLAIN_BOX_RADIUS 7
-/* Room for results, ahead of NPP's own scratch. */
+/* The results are stored ahead of NPP's own scratch memory. */
 #define RESULT_BYTES 1024
 
 typedef struct _Call Call;
@@ -36,7 +37,7 @@ attribute (CUdevice_attribute which)
 {
   int value = 0;
 
-  CARD_CALL (cuDeviceGetAttribute, &value, which, 0);
+  GPU_CALL (cuDeviceGetAttribute, &value, which, 0);
   return value;
 }
 
@@ -102,8 +103,9 @@ distance (const Call *call, const void *in, void *out)
       call->scratch, call->context);
 }
 
-/* Labels alone, without statistics. It joins pixels of equal codes, so only a
- * picture of two codes is the same work. */
+/* NPP only labels the pixels, and computes no statistics. It joins pixels with
+ * equal sample values, so the work is comparable only on a two-level
+ * picture. */
 static NppStatus
 labels (const Call *call, const void *in, void *out)
 {
@@ -127,7 +129,7 @@ labels (const Call *call, const void *in, void *out)
 static NppStatus
 box (const Call *call, const void *in, void *out)
 {
-  int radius = ((const CfBoxParams *) call->workload->params)->radius_x;
+  int radius = ((const CfWindowParams *) call->workload->params)->radius_x;
   NppiSize window = { 2 * radius + 1, 2 * radius + 1 };
   NppiPoint anchor = { radius, radius };
 
@@ -140,11 +142,11 @@ box (const Call *call, const void *in, void *out)
       NPP_BORDER_REPLICATE, call->context);
 }
 
-/* The parameters of every filter over a window begin with a CfBoxParams. */
+/* The parameters of every filter over a window begin with a CfWindowParams. */
 static int
 window_radius (const Call *call)
 {
-  return ((const CfBoxParams *) call->workload->params)->radius_x;
+  return ((const CfWindowParams *) call->workload->params)->radius_x;
 }
 
 /* The weights, in the scratch memory, do not affect the time. */
@@ -163,8 +165,9 @@ gaussian (const Call *call, const void *in, void *out)
       (const Npp32f *) call->scratch, NPP_BORDER_REPLICATE, call->context);
 }
 
-/* This has no border, so it leaves out the outer rows. Windows wrap at the ends
- * of the others, which keeps those aligned for NPP. */
+/* NPP's median has no border mode, so the outer rows are left out. At the ends
+ * of the other rows, windows wrap into the next row, which keeps the rows
+ * aligned. */
 static NppStatus
 median (const Call *call, const void *in, void *out)
 {
@@ -192,7 +195,7 @@ dilate (const Call *call, const void *in, void *out)
       (NppiPoint){ radius, radius }, NPP_BORDER_REPLICATE, call->context);
 }
 
-/* Times 3, shifted down by 1. */
+/* A gain of 1.5 is a multiplication by 3, and a right shift by 1 bit. */
 static NppStatus
 gain (const Call *call, const void *in, void *out)
 {
@@ -226,7 +229,7 @@ resize (const Call *call, const void *in, void *out)
 
   return BY_FORMAT (call, nppiResize, in, call->in_step, call->size, from, out,
       call->out_step, size, to,
-      modes[((const CfScaleParams *) call->workload->params)->method],
+      modes[((const CfConvertParams *) call->workload->params)->scale.method],
       call->context);
 }
 
@@ -281,7 +284,7 @@ demosaic (const Call *call, const void *in, void *out)
       call->out_step, NPPI_BAYER_RGGB, NPPI_INTER_UNDEFINED, call->context);
 }
 
-/* The same traffic as a quarter turn. */
+/* A transpose has the same memory traffic as a rotation by 90 degrees. */
 static NppStatus
 transpose (const Call *call, const void *in, void *out)
 {
@@ -289,7 +292,7 @@ transpose (const Call *call, const void *in, void *out)
       call->size, call->context);
 }
 
-/* Any bytes will do as the colours. */
+/* The input also serves as the palette, because the colours do not matter. */
 static NppStatus
 palette (const Call *call, const void *in, void *out)
 {
@@ -301,7 +304,7 @@ static CallFunc *
 find_function (const Workload *workload)
 {
   static const struct {
-    const char *pattern; /* of the operation and format */
+    const char *pattern; /* It matches the recipe's name and the format. */
     CallFunc *function;
   } functions[] = {
     { "^gray RGBA?$", gray },
@@ -321,7 +324,7 @@ find_function (const Workload *workload)
     { "^to-rgb NV12$", nv12_to_rgb },
     { "^to-i420 RGB$", rgb_to_i420 },
     { "^to-rgb rggb$", demosaic },
-    { "^turn (GRAY8|RGBA?)$", transpose },
+    { "^rotate (GRAY8|RGBA?)$", transpose },
     { "^inferno GRAY8$", palette },
   };
   g_autofree char *name = g_strjoin (
@@ -353,7 +356,7 @@ run_call (Bench *bench, gconstpointer call)
     g_error ("NPP failed with status %d", status);
 }
 
-/* @status is that of asking for @scratch_size. */
+/* @status is the result of the NPP call that returned @scratch_size. */
 static double
 time_call (Bench *bench, Call call, NppStatus status, gsize scratch_size)
 {
@@ -378,7 +381,7 @@ time_call (Bench *bench, Call call, NppStatus status, gsize scratch_size)
 static double
 time_box (Bench *bench, Call call)
 {
-  int radius = ((const CfBoxParams *) call.workload->params)->radius_x,
+  int radius = ((const CfWindowParams *) call.workload->params)->radius_x,
       size = 0;
   double time = radius <= MAX_PLAIN_BOX_RADIUS
       ? time_call (bench, call, NPP_SUCCESS, 0)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* NVIDIA's Performance Primitives doing the same workloads. */
+/* This runs the same workloads with NVIDIA Performance Primitives (NPP). */
 #pragma once
 
 #include "benchmarks/timing.h"
@@ -7,5 +7,6 @@
 
 char *npp_version (void);
 
-/* Microseconds for NPP's fastest way, or NAN if it has none. */
+/* Returns the microseconds of NPP's fastest function for @workload, or NAN if
+ * it has none. */
 double npp_time (Bench *bench, const Workload *workload);

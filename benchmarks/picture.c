@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "benchmarks/picture.h"
 
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
 #include <stdlib.h>
 
@@ -45,7 +45,7 @@ picture_draw (RefPicture *frame)
   for (int c = 0; c < colors; c++) {
     for (int y = 0; y < frame->info.height; y++) {
       for (int x = 0; x < frame->info.width; x++)
-        REF_CODE (frame, c, x, y) =
+        REF_SAMPLE (frame, c, x, y) =
             black + pixels[y % height * width + x % width] * span / UINT8_MAX;
     }
   }

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The input of operations whose time depends on what they see. */
+/* This draws the input of operations whose time depends on the picture. */
 #pragma once
 
 #include "tests/support/scenes.h"
 
-/* From now on, the picture is this binary PGM of 8 bits. Ends the program on an
+/* Loads the picture from a binary 8-bit PGM file. Ends the program on an
  * error. */
 void picture_load (const char *path);
 
-/* Tiles the picture over @frame. Without one, draws a scene of shapes. */
+/* Tiles the loaded picture over @frame, or draws shapes if none was loaded. */
 void picture_draw (RefPicture *frame);

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "benchmarks/report.h"
 
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 static const ReportColumn *columns;
 static int n_columns;
-static GString *facts, *rows; /* as JSON */
+static GString *facts, *rows; /* These hold JSON text. */
 
 void
 report_start (const ReportColumn *all_columns, int count)

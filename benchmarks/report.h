@@ -5,12 +5,13 @@
 #include <glib.h>
 
 typedef struct {
-  const char *name; /* the heading, and the key in JSON */
-  int width; /* negative aligns to the left */
+  const char *name; /* The heading, which is also the key in JSON. */
+  int width; /* The width in characters. A negative one aligns left. */
   int decimals;
 } ReportColumn;
 
-/* Text if there is any, else the number. NAN is "-", and null in JSON. */
+/* A cell shows its text, or its number if the text is NULL. NAN is printed as
+ * "-", and is null in JSON. */
 typedef struct {
   const char *text;
   double number;
@@ -19,7 +20,7 @@ typedef struct {
 /* A program has one report. The columns must outlive it. */
 void report_start (const ReportColumn *all_columns, int count);
 
-/* Something true of the whole run, such as the card. */
+/* Adds a fact about the whole run, such as the name of the GPU. */
 void report_add_fact (const char *name, const char *value);
 /* Takes a cell for each column. */
 void report_add_row (const ReportCell *cells);

@@ -2,7 +2,7 @@
 #include "benchmarks/rows.h"
 
 #include "gst/engine/gstcfformat.h"
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
 static const struct {
   const char *name;
@@ -11,15 +11,16 @@ static const struct {
   { "1080p", 1920, 1080 },
   { "4K", 3840, 2160 },
   { "8K", 7680, 4320 },
-  /* 150 megapixels, to show that time grows in step with the pixels. */
+  /* These 150 megapixels show whether the time grows linearly with the size. */
   { "29192x5140", 29192, 5140 },
   { "3833x2161", 3833, 2161 },
 };
 
-/* The target of rows that have none of their own. */
+/* A row without a target of its own may take this many times as long as a
+ * copy. */
 #define CLIFF 3
 
-/* The whole of @name. A NULL @pattern matches all. */
+/* Returns whether @pattern matches all of @name. NULL matches any name. */
 static gboolean
 matches (const char *pattern, const char *name)
 {
@@ -51,7 +52,7 @@ set_target (Row *row)
 {
   Target target = find_target (row);
 
-  /* At this size, launching takes most of the time. */
+  /* At this size, the kernel launch takes most of the time. */
   if (g_str_equal (row->size, "1080p")) {
     row->min_npp_speedup = 1;
     row->max_microseconds = target.max_1080p_microseconds;

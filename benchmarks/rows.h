@@ -5,11 +5,12 @@
 #include "benchmarks/workload.h"
 
 typedef struct {
-  Workload *workload; /* laid out as the plugin lays out frames on the device */
+  /* Its frames have the layout that the plugin uses on the GPU. */
+  Workload *workload;
   const char *size;
-  /* Each is 0 where it is no target. */
+  /* These are the targets. A value of 0 means that there is none. */
   double max_times_floor, min_npp_speedup, max_microseconds;
-  guint64 checksum; /* of what the CPU back end gives */
+  guint64 checksum; /* The checksum of the CPU back end's result. */
 } Row;
 
 /* Each pattern is NULL, or a regular expression that matches whole names. */

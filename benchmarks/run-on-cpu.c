@@ -8,7 +8,7 @@
 #include "gst/engine/gstcfformat.h"
 #include "kernels/ops/blobs/blobs.h"
 #include "tests/reference/stats.h"
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,7 +24,8 @@ count_argument (const char *text)
   return value;
 }
 
-/* The count, then the listed blobs as OpenCV's statistics and centroids. */
+/* Prints the count, and then each listed blob in the form of OpenCV's
+ * statistics and centroids. */
 static void
 print_blobs (const CfBlobs *blobs)
 {

@@ -3,7 +3,7 @@
 
 #include "benchmarks/report.h"
 #include "benchmarks/words.h"
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
 #define GIBIBYTE ((gsize) 1 << 30)
 #define BATCH_MICROSECONDS 500
@@ -27,7 +27,7 @@ launch (
 void
 bench_clear (Bench *bench, guint8 *data, int value, gsize size)
 {
-  CARD_CALL (
+  GPU_CALL (
       cuMemsetD8Async, (CUdeviceptr) data, value, size, bench->stream->handle);
 }
 
@@ -95,15 +95,15 @@ bench_draw_input (Bench *bench, const Workload *workload)
 
   arena->used = 0;
   guint8 *first = arena_next (arena, size), *place = first;
-  gsize turn = 0;
+  gsize n_uploads = 0;
   do {
     backend_upload (&bench->stream->backend, place,
-        frame + turn++ % 2 * workload_next_frame (workload), size);
+        frame + n_uploads++ % 2 * workload_next_frame (workload), size);
     place = arena_next (arena, size);
   } while (place != first);
 }
 
-/* One more batch comes first, to warm up and to fill the queue. */
+/* An extra batch runs first, to warm up the GPU and to fill its queue. */
 static double
 time_batches (Bench *bench, BenchRunFunc *run, gconstpointer data,
     int n_batches, int runs)
@@ -112,23 +112,23 @@ time_batches (Bench *bench, BenchRunFunc *run, gconstpointer data,
   double times[MAX_BATCHES];
 
   for (int i = 0; i <= n_batches; i++)
-    CARD_CALL (cuEventCreate, &ends[i], CU_EVENT_DEFAULT);
+    GPU_CALL (cuEventCreate, &ends[i], CU_EVENT_DEFAULT);
   for (int i = 0; i <= n_batches; i++) {
     for (int n = 0; n < runs; n++)
       run (bench, data);
-    card_check (cf_driver.cuEventRecord (ends[i], bench->stream->handle),
+    gpu_check (cf_driver.cuEventRecord (ends[i], bench->stream->handle),
         "cuEventRecord");
   }
-  CARD_CALL (cuEventSynchronize, ends[n_batches]);
+  GPU_CALL (cuEventSynchronize, ends[n_batches]);
 
   for (int i = 0; i < n_batches; i++) {
     float milliseconds = 0;
 
-    CARD_CALL (cuEventElapsedTime, &milliseconds, ends[i], ends[i + 1]);
+    GPU_CALL (cuEventElapsedTime, &milliseconds, ends[i], ends[i + 1]);
     times[i] = 1000.0 * milliseconds / runs;
   }
   for (int i = 0; i <= n_batches; i++)
-    CARD_CALL (cuEventDestroy, ends[i]);
+    GPU_CALL (cuEventDestroy, ends[i]);
   return report_percentile (times, n_batches, 0.5);
 }
 

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The card under test: memory for frames, a clock, and a plain copy. Any fault
- * of the driver ends the program. */
+/* This provides memory for frames, a timer and a plain copy on the GPU under
+ * test. Any driver error ends the program. */
 #pragma once
 
 #include "benchmarks/workload.h"
 #include "kernels/cuda/stream.h"
 
-/* Memory that is handed out in turn, so that the cache holds none of it. */
+/* An arena hands out successive parts of a large allocation, so that a run
+ * never finds its frame in the GPU's cache. */
 typedef struct {
   guint8 *data;
   gsize size, used;
@@ -23,17 +24,19 @@ void bench_close (Bench *bench);
 
 guint8 *arena_next (Arena *arena, gsize size);
 
-/* Where a workload's frames come from. One that draws its own has to fill that
- * arena first, with copies that arena_next() then hands out. */
+/* The first function returns the arena of a workload's input frames. If the
+ * workload draws its own input, the second must first fill that arena with
+ * copies of it. */
 Arena *bench_input (Bench *bench, const Workload *workload);
 void bench_draw_input (Bench *bench, const Workload *workload);
 
 /* Queues one run. */
 typedef void BenchRunFunc (Bench *bench, gconstpointer data);
 
-/* The median microseconds of a run among others, back to back. */
+/* Returns the median microseconds of one run, when runs are queued back to
+ * back. */
 double bench_time (Bench *bench, BenchRunFunc *run, gconstpointer data);
-/* The same for a copy that reads and writes @traffic bytes in all. */
+/* Returns that time for a copy that reads and writes @traffic bytes in all. */
 double bench_time_copy (Bench *bench, gsize traffic);
 
 void bench_clear (Bench *bench, guint8 *data, int value, gsize size);

@@ -2,16 +2,17 @@
 #include "benchmarks/verify.h"
 
 #include "benchmarks/words.h"
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
-/* Each holds an output frame, of up to 600 MB. */
+/* Each thread holds an output frame of up to 600 MB. */
 #define MAX_THREADS 16
-/* A difference is taken from the frame that starts this far into the input. */
+/* An analyser's earlier frame starts this many bytes into the input. */
 #define EARLIER_FRAME 4096
 #define POISON 0xa5
 
 typedef struct {
-  guint8 *noise, *flat; /* the start of the card's arenas */
+  /* These are host copies of the start of the GPU's arenas. */
+  guint8 *noise, *flat;
 } Inputs;
 
 static gsize
@@ -33,15 +34,15 @@ checksum_words (const guint64 *words, gsize size)
 }
 
 /* Returns the checksum of the results, or 0 for a filter. An analyser first
- * sees an earlier frame, as it may keep some of it; of most drawings there is
- * only the one. */
+ * runs on an earlier frame, because it may compare the next one with that. For
+ * a drawn input without draw_next, both are the same frame. */
 static guint64
 run_once (
     const Workload *workload, CfBackend *backend, guint8 *input, guint8 *output)
 {
   gsize results_size = workload->benchmark->results_size;
 
-  /* What an earlier row has taught it would count too. */
+  /* The background model of an earlier row would change the results. */
   if (workload->draw_next)
     cf_backend_reset (backend);
   if (results_size) {

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Checks whole results of the card against the CPU back end, which the tests
- * tie to the reference. Only checksums leave the card. */
+/* Checks the GPU's complete results against the CPU back end, which the tests
+ * compare with the reference. Only checksums of output frames are
+ * downloaded. */
 #pragma once
 
 #include "benchmarks/rows.h"
 #include "benchmarks/timing.h"
 
-/* Fills in what each row must give, on many threads. */
+/* Computes the expected checksum of each row, on several threads. */
 void verify_prepare (Bench *bench, GPtrArray *rows);
 
 gboolean verify_row (Bench *bench, const Row *row);

@@ -21,9 +21,9 @@ ROW = "{:26}{:>8}{:>8}{:>9}{:>9}{:>8} {}"
 @dataclass(frozen=True)
 class Job:
     name: str
-    source: str  # the fields of the caps on either side
+    source: str  # This and `sink` are the fields of the input and output caps.
     sink: str
-    ours: str  # elements, with " ! " between them
+    ours: str  # This and `theirs` are elements with " ! " between them.
     theirs: str = ""
     streams: int = 1
 
@@ -103,7 +103,7 @@ def run_seconds(job: Job, elements: str, threads: int, frames: int) -> float:
 
 
 def microseconds(job: Job, elements: str, threads: int, seconds: float) -> int:
-    """For a frame, of all streams together."""
+    """Returns the elapsed time divided by the number of frames of all streams."""
     trial = run_seconds(job, elements, threads, TRIAL_FRAMES)
     frames = max(round(TRIAL_FRAMES * seconds / trial), TRIAL_FRAMES)
     return round(

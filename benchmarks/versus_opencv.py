@@ -35,7 +35,7 @@ FORMATS: dict[str, tuple[type[np.uint8 | np.uint16], tuple[int, ...]]] = {
     "BGRA": (np.uint8, (4,)),
     "RGBA64_LE": (np.uint16, (4,)),
 }
-# The rows and bytes that OpenCV gives each of a frame's rows and pixels.
+# For each format, OpenCV's array has this many rows per frame row, and these channels.
 YUV_SHAPES = {"NV12": (1.5, ()), "YUY2": (1, (2,))}
 GRAYS = ["GRAY8", "GRAY16_LE"]
 CHECKED_SIZES = [(1, 1), (2, 3), (40, 1), (53, 37), (642, 363)]
@@ -84,12 +84,12 @@ def edges(
 
 
 def box(frame: Frame, radius: int) -> Frame:
-    """In floating point, because OpenCV's integer division is approximate."""
+    """Blurs in floating point, because OpenCV's integer division is approximate."""
     return saturate(cv2.blur(frame * 1.0, (2 * radius + 1,) * 2), frame.dtype)
 
 
 def median(frame: Frame, radius: int) -> Frame:
-    """Padded first, because OpenCV's median can only replicate the border."""
+    """Pads the frame first, because OpenCV's median can only replicate the border."""
     padded = cv2.copyMakeBorder(frame, *[radius] * 4, cv2.BORDER_REFLECT_101)
     return cv2.medianBlur(padded, 2 * radius + 1)[radius:-radius, radius:-radius]
 
@@ -128,7 +128,7 @@ def expectations(
     """Yield an operation, its input, OpenCV's result and the tolerance."""
     frame = random_frame(video_format, size)
     if video_format in GRAYS:
-        # Few enough bits that the edges mostly stay below saturation.
+        # This frame has so few bits that most edges stay below saturation.
         faint = random_frame(video_format, size, 8 * frame.itemsize - 4)
         for name, aperture in (
             ("simple", 1),
@@ -153,7 +153,7 @@ def expectations(
             yield "canny-thick", picture, thick, 0
             if picture.max() >= 128:
                 yield "distance", picture, distance(picture), 0
-    yield "turn", frame, cv2.rotate(frame, cv2.ROTATE_90_CLOCKWISE), 0
+    yield "rotate", frame, cv2.rotate(frame, cv2.ROTATE_90_CLOCKWISE), 0
     yield "mirror", frame, cv2.flip(frame, 1), 0
 
     for radius in 1, 3, 127:
@@ -168,7 +168,7 @@ def expectations(
         yield f"{method}-{radius}", frame, morphology(frame, method, radius), 0
     yield "close-1", frame, morphology(frame, "close", 1), 0
 
-    # OpenCV's own weights are too coarse to give 16 bits within one code.
+    # OpenCV's own weights are too coarse to be within one 16-bit sample value.
     if frame.dtype == np.uint8:
         yield "linear", frame, resize(frame, 2 / 3, cv2.INTER_LINEAR_EXACT), 1
         yield "upscale", frame, resize(frame, 1.5, cv2.INTER_LINEAR_EXACT), 1
@@ -237,7 +237,7 @@ def opencv_call(
     x, y = (np.empty(frame.shape[:2], np.int16) for _ in range(2))
     same = np.empty_like(frame)
     small = cv2.resize(frame, zoomed(frame, 2 / 3))
-    turned = cv2.transpose(frame)
+    rotated = cv2.transpose(frame)
 
     def sobel() -> None:
         cv2.spatialGradient(frame, x, y)
@@ -258,7 +258,7 @@ def opencv_call(
         "dilate-1": lambda: cv2.dilate(frame, np.ones((3, 3), np.uint8), same),
         "dilate-7": lambda: cv2.dilate(frame, np.ones((15, 15), np.uint8), same),
         "linear": lambda: cv2.resize(frame, zoomed(frame, 2 / 3), small),
-        "turn": lambda: cv2.rotate(frame, cv2.ROTATE_90_CLOCKWISE, turned),
+        "rotate": lambda: cv2.rotate(frame, cv2.ROTATE_90_CLOCKWISE, rotated),
         "mirror": lambda: cv2.flip(frame, 1, same),
         "gain": lambda: cv2.convertScaleAbs(frame, same, 1.5),
         "minmax": lambda: (cv2.minMaxLoc(frame), cv2.meanStdDev(frame)),
@@ -319,7 +319,7 @@ def compare_speed(program: str, json_path: Path | None) -> int:
         "dilate-1": ["GRAY8"],
         "dilate-7": ["GRAY8"],
         "linear": packed,
-        "turn": packed,
+        "rotate": packed,
         "mirror": packed,
         "gain": ["GRAY8"],
         "minmax": GRAYS,

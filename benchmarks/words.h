@@ -9,10 +9,11 @@
 typedef struct {
   const void *from;
   void *to;
-  size_t count; /* of 16 bytes when copying, else of 8 */
+  /* It counts words of 16 bytes for the copy, and of 8 bytes otherwise. */
+  size_t count;
 } WordsArguments;
 
-/* SplitMix64's finaliser. */
+/* This is the finaliser of SplitMix64. */
 CF_INLINE uint64_t
 words_mix (uint64_t word)
 {
@@ -21,7 +22,8 @@ words_mix (uint64_t word)
   return word ^ word >> 31;
 }
 
-/* A checksum is the sum of these, so any order of adding gives the same. */
+/* A checksum is the sum of these terms, so the order of adding does not
+ * matter. */
 CF_INLINE uint64_t
 words_checksum_term (uint64_t word, size_t index)
 {

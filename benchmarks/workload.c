@@ -3,7 +3,7 @@
 
 #include "gst/engine/gstcfformat.h"
 #include "tests/reference/gray.h"
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
 #include <math.h>
 
@@ -31,7 +31,7 @@ workload_set_output (Workload *workload, GstVideoFormat format, double zoom)
 {
   gst_video_info_set_format (&workload->out, format,
       lrint (workload->in.width * zoom), lrint (workload->in.height * zoom));
-  /* As an element negotiates it. */
+  /* This is the chroma site that an element would negotiate. */
   workload->out.chroma_site = workload->in.finfo->w_sub[1] > 0
       ? workload->in.chroma_site
       : GST_VIDEO_CHROMA_SITE_JPEG;

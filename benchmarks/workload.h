@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the benchmarks time. ops/NAME.c describes that for each operation. */
+/* A workload is what the benchmarks time. ops/NAME.c describes the workloads of
+ * each operation. */
 #pragma once
 
 #include "config.h"
@@ -16,71 +17,77 @@
 
 typedef struct Workload Workload;
 
-/* Settings of an operation, under a name that is unique among all. */
+/* A recipe is a set of parameters for an operation. Its name is unique across
+ * all operations. */
 typedef struct {
   const char *name;
   gconstpointer params;
-  /* Optional. Changes the output, which starts as the input, and what depends
-   * on the frame in the workload's copy of the parameters. */
+  /* Optional. Adapts the workload to its frame: it may change the output's
+   * format, which is at first the input's, and the workload's copy of the
+   * parameters. */
   void (*fit) (Workload *workload);
 } Recipe;
 
-/* The rows of every combination of these names, which have | between them. */
+/* A group has a row for every combination of these names. Each string separates
+ * its names with |. */
 typedef struct {
   const char *recipes, *formats, *sizes;
 } Group;
 
-/* The first whose regular expressions match a row holds. 0 is no target. */
+/* A row gets the first target whose regular expressions match it. A limit of 0
+ * is not checked. */
 typedef struct {
   const char *recipes, *formats;
   double max_times_floor, min_npp_speedup;
   double max_1080p_microseconds;
 } Target;
 
-/* The arrays end in zeros. */
+/* Each array ends with an item that is all zeros. */
 typedef struct {
   const CfOperation *operation;
   gsize params_size;
   const Recipe *recipes;
   const Group *groups;
   const Target *targets;
-  gsize results_size; /* 0 for a filter */
-  /* Collecting does part of the work, so each run is timed to its results. */
+  gsize results_size; /* It is 0 for a filter. */
+  /* Collecting the results does part of the work, so it is timed too. */
   gboolean ends_on_host;
 } Benchmark;
 
 #define DECLARE_BENCHMARK(name) extern const Benchmark benchmark_##name;
 CF_FOR_EACH_OPERATION (DECLARE_BENCHMARK)
 
-/* Ends in NULL. */
+/* The array ends with NULL. */
 extern const Benchmark *const all_benchmarks[];
 
 struct Workload {
   const char *name;
   const Benchmark *benchmark;
   gpointer params;
-  gpointer operand; /* that the parameters point to */
+  gpointer operand; /* Memory that @params point to, freed with the workload. */
   GstVideoInfo in, out;
-  gboolean flat; /* its input is one code, not noise */
-  SceneFunc *draw; /* or, if this is set, what it draws */
-  SceneFunc *draw_next; /* if set, every other frame is this instead */
-  gsize bytes_read, bytes_written; /* by any implementation */
+  gboolean flat; /* The input has one sample value, instead of noise. */
+  SceneFunc *draw; /* If this is set, it draws the input instead. */
+  SceneFunc *draw_next; /* If this is set, it draws every other frame. */
+  /* The least traffic that any implementation needs. */
+  gsize bytes_read, bytes_written;
 };
 
-/* NULL if there is no recipe called @name. */
+/* Returns NULL if there is no recipe called @name. */
 Workload *workload_new (
     const char *name, const GstVideoFormatInfo *format, int width, int height);
 void workload_free (Workload *workload);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Workload, workload_free)
 
-/* For recipes. */
+/* A recipe's fit() may call these. */
 void workload_set_output (
     Workload *workload, GstVideoFormat format, double zoom);
 void workload_read_gray (Workload *workload);
 void workload_make_gray (Workload *workload);
 
-/* The input of a workload that draws it, to free: a frame, and at the offset
- * of workload_next_frame() the next. */
+/* Returns the input of a workload that draws its own, which the caller must
+ * free. If there is a second frame, it is at the offset
+ * workload_next_frame(). */
 guint8 *workload_draw_input (const Workload *workload);
 gsize workload_next_frame (const Workload *workload);
 

@@ -26,7 +26,7 @@ of_one_blob (Workload *workload)
   workload_read_gray (workload);
 }
 
-/* 16 zones that cover the frame. */
+/* This adds 16 zones that cover the frame. */
 static void
 in_zones (Workload *workload)
 {
@@ -69,7 +69,7 @@ static const Group groups[] = {
   { NULL },
 };
 
-/* It is several passes, so a copy is no yardstick for it. */
+/* The operation makes several passes, so it is not compared with a copy. */
 static const Target targets[] = {
   { "blobs", "GRAY8", 0, 50 },
   { ".*", ".*" },

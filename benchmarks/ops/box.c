@@ -3,15 +3,15 @@
 #include "kernels/ops/box/box.h"
 
 #define N_REGIONS 4
-#define BOX(radius) "box-" #radius, (&(const CfBoxParams){ radius, radius })
+#define BOX(radius) "box-" #radius, (&(const CfWindowParams){ radius, radius })
 
-/* About the size of faces, along the diagonal. */
+/* The regions are about the size of faces, and lie along the diagonal. */
 static void
 add_regions (Workload *workload)
 {
   int width = workload->in.width, height = workload->in.height;
   CfRect *regions = workload->operand = g_new (CfRect, N_REGIONS);
-  CfBoxParams *params = workload->params;
+  CfWindowParams *params = workload->params;
 
   for (int i = 0; i < N_REGIONS; i++)
     regions[i] = (CfRect){ i * width / 5 + 1, i * height / 5 + 1, width / 12,
@@ -20,13 +20,14 @@ add_regions (Workload *workload)
   params->n_regions = N_REGIONS;
 }
 
-/* A diamond as large as the frame, as the one-row rectangles of a polygon. */
+/* The region is a diamond as large as the frame. Like any polygon, it consists
+ * of rectangles that are one row high. */
 static void
 add_polygon (Workload *workload)
 {
   int width = workload->in.width, height = workload->in.height;
   CfRect *regions = workload->operand = g_new (CfRect, height);
-  CfBoxParams *params = workload->params;
+  CfWindowParams *params = workload->params;
 
   for (int y = 0; y < height; y++) {
     int inset = ABS (2 * y - height) * (width - 1) / (2 * height);
@@ -46,8 +47,8 @@ static const Recipe recipes[] = {
   { BOX (31) },
   { BOX (63) },
   { BOX (127) },
-  { "box-regions", &(const CfBoxParams){ 15, 15 }, add_regions },
-  { "box-polygon", &(const CfBoxParams){ 15, 15 }, add_polygon },
+  { "box-regions", &(const CfWindowParams){ 15, 15 }, add_regions },
+  { "box-polygon", &(const CfWindowParams){ 15, 15 }, add_polygon },
   { NULL },
 };
 
@@ -65,10 +66,11 @@ static const Target targets[] = {
   { "box-1", "RGBA", 1.15, 3 },
   { "box-(7|15|31|63|127)", "GRAY8", 4, 10 },
   { "box-(2|3|7|15|31|63|127|regions)", ".*", 4 },
-  /* A wide box, and a copy of what lies around the polygon. */
+  /* This row runs a wide box filter, and also copies the pixels around the
+   * polygon. */
   { "box-polygon", ".*", 5 },
   { NULL },
 };
 
-const Benchmark benchmark_box = { &cf_box_operation, sizeof (CfBoxParams),
+const Benchmark benchmark_box = { &cf_box_operation, sizeof (CfWindowParams),
   recipes, groups, targets };

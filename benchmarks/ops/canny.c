@@ -38,7 +38,8 @@ mask_of_checkerboard (Workload *workload)
   workload_make_gray (workload);
 }
 
-/* The hardest for hysteresis: nearly every peak of the noise is pending. */
+/* This is the hardest case for hysteresis, because nearly every peak of the
+ * noise lies between the two thresholds. */
 static void
 mask_of_pending_noise (Workload *workload)
 {
@@ -73,7 +74,7 @@ static const Group groups[] = {
   { NULL },
 };
 
-/* Canny is several passes, so a copy is no yardstick for it. */
+/* Canny makes several passes, so it is not compared with a copy. */
 static const Target targets[] = {
   { "canny-0", "GRAY8", 0, 3 },
   { ".*", ".*" },

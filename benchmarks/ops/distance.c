@@ -35,10 +35,11 @@ draw_nothing (RefPicture *frame)
 static void
 draw_one_site (RefPicture *frame)
 {
-  REF_CODE (frame, 0, 0, 0) = ref_picture_white (frame);
+  REF_SAMPLE (frame, 0, 0, 0) = ref_picture_white (frame);
 }
 
-/* Inside it, a row's nearest sites are spread unevenly over all columns. */
+/* Inside the ring, a row's nearest sites are spread unevenly over all
+ * columns. */
 static void
 draw_ring (RefPicture *frame)
 {
@@ -47,18 +48,18 @@ draw_ring (RefPicture *frame)
   for (int y = 0; y < height; y++) {
     for (int x = 0; x < width; x++) {
       if (hypot (2.0 * x / width - 1, 2.0 * y / height - 1) >= 1)
-        REF_CODE (frame, 0, x, y) = ref_picture_white (frame);
+        REF_SAMPLE (frame, 0, x, y) = ref_picture_white (frame);
     }
   }
 }
 
-/* Far from every row, and with a jump of the nearest site in every few pixels,
- * which is the hardest for the search. */
+/* This is the hardest case for the search: the sites are far from most rows,
+ * and the nearest site changes every 20 pixels. */
 static void
 draw_comb (RefPicture *frame)
 {
   for (int x = 0; x < frame->info.width; x += 20)
-    REF_CODE (frame, 0, x, 0) = ref_picture_white (frame);
+    REF_SAMPLE (frame, 0, x, 0) = ref_picture_white (frame);
 }
 
 static void
@@ -99,7 +100,7 @@ static const Group groups[] = {
   { NULL },
 };
 
-/* It is a search, so a copy is no yardstick for it. */
+/* The operation is a search, so it is not compared with a copy. */
 static const Target targets[] = {
   { "distance", "GRAY8", 0, 10 },
   { ".*", ".*" },

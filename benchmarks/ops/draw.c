@@ -3,7 +3,7 @@
 #include "kernels/ops/draw/draw.h"
 
 #define MAX_SHAPES 1024
-/* Of the overlay's font at 4K. */
+/* This is the size of the overlay's font at 4K, in pixels. */
 #define EM 49
 #define ATLAS_BYTES (8 * EM * EM)
 
@@ -20,7 +20,7 @@ add (Scene *scene, CfDrawKind kind, guint32 color, CfRect box, float radius)
     box.x + box.width, box.y + box.height, radius };
 }
 
-/* A word and a number on a panel. */
+/* A readout is a word and a number on a panel. */
 static void
 add_readout (Scene *scene, int x, int y, int n_digits)
 {
@@ -47,7 +47,7 @@ add_labelled_box (Scene *scene, CfRect box, int n_digits)
   add_readout (scene, box.x, box.y - 80, n_digits);
 }
 
-/* As cudaoverlay draws readouts, 8 zones and 20 boxes. */
+/* The scene is what cudaoverlay draws for 4 readouts, 8 zones and 20 boxes. */
 static void
 add_scene (Workload *workload)
 {
@@ -67,7 +67,7 @@ add_scene (Workload *workload)
     scene->n_shapes, { scene->atlas, ATLAS_BYTES, ATLAS_BYTES, 1 } };
 }
 
-/* As between measured frames, when the device already has the shapes. */
+/* The GPU already has the shapes, as it does between measured frames. */
 static void
 add_kept_scene (Workload *workload)
 {

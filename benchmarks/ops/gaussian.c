@@ -25,7 +25,7 @@ static const Group groups[] = {
 static const Target targets[] = {
   { "gaussian-[12]", "GRAY8", 1.5 },
   { "gaussian-15", "GRAY8", 0, 6 },
-  /* Arithmetic sets the time of these, not memory. */
+  /* These are limited by arithmetic, and not by memory bandwidth. */
   { "gaussian-(4|15|127)", ".*" },
   { NULL },
 };

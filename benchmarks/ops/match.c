@@ -4,13 +4,13 @@
 
 /* Each frame is matched with the one before. */
 #define MATCH(features) \
-  (&(const CfMatchParams){ .threshold = 20, \
+  (&(const CfMatchParams){ .threshold = 5, \
       .max_features = (features), \
       .has_reference = true, \
       .becomes_reference = true })
 
-/* A tenth of its pixels are corners, and no two frames have a motion to find.
- */
+/* In noise, a tenth of the pixels are corners, and there is no motion to find
+ * between two frames. */
 static void
 on_noise (Workload *workload)
 {
@@ -21,14 +21,14 @@ on_noise (Workload *workload)
   *area = (CfArea){ { 0, 0, width, height }, width * height, &area->bounds, 1 };
   params->areas = area;
   params->n_areas = 1;
-  /* A task keeps what it has worked out for a serial. */
+  /* A task caches its areas by serial, so each frame size needs its own. */
   params->serial = width;
   workload_read_gray (workload);
   workload->bytes_written = 0;
 }
 
-/* A picture that is tiled repeats, and so leaves little to estimate from: give
- * one of the frame's size. */
+/* A tiled picture repeats itself, which leaves few unambiguous matches. So pass
+ * a --picture that is as large as the frame. */
 static void
 on_picture (Workload *workload)
 {

@@ -3,7 +3,7 @@
 #include "benchmarks/workload.h"
 
 #define MEDIAN(radius) \
-  "median-" #radius, (&(const CfBoxParams){ radius, radius })
+  "median-" #radius, (&(const CfWindowParams){ radius, radius })
 
 static const Recipe recipes[] = {
   { MEDIAN (1) },
@@ -21,10 +21,10 @@ static const Group groups[] = {
 
 static const Target targets[] = {
   { "median-[12]", "GRAY8", 0, 3 },
-  /* Arithmetic sets the time of these, not memory. */
+  /* These are limited by arithmetic, and not by memory bandwidth. */
   { "median-[23]", ".*" },
   { NULL },
 };
 
-const Benchmark benchmark_median = { &cf_median_operation, sizeof (CfBoxParams),
-  recipes, groups, targets };
+const Benchmark benchmark_median = { &cf_median_operation,
+  sizeof (CfWindowParams), recipes, groups, targets };

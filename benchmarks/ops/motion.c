@@ -2,9 +2,9 @@
 #include "benchmarks/workload.h"
 #include "kernels/ops/motion/motion.h"
 
-/* Squares in black and white, one in each of @across by @across places. */
+/* Draws black and white squares on a grid of @across by @across places. */
 static void
-draw_things (RefPicture *picture, int across)
+draw_objects (RefPicture *picture, int across)
 {
   int colors = GST_VIDEO_INFO_IS_RGB (&picture->info) ? 3 : 1;
   int width = picture->info.width, height = picture->info.height;
@@ -14,7 +14,7 @@ draw_things (RefPicture *picture, int across)
   for (int y = 0; y < height; y++) {
     for (int x = 0; y % step_y < side && x < width; x++) {
       for (int c = 0; x % step_x < side && c < colors; c++)
-        REF_CODE (picture, c, x, y) = x % step_x < side / 2
+        REF_SAMPLE (picture, c, x, y) = x % step_x < side / 2
             ? ref_picture_black (picture)
             : ref_picture_white (picture);
     }
@@ -24,16 +24,16 @@ draw_things (RefPicture *picture, int across)
 static void
 draw_few (RefPicture *picture)
 {
-  draw_things (picture, 4);
+  draw_objects (picture, 4);
 }
 
 static void
 draw_crowd (RefPicture *picture)
 {
-  draw_things (picture, 18);
+  draw_objects (picture, 18);
 }
 
-/* The frame, and @side by @side zones that cover it. */
+/* The areas are the frame, and @side by @side zones that cover it. */
 static void
 watch (Workload *workload, SceneFunc *draw_next, int side)
 {

@@ -42,7 +42,7 @@ flat (Workload *workload)
   workload->flat = TRUE;
 }
 
-/* The frame, and 16 zones that cover it. */
+/* The areas are the frame, and 16 zones that cover it. */
 static void
 with_zones (Workload *workload)
 {

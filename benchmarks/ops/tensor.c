@@ -29,7 +29,7 @@ letterbox (Workload *workload)
   set_output (workload);
 }
 
-/* Sixteen, which together are a quarter of the frame. */
+/* The 16 regions together cover a quarter of the frame. */
 static void
 regions (Workload *workload)
 {

@@ -2,7 +2,7 @@
 #include "benchmarks/workload.h"
 #include "kernels/ops/tensorstats/tensorstats.h"
 
-/* The frame's bytes as a tensor, with a sample for each pixel. */
+/* Treats the frame's bytes as a tensor, with one sample for each pixel. */
 static void
 as_tensor (Workload *workload)
 {
@@ -12,7 +12,8 @@ as_tensor (Workload *workload)
 
   *area = (CfArea){ { 0, 0, width, height }, width * height, &area->bounds, 1 };
   workload->bytes_written = 0;
-  /* A task keeps what it has worked out for a serial. */
+  /* A task caches its areas by serial, so each size and type needs its
+   * own. */
   *params = (CfTensorStatsParams){ params->type, width, area, 1,
     CF_N_TENSOR_TYPES * width + params->type };
 }
@@ -29,7 +30,7 @@ static const Recipe recipes[] = {
   { NULL },
 };
 
-/* The formats only lend their size. */
+/* The formats only set the number of bytes per sample. */
 static const Group groups[] = {
   { "minmax-float32|minmax-int32", "RGBA", "4K" },
   { "minmax-float16|minmax-int16", "GRAY16_LE", "4K" },

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Whole pipelines, beside nvcodec, videoscale and bare pinned copies. */
+/* Times whole pipelines, and compares them with nvcodec, videoscale and plain
+ * copies from and to pinned memory. */
 #include "benchmarks/pipelines/table.h"
 #include "benchmarks/report.h"
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
 #include <math.h>
 
@@ -64,7 +65,8 @@ measure_conversion (Race race)
     table_add_race ("convert", race, "nvcodec", nvcodec);
 }
 
-/* As it is, and with a queue before the sink, which lets frames overlap. */
+/* Measures @filters twice: on their own, and with a queue before the sink,
+ * which lets successive frames overlap. */
 static void
 measure_both_ways (const char *job, const GstVideoInfo *info,
     const char *filters, gsize in_size, gsize out_size)
@@ -110,7 +112,7 @@ measure_other_sources (const GstVideoInfo *info)
   measure_conversion (race);
 }
 
-/* Frames of which an element needs only a part. */
+/* In these rows, an element needs only a part of each frame. */
 static void
 measure_parts (const GstVideoInfo *ultra_hd)
 {
@@ -123,7 +125,7 @@ measure_parts (const GstVideoInfo *ultra_hd)
   table_add_race ("sobel", race, "cudafilters", "cudasobel");
 }
 
-/* On frames so small that the card is never behind. */
+/* The frames are so small that the GPU never falls behind the host. */
 static void
 measure_host_cost (void)
 {
@@ -159,7 +161,8 @@ measure_webcam (void)
       WEBCAM " ! videoconvert ! video/x-raw,format=BGRx");
 }
 
-/* nvcodec can make only bytes, a quarter of what we bring down. */
+/* nvcodec can only output 8-bit samples, so it downloads a quarter as many
+ * bytes as we do. */
 static void
 measure_tensor (const GstVideoInfo *info)
 {
@@ -174,8 +177,9 @@ measure_tensor (const GstVideoInfo *info)
         "video/x-raw,format=RGBP,width=640,height=640,pixel-aspect-ratio=1/1");
 }
 
-/* With CUDAMemory a frame's latency is the host's time, and the meter runs too
- * seldom to count. The zones also stand for a detector's boxes. */
+/* With CUDAMemory, a frame's latency is the time spent on the host. The
+ * interval of cudaminmax is so long that its time does not count. Of the 28
+ * zones, 20 stand in for a detector's boxes. */
 static void
 measure_overlay (const GstVideoInfo *info)
 {
@@ -190,7 +194,7 @@ measure_overlay (const GstVideoInfo *info)
       "cudafilters", line->str);
 }
 
-/* In a context that has loaded no kernel yet. */
+/* This must run first, while the context has not loaded any kernel. */
 static void
 measure_first_frame (const GstVideoInfo *info)
 {
@@ -250,22 +254,22 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
   g_autofree char *version = gst_version_string ();
   GstVideoInfo full_hd, ultra_hd;
-  char card[256];
+  char gpu[256];
 
   g_option_context_add_main_entries (options, entries, NULL);
   g_option_context_add_group (options, gst_init_get_option_group ());
   g_option_context_parse (options, &argc, &argv, &error);
   exit_on_error (error);
 
-  card_open ();
+  gpu_open ();
   load_plugins ();
-  CARD_CALL (cuDeviceGetName, card, sizeof card, 0);
+  GPU_CALL (cuDeviceGetName, gpu, sizeof gpu, 0);
   g_setenv ("GST_CUDAFILTERS_BACKEND", "cuda", TRUE);
   gst_video_info_set_format (&full_hd, GST_VIDEO_FORMAT_NV12, 1920, 1080);
   gst_video_info_set_format (&ultra_hd, GST_VIDEO_FORMAT_RGBA, 3840, 2160);
 
   table_start ();
-  report_add_fact ("card", card);
+  report_add_fact ("gpu", gpu);
   report_add_fact ("gstreamer", version);
 
   measure_first_frame (&full_hd);
@@ -288,6 +292,6 @@ main (int argc, char **argv)
   measure_cameras (&full_hd);
 
   report_finish (json_path);
-  card_close ();
+  gpu_close ();
   return EXIT_SUCCESS;
 }

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "benchmarks/pipelines/camera.h"
 
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
 #include <gst/base/gstpushsrc.h>
+#include <gst/cuda/gstcudabufferpool.h>
 
-/* Enough that the CPU's cache does not hold the next frame. */
+/* With this many frames, the next one is no longer in the CPU's cache. */
 #define OWN_FRAMES 4
 
 G_DECLARE_FINAL_TYPE (Camera, camera, BENCH, CAMERA, GstPushSrc)
@@ -124,15 +125,16 @@ camera_get_caps (GstBaseSrc *base, GstCaps *filter)
 static GstBufferPool *
 new_cuda_pool (Camera *self)
 {
-  GstBufferPool *pool = card_new_pool ();
+  GstBufferPool *pool = gpu_new_pool ();
   g_autoptr (GstCaps) caps = camera_get_caps (GST_BASE_SRC (self), NULL);
   GstStructure *config = gst_buffer_pool_get_config (pool);
 
   gst_buffer_pool_config_set_params (config, caps, self->info.size, 0, 0);
-#if GST_CF_MEMORY_HAS_STREAM
-  /* As nvcodec's decoders and cudaupload do. */
+#if GST_CHECK_VERSION(1, 24, 0)
+  /* The pool gets a stream, as those of nvcodec's decoders and cudaupload
+   * do. */
   GstCudaStream *stream =
-      gst_cuda_stream_new (GST_CUDA_CONTEXT (card_context ()));
+      gst_cuda_stream_new (GST_CUDA_CONTEXT (gpu_context ()));
   gst_buffer_pool_config_set_cuda_stream (config, stream);
   gst_clear_cuda_stream (&stream);
 #endif

@@ -6,11 +6,11 @@
 #include "gst/cuda/gstcfcontext.h"
 
 typedef enum {
-  CAMERA_POOL, /* takes downstream's pool, as videotestsrc does */
-  CAMERA_OWN, /* reuses buffers of its own, as a software decoder does */
-  CAMERA_WRAPPED, /* wraps its bytes anew for each frame, as appsrc users do */
-  CAMERA_CUDA, /* takes CUDAMemory from a pool, as a hardware decoder does */
-  CAMERA_NVDEC, /* is the hardware decoder; race.c makes this one */
+  CAMERA_POOL, /* It takes downstream's pool, as videotestsrc does. */
+  CAMERA_OWN, /* It reuses its own buffers, as a software decoder does. */
+  CAMERA_WRAPPED, /* It wraps its bytes for each frame, as appsrc users do. */
+  CAMERA_CUDA, /* It takes CUDAMemory from a pool, as NVDEC does. */
+  CAMERA_NVDEC, /* This is the real hardware decoder, which race.c creates. */
 } CameraKind;
 
 GstElement *camera_new (CameraKind kind, const GstVideoInfo *info);

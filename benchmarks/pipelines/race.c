@@ -2,7 +2,7 @@
 #include "benchmarks/pipelines/race.h"
 
 #include "benchmarks/report.h"
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
 #include <math.h>
 #include <time.h>
@@ -14,13 +14,14 @@
 typedef struct {
   GstElement *pipeline;
   gboolean maps;
-  const gint *measuring; /* atomic */
-  gint frames; /* atomic */
+  const gint *measuring; /* It is atomic. */
+  gint frames; /* It is atomic. */
   GstClockTime first_frame;
   GArray *latencies;
 
-  GstClockTime period, due; /* of a paced stream's frame in hand */
-  double cpu_at_entry, own_cpu; /* in seconds of the thread's CPU time */
+  GstClockTime period, due; /* A paced stream's current frame is due at @due. */
+  /* These are seconds of the thread's CPU time. */
+  double cpu_at_entry, own_cpu;
 } Stream;
 
 static double
@@ -130,7 +131,7 @@ stream_build (Stream *stream, const Race *race)
   gst_bin_add_many (GST_BIN (stream->pipeline), source, rest, NULL);
   if (!gst_element_link (source, rest))
     g_error ("cannot link to %s", race->filters);
-  card_share_with (stream->pipeline);
+  gpu_share_with (stream->pipeline);
   gst_pad_add_probe (
       sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, on_frame, stream, NULL);
   if (race->period)
@@ -154,7 +155,8 @@ race_run (const Race *race, double seconds)
   }
 
   GstClockTime start = gst_util_get_timestamp ();
-  /* One by one, as running streams can starve another's set-up. */
+  /* The streams are set up one by one, because running streams can starve the
+   * set-up of another. */
   for (int i = 0; i < race->streams; i++) {
     gst_element_set_state (streams[i].pipeline, GST_STATE_PAUSED);
     gst_element_get_state (streams[i].pipeline, NULL, NULL, PATIENCE);
@@ -178,7 +180,8 @@ race_run (const Race *race, double seconds)
   wall += read_clock (CLOCK_MONOTONIC);
   cpu += read_clock (CLOCK_PROCESS_CPUTIME_ID);
 
-  /* Freeing device memory waits for the card, so first stop feeding it. */
+  /* Freeing device memory waits for the GPU, so all streams are paused
+   * first. */
   for (int i = 0; i < race->streams; i++)
     gst_element_set_state (streams[i].pipeline, GST_STATE_PAUSED);
   for (int i = 0; i < race->streams; i++) {

@@ -7,18 +7,23 @@
 typedef struct {
   CameraKind source;
   GstVideoInfo info;
-  const char *filters; /* the description of all between source and sink */
+  const char *filters; /* The pipeline between the source and the sink. */
   int streams;
-  GstClockTime period; /* 0 runs flat out */
-  const char *clip; /* for CAMERA_NVDEC */
+  GstClockTime period; /* The time between frames. With 0, there is no pause. */
+  const char *clip; /* The file that CAMERA_NVDEC decodes. */
 } Race;
 
 typedef struct {
-  double frames_per_second; /* of all streams together */
-  double latency, latency_99, latency_max; /* us from source to sink */
-  double cores; /* the process's CPU time over wall time */
-  double own_cores; /* with a period, the part of that within the filters */
-  double first_frame; /* us from the first stream's start */
+  double frames_per_second; /* The sum over all streams. */
+  /* The median, 99th percentile and maximum of the microseconds from source to
+   * sink. */
+  double latency, latency_99, latency_max;
+  double cores; /* The process's CPU time divided by the elapsed time. */
+  /* The part of @cores that is spent in the filters. It is NAN without a
+   * period. */
+  double own_cores;
+  /* The microseconds from the start to the first stream's first frame. */
+  double first_frame;
 } RaceResult;
 
 /* The sink maps each frame unless the source gives CUDAMemory. */

@@ -4,12 +4,12 @@
 #include "benchmarks/report.h"
 #include "gst/engine/gstcfformat.h"
 #include "kernels/core/threads.h"
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
 #include <math.h>
 
 #define COPY_ROUNDS 50
-/* As many as the camera has, so that the CPU's cache helps no more. */
+/* The camera has as many frames, so the CPU's cache helps both equally. */
 #define COPY_FRAMES 4
 
 static const ReportColumn columns[] = {
@@ -84,7 +84,7 @@ typedef struct {
 } Copies;
 
 static void
-cross_bus (const Copies *copies, int round)
+cross_pcie (const Copies *copies, int round)
 {
   GError *error = NULL;
 
@@ -132,7 +132,7 @@ add_median (const char *job, const char *by,
 static Copies
 copies_open (const Race *race, gsize in_size, gsize out_size)
 {
-  CfStream *stream = (CfStream *) card_open_stream ();
+  CfStream *stream = (CfStream *) gpu_open_stream ();
   GError *error = NULL;
   Copies copies = { race, in_size, out_size, stream, stream,
     .pinned = cf_stream_allocate (
@@ -148,7 +148,7 @@ copies_close (const Copies *copies)
 {
   cf_driver_free (CF_MEMORY_PINNED, copies->pinned);
   cf_driver_free (CF_MEMORY_DEVICE, copies->device);
-  card_close_stream (&copies->up->backend);
+  gpu_close_stream (&copies->up->backend);
 }
 
 void
@@ -157,10 +157,10 @@ table_add_copies (
 {
   Copies copies = copies_open (race, in_size, out_size);
 
-  add_median (job, "in-turn", cross_bus, &copies);
-  copies.down = (CfStream *) card_open_stream ();
-  add_median (job, "at-once", cross_bus, &copies);
-  card_close_stream (&copies.down->backend);
+  add_median (job, "in-turn", cross_pcie, &copies);
+  copies.down = (CfStream *) gpu_open_stream ();
+  add_median (job, "at-once", cross_pcie, &copies);
+  gpu_close_stream (&copies.down->backend);
   copies_close (&copies);
 }
 

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The rows of the pipelines' report: races, and the bare copies beside them. */
+/* These functions add the report's rows: races, and plain copies to compare
+ * them with. */
 #pragma once
 
 #include "benchmarks/pipelines/race.h"
 
 typedef struct {
-  double seconds; /* for each race */
-  char *only; /* a regular expression for "job format source by", or NULL */
+  double seconds; /* The duration of each race. */
+  char *only; /* A regular expression for "job format source by", or NULL. */
 } TableOptions;
 
 extern TableOptions table_options;
@@ -21,9 +22,10 @@ void table_add_row (
 void table_add_race (
     const char *job, Race race, const char *by, const char *filters);
 
-/* An upload and a download, in turn and at once, with a spinning wait. */
+/* Times an upload and a download, first one after the other and then at the
+ * same time. The host spins while it waits. */
 void table_add_copies (
     const char *job, const Race *race, gsize in_size, gsize out_size);
 
-/* The frame's copy into pinned memory, on one thread and on several. */
+/* Times the frame's copy into pinned memory, on one thread and on several. */
 void table_add_staging (const char *job, const Race *race);
