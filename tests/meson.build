@@ -22,13 +22,17 @@ subdir('support')
 if have_cuda
   subdir('fake-driver')
 endif
+# The fake driver runs the CPU back end too, so the slow builds need not repeat it.
+usual_targets = sanitized and have_cuda ? ['fake'] : targets.keys()
 subdir('ops')
 subdir('elements')
 subdir('stress')
 subdir('examples')
 subdir('python')
+subdir('sources')
+subdir('setup')
 
-test('includes', find_program('check_includes.py'), args: meson.project_source_root())
+test('layers', find_program('check_layers.py'), args: meson.project_source_root())
 if get_option('default_library') != 'static'
   test('exports', find_program('check_exports.py'), args: [find_program('nm').full_path(), plugin])
 endif

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* cudarescale's auto-range, fed by cudaminmax. */
-#include "tests/reference/scale.h"
+/* These tests check cudarescale's auto-range, which cudaminmax feeds. */
+
 #include "tests/reference/stats.h"
 #include "tests/support/rig.h"
 
@@ -8,17 +8,17 @@
 
 static const double smoothings[] = { 0, 0.25, 0.9, 1 };
 
-/* Noise whose first component runs from exactly @low to exactly @high. */
+/* Returns noise whose first component runs from exactly @low to @high. */
 static RefPicture *
 new_spanning (GstVideoFormat format, int low, int high)
 {
   RefPicture *picture = picture_new_noise (format, 37, 22, low);
-  guint16 *codes = picture->component[0].codes;
+  guint16 *values = picture->component[0].samples;
 
   for (int i = 0; i < 37 * 22; i++)
-    codes[i] = low + codes[i] % (high - low + 1);
-  codes[100] = low;
-  codes[200] = high;
+    values[i] = low + values[i] % (high - low + 1);
+  values[100] = low;
+  values[200] = high;
   return picture;
 }
 
@@ -27,12 +27,7 @@ assert_stretched (Rig *rig, const RefPicture *in, double low, double high)
 {
   CfScaleParams params = { .stretch = true, .low = low, .high = high };
   g_autoptr (RefPicture) actual = rig_process (rig, in);
-  const GstVideoInfo *out = &actual->info;
-  g_autoptr (RefPicture) expected = ref_scale (
-      in, GST_VIDEO_INFO_FORMAT (out), out->width, out->height, &params);
-
-  assert_picture (
-      expected, actual, ref_scale_tolerance (in, expected, &params), rig->line);
+  assert_scaled (in, actual, &params);
 }
 
 static void
@@ -58,19 +53,19 @@ TEST_EACH (test_format, format, all_formats)
 
 TEST (test_deep_input_keeps_its_detail)
 {
-  static const int flat_codes[] = { 0, 18000, 65535 };
+  static const int flat_values[] = { 0, 18000, 65535 };
   g_autoptr (Rig) rig =
       rig_new (CHAIN, "video/x-raw,format=GRAY8,width=74,height=44");
   g_autoptr (RefPicture) in = new_spanning (FORMAT (GRAY16_LE), 29500, 29800);
 
   assert_stretched (rig, in, 29500, 29800);
 
-  /* Without any, it turns mid-gray. */
-  for (gsize i = 0; i < G_N_ELEMENTS (flat_codes); i++) {
-    ref_picture_fill_component (in, 0, flat_codes[i]);
+  /* A flat frame has no range, and becomes mid-gray. */
+  for (gsize i = 0; i < G_N_ELEMENTS (flat_values); i++) {
+    ref_picture_fill_component (in, 0, flat_values[i]);
     g_autoptr (RefPicture) out = rig_process (rig, in);
-    fail_unless (ABS (REF_CODE (out, 0, 0, 0) - 128) <= 1);
-    assert_flat (out, 0, REF_CODE (out, 0, 0, 0));
+    fail_unless (ABS (REF_SAMPLE (out, 0, 0, 0) - 128) <= 1);
+    assert_flat (out, 0, REF_SAMPLE (out, 0, 0, 0));
   }
 }
 
@@ -125,14 +120,14 @@ TEST (test_range_is_the_frames_own)
     g_autoptr (RefPicture) in =
         new_spanning (FORMAT (GRAY8), 10 * i, 20 + 11 * i);
 
-    rig_push (rig, in);
+    assert_equals_int (rig_push (rig, in), GST_FLOW_OK);
   }
   for (int i = 0; i < 20; i++) {
     g_autoptr (GstBuffer) buffer = rig_pull (rig);
     g_autoptr (RefPicture) out = rig_read (rig, buffer);
 
-    fail_unless_equals_int (out->component[0].codes[100], 0);
-    fail_unless_equals_int (out->component[0].codes[200], 255);
+    fail_unless_equals_int (out->component[0].samples[100], 0);
+    fail_unless_equals_int (out->component[0].samples[200], 255);
   }
 }
 
@@ -160,10 +155,10 @@ TEST_EACH (test_range_follows_a_conversion, conversion, conversions)
   g_autoptr (RefPicture) out =
       process (line, in, "video/x-raw,format={GRAY8,RGB}");
 
-  assert_equals_int (out->component[0].codes[100], 0);
-  /* videoconvert may be off by a code or two, of 28. */
-  fail_unless (out->component[0].codes[200] >= 235, "the brightest is %d",
-      out->component[0].codes[200]);
+  assert_equals_int (out->component[0].samples[100], 0);
+  /* videoconvert may be off by 1 or 2, in a range of 28 sample values. */
+  fail_unless (out->component[0].samples[200] >= 235, "the brightest is %d",
+      out->component[0].samples[200]);
 }
 
 static const char *const value_changers[] = { "cudasobel", "cudarescale gain=2",
@@ -189,6 +184,6 @@ TEST (test_measuring_again_ends_the_warning)
   g_autoptr (RefPicture) in = new_spanning (FORMAT (GRAY8), 50, 150);
   g_autoptr (RefPicture) out = rig_process (rig, in);
 
-  assert_equals_int (out->component[0].codes[100], 0);
-  assert_equals_int (out->component[0].codes[200], 255);
+  assert_equals_int (out->component[0].samples[100], 0);
+  assert_equals_int (out->component[0].samples[200], 255);
 }

@@ -1,24 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* How an element chooses its back end and its CUDA context. */
+/* These tests check how an element chooses its back end and CUDA context. */
 #include "tests/support/child.h"
 #include "tests/support/rig.h"
 
 #define NO_DEVICE "(driver|device|without CUDA)"
-#define CAN_PLAY check_have_elements ("videotestsrc appsink")
-
-/* The CUDA context that an element tells its neighbours of, or NULL. */
-static GstObject *
-context_of (GstElement *element)
-{
-  g_autoptr (GstQuery) query = gst_query_new_context ("gst.cuda.context");
-  GstContext *context = NULL;
-
-  if (!gst_pad_query (element->sinkpads->data, query))
-    return NULL;
-  gst_query_parse_context (query, &context);
-  return g_value_get_object (gst_structure_get_value (
-      gst_context_get_structure (context), "gst.cuda.context"));
-}
 
 TEST_EACH (test_active_backend_and_context, filter, all_filters)
 {
@@ -29,7 +14,7 @@ TEST_EACH (test_active_backend_and_context, filter, all_filters)
       GST_STATE_CHANGE_SUCCESS);
   assert_equals_string (
       enum_property (rig->first, "active-backend"), check_backend ());
-  fail_unless_equals_pointer (context_of (rig->first), card_context ());
+  fail_unless_equals_pointer (gpu_context_of (rig->first), gpu_context ());
 }
 
 TEST (test_back_ends_mix)
@@ -87,7 +72,7 @@ TEST_EACH_IF (test_all_elements_without_a_device, run, without_device, CAN_PLAY)
 }
 
 /* A buffer holds the context past the pipeline's end, and no longer. */
-TEST_IF (test_a_pipeline_makes_one_context, check_on_cuda () && CAN_PLAY)
+TEST_IF (test_a_pipeline_makes_one_context, gpu_context () && CAN_PLAY)
 {
   static gpointer context;
   Pipeline *pipeline = pipeline_new_without_context (
@@ -96,10 +81,10 @@ TEST_IF (test_a_pipeline_makes_one_context, check_on_cuda () && CAN_PLAY)
       "queue ! cudabox name=last ! appsink name=sink");
 
   pipeline_set_state (pipeline, GST_STATE_PLAYING);
-  context = context_of (pipeline_get (pipeline, "first"));
+  context = gpu_context_of (pipeline_get (pipeline, "first"));
   fail_unless (context);
   fail_unless_equals_pointer (
-      context_of (pipeline_get (pipeline, "last")), context);
+      gpu_context_of (pipeline_get (pipeline, "last")), context);
   g_object_add_weak_pointer (context, &context);
 
   GstSample *sample = pipeline_pull (pipeline);
@@ -116,14 +101,14 @@ TEST_IF (test_a_pipeline_makes_one_context, check_on_cuda () && CAN_PLAY)
   fail_if (context, "the context outlived its last buffer");
 }
 
-TEST_IF (test_null_state_lets_go_of_the_context, check_on_cuda () && CAN_PLAY)
+TEST_IF (test_null_state_lets_go_of_the_context, gpu_context () && CAN_PLAY)
 {
   static gpointer context;
   g_autoptr (Pipeline) pipeline = pipeline_new_without_context (
       "videotestsrc num-buffers=2 ! cudabox name=box ! cudaminmax ! fakesink");
 
   pipeline_run_to_end (pipeline);
-  context = context_of (pipeline_get (pipeline, "box"));
+  context = gpu_context_of (pipeline_get (pipeline, "box"));
   fail_unless (context);
   g_object_add_weak_pointer (context, &context);
 
@@ -133,9 +118,9 @@ TEST_IF (test_null_state_lets_go_of_the_context, check_on_cuda () && CAN_PLAY)
   fail_if (context, "the stopped pipeline keeps its context");
 }
 
-/* As a decoder does that decodebin plugs in when the pipeline restarts. */
+/* decodebin adds a decoder in this way when the pipeline restarts. */
 TEST_IF (test_late_element_gets_the_context_after_a_restart,
-    check_on_cuda () && CAN_PLAY)
+    gpu_context () && CAN_PLAY)
 {
   g_autoptr (Pipeline) pipeline = pipeline_new_without_context (
       "videotestsrc ! cudabox name=first ! fakesink");
@@ -146,9 +131,9 @@ TEST_IF (test_late_element_gets_the_context_after_a_restart,
   pipeline_set_state (pipeline, GST_STATE_PAUSED);
   fail_unless (gst_bin_add (GST_BIN (pipeline->element), late));
   fail_unless (gst_element_sync_state_with_parent (late));
-  fail_unless (context_of (late));
+  fail_unless (gpu_context_of (late));
   fail_unless_equals_pointer (
-      context_of (late), context_of (pipeline_get (pipeline, "first")));
+      gpu_context_of (late), gpu_context_of (pipeline_get (pipeline, "first")));
 }
 
 static gint querying;
@@ -159,14 +144,14 @@ keep_querying (gpointer element)
   gboolean always_ours = TRUE;
 
   while (g_atomic_int_get (&querying)) {
-    GstObject *context = context_of (element);
+    GstObject *context = gpu_context_of (element);
 
-    always_ours &= !context || context == card_context ();
+    always_ours &= !context || context == gpu_context ();
   }
   return GINT_TO_POINTER (always_ours);
 }
 
-TEST_IF (test_context_query_during_state_changes, check_on_cuda ())
+TEST_IF (test_context_query_during_state_changes, gpu_context ())
 {
   g_autoptr (Rig) rig = rig_prepare ("cudabox", NULL);
 

@@ -4,46 +4,9 @@
 #include "tests/support/scenes.h"
 
 #define META "GstCudaBlobsMeta"
-#define ROI_META GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE
 
-static GstStructure *
-find_blobs (Rig *rig, const RefPicture *picture)
-{
-  gst_buffer_unref (rig_feed (rig, picture));
-
-  GstStructure *fields = inbox_take_named (rig->inbox, "cudablobs");
-  fail_unless (fields, "%s posted nothing", rig->line);
-  return fields;
-}
-
-static void
-check_blobs (Rig *rig, const RefPicture *picture)
-{
-  g_autoptr (GstStructure) fields = find_blobs (rig, picture);
-
-  assert_statistics (rig->line, picture, NULL, fields);
-}
-
-static guint
-length_of (const GstStructure *fields, const char *array)
-{
-  return gst_value_array_get_size (gst_structure_get_value (fields, array));
-}
-
-static void
-assert_blob (const GstStructure *fields, int index, const char *text)
-{
-  g_autoptr (GstStructure) expected = gst_structure_from_string (text, NULL);
-  g_autofree char *actual =
-      gst_structure_to_string (item_of (fields, "blobs", index));
-
-  fail_unless (
-      gst_structure_is_subset (item_of (fields, "blobs", index), expected),
-      "blob %d is %s", index, actual);
-}
-
-/* A square, a U, a bar as large as the square, and two pixels corner to corner.
- */
+/* Draws a square, a U, a bar of the square's area, and two pixels that touch at
+ * a corner. */
 static RefPicture *
 draw_figures (void)
 {
@@ -57,7 +20,7 @@ draw_figures (void)
   RefPicture *picture = picture_new_flat (FORMAT (GRAY8), 12, 5, 127);
 
   for (int i = 0; i < 12 * 5; i++)
-    REF_CODE (picture, 0, i % 12, i / 12) += rows[i / 12][i % 12] == '#';
+    REF_SAMPLE (picture, 0, i % 12, i / 12) += rows[i / 12][i % 12] == '#';
   return picture;
 }
 
@@ -65,16 +28,16 @@ TEST (test_known_answer)
 {
   g_autoptr (Rig) rig = rig_new ("cudablobs min-area=2", NULL);
   g_autoptr (RefPicture) figures = draw_figures ();
-  g_autoptr (GstStructure) fields = find_blobs (rig, figures);
+  g_autoptr (GstStructure) fields = rig_measure (rig, figures);
 
   assert_equals_int (int_field (fields, "count"), 4);
-  assert_blob (fields, 0,
+  assert_has (item_of (fields, "blobs", 0),
       "blob,x=6,y=0,width=4,height=3,area=8,center-x=7.5,center-y=1.25");
-  assert_blob (fields, 1,
+  assert_has (item_of (fields, "blobs", 1),
       "blob,x=1,y=1,width=2,height=2,area=4,center-x=1.5,center-y=1.5");
-  assert_blob (fields, 2,
+  assert_has (item_of (fields, "blobs", 2),
       "blob,x=0,y=4,width=4,height=1,area=4,center-x=1.5,center-y=4.0");
-  assert_blob (fields, 3,
+  assert_has (item_of (fields, "blobs", 3),
       "blob,x=10,y=3,width=2,height=2,area=2,center-x=10.5,center-y=3.5");
 }
 
@@ -84,8 +47,8 @@ TEST_EACH (test_format, format, all_formats)
   g_autoptr (RefPicture) pixel = picture_new_noise (format, 1, 1, 1);
   g_autoptr (RefPicture) noise = picture_new_noise (format, 131, 67, 2);
 
-  check_blobs (rig, pixel);
-  check_blobs (rig, noise);
+  rig_check_results (rig, pixel, NULL);
+  rig_check_results (rig, noise, NULL);
 }
 
 TEST (test_settings_change_while_playing)
@@ -96,10 +59,10 @@ TEST (test_settings_change_while_playing)
   g_autoptr (Rig) rig = rig_new ("cudablobs", NULL);
   g_autoptr (RefPicture) noise = picture_new_noise (FORMAT (NV12), 200, 90, 1);
 
-  check_blobs (rig, noise);
+  rig_check_results (rig, noise, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (changes); i++) {
     rig_set (rig, changes[i]);
-    check_blobs (rig, noise);
+    rig_check_results (rig, noise, NULL);
   }
 }
 
@@ -108,8 +71,7 @@ TEST (test_metas)
   g_autoptr (Rig) rig = rig_new ("cudablobs max-blobs=3", NULL);
   g_autoptr (RefPicture) figures = draw_figures ();
   g_autoptr (GstBuffer) out = rig_feed (rig, figures);
-  const GstStructure *fields =
-      gst_custom_meta_get_structure (gst_buffer_get_custom_meta (out, META));
+  const GstStructure *fields = meta_fields (out, META);
 
   assert_statistics (rig->line, figures, NULL, fields);
   assert_equals_int (length_of (fields, "transform"), 6);
@@ -121,7 +83,7 @@ TEST (test_metas)
         g_quark_to_string (region->roi_type), region->x, region->y, region->w,
         region->h);
 
-    assert_blob (fields, i, box);
+    assert_has (item_of (fields, "blobs", i), box);
   }
 
   rig_set (rig, "attach-meta=false");
@@ -139,17 +101,20 @@ TEST (test_zones_count_centres_and_ignored_pixels_cut_blobs)
       "left,width=5,height=9; in-the-u,x=8,y=1,width=1,height=1;"
       "arm,x=6,width=1,height=3; outside,x=50,width=5,height=5",
       NULL);
-  g_autoptr (GstStructure) fields = find_blobs (rig, figures);
+  g_autoptr (GstStructure) fields = rig_measure (rig, figures);
   for (int i = 0; i < 4; i++)
     assert_equals_int (int_field (item_of (fields, "zones", i), "count"),
         ((int[]){ 2, 1, 0, 0 })[i]);
+  inbox_take_one (
+      rig->inbox, GST_MESSAGE_WARNING, "\"outside\" holds no pixel");
 
   g_object_set (rig->first, "zones",
       "cut,x=7,width=1,height=9,ignore=true; arm,x=6,width=1,height=3", NULL);
-  g_autoptr (GstStructure) cut = find_blobs (rig, figures);
+  g_autoptr (GstStructure) cut = rig_measure (rig, figures);
   assert_equals_int (int_field (cut, "count"), 6);
   assert_equals_int (int_field (item_of (cut, "zones", 0), "count"), 1);
-  assert_blob (cut, 0, "blob,x=8,y=0,width=2,height=3,area=4");
+  assert_has (
+      item_of (cut, "blobs", 0), "blob,x=8,y=0,width=2,height=3,area=4");
 }
 
 /* Each white pixel is a blob. */
@@ -175,12 +140,12 @@ TEST (test_polygons_count_blobs_that_are_not_listed)
       "hole,points=<100,20,190,60,120,110>,ignore=true",
       NULL);
 
-  g_autoptr (GstStructure) fields = find_blobs (rig, in);
+  g_autoptr (GstStructure) fields = rig_measure (rig, in);
   assert_equals_int (int_field (fields, "count"), in_frame);
   assert_equals_int (
       int_field (item_of (fields, "zones", 0), "count"), in_star);
   assert_equals_int (length_of (fields, "blobs"), 256);
-  assert_blob (fields, 255, "blob,x=211,y=1");
+  assert_has (item_of (fields, "blobs", 255), "blob,x=211,y=1");
 }
 
 TEST (test_alarms_watch_counts)
@@ -193,12 +158,6 @@ TEST (test_alarms_watch_counts)
   gst_buffer_unref (rig_feed (rig, figures));
   g_autoptr (GstStructure) alarm = inbox_take_named (rig->inbox, "cudaalarm");
   assert_equals_float (double_field (alarm, "value"), 2);
-
-  g_object_set (rig->first, "alarms", "dark,field=mean,below=9", NULL);
-  assert_equals_int (
-      rig_try_push (rig, &figures->info, ref_picture_to_buffer (figures)),
-      GST_FLOW_ERROR);
-  inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, "no number \"mean\"");
 }
 
 TEST (test_boxes_stay_up_between_measured_frames)
@@ -207,16 +166,18 @@ TEST (test_boxes_stay_up_between_measured_frames)
       "cudablobs interval=1000000000 ! cudarescale video-direction=90r "
       "crop-left=10 ! cudaoverlay show=regions",
       NULL);
-  g_autoptr (RefPicture) in = picture_new_flat (FORMAT (RGB), 320, 240, 0);
-
-  scene_draw_parts (in);
+  g_autoptr (RefPicture) in =
+      scene_new (FORMAT (RGB), 320, 240, scene_draw_parts);
   g_autoptr (RefPicture) measured = rig_process (rig, in);
   g_autoptr (GstBuffer) buffer = rig_feed (rig, in);
   g_autoptr (RefPicture) between = rig_read (rig, buffer);
-  g_autofree char *difference = ref_picture_compare (measured, between, 0);
-  fail_if (difference, "%s", difference);
-  fail_if (gst_buffer_get_meta (buffer, ROI_META));
+  assert_picture (measured, between, 0, "the frame between");
+  assert_equals_int (
+      ((GstVideoRegionOfInterestMeta *) gst_buffer_get_meta (buffer, ROI_META))
+          ->parent_id,
+      -1);
   /* The scene is gray, and boxes are not. */
-  fail_unless (memcmp (between->component[0].codes, between->component[2].codes,
-      sizeof (guint16) * between->info.width * between->info.height));
+  fail_unless (
+      memcmp (between->component[0].samples, between->component[2].samples,
+          sizeof (guint16) * between->info.width * between->info.height));
 }

@@ -1,59 +1,38 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* cudabox as a fixed privacy mask. */
+/* These tests use cudabox as a fixed privacy mask. */
 #include "tests/reference/box.h"
-#include "tests/reference/common.h"
 #include "tests/support/rig.h"
 
-#define END (-1000)
-
-/* Zones as a user writes them, and the corners of each as x, y, ..., END. */
+/* A Mask has zones as a user writes them, and the polygons that they mean. */
 typedef struct {
   const char *text;
-  int masked[3][13], ignored[13];
+  Polygon masked[2], ignored;
 } Mask;
 
 static const Mask masks[] = {
   { "door,x=11,y=5,width=20,height=9",
-      { { 11, 5, 31, 5, 31, 14, 11, 14, END } } },
-  { "road,points=<-9,3,70,11,20,90>", { { -9, 3, 70, 11, 20, 90, END } } },
-  { "bow,points=<1,1,60,35,60,2,1,36>; far,x=900,y=0,width=5,height=5;\n"
+      { { 4, { 11, 5, 31, 5, 31, 14, 11, 14 } } } },
+  { "road,points=<-9,3,70,11,20,90>", { { 3, { -9, 3, 70, 11, 20, 90 } } } },
+  { "bow,points=<1,1,60,35,60,2,1,36>; \n"
     "sign,x=25,y=0,width=9,height=30,label=\"No entry\"",
-      { { 1, 1, 60, 35, 60, 2, 1, 36, END },
-          { 25, 0, 34, 0, 34, 30, 25, 30, END } } },
+      { { 4, { 1, 1, 60, 35, 60, 2, 1, 36 } },
+          { 4, { 25, 0, 34, 0, 34, 30, 25, 30 } } } },
   { "gate,points=<30,4,50,30,9,22>,ignore=true; yard,x=3,y=3,width=45,"
     "height=31",
-      { { 3, 3, 48, 3, 48, 34, 3, 34, END } }, { 30, 4, 50, 30, 9, 22, END } },
-  { "gate,x=0,y=0,width=20,height=20,ignore=true" },
-  { "far,x=900,y=0,width=5,height=5" },
-  { "" },
-  { NULL },
+      { { 4, { 3, 3, 48, 3, 48, 34, 3, 34 } } },
+      { 3, { 30, 4, 50, 30, 9, 22 } } },
 };
 
 static const char *const methods[] = { "method=mean", "method=gaussian",
   "method=median", "method=erode", "method=dilate", "method=open",
-  "method=close", "method=fill color=0xff20c040" };
-
-/* An unused shape is all zeros. */
-static gboolean
-holds (const int *corners, int x, int y)
-{
-  int count = 0;
-
-  if (corners[0] == 0 && corners[2] == 0)
-    return FALSE;
-  while (corners[count] != END)
-    count++;
-  return ref_polygon_holds (corners, count / 2, x, y);
-}
+  "method=close", "method=pixelate", "method=fill color=0xff20c040" };
 
 static gboolean
 is_masked (const Mask *mask, int x, int y)
 {
-  gboolean masked = FALSE;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (mask->masked); i++)
-    masked |= holds (mask->masked[i], x, y);
-  return masked && !holds (mask->ignored, x, y);
+  return (polygon_holds (&mask->masked[0], x, y) ||
+             polygon_holds (&mask->masked[1], x, y)) &&
+      !polygon_holds (&mask->ignored, x, y);
 }
 
 static void
@@ -71,13 +50,12 @@ check_mask (Rig *rig, const Mask *mask, const RefPicture *in)
   }
   g_object_set (rig->first, "zones", mask->text, NULL);
 
-  CfBoxParams where = { .regions = (const CfRect *) pixels->data,
+  CfWindowParams where = { .regions = (const CfRect *) pixels->data,
     .n_regions = pixels->len };
   g_autoptr (RefPicture) actual = rig_process (rig, in);
-  g_autoptr (RefPicture) expected = pixels->len > 0
-      ? ref_keep_regions (in, model_box.filter (everywhere, &frame), &where)
-      : ref_picture_copy (in);
-  assert_picture (expected, actual, 0, mask->text ? mask->text : "no zones");
+  g_autoptr (RefPicture) expected =
+      ref_keep_regions (in, model_box.filter (everywhere, &frame), &where);
+  assert_picture (expected, actual, 0, mask->text);
 }
 
 TEST_EACH (test_zones_change_while_playing, method, methods)
@@ -100,18 +78,59 @@ TEST_EACH (test_zones_on_format, format, all_formats)
   check_mask (rig, &masks[2], in);
 }
 
-/* A zone that was clipped must cover more once the frame grows. */
-TEST (test_zones_follow_the_size)
+static const Size later_sizes[] = { { 128, 96 }, { 32, 24 }, { 211, 37 },
+  { 7, 5 }, { 64, 48 } };
+
+/* Returns whether pixel (@x, @y) of a frame of @size shows a masked pixel of
+ * the first frame. */
+static gboolean
+shows_subject (const Mask *mask, int x, int y, Size size)
 {
-  static const int sizes[][2] = { { 20, 9 }, { 20, 95 }, { 80, 95 }, { 4, 4 } };
-  g_autoptr (Rig) rig = rig_new ("cudabox method=fill regions=zones", NULL);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++) {
-    g_autoptr (RefPicture) in =
-        picture_new_noise (FORMAT (I420), sizes[i][0], sizes[i][1], i);
-
-    check_mask (rig, &masks[1], in);
+  for (int v = y * 48 / size.height; v * size.height < (y + 1) * 48; v++) {
+    for (int u = x * 64 / size.width; u * size.width < (x + 1) * 64; u++) {
+      if (is_masked (mask, u, v))
+        return TRUE;
+    }
   }
+  return FALSE;
+}
+
+TEST_EACH (test_a_mask_follows_the_size, mask, masks)
+{
+  g_autoptr (Rig) rig = rig_new ("cudabox method=fill regions=zones", NULL);
+  g_autoptr (RefPicture) first = picture_new_flat (FORMAT (GRAY8), 64, 48, 255);
+
+  check_mask (rig, &mask, first);
+  for (gsize i = 0; i < G_N_ELEMENTS (later_sizes); i++) {
+    Size size = later_sizes[i];
+    g_autoptr (RefPicture) in =
+        picture_new_flat (FORMAT (GRAY8), size.width, size.height, 255);
+
+    /* The zones remember their size through a stop, and when set again. */
+    if (i == 1) {
+      rig_stop (rig);
+      g_object_set (rig->first, "zones", mask.text, NULL);
+      fail_unless (rig_start (rig));
+    }
+    g_autoptr (RefPicture) out = rig_process (rig, in);
+    for (int k = 0; k < size.width * size.height; k++) {
+      int x = k % size.width, y = k / size.width;
+
+      fail_unless (
+          (REF_SAMPLE (out, 0, x, y) == 0) == shows_subject (&mask, x, y, size),
+          "%s at (%d, %d) of %dx%d", mask.text, x, y, size.width, size.height);
+    }
+  }
+}
+
+TEST (test_percentages)
+{
+  static const Mask middle = { "a,x=25%,y=50%,width=50%,height=50%",
+    { { 4, { 16, 24, 48, 24, 48, 48, 16, 48 } } } };
+  g_autoptr (Rig) rig = rig_new ("cudabox method=fill regions=zones", NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 64, 48, 1);
+
+  check_mask (rig, &middle, in);
 }
 
 /* Nearly every row has several rectangles of its own: thousands in all. */
@@ -120,9 +139,9 @@ TEST_EACH (test_large_polygons, method, methods)
   static const Mask spikes = { "a,points=<0,0,300,700,590,0,640,720,0,690>;"
                                "b,points=<640,0,0,300,600,720>;"
                                "c,points=<0,720,330,0,500,720>,ignore=true",
-    { { 0, 0, 300, 700, 590, 0, 640, 720, 0, 690, END },
-        { 640, 0, 0, 300, 600, 720, END } },
-    { 0, 720, 330, 0, 500, 720, END } };
+    { { 5, { 0, 0, 300, 700, 590, 0, 640, 720, 0, 690 } },
+        { 3, { 640, 0, 0, 300, 600, 720 } } },
+    { 3, { 0, 720, 330, 0, 500, 720 } } };
   g_autoptr (Rig) rig = rig_new ("cudabox radius=2 regions=zones", NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 640, 720, 1);
 
@@ -140,16 +159,17 @@ TEST (test_other_regions_leave_the_zones_unused)
   rig_check (rig, in);
   rig_set (rig, "regions=roi-meta");
   rig_check (rig, in);
+  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "zones are not masked");
 }
 
-TEST (test_zones_are_in_the_frames_rows_for_single_fields)
+TEST (test_zones_count_frame_rows_in_alternate_mode)
 {
   g_autoptr (Rig) rig = rig_new ("cudabox method=fill color=0xffffffff "
                                  "regions=zones zones=a,y=3,width=1,height=4",
       NULL);
-  g_autoptr (RefPicture) field =
-      picture_new_codes (FORMAT (GRAY8), 1, 6, (const int[6]){ 0 });
-  GstBuffer *buffer = ref_picture_to_buffer (field);
+  g_autoptr (RefPicture) half =
+      picture_new_samples (FORMAT (GRAY8), 1, 6, (const int[6]){ 0 });
+  GstBuffer *buffer = ref_picture_to_buffer (half);
   GstVideoInfo info;
 
   gst_video_info_set_interlaced_format (
@@ -158,8 +178,8 @@ TEST (test_zones_are_in_the_frames_rows_for_single_fields)
 
   g_autoptr (GstBuffer) out = rig_convert (rig, &info, buffer);
   g_autoptr (RefPicture) actual =
-      picture_from_default_layout (&field->info, out);
-  ASSERT_CODES (actual, 0, 255, 255, 255, 0, 0);
+      picture_from_default_layout (&half->info, out);
+  ASSERT_SAMPLES (actual, 0, 255, 255, 255, 0, 0);
 }
 
 static const struct {
@@ -170,6 +190,13 @@ static const struct {
   { "method=fill", "a,width=9,height=9; a,width=2,height=2", "a,width=2" },
   { "radius=0", "a,width=9", "a,width=9" },
   { "regions=frame", "10,20,30,40", "10,20,30,40" },
+  { "radius=2", "a,x=0.25,y=0.25,width=0.5,height=0.5",
+      "\"a\" holds next.*25%" },
+  { "radius=2", "a,width=9,height=9; far,x=900,width=5,height=5",
+      "\"far\" holds no pixel of the 61x37.*25%" },
+  { "radius=2", "a,width=9,height=9,ignore=true", "needs a zone.*25%" },
+  { "radius=2", "", "needs a zone" },
+  { "radius=2", NULL, "needs a zone" },
 };
 
 TEST_EACH (test_no_frame_passes_a_mistake, mistake, mistakes)
@@ -177,15 +204,11 @@ TEST_EACH (test_no_frame_passes_a_mistake, mistake, mistakes)
   g_autoptr (Rig) rig = rig_new ("cudabox regions=zones", NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 61, 37, 1);
 
-  check_mask (rig, &masks[0], in);
   rig_set (rig, mistake.settings);
   g_object_set (rig->first, "zones", mistake.zones, NULL);
-  for (int i = 0; i < 3; i++)
-    fail_unless_equals_int (
-        rig_try_push (rig, &in->info, ref_picture_to_buffer (in)),
-        GST_FLOW_ERROR);
-  fail_unless_equals_int (gst_harness_buffers_in_queue (rig->harness), 0);
-  inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, mistake.quote);
+  for (int i = 0; i < 2; i++)
+    assert_equals_int (rig_push (rig, in), GST_FLOW_ERROR);
+  rig_assert_error (rig, in, GST_FLOW_ERROR, mistake.quote);
 
   rig_set (rig, "regions=zones");
   check_mask (rig, &masks[1], in);

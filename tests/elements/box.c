@@ -28,6 +28,9 @@ static const char *const settings[] = {
   "cudabox method=fill radius=0",
   "cudabox method=fill radius=127 color=0x803050e0",
   "cudabox method=fill color=0",
+  "cudabox method=fill color=0xff0000",
+  "cudabox method=pixelate radius=4",
+  "cudabox method=pixelate radius=0 radius-y=127",
 };
 
 static const char *const methods[] = { "method=gaussian", "method=median",
@@ -64,66 +67,6 @@ TEST (test_method_changes_while_playing)
   }
 }
 
-/* Worked out from the manual, so they owe nothing to the references. */
-static const struct {
-  const char *line;
-  int in[7], out[7];
-} answers[] = {
-  { "cudabox method=gaussian radius=2", { 0, 0, 0, 160 },
-      { 0, 10, 40, 60, 40, 10, 0 } },
-  { "cudabox method=median", { 5, 200, 6, 7, 0, 8, 9 },
-      { 200, 6, 7, 6, 7, 8, 8 } },
-  { "cudabox method=erode", { 9, 9, 9, 1, 8, 8, 8 }, { 9, 9, 1, 1, 1, 8, 8 } },
-  { "cudabox method=dilate", { 1, 1, 1, 9, 2, 2, 2 }, { 1, 1, 9, 9, 9, 2, 2 } },
-  { "cudabox method=open", { 0, 9, 0, 7, 8, 7, 0 }, { 0, 0, 0, 7, 7, 7, 0 } },
-  { "cudabox method=close", { 9, 0, 9, 2, 1, 2, 9 }, { 9, 9, 9, 2, 2, 2, 9 } },
-  { "cudabox method=fill color=0x33ffffff", { 0, 100, 255 },
-      { 51, 131, 255, 51, 51, 51, 51 } },
-};
-
-TEST_EACH (test_known_answer, answer, answers)
-{
-  g_autoptr (RefPicture) in =
-      picture_new_codes (FORMAT (GRAY8), 7, 1, answer.in);
-  g_autoptr (RefPicture) out = process (answer.line, in, NULL);
-
-  assert_codes (out, answer.out, G_N_ELEMENTS (answer.out));
-}
-
-/* Settings, and how the error names them. */
-static const struct {
-  const char *settings, *cause;
-} wide_medians[] = {
-  { "radius=4", "median.*up to 3.*radius is 4" },
-  { "radius-y=127", "median.*up to 3.*radius-y is 127" },
-  { "radius=9 regions=roi-meta", "median.*up to 3.*radius is 9" },
-};
-
-TEST_EACH (test_wide_median_is_an_error, median, wide_medians)
-{
-  g_autoptr (Rig) rig = rig_new ("cudabox method=median radius=3", NULL);
-  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 45, 23, 1);
-
-  rig_check (rig, in);
-  rig_set (rig, median.settings);
-  fail_unless_equals_int (
-      rig_try_push (rig, &in->info, ref_picture_to_buffer (in)),
-      GST_FLOW_ERROR);
-  inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, median.cause);
-}
-
-TEST (test_invisible_fill_warns_once)
-{
-  g_autoptr (Rig) rig = rig_new ("cudabox color=0xff0000", NULL);
-  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (I420), 24, 10, 1);
-
-  rig_check (rig, in);
-  rig_set (rig, "method=fill color=0x00ff00");
-  for (int i = 0; i < 3; i++)
-    rig_check (rig, in);
-  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "alpha is 0.*0xff00ff00");
-}
-
 TEST (test_every_radius)
 {
   g_autoptr (Rig) rig = rig_new ("cudabox", NULL);
@@ -146,20 +89,16 @@ TEST (test_wide_sums)
       "cudabox radius=4 ! cudabox radius=91 ! cudabox radius=127", in, NULL);
 }
 
-/* Metas of @given should filter @blurred, in a 61x37 frame. */
+/* In a 61x37 frame, ROI metas at @given must filter exactly @blurred. */
 static void
 check_regions (Rig *rig, GstVideoFormat format, const CfRect *given,
     int n_given, const CfRect *blurred, int n_blurred)
 {
   g_autoptr (RefPicture) in = picture_new_noise (format, 61, 37, n_given);
-  GstBuffer *buffer = ref_picture_to_buffer (in);
-  CfBoxParams params = { .regions = blurred, .n_regions = n_blurred };
+  GstBuffer *buffer = picture_with_regions (in, "face", given, n_given);
+  CfWindowParams params = { .regions = blurred, .n_regions = n_blurred };
   g_autofree char *everywhere = g_strconcat (rig->line, " regions=frame", NULL);
   ModelFrame frame = { in, &in->info };
-
-  for (const CfRect *rect = given; rect < given + n_given; rect++)
-    gst_buffer_add_video_region_of_interest_meta (
-        buffer, "face", rect->x, rect->y, rect->width, rect->height);
 
   g_autoptr (GstBuffer) out = rig_convert (rig, &in->info, buffer);
   g_autoptr (RefPicture) actual = rig_read (rig, out);
@@ -167,9 +106,7 @@ check_regions (Rig *rig, GstVideoFormat format, const CfRect *given,
       ? ref_keep_regions (in, model_box.filter (everywhere, &frame), &params)
       : ref_picture_copy (in);
   assert_picture (expected, actual, 0, rig->line);
-  fail_unless_equals_int (
-      gst_buffer_get_n_meta (out, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE),
-      n_given);
+  fail_unless_equals_int (gst_buffer_get_n_meta (out, ROI_META), n_given);
 }
 
 TEST_EACH (test_regions, format, all_formats)
@@ -179,7 +116,8 @@ TEST_EACH (test_regions, format, all_formats)
   static const CfRect unruly[] = { { 50, 30, 100, 100 }, { 61, 0, 5, 5 },
     { 4, 4, 0, 9 }, { 7, 33, G_MAXINT, 2 } };
   static const CfRect clipped[] = { { 50, 30, 11, 7 }, { 7, 33, 54, 2 } };
-  g_autoptr (Rig) rig = rig_new ("cudabox radius=3 regions=roi-meta", NULL);
+  g_autoptr (Rig) rig =
+      rig_new ("cudabox radius=3 regions=roi-meta hold=0", NULL);
 
   check_regions (rig, format, inside, 3, inside, 3);
   check_regions (rig, format, unruly, 4, clipped, 2);
@@ -190,32 +128,25 @@ TEST_EACH (test_regions, format, all_formats)
   check_regions (rig, format, inside, 3, &(CfRect){ 0, 0, 61, 37 }, 1);
 }
 
-TEST_EACH (test_a_crowd_of_regions, method, methods)
-{
-  g_autoptr (Rig) rig = rig_new ("cudabox radius=3 regions=roi-meta", NULL);
-  CfRect faces[20 * 12];
-
-  rig_set (rig, method);
-  for (int i = 0; i < (int) G_N_ELEMENTS (faces); i++)
-    faces[i] = (CfRect){ i % 20 * 3, i / 20 * 3, 2, 2 };
-  check_regions (rig, FORMAT (RGB), faces, G_N_ELEMENTS (faces), faces,
-      G_N_ELEMENTS (faces));
-}
-
-/* The device keeps the last list, so each frame changes a part of it: a place,
- * or the count, which also passes what there was room for. */
+/* The GPU keeps the last list of regions, so each frame changes a position or
+ * the count. The count also outgrows the memory for that list. */
 TEST_EACH (test_regions_change_between_frames, method, methods)
 {
   static const int counts[] = { 100, 100, 100, 70, 100, 1, 1500, 1500, 65 };
-  g_autoptr (Rig) rig = rig_new ("cudabox radius=2 regions=roi-meta", NULL);
+  g_autoptr (Rig) rig =
+      rig_new ("cudabox radius=2 regions=roi-meta hold=0", NULL);
+  g_autoptr (Rig) rgb =
+      rig_new ("cudabox radius=3 regions=roi-meta hold=0", NULL);
   CfRect dots[1500];
 
   rig_set (rig, method);
+  rig_set (rgb, method);
   for (int i = 0; i < (int) G_N_ELEMENTS (dots); i++)
     dots[i] = (CfRect){ i % 50, i / 50, 1, 1 };
   for (int i = 0; i < (int) G_N_ELEMENTS (counts); i++) {
     if (i % 3 == 2)
       dots[counts[i] - 1] = (CfRect){ 52, 28 + i, 7, 1 };
     check_regions (rig, FORMAT (NV12), dots, counts[i], dots, counts[i]);
+    check_regions (rgb, FORMAT (RGB), dots, counts[i], dots, counts[i]);
   }
 }

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What every element keeps of a buffer, and how long its own buffers last. */
+/* These tests check what every element keeps of an input buffer, and how long
+ * its own buffers last. */
 #include "tests/support/rig.h"
 
 static const char *const neutral_lines[] = { "cudagray", "cudabox radius=0",
   "cudabox radius=9 regions=roi-meta", "cudarescale method=lanczos",
-  "cudaminmax post-messages=false attach-meta=false" };
+  "cudaoverlay", "cudaminmax post-messages=false attach-meta=false" };
 
 static const char *const yuv_lines[] = { "cudagray", "cudasobel gain=0",
   "cudasobel gain=0.5", "cudasobel gain=2", "cudabox", "cudarescale gain=0",
@@ -19,8 +20,7 @@ count_regions (GstBuffer *buffer, const char *type)
   GstMeta *meta;
   int count = 0;
 
-  while ((meta = gst_buffer_iterate_meta_filtered (
-              buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)))
+  while ((meta = gst_buffer_iterate_meta_filtered (buffer, &state, ROI_META)))
     count += ((GstVideoRegionOfInterestMeta *) meta)->roi_type ==
         g_quark_from_string (type);
   return count;
@@ -35,7 +35,7 @@ TEST_EACH (test_times_flags_and_metas_survive, filter, all_filters)
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 32, 16, 1);
   g_autoptr (GstCaps) clock = gst_caps_new_empty_simple ("timestamp/x-ntp");
 
-  /* Recycled buffers must carry only their own frame's. */
+  /* A recycled buffer must carry only its own frame's flags and metas. */
   for (int i = 0; i < 6; i++) {
     GstBuffer *buffer = ref_picture_to_buffer (in);
     gboolean marked = i % 3 == 0;
@@ -84,7 +84,7 @@ TEST_EACH (test_latency_and_other_fields_of_caps_stay, filter, all_filters)
         &out.colorimetry, &in->info.colorimetry));
 }
 
-TEST_EACH (test_neutral_settings_hand_on_the_buffer, line, neutral_lines)
+TEST_EACH (test_neutral_settings_are_passthrough, line, neutral_lines)
 {
   g_autoptr (Rig) rig = rig_new (line, NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 33, 17, 1);
@@ -113,7 +113,7 @@ TEST_EACH (test_neutral_chroma_stays_neutral, line, yuv_lines)
   }
 }
 
-/* From the pool that the element offers, configured for @size bytes. */
+/* Returns a buffer of @size bytes from the pool that the element offers. */
 static GstBuffer *
 acquire_offered (Rig *rig, const GstVideoInfo *info, guint size)
 {
@@ -152,7 +152,7 @@ TEST_EACH (test_other_element_writes_between_two_of_ours, filter, all_filters)
     fail_unless (
         gst_video_frame_map (&frame, &in->info, buffer, GST_MAP_READWRITE));
     ref_picture_unpack (in, &frame);
-    REF_CODE (in, 1, 7 * i, 9) ^= 0x80;
+    REF_SAMPLE (in, 1, 7 * i, 9) ^= 0x80;
     ref_picture_pack (in, &frame);
     gst_video_frame_unmap (&frame);
     rig_check_buffer (second, in, buffer);
@@ -216,7 +216,7 @@ TEST_EACH (test_output_fed_back_does_not_grow, filter, all_filters)
   gst_buffer_unref (buffer);
 }
 
-/* As a V4L2 camera does whose frames have 1088 rows. */
+/* A V4L2 camera asks for this size if its frames have 1088 rows. */
 TEST_EACH (test_offered_pool_gives_the_size_asked_for, filter, all_filters)
 {
   const guint size = 3133440;

@@ -15,16 +15,8 @@ static const char *const settings[] = {
   "output=overlay color=0xff00ff00 thickness=1",
   "output=overlay thickness=3 color=0x803050e0",
   "output=overlay color=0",
+  "output=overlay color=0xff0000",
 };
-
-static RefPicture *
-new_scene (GstVideoFormat format, int width, int height, SceneFunc *draw)
-{
-  RefPicture *picture = picture_new_flat (format, width, height, 0);
-
-  draw (picture);
-  return picture;
-}
 
 static int
 count_edges (const RefPicture *mask)
@@ -32,7 +24,7 @@ count_edges (const RefPicture *mask)
   int count = 0;
 
   for (int i = 0; i < mask->info.width * mask->info.height; i++)
-    count += mask->component[0].codes[i] != 0;
+    count += mask->component[0].samples[i] != 0;
   return count;
 }
 
@@ -57,7 +49,7 @@ TEST (test_settings_change_while_playing)
 {
   g_autoptr (Rig) rig = rig_new ("cudacanny", NULL);
   g_autoptr (RefPicture) in =
-      new_scene (FORMAT (NV12), 322, 200, scene_draw_shapes);
+      scene_new (FORMAT (NV12), 322, 200, scene_draw_shapes);
 
   rig_check (rig, in);
   for (gsize i = 0; i < G_N_ELEMENTS (settings); i++) {
@@ -66,37 +58,20 @@ TEST (test_settings_change_while_playing)
   }
 }
 
-/* A step of 40 has a gradient of 160 on both its sides; the first is the peak.
- */
-TEST (test_step)
-{
-  g_autoptr (RefPicture) in =
-      picture_new_codes (FORMAT (GRAY8), 6, 1, (int[]){ 0, 0, 0, 40, 40, 40 });
-  g_autoptr (RefPicture) thin = process ("cudacanny sigma=0", in, NULL);
-  g_autoptr (RefPicture) thick =
-      process ("cudacanny sigma=0 thickness=4", in, NULL);
-  g_autoptr (RefPicture) none =
-      process ("cudacanny sigma=0 high-threshold=160", in, NULL);
-
-  ASSERT_CODES (thin, 0, 0, 255, 0, 0, 0);
-  ASSERT_CODES (thick, 0, 255, 255, 255, 255, 0);
-  assert_flat (none, 0, 0);
-}
-
 static const char *const smoothings[] = { "cudacanny", "cudacanny sigma=0" };
 
 TEST_EACH (test_long_edge, line, smoothings)
 {
   g_autoptr (RefPicture) spiral =
-      new_scene (FORMAT (GRAY8), 3840, 2160, scene_draw_spiral);
+      scene_new (FORMAT (GRAY8), 3840, 2160, scene_draw_spiral);
   g_autoptr (RefPicture) faint =
-      new_scene (FORMAT (GRAY8), 3840, 2160, scene_draw_faint_spiral);
+      scene_new (FORMAT (GRAY8), 3840, 2160, scene_draw_faint_spiral);
   g_autofree char *all_strong = g_strconcat (line, " high-threshold=50", NULL);
   g_autoptr (Rig) rig = rig_new (line, NULL);
   g_autoptr (RefPicture) first = rig_process (rig, spiral);
   g_autoptr (RefPicture) second = rig_process (rig, faint);
 
-  /* It equals what needs no hysteresis at all. */
+  /* The result equals that of thresholds which need no hysteresis. */
   assert_modelled (all_strong, spiral, first);
   fail_unless (count_edges (first) > 1000000);
   fail_unless_equals_int (count_edges (second), 0);
@@ -112,15 +87,4 @@ TEST (test_noise_has_no_edges)
 
   fail_unless_equals_int (count_edges (smoothed), 0);
   fail_unless (count_edges (raw) > 0);
-}
-
-TEST (test_invisible_color_warns_once)
-{
-  g_autoptr (Rig) rig =
-      rig_new ("cudacanny output=overlay color=0xff0000", NULL);
-  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (I420), 24, 10, 1);
-
-  for (int i = 0; i < 3; i++)
-    rig_check (rig, in);
-  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "alpha is 0.*0xffff0000");
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Codes keep their meaning: range, matrix and transfer, stated or implied. */
+/* Sample values must keep their meaning, whether the caps state the range,
+ * matrix and transfer function or only imply them. */
 #include "tests/support/rig.h"
 
 /* Pushes @in under caps whose colorimetry is @tag, or absent for NULL. */
@@ -17,7 +18,7 @@ process_tagged (Rig *rig, const RefPicture *in, const char *tag)
   return rig_process (rig, in);
 }
 
-/* Red, in the matrix that GStreamer assumes at the input's size. */
+/* @red is in the matrix that GStreamer assumes at the input's size. */
 static const struct {
   const char *tag;
   Size in, out;
@@ -65,10 +66,10 @@ TEST (test_limited_gray_is_expanded)
 {
   g_autoptr (Rig) rig = rig_new ("cudagray", NULL);
   g_autoptr (RefPicture) in =
-      picture_new_codes (FORMAT (GRAY8), 2, 1, (int[]){ 16, 235 });
+      picture_new_samples (FORMAT (GRAY8), 2, 1, (int[]){ 16, 235 });
   g_autoptr (RefPicture) out = process_tagged (rig, in, "bt709");
 
-  ASSERT_CODES (out, 0, 255);
+  ASSERT_SAMPLES (out, 0, 255);
   assert_equals_int (out->info.colorimetry.range, GST_VIDEO_COLOR_RANGE_0_255);
 }
 
@@ -85,19 +86,86 @@ TEST_EACH (test_any_format_can_be_limited, line, range_users)
   }
 }
 
-TEST_EACH (test_transfer_and_primaries_are_kept, filter, all_filters)
+static const struct {
+  const char *line;
+  gboolean stays_hdr;
+} of_hdr[] = {
+  { "cudagray", TRUE },
+  { "cudabox", TRUE },
+  { "cudarescale gain=0.5", TRUE },
+  { "cudasobel output=overlay", TRUE },
+  { "cudaminmax ! cudaoverlay", TRUE },
+  { "cudarescale palette=turbo" },
+  { "cudasobel" },
+  { "cudacanny" },
+  { "cudadistance" },
+  { "cudamotion output=mask" },
+};
+
+TEST_EACH (test_only_natural_pictures_stay_hdr, row, of_hdr)
 {
   static const GstVideoFormat formats[] = { FORMAT (P010_10LE),
     FORMAT (RGBA64_LE) };
 
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++) {
-    g_autoptr (Rig) rig = rig_new (filter, NULL);
+    g_autoptr (Rig) rig = rig_new (row.line, NULL);
     g_autoptr (RefPicture) in = picture_new_noise (formats[i], 32, 16, 1);
     g_autoptr (RefPicture) out = process_tagged (rig, in, "bt2100-pq");
 
     assert_equals_int (
-        out->info.colorimetry.transfer, GST_VIDEO_TRANSFER_SMPTE2084);
+        out->info.colorimetry.transfer == GST_VIDEO_TRANSFER_SMPTE2084,
+        row.stays_hdr);
     assert_equals_int (
-        out->info.colorimetry.primaries, GST_VIDEO_COLOR_PRIMARIES_BT2020);
+        out->info.colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_BT2020,
+        row.stays_hdr);
   }
+}
+
+static const struct {
+  const char *from, *to, *pattern;
+} relabellings[] = {
+  { "bt2100-pq", "bt709", "is HDR .PQ. and downstream takes only SDR" },
+  { "bt709", "bt2100-hlg", "is SDR and downstream takes only HDR .HLG" },
+  { "bt2100-hlg", "bt2100-pq", "tone mapping" },
+};
+
+TEST_EACH (test_hdr_is_never_relabelled, row, relabellings)
+{
+  g_autofree char *caps =
+      g_strconcat ("video/x-raw,colorimetry=", row.to, NULL);
+
+  for (int i = 0; i < 2; i++) {
+    g_autoptr (Rig) rig = rig_new (i ? "cudabox" : "cudarescale", caps);
+    g_autoptr (RefPicture) in = picture_new_noise (FORMAT (P010_10LE), 8, 8, 1);
+
+    gst_video_colorimetry_from_string (&in->info.colorimetry, row.from);
+    rig_assert_error (rig, in, GST_FLOW_NOT_NEGOTIATED, row.pattern);
+  }
+}
+
+TEST (test_a_range_counts_without_a_matrix)
+{
+  g_autoptr (Rig) rig = rig_new ("cudagray", NULL);
+  g_autoptr (RefPicture) in =
+      picture_new_samples (FORMAT (Y444), 2, 1, (const int[]){ 8, 245 });
+  g_autoptr (RefPicture) out = process_tagged (rig, in, "1:0:0:0");
+
+  ASSERT_SAMPLES (out, 8, 245);
+}
+
+/* At this height, GStreamer would assume centred chroma. */
+TEST (test_a_chroma_site_counts_without_a_colorimetry)
+{
+  g_autoptr (Rig) rig = rig_new ("cudarescale", "video/x-raw,format=Y444");
+  g_autoptr (RefPicture) in = picture_new_flat (FORMAT (I420), 4, 2, 100);
+
+  REF_SAMPLE (in, 1, 0, 0) = 40;
+  REF_SAMPLE (in, 1, 1, 0) = 200;
+  gst_harness_set_src_caps_str (rig->harness,
+      "video/x-raw,format=I420,width=4,height=2,framerate=0/1,"
+      "chroma-site=mpeg2");
+  rig->in_info = in->info;
+
+  g_autoptr (RefPicture) out = rig_process (rig, in);
+  assert_equals_int (REF_SAMPLE (out, 1, 1, 0), 120);
 }

@@ -22,17 +22,17 @@ TEST_EACH (test_compositions, blend, blends)
   gboolean premultiplied =
       blend.flags & GST_VIDEO_OVERLAY_FORMAT_FLAG_PREMULTIPLIED_ALPHA;
 
-  /* It hangs over the left edge. */
+  /* The patch hangs over the left edge. */
   for (int i = 0; i < 3 * 30 * 20; i++) {
     int c = i % 3, x = i / 3 % 30, y = i / 3 / 30;
-    double alpha = REF_CODE (patch, 3, x, y) / 255.0 * blend.alpha,
-           ink = REF_CODE (patch, c, x, y) * alpha;
+    double alpha = REF_SAMPLE (patch, 3, x, y) / 255.0 * blend.alpha,
+           ink = REF_SAMPLE (patch, c, x, y) * alpha;
 
     if (premultiplied)
-      ink = REF_CODE (patch, c, x, y) = ink;
+      ink = REF_SAMPLE (patch, c, x, y) = ink;
     if (x >= 5)
-      REF_CODE (expected, c, x - 5, y + 7) =
-          lrint (ink + REF_CODE (in, c, x - 5, y + 7) * (1 - alpha));
+      REF_SAMPLE (expected, c, x - 5, y + 7) =
+          lrint (ink + REF_SAMPLE (in, c, x - 5, y + 7) * (1 - alpha));
   }
 
   g_autoptr (GstBuffer) pixels = ref_picture_to_buffer (patch);
@@ -76,7 +76,6 @@ TEST_IF (test_clockoverlay_leaves_blending_to_it,
       count_compositions, &n_compositions, NULL);
   g_autoptr (RefPicture) out = rig_process (rig, in);
   assert_equals_int (n_compositions, 1);
-  g_autofree char *difference = ref_picture_compare (in, out, 0);
-  fail_unless (difference, "nothing was drawn");
+  fail_unless (pictures_differ (in, out), "nothing was drawn");
   assert_picture (expected, out, 2, rig->line);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Any format in, and any other out. */
+/* The elements convert any format to any other. */
 #include "gst/engine/gstcfformat.h"
 #include "tests/reference/convert.h"
 #include "tests/support/rig.h"
@@ -9,15 +9,15 @@
 static GstVideoFormat
 rescale_format (int index)
 {
-  static const GstVideoFormat words[] = { FORMAT (RGB10A2_LE),
+  static const GstVideoFormat packed[] = { FORMAT (RGB10A2_LE),
     FORMAT (BGR10A2_LE) };
 
-  return index < N_FORMATS ? all_formats[index] : words[index - N_FORMATS];
+  return index < N_FORMATS ? all_formats[index] : packed[index - N_FORMATS];
 }
 
-/* Runs through all matrices, ranges and chroma sites as @turn counts. */
+/* Runs through all matrices, ranges and chroma sites as @index counts up. */
 static void
-choose_color (GstVideoInfo *info, int turn)
+choose_color (GstVideoInfo *info, int index)
 {
   static const GstVideoColorMatrix matrices[] = { GST_VIDEO_COLOR_MATRIX_BT601,
     GST_VIDEO_COLOR_MATRIX_BT709, GST_VIDEO_COLOR_MATRIX_BT2020,
@@ -26,11 +26,11 @@ choose_color (GstVideoInfo *info, int turn)
     GST_VIDEO_CHROMA_SITE_MPEG2, GST_VIDEO_CHROMA_SITE_COSITED };
 
   info->colorimetry.range =
-      turn % 2 ? GST_VIDEO_COLOR_RANGE_0_255 : GST_VIDEO_COLOR_RANGE_16_235;
+      index % 2 ? GST_VIDEO_COLOR_RANGE_0_255 : GST_VIDEO_COLOR_RANGE_16_235;
   if (GST_VIDEO_INFO_IS_YUV (info))
-    info->colorimetry.matrix = matrices[turn % 5];
+    info->colorimetry.matrix = matrices[index % 5];
   if (info->finfo->w_sub[1])
-    info->chroma_site = sites[turn % 3];
+    info->chroma_site = sites[index % 3];
 }
 
 static void
@@ -74,8 +74,8 @@ TEST_EACH (test_every_matrix_range_and_chroma_site, format, yuv_kinds)
   g_autoptr (RefPicture) yuv = picture_new_noise (format, 33, 15, 1);
   g_autoptr (RefPicture) rgb = picture_new_noise (FORMAT (RGB), 33, 15, 2);
 
-  for (int turn = 0; turn < 2 * 5 * 3; turn++) {
-    choose_color (&yuv->info, turn);
+  for (int index = 0; index < 2 * 5 * 3; index++) {
+    choose_color (&yuv->info, index);
     rig_check (to_rgb, yuv);
     ask_for (from_rgb, &yuv->info);
     rig_check (from_rgb, rgb);
@@ -125,15 +125,15 @@ TEST (test_repacking_loses_nothing)
 }
 
 static RefPicture *
-new_mosaic (const char *name, Size size)
+new_bayer (const char *name, Size size)
 {
   GstVideoInfo info;
 
   gst_cf_video_info_set_format (
       &info, gst_cf_format_from_name (name), size.width, size.height);
-  RefPicture *mosaic = ref_picture_new (&info);
-  ref_picture_fill (mosaic, REF_PATTERN_RANDOM, 1);
-  return mosaic;
+  RefPicture *bayer = ref_picture_new (&info);
+  ref_picture_fill (bayer, REF_PATTERN_RANDOM, 1);
+  return bayer;
 }
 
 TEST (test_every_bayer_format)
@@ -144,7 +144,7 @@ TEST (test_every_bayer_format)
 
   for (int i = 0; names[i / N_SIZES]; i++) {
     g_autoptr (RefPicture) in =
-        new_mosaic (names[i / N_SIZES], odd_sizes[i % N_SIZES]);
+        new_bayer (names[i / N_SIZES], odd_sizes[i % N_SIZES]);
     g_autoptr (RefPicture) rgb = rig_process (color, in);
     g_autoptr (RefPicture) luma = rig_process (gray, in);
     CfConvertParams params = ref_convert_params (&in->info, &in->info);
@@ -155,7 +155,7 @@ TEST (test_every_bayer_format)
     fail_unless (GST_VIDEO_INFO_IS_RGB (&rgb->info));
     fail_if ((int) rgb->info.finfo->depth[0] < depth);
     assert_modelled ("cudarescale", in, rgb);
-    /* The gray is rounded to a code of the input before it is stretched. */
+    /* The gray is rounded to the input's depth before it is stretched. */
     assert_picture (expected, luma,
         depth == 8 ? 1 : 2 + (1 << (16 - depth)) / 2, names[i / N_SIZES]);
   }
@@ -201,24 +201,24 @@ TEST (test_cosited_chroma_keeps_its_place)
 
   in->info.chroma_site = GST_VIDEO_CHROMA_SITE_MPEG2;
   for (int i = 0; i < 32 * 4; i++)
-    in->component[1].codes[i] = i % 32 * 8;
+    in->component[1].samples[i] = i % 32 * 8;
 
   g_autoptr (RefPicture) out = process (
       "cudarescale add-borders=false", in, "video/x-raw,width=16,height=8");
   for (int x = 2; x <= 5; x++)
-    assert_equals_int (REF_CODE (out, 1, x, 0), 70 + 32 * (x - 2));
+    assert_equals_int (REF_SAMPLE (out, 1, x, 0), 70 + 32 * (x - 2));
 }
 
-/* In pixels, where the first row rises through 100. */
+/* Returns the x, in pixels, at which the first row rises through 100. */
 static double
 find_step (const RefPicture *picture, int c)
 {
-  const guint16 *codes = picture->component[c].codes;
+  const guint16 *values = picture->component[c].samples;
   int x = 1;
 
-  while (codes[x] < 100)
+  while (values[x] < 100)
     x++;
-  return (x - 0.5 + (100.0 - codes[x - 1]) / (codes[x] - codes[x - 1])) *
+  return (x - 0.5 + (100.0 - values[x - 1]) / (values[x] - values[x - 1])) *
       (1 << picture->component[c].x_shift);
 }
 
@@ -230,7 +230,7 @@ TEST (test_chroma_follows_luma_at_an_odd_width)
     const RefComponent *component = &in->component[c];
 
     for (int i = 0; i < component->width * component->height; i++)
-      component->codes[i] = i % component->width << c >= 62 ? 200 : 0;
+      component->samples[i] = i % component->width << c >= 62 ? 200 : 0;
   }
 
   g_autoptr (RefPicture) out = process (
@@ -241,16 +241,16 @@ TEST (test_chroma_follows_luma_at_an_odd_width)
 
 TEST (test_palette_follows_auto_range)
 {
-  g_autoptr (RefPicture) in =
-      picture_new_codes (FORMAT (GRAY16_LE), 3, 1, (int[]){ 8000, 8020, 8100 });
+  g_autoptr (RefPicture) in = picture_new_samples (
+      FORMAT (GRAY16_LE), 3, 1, (int[]){ 8000, 8020, 8100 });
   g_autoptr (RefPicture) hot = process (
       "cudaminmax ! cudarescale auto-range=true palette=black-hot", in, NULL);
   g_autoptr (RefPicture) inferno = process (
       "cudaminmax ! cudarescale auto-range=true palette=inferno", in, NULL);
 
   assert_equals_int (GST_VIDEO_INFO_FORMAT (&inferno->info), FORMAT (RGBx));
-  ASSERT_CODES (hot, 255, 204, 0);
-  ASSERT_CODES (inferno, 0, 66, 252);
+  ASSERT_SAMPLES (hot, 255, 204, 0);
+  ASSERT_SAMPLES (inferno, 0, 66, 252);
 }
 
 TEST (test_palette_comes_and_goes_while_playing)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* GStreamer's CUDAMemory on either pad. */
+/* These tests put GStreamer's CUDAMemory on either pad. */
 #include "kernels/cuda/driver.h"
 #include "tests/support/rig.h"
 
@@ -20,7 +20,7 @@ static const GstVideoFormat formats[] = { FORMAT (NV12), FORMAT (P010_10LE),
 static GstCudaContext *
 shared_context (void)
 {
-  return GST_CUDA_CONTEXT (card_context ());
+  return GST_CUDA_CONTEXT (gpu_context ());
 }
 
 /* @stream is a GstCudaStream, or NULL. */
@@ -60,7 +60,7 @@ close_pool (GstBufferPool *pool)
   gst_object_unref (pool);
 }
 
-/* As from a decoder: only the device side is current. */
+/* Only the GPU's copy is up to date, as in a frame from a decoder. */
 static GstBuffer *
 upload (GstCudaContext *context, const RefPicture *picture)
 {
@@ -68,7 +68,7 @@ upload (GstCudaContext *context, const RefPicture *picture)
   GstBuffer *buffer = acquire (pool);
 
   ref_picture_write (picture, buffer);
-  card_move_to_device (gst_buffer_peek_memory (buffer, 0));
+  gpu_move_to_device (gst_buffer_peek_memory (buffer, 0));
   close_pool (pool);
   return buffer;
 }
@@ -91,7 +91,7 @@ new_cuda_rig (const char *line, const char *out_caps)
   return rig;
 }
 
-/* Takes @buffer. The output must be CUDAMemory just if the peer names it. */
+/* Takes @buffer. The output must be CUDAMemory exactly if the peer names it. */
 static void
 check_route (const char *line, const RefPicture *in, GstBuffer *buffer,
     const char *in_feature, const char *out_caps)
@@ -149,10 +149,10 @@ TEST_EACH (test_element, line, all_filters)
   GstCudaContext *context = shared_context ();
 
   check_routes (line, in);
-  /* To a peer that takes anything. */
+  /* The peer takes any caps. */
   check_route (line, in, ref_picture_to_buffer (in), NULL, NULL);
   check_route (line, in, upload (context, in), FEATURE, NULL);
-  /* Under plain caps. */
+  /* The caps lack the feature, although the memory is CUDAMemory. */
   check_route (line, in, upload (context, in), NULL, "video/x-raw");
   check_route (on_cpu, in, upload (context, in), NULL, "video/x-raw");
 }
@@ -179,15 +179,15 @@ TEST_EACH (test_used_in_place, filter, all_filters)
 
     g_autoptr (GstBuffer) out =
         rig_convert (rig, &in->info, gst_buffer_ref (buffer));
-    fail_unless (card_is_only_on_device (gst_buffer_peek_memory (buffer, 0)),
+    fail_unless (gpu_is_only_on_device (gst_buffer_peek_memory (buffer, 0)),
         "the input was downloaded");
     GstMemory *memory = gst_buffer_peek_memory (out, 0);
-    fail_unless (card_is_only_on_device (memory), "the output was downloaded");
+    fail_unless (gpu_is_only_on_device (memory), "the output was downloaded");
     fail_unless (GST_CUDA_MEMORY_CAST (memory)->context == shared_context ());
   }
 }
 
-/* As for fakesink: a peer that takes anything and never maps. */
+/* Like fakesink, the peer takes any caps and never maps a buffer. */
 TEST (test_measured_frame_stays_on_the_device)
 {
   g_autoptr (Rig) rig = rig_new ("cudaminmax", NULL);
@@ -197,7 +197,7 @@ TEST (test_measured_frame_stays_on_the_device)
   rig_set_input (rig, &in->info, FEATURE);
   g_autoptr (GstBuffer) out =
       rig_convert (rig, &in->info, upload (shared_context (), in));
-  fail_unless (card_is_only_on_device (gst_buffer_peek_memory (out, 0)));
+  fail_unless (gpu_is_only_on_device (gst_buffer_peek_memory (out, 0)));
 }
 
 TEST (test_buffer_from_another_context)
@@ -226,17 +226,17 @@ typedef struct {
 static void
 open_writer (Writer *writer)
 {
-  card_enter ();
-  CARD_CALL (cuMemHostAlloc, &writer->ballast_from, BALLAST_SIZE, 0);
-  CARD_CALL (cuMemAlloc, &writer->ballast_to, BALLAST_SIZE);
+  gpu_enter ();
+  GPU_CALL (cuMemHostAlloc, &writer->ballast_from, BALLAST_SIZE, 0);
+  GPU_CALL (cuMemAlloc, &writer->ballast_to, BALLAST_SIZE);
 }
 
 static void
 close_writer (const Writer *writer)
 {
-  CARD_CALL (cuMemFree, writer->ballast_to);
-  CARD_CALL (cuMemFreeHost, writer->ballast_from);
-  card_leave ();
+  GPU_CALL (cuMemFree, writer->ballast_to);
+  GPU_CALL (cuMemFreeHost, writer->ballast_from);
+  gpu_leave ();
 }
 
 /* A long copy goes first, so the frame is written well after it is pushed. */
@@ -248,12 +248,12 @@ write_slowly (const Writer *writer, GstBuffer *buffer, guint8 byte)
   fail_unless (gst_buffer_map (buffer, &map, GST_MAP_WRITE | GST_MAP_CUDA));
   /* Every other frame comes at once, to catch a reader that is not done. */
   if (byte % 2 == 0)
-    CARD_CALL (cuMemcpyHtoDAsync, writer->ballast_to, writer->ballast_from,
+    GPU_CALL (cuMemcpyHtoDAsync, writer->ballast_to, writer->ballast_from,
         BALLAST_SIZE, writer->stream);
-  CARD_CALL (
+  GPU_CALL (
       cuMemsetD8Async, (CUdeviceptr) map.data, byte, map.size, writer->stream);
 #if !HAVE_MEMORY_STREAMS
-  CARD_CALL (cuStreamSynchronize, writer->stream);
+  GPU_CALL (cuStreamSynchronize, writer->stream);
 #endif
   gst_buffer_unmap (buffer, &map);
 }
@@ -297,17 +297,17 @@ TEST (test_foreign_stream)
   fail_unless (stream);
   writer.stream = gst_cuda_stream_get_handle (stream);
 #else
-  CARD_CALL (cuStreamCreate, &writer.stream, CU_STREAM_NON_BLOCKING);
+  GPU_CALL (cuStreamCreate, &writer.stream, CU_STREAM_NON_BLOCKING);
 #endif
 
   check_slow_writer ("cudabox radius=127", &writer, stream);
   check_slow_writer ("cudaminmax ! cudabox", &writer, stream);
 
-  CARD_CALL (cuStreamSynchronize, writer.stream);
+  GPU_CALL (cuStreamSynchronize, writer.stream);
 #if HAVE_MEMORY_STREAMS
   gst_cuda_stream_unref (stream);
 #else
-  CARD_CALL (cuStreamDestroy, writer.stream);
+  GPU_CALL (cuStreamDestroy, writer.stream);
 #endif
   close_writer (&writer);
 }
@@ -363,11 +363,11 @@ TEST (test_deep_copy_is_complete_before_it_is_read)
 
     rig_set_input (rig, &in->info, FEATURE);
     for (int k = 0; k < 16; k++)
-      CARD_CALL (cuMemcpyHtoDAsync, writer.ballast_to, writer.ballast_from,
+      GPU_CALL (cuMemcpyHtoDAsync, writer.ballast_to, writer.ballast_from,
           BALLAST_SIZE, NULL);
     rig_check_buffer (rig, in, gst_buffer_copy_deep (original));
   }
-  CARD_CALL (cuStreamSynchronize, NULL);
+  GPU_CALL (cuStreamSynchronize, NULL);
   close_writer (&writer);
 }
 

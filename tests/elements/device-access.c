@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* gstcudafilters.h: an application reads frames on a stream of its own. The
- * fake driver aborts if such a read is out of order with the plugin's writes.
- */
+/* With gstcudafilters.h, an application reads frames on a stream of its own.
+ * The fake driver aborts if such a read is out of order with the plugin's
+ * writes. */
 #include "include/gstcudafilters.h"
 #include "kernels/cuda/stream.h"
 #include "tests/support/rig.h"
@@ -9,20 +9,11 @@
 #define N_FRAMES 6
 #define BLUR "cudabox radius=1"
 
-/* A copy of a frame, on its way to the host. */
+/* A Reading is a copy of a frame that is on its way to the host. */
 typedef struct {
   GstVideoInfo info;
   guint8 *pinned;
 } Reading;
-
-static int
-count_rows (const GstVideoInfo *info, int plane)
-{
-  int components[GST_VIDEO_MAX_COMPONENTS];
-
-  gst_video_format_info_component (info->finfo, plane, components);
-  return GST_VIDEO_INFO_COMP_HEIGHT (info, components[0]);
-}
 
 static void
 dawdle (void *unused)
@@ -48,9 +39,12 @@ start_reading (CfStream *stream, GstBuffer *buffer, const GstVideoInfo *info)
   assert_equals_int (frame.width, info->width);
   assert_equals_int (frame.height, info->height);
 
-  if (!card_is_fake ())
-    CARD_CALL (cuLaunchHostFunc, stream->handle, dawdle, NULL);
+  if (!gpu_is_fake ())
+    GPU_CALL (cuLaunchHostFunc, stream->handle, dawdle, NULL);
   for (guint i = 0; i < info->finfo->n_planes; i++) {
+    int row_bytes, rows;
+
+    frame_measure_plane (info, i, &row_bytes, &rows);
     CUDA_MEMCPY2D copy = {
       .srcMemoryType = CU_MEMORYTYPE_DEVICE,
       .srcDevice = (CUdeviceptr) frame.data[i],
@@ -58,11 +52,11 @@ start_reading (CfStream *stream, GstBuffer *buffer, const GstVideoInfo *info)
       .dstMemoryType = CU_MEMORYTYPE_HOST,
       .dstHost = reading.pinned + info->offset[i],
       .dstPitch = info->stride[i],
-      .WidthInBytes = frame_row_bytes (info, i),
-      .Height = count_rows (info, i),
+      .WidthInBytes = row_bytes,
+      .Height = rows,
     };
 
-    CARD_CALL (cuMemcpy2DAsync, &copy, stream->handle);
+    GPU_CALL (cuMemcpy2DAsync, &copy, stream->handle);
   }
 
   gst_cudafilters_end_read (buffer, stream->handle, &error);
@@ -78,7 +72,7 @@ finish_reading (CfStream *stream, const Reading *reading)
 
   g_autoptr (GstBuffer) buffer =
       gst_buffer_new_memdup (reading->pinned, reading->info.size);
-  CARD_CALL (cuMemFreeHost, reading->pinned);
+  GPU_CALL (cuMemFreeHost, reading->pinned);
   return ref_picture_from_buffer (&reading->info, buffer);
 }
 
@@ -91,7 +85,7 @@ static const struct {
 
 TEST_EACH (test_reads_while_the_memory_is_reused, row, frames)
 {
-  CfStream *stream = (CfStream *) card_open_stream ();
+  CfStream *stream = (CfStream *) gpu_open_stream ();
   Rig *rig = rig_new (BLUR, NULL);
   RefPicture *in[N_FRAMES];
   Reading readings[N_FRAMES];
@@ -108,12 +102,12 @@ TEST_EACH (test_reads_while_the_memory_is_reused, row, frames)
     assert_modelled (BLUR, in[i], out);
     ref_picture_free (in[i]);
   }
-  card_close_stream (&stream->backend);
+  gpu_close_stream (&stream->backend);
 }
 
 TEST (test_reads_what_the_host_wrote_after_the_pipeline_is_gone)
 {
-  CfStream *stream = (CfStream *) card_open_stream ();
+  CfStream *stream = (CfStream *) gpu_open_stream ();
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 53, 37, 1);
   g_autoptr (RefPicture) drawn = picture_new_noise (FORMAT (GRAY8), 53, 37, 2);
   Rig *rig = rig_new (BLUR, NULL);
@@ -125,7 +119,7 @@ TEST (test_reads_what_the_host_wrote_after_the_pipeline_is_gone)
   Reading reading = start_reading (stream, buffer, &in->info);
   g_autoptr (RefPicture) out = finish_reading (stream, &reading);
   assert_picture (drawn, out, 0, "the host's picture");
-  card_close_stream (&stream->backend);
+  gpu_close_stream (&stream->backend);
 }
 
 static void
@@ -143,14 +137,36 @@ TEST (test_refuses_other_memory)
 {
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 64, 48, 1);
   g_autoptr (Rig) on_cpu = rig_new (BLUR " backend=cpu", NULL);
-  g_autoptr (Rig) on_card = rig_new (BLUR, NULL);
+  g_autoptr (Rig) on_gpu = rig_new (BLUR, NULL);
   g_autoptr (GstBuffer) empty = gst_buffer_new ();
   g_autoptr (GstBuffer) of_cpu = rig_feed (on_cpu, in);
-  g_autoptr (GstBuffer) whole = rig_feed (on_card, in);
+  g_autoptr (GstBuffer) whole = rig_feed (on_gpu, in);
   g_autoptr (GstBuffer) part =
       gst_buffer_copy_region (whole, GST_BUFFER_COPY_MEMORY, 64, 128);
 
   assert_refused (empty, "not from the CUDA back end");
   assert_refused (of_cpu, "not from the CUDA back end");
   assert_refused (part, "only a part");
+}
+
+TEST (test_describes_a_tensor_to_an_older_application_too)
+{
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (RGB), 64, 48, 1);
+  g_autoptr (Rig) rig =
+      rig_new ("cudatensor width=10 height=6 type=float16", NULL);
+  g_autoptr (GstBuffer) tensor = rig_feed (rig, in);
+  GstCudaFiltersFrame frame,
+      older = { offsetof (GstCudaFiltersFrame, format), .width = -1 };
+
+  fail_unless (gst_cudafilters_describe (tensor, &frame));
+  assert_equals_int (frame.size, sizeof frame);
+  assert_equals_int (frame.format, GST_VIDEO_FORMAT_UNKNOWN);
+  assert_equals_string (frame.tensor_type, "float16");
+  assert_equals_int (frame.n_dimensions, 4);
+  fail_if (memcmp (frame.dimensions, (int[]){ 10, 6, 3, 1 }, 4 * sizeof (int)));
+  assert_equals_int (frame.tensor_bytes, 360);
+
+  fail_unless (
+      gst_cudafilters_find_access (tensor, NULL)->describe (tensor, &older));
+  fail_unless (older.context == frame.context && older.width == -1);
 }

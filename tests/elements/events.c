@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Events, states, and changes to a playing pipeline. */
+/* These tests send events, change states, and change a playing pipeline. */
 #include "tests/support/watch.h"
 
 #define NV12 "video/x-raw,format=NV12,width=66,height=34"
-/* More frames than the queues of a watched pipeline hold. */
+/* This is more frames than the queues of a watched pipeline hold. */
 #define MAX_IN_FLIGHT 30
 #define QUEUE "queue max-size-buffers=3"
-#define CAN_PLAY check_have_elements ("videotestsrc appsink")
 
 static const char *const chains[] = {
   "cudagray ! cudabox ! cudasobel gain=0.5 ! cudaminmax ! cudarescale",
@@ -81,7 +80,7 @@ TEST_EACH (test_gaps, filter, all_filters)
     rig_check (rig, in);
   }
 
-  /* videorate marks the frames that it repeats so. */
+  /* videorate sets this flag on the frames that it repeats. */
   GstBuffer *repeated = ref_picture_to_buffer (in);
   GST_BUFFER_FLAG_SET (repeated, GST_BUFFER_FLAG_GAP);
   rig_check_buffer (rig, in, repeated);
@@ -107,11 +106,10 @@ TEST (test_no_timestamps)
 
   g_autoptr (GstStructure) fields = inbox_take_statistics (rig->inbox);
   assert_equals_uint64 (time_field (fields, "timestamp"), GST_CLOCK_TIME_NONE);
-  assert_equals_uint64 (
-      time_field (fields, "running-time"), GST_CLOCK_TIME_NONE);
+  assert_equals_uint64 (time_field (fields, "running-time"), 0);
 }
 
-/* Sets a capsfilter, and checks frames until some have passed it so. */
+/* Sets a capsfilter, and checks frames until three have the new caps. */
 static void
 renegotiate (
     Watch *watch, const char *line, const char *filter, const char *caps)
@@ -164,7 +162,8 @@ last_frame_is (Watch *watch, const char *line)
   return !difference;
 }
 
-/* Frames are those of @before until one is of @after, and then stay so. */
+/* Frames must match the line @before until one matches @after, as all later
+ * ones must. */
 static void
 await_change (Watch *watch, const char *before, const char *after)
 {
@@ -235,7 +234,7 @@ static const Flip flips[] = {
   { "cudarescale", "gain", { "1", "0.3" } },
 };
 
-/* Not on the stack, as a failure leaves the test with the thread running. */
+/* This is static, because a failure leaves the test with the thread running. */
 static struct {
   GObject *element;
   Flip flip;
@@ -285,7 +284,7 @@ TEST_EACH_IF (test_property_set_from_another_thread, flip, flips, CAN_PLAY)
 
 TEST_IF (test_shared_context_outlives_a_pipeline, CAN_PLAY)
 {
-  GstObject *context = card_context ();
+  GstObject *context = gpu_context ();
   int references = context ? GST_OBJECT_REFCOUNT_VALUE (context) : 0;
   Watch *survivor = watch_new (NV12, chains[1]);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* cudarescale's crops, turns and borders. */
+/* These tests check how cudarescale crops, rotates and adds borders. */
 #include "tests/support/rig.h"
 
 #include <gst/base/gstbasetransform.h>
@@ -8,7 +8,7 @@
 static const char *const directions[] = { "identity", "90r", "180", "90l",
   "horiz", "vert", "ul-lr", "ur-ll" };
 
-TEST_EACH_IF (test_crops_and_turns_as_gstreamer, direction, directions,
+TEST_EACH_IF (test_crops_and_rotates_as_gstreamer, direction, directions,
     check_have_elements ("videocrop videoflip"))
 {
   static const GstVideoFormat formats[] = { FORMAT (RGBA), FORMAT (RGB),
@@ -121,21 +121,15 @@ with_crop_meta (const RefPicture *picture, CfRect crop)
   return buffer;
 }
 
-TEST (test_cropping_everything_is_an_error)
+TEST (test_a_crop_meta_outside_the_frame_is_an_error)
 {
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 40, 30, 1);
-  g_autoptr (Rig) margins =
-      rig_new ("cudarescale crop-left=2147483647 crop-right=20", NULL);
-  g_autoptr (Rig) meta = rig_new ("cudarescale", NULL);
+  g_autoptr (Rig) rig = rig_new ("cudarescale", NULL);
 
-  assert_equals_int (
-      rig_try_push (margins, &in->info, ref_picture_to_buffer (in)),
-      GST_FLOW_ERROR);
-  inbox_take_one (margins->inbox, GST_MESSAGE_ERROR, "40x30.*crop-right=20");
-  assert_equals_int (rig_try_push (meta, &in->info,
+  assert_equals_int (rig_try_push (rig, &in->info,
                          with_crop_meta (in, (CfRect){ 40, 0, 8, 8 })),
       GST_FLOW_ERROR);
-  inbox_take_one (meta->inbox, GST_MESSAGE_ERROR, "crop meta.*40x30");
+  inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, "crop meta.*40x30");
 }
 
 /* The caps may have the size of the surface, or that of the crop. */
@@ -150,10 +144,8 @@ TEST_EACH (test_crop_meta_through_borders, size, caps_sizes)
       picture_new_flat (FORMAT (GRAY8), 128, 128, 50);
   GstVideoInfo info;
 
-  for (int i = 0; i < 32 * 16; i++)
-    REF_CODE (in, 0, 16 + i % 32, 8 + i / 32) = 200;
-  for (int i = 32 * 128; i < 96 * 128; i++)
-    expected->component[0].codes[i] = 200;
+  picture_fill_rect (in, 0, (CfRect){ 16, 8, 32, 16 }, 200);
+  picture_fill_rect (expected, 0, (CfRect){ 0, 32, 128, 64 }, 200);
   gst_video_info_set_format (&info, FORMAT (GRAY8), size.width, size.height);
 
   g_autoptr (GstBuffer) out =
@@ -184,12 +176,12 @@ TEST (test_border_color_has_alpha)
       in, "video/x-raw,format=BGRA,width=32,height=16,pixel-aspect-ratio=1/1");
 
   for (int c = 0; c < 4; c++)
-    assert_equals_int (REF_CODE (out, c, 7, 0), color[c]);
-  assert_equals_int (REF_CODE (out, 3, 8, 0), 255);
+    assert_equals_int (REF_SAMPLE (out, c, 7, 0), color[c]);
+  assert_equals_int (REF_SAMPLE (out, 3, 8, 0), 255);
 }
 
 static const struct {
-  const char *setting, *turned_as, *tag_behind;
+  const char *setting, *rotated_as, *tag_behind;
 } tagged[] = {
   { "video-direction=auto", "cudarescale video-direction=90r", "rotate-0" },
   { "video-direction=vert", "cudarescale video-direction=vert", "rotate-90" },
@@ -212,8 +204,8 @@ TEST_EACH (test_orientation_tag, row, tagged)
   g_autoptr (RefPicture) out = rig_process (rig, in);
   g_autoptr (GstEvent) event =
       gst_pad_get_sticky_event (rig->harness->sinkpad, GST_EVENT_TAG, 0);
-  assert_equals_int (out->info.width, strstr (row.turned_as, "90r") ? 5 : 12);
-  assert_modelled (row.turned_as, in, out);
+  assert_equals_int (out->info.width, strstr (row.rotated_as, "90r") ? 5 : 12);
+  assert_modelled (row.rotated_as, in, out);
   gst_event_parse_tag (event, &tags);
   gst_tag_list_get_string (tags, GST_TAG_IMAGE_ORIENTATION, &behind);
   assert_equals_string (behind, row.tag_behind);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* cudarescale's gain-map-location. */
-#include "tests/reference/scale.h"
+/* These tests check cudarescale's gain-map-location. */
+
 #include "tests/support/rig.h"
 
 #include <glib/gstdio.h>
@@ -25,7 +25,7 @@ static const struct {
 };
 
 static const struct {
-  const char *header; /* NULL: no file */
+  const char *header; /* NULL means that there is no file. */
   int n_factors;
   float last_factor;
   const char *cause;
@@ -56,7 +56,7 @@ set_up (void)
 {
   folder = g_dir_make_tmp ("cudafilters-XXXXXX", NULL);
   fail_unless (folder);
-  /* A name that a format string or a launch line would mangle. */
+  /* A format string or a launch line would mangle this name. */
   path = g_build_filename (folder, "50%s gain! map.pfm", NULL);
   gray = picture_new_noise (FORMAT (GRAY8), WIDTH, HEIGHT, 1);
   for (int i = 0; i < COUNT; i++)
@@ -78,7 +78,7 @@ SUITE_HOOK (add_fixture)
   tcase_add_checked_fixture (tests, set_up, tear_down);
 }
 
-/* Writes the first @n_factors of the file's order: bottom row first. */
+/* Writes only @n_factors. A PFM file starts with the bottom row. */
 static void
 write_map (const char *header, gboolean big_endian, int n_factors)
 {
@@ -112,10 +112,9 @@ assert_mapped (Rig *rig, const RefPicture *in)
   CfScaleParams params = { .gain = 1,
     .gain_map = &(CfGainMap){ WIDTH, HEIGHT, factors, 1 } };
   g_autoptr (RefPicture) actual = rig_process (rig, in);
-  g_autoptr (RefPicture) expected =
-      ref_scale (in, GST_VIDEO_INFO_FORMAT (&in->info), WIDTH, HEIGHT, &params);
-  assert_picture (
-      expected, actual, ref_scale_tolerance (in, expected, &params), rig->line);
+  fail_unless (actual->info.finfo == in->info.finfo);
+  fail_unless (actual->info.width == WIDTH && actual->info.height == HEIGHT);
+  assert_scaled (in, actual, &params);
 }
 
 TEST_EACH (test_good_file, file, good_files)
@@ -138,8 +137,7 @@ TEST_EACH (test_bad_file, file, bad_files)
     write_map (file.header, FALSE, file.n_factors);
 
   if (rig_start (rig)) {
-    fail_if (rig_try_push (rig, &gray->info, ref_picture_to_buffer (gray)) ==
-        GST_FLOW_OK);
+    fail_if (rig_push (rig, gray) == GST_FLOW_OK);
     fail_unless_equals_int (gst_harness_buffers_received (rig->harness), 0);
   }
   const char *text = inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, file.cause);
@@ -176,7 +174,6 @@ TEST (test_map_stops_fitting)
 
   gst_harness_set_sink_caps_str (
       rig->harness, "video/x-raw,width=42,height=20");
-  fail_if (rig_try_push (rig, &gray->info, ref_picture_to_buffer (gray)) ==
-      GST_FLOW_OK);
+  fail_if (rig_push (rig, gray) == GST_FLOW_OK);
   inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, "21x10.*42x20");
 }

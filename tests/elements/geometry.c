@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* cudarescale's size and borders beside videoscale's. */
-#include "tests/reference/scale.h"
+/* These tests compare cudarescale's sizes and borders with videoscale's. */
+#include "tests/reference/convert.h"
 #include "tests/reference/stats.h"
 #include "tests/support/rig.h"
 
@@ -40,7 +40,7 @@ negotiate (Rig *rig, const RefPicture *in, const char *out_caps)
   return rig_out_info (rig);
 }
 
-/* The factor by which the display aspect is off; at least 1. */
+/* Returns the factor, at least 1, by which the display aspect ratio is off. */
 static double
 distortion (const GstVideoInfo *in, const GstVideoInfo *out)
 {
@@ -100,7 +100,7 @@ shape_caps (const Shape *shape)
       shape->height, shape->par_n, shape->par_d);
 }
 
-/* Where a white 64x48 picture ends up. */
+/* Returns the rectangle in which a white 64x48 picture ends up. */
 static CfRect
 find_picture (const char *line, GstVideoFormat format, const char *out_caps)
 {
@@ -112,7 +112,7 @@ find_picture (const char *line, GstVideoFormat format, const char *out_caps)
   g_autoptr (RefPicture) out = process (line, white, out_caps);
   int width = out->info.width, first = -1, last = -1;
   for (int i = 0; i < width * out->info.height; i++) {
-    if (out->component[0].codes[i] > ref_picture_neutral (out)) {
+    if (out->component[0].samples[i] > ref_picture_neutral (out)) {
       first = first < 0 ? i : first;
       last = i;
     }
@@ -171,7 +171,7 @@ TEST (test_borders_switch_off_while_playing)
   g_autoptr (RefPicture) in = picture_new_flat (FORMAT (GRAY8), 64, 48, 200);
   g_autoptr (RefPicture) with_borders = rig_process (rig, in);
 
-  fail_unless_equals_int (REF_CODE (with_borders, 0, 0, 0), 0);
+  fail_unless_equals_int (REF_SAMPLE (with_borders, 0, 0, 0), 0);
   rig_set (rig, "add-borders=false");
   rig_check (rig, in);
 }

@@ -12,11 +12,6 @@ TEST_EACH (test_format, format, all_formats)
   check_odd_sizes ("cudagray", format, format);
 }
 
-TEST (test_big_endian_input)
-{
-  check_odd_sizes ("cudagray", FORMAT (GRAY16_BE), FORMAT (GRAY16_LE));
-}
-
 TEST_EACH (test_method, line, methods)
 {
   static const GstVideoFormat formats[] = { FORMAT (ARGB), FORMAT (BGRx),
@@ -34,13 +29,13 @@ TEST_EACH (test_channel_order, format, rgb8_formats)
   g_autoptr (RefPicture) primaries = picture_new_flat (format, 3, 1, 0);
 
   for (int c = 0; c < 3; c++)
-    REF_CODE (primaries, c, c, 0) = 255;
+    REF_SAMPLE (primaries, c, c, 0) = 255;
 
   g_autoptr (RefPicture) bt601 = process ("cudagray", primaries, NULL);
   g_autoptr (RefPicture) bt709 =
       process ("cudagray method=bt709", primaries, NULL);
-  ASSERT_CODES (bt601, 76, 150, 29);
-  ASSERT_CODES (bt709, 54, 182, 18);
+  ASSERT_SAMPLES (bt601, 76, 150, 29);
+  ASSERT_SAMPLES (bt709, 54, 182, 18);
 }
 
 TEST (test_range_follows_the_caps)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Frames that lie in their buffers in unusual ways, or do not fit at all. */
+/* These frames lie in their buffers in unusual ways, or do not fit at all. */
 #include "tests/support/rig.h"
 
 static const Layout layouts[] = {
@@ -55,8 +55,7 @@ TEST_EACH_IF (test_crop, filter, all_filters, check_have_elements ("videocrop"))
   g_autoptr (Rig) rig = rig_new (line, NULL);
   g_autoptr (RefPicture) in = picture_new_flat (FORMAT (GRAY8), 8, 8, 255);
 
-  for (int i = 0; i < 36; i++)
-    REF_CODE (in, 0, 1 + i % 6, 1 + i / 6) = 50;
+  picture_fill_rect (in, 0, (CfRect){ 1, 1, 6, 6 }, 50);
   rig_take_video_meta (rig);
   gst_harness_add_propose_allocation_meta (
       rig->harness, GST_VIDEO_CROP_META_API_TYPE, NULL);

@@ -1,43 +1,36 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* How well cudamatch tells a camera's movement, and what does not fool it. */
+/* These tests check how well cudamatch estimates a camera's movement, and that
+ * it is not misled. */
 #include "tests/reference/match.h"
 #include "tests/support/matching.h"
 #include "tests/support/scenes.h"
-#include "tests/support/watch.h"
+#include "tests/support/footage.h"
 
 #include <math.h>
 
-#define HAVE_CARS \
-  (check_have_media (CARS) && check_have_elements ("decodebin avdec_h264"))
+/* A camera multiplies the scene by @gain, and adds noise of this deviation. */
+typedef struct {
+  double gain, noise;
+} Light;
 
-static void
-dim_and_add_noise (RefPicture *picture)
-{
-  g_autoptr (RefPicture) noise = ref_picture_new (&picture->info);
-
-  scene_draw_noise (noise, 4, 1);
-  for (int i = 0; i < picture->info.width * picture->info.height; i++) {
-    guint16 *code = &picture->component[0].codes[i];
-
-    *code = CLAMP (*code * 3 / 4 + noise->component[0].codes[i] - 128, 0, 255);
-  }
-}
+static const Light evening = { 0.75, 4 }, night = { 0.25, 1 };
 
 static const RefMotion motions[] = { { 0, 1, 17.3, -8.6 }, { 3, 1, -40, 0 },
   { -31, 1.1, 5, 12 }, { 90, 1, 0, 0 }, { 137, 1 / 1.1, -9, 4 },
   { 180, 1.1, 20, -10 } };
 
 static void
-check_motion (Rig *rig, const RefPicture *scene, const RefMotion *motion)
+check_motion (
+    Rig *rig, const RefPicture *scene, const RefMotion *motion, Light light)
 {
   CfRect frame = { 0, 0, scene->info.width, scene->info.height };
   g_autoptr (RefPicture) moved = ref_move_picture (scene, motion);
   double furthest = 0;
 
-  dim_and_add_noise (moved);
-  g_autoptr (GstStructure) fields = matching_measure (rig, moved);
+  matching_dim (moved, light.gain, light.noise, 1);
+  g_autoptr (GstStructure) fields = rig_measure (rig, moved);
   fail_unless (int_field (fields, "inliers") > 0,
-      "no estimate of a turn by %g from %d matches", motion->angle,
+      "no estimate of a rotation by %g from %d matches", motion->angle,
       int_field (fields, "matches"));
 
   double off = double_field (fields, "angle") - motion->angle;
@@ -56,8 +49,7 @@ check_motion (Rig *rig, const RefPicture *scene, const RefMotion *motion)
   assert_field_near (fields, "displacement", furthest, 1.5);
 
   int n_numbers = 4 * int_field (fields, "inliers");
-  ck_assert_int_eq (n_numbers,
-      gst_value_array_get_size (gst_structure_get_value (fields, "points")));
+  ck_assert_int_eq (n_numbers, length_of (fields, "points"));
   for (int i = 0; i < n_numbers; i += 4) {
     double point[] = { matching_point_number (fields, i),
       matching_point_number (fields, i + 1) };
@@ -75,11 +67,11 @@ check_moved_camera (const RefPicture *scene, const RefPicture *unrelated)
   g_autoptr (RefPicture) flat = ref_picture_new (&scene->info);
 
   ref_picture_fill_component (flat, 0, 90);
-  assert_no_estimate (matching_measure (rig, scene));
-  assert_no_estimate (matching_measure (rig, unrelated));
-  assert_no_estimate (matching_measure (rig, flat));
+  assert_no_estimate (rig_measure (rig, scene));
+  assert_no_estimate (rig_measure (rig, unrelated));
+  assert_no_estimate (rig_measure (rig, flat));
   for (gsize i = 0; i < G_N_ELEMENTS (motions); i++)
-    check_motion (rig, scene, &motions[i]);
+    check_motion (rig, scene, &motions[i], evening);
 }
 
 TEST (test_moved_camera)
@@ -90,33 +82,91 @@ TEST (test_moved_camera)
   check_moved_camera (scene, unrelated);
 }
 
-static Watch *
-watch_cars (const char *line)
+/* The frame has two cars. */
+TEST_IF (test_moved_camera_on_a_photograph, can_play_cars ())
 {
-  g_autofree char *path = check_media_path (CARS);
-  g_autofree char *source = g_strdup_printf (
-      "filesrc location=\"%s\" ! qtdemux ! avdec_h264 max-threads=1", path);
-  Watch *watch = watch_prepare (source, line);
+  g_autoptr (RefPicture) photograph = read_car_frame (204);
+  g_autoptr (RefPicture) unrelated = ref_picture_new (&photograph->info);
 
-  pipeline_set_state (watch->pipeline, GST_STATE_PLAYING);
-  return watch;
+  scene_draw_shapes (unrelated);
+  check_moved_camera (photograph, unrelated);
 }
 
-/* The frame has two cars. */
-TEST_IF (test_moved_camera_on_a_photograph, HAVE_CARS)
+/* No corner of this scene has a contrast of more than 20 sample values. */
+TEST (test_moved_camera_at_night)
 {
-  g_autoptr (Watch) watch = watch_cars ("cudagray ! video/x-raw,format=GRAY8");
+  g_autoptr (Rig) rig = rig_new ("cudamatch reference=first", NULL);
+  g_autoptr (RefPicture) scene = matching_new_scene (1);
+  g_autoptr (RefPicture) first = ref_picture_copy (scene);
 
-  for (int i = 0; i <= 204; i++)
-    fail_unless (watch_pull (watch));
+  matching_dim (first, night.gain, night.noise, 2);
+  assert_no_estimate (rig_measure (rig, first));
+  for (gsize i = 0; i < G_N_ELEMENTS (motions); i++)
+    check_motion (rig, scene, &motions[i], night);
+}
 
-  g_autoptr (RefPicture) unrelated = ref_picture_new (&watch->out->info);
-  scene_draw_shapes (unrelated);
-  check_moved_camera (watch->out, unrelated);
+TEST (test_unrelated_dim_pictures_give_no_estimate)
+{
+  g_autoptr (Rig) rig = rig_new ("cudamatch", NULL);
+
+  for (int i = 0; i < 12; i++) {
+    g_autoptr (RefPicture) in = matching_new_scene (i);
+
+    /* Every third picture is only the noise of a covered camera. */
+    matching_dim (in, i % 3 == 2 ? 0 : night.gain, 3, i);
+
+    GstStructure *fields = rig_measure (rig, in);
+    ck_assert_int_gt (int_field (fields, "features"), 500);
+    assert_no_estimate (fields);
+  }
+}
+
+#define MAX_SHIFT 16
+
+/* The top third is a shore of low contrast, and the rest is water that glitters
+ * differently in each frame. The view moves right and down by @shift pixels. */
+static RefPicture *
+new_lake (CfRect frame, int shift, guint32 seed)
+{
+  g_autoptr (RefPicture) shore = picture_new_noise (
+      FORMAT (GRAY8), (frame.width + MAX_SHIFT) / 3 + 1, frame.height / 3, 1);
+  RefPicture *lake =
+      picture_new_noise (FORMAT (GRAY8), frame.width, frame.height, 2 + seed);
+
+  for (int y = 0; y < frame.height / 3 + shift; y++) {
+    for (int x = 0; x < frame.width; x++) {
+      int u = x + MAX_SHIFT - shift, v = y + MAX_SHIFT - shift;
+
+      REF_SAMPLE (lake, 0, x, y) =
+          REF_SAMPLE (shore, 0, u / 3, v / 3) / 8 + (u * v) % 3;
+    }
+  }
+  return lake;
+}
+
+static const CfRect lakes[] = { { 0, 0, 320, 240 }, { 0, 0, 1920, 1080 } };
+
+/* The water has thousands of corners that are stronger than any on the
+ * shore. */
+TEST_EACH (test_water_does_not_take_all_features, frame, lakes)
+{
+  g_autoptr (Rig) rig = rig_new ("cudamatch reference=first", NULL);
+  g_autoptr (RefPicture) first = new_lake (frame, 0, 0);
+
+  assert_no_estimate (rig_measure (rig, first));
+  for (int shift = 0; shift <= MAX_SHIFT; shift += 8) {
+    g_autoptr (RefPicture) in = new_lake (frame, shift, 1 + shift);
+    g_autoptr (GstStructure) fields = rig_measure (rig, in);
+
+    ck_assert_int_gt (int_field (fields, "inliers"), 0);
+    assert_field_near (fields, "shift-x", shift, 0.5);
+    assert_field_near (fields, "shift-y", shift, 0.5);
+    assert_field_near (fields, "displacement", shift * G_SQRT2, 1);
+  }
 }
 
 /* The cars have more corners than the road, and move by up to 20 pixels. */
-TEST_IF (test_traffic_is_not_taken_for_shake, HAVE_CARS)
+TEST_IF (test_traffic_is_not_taken_for_shake, can_play_cars ())
 {
   g_autoptr (Watch) watch = watch_cars ("cudamatch");
   int n_estimates = 0;
@@ -144,11 +194,11 @@ TEST (test_a_fence_gives_no_false_estimate)
 
     scene_draw_noise (in, 3, frame);
     for (int i = 0; i < SCENE_WIDTH * SCENE_HEIGHT; i++)
-      in->component[0].codes[i] +=
-          REF_CODE (tile, 0, i % SCENE_WIDTH % 24, i / SCENE_WIDTH % 24) / 2 -
+      in->component[0].samples[i] +=
+          REF_SAMPLE (tile, 0, i % SCENE_WIDTH % 24, i / SCENE_WIDTH % 24) / 2 -
           64;
 
-    g_autoptr (GstStructure) fields = matching_measure (rig, in);
+    g_autoptr (GstStructure) fields = rig_measure (rig, in);
     if (int_field (fields, "inliers") > 0)
       assert_field_near (fields, "displacement", 0, 1);
   }

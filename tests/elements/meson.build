@@ -8,19 +8,22 @@ child_programs = [
 ]
 
 # Each element has a suite of its name. These run everywhere but where stated.
-suites = elements + ['alarms', 'auto-range', 'backend', 'box-zones', 'buffers', 'colorimetry',
-  'compositions', 'conversion', 'events', 'fields', 'framing', 'gain-map', 'geometry', 'jobs',
-  'known-answers', 'layouts', 'match-estimates', 'minmax-reports', 'minmax-tensors',
-  'motion-scenes', 'moved-metas', 'negotiation', 'neighbours', 'properties', 'registry', 'threads',
-  'zones']
-suites += have_cuda ? ['cuda-memory', 'device-access', 'nvcodec'] : []
-only_on = {'cuda-memory': ['cuda', 'fake'], 'device-access': ['cuda', 'fake'],
-  'nvcodec': ['cuda'], 'registry': ['cpu', 'cuda'], 'threads': ['cpu']}
+suites = elements + ['alarms', 'auto-range', 'backend', 'backlog', 'box-regions', 'box-zones',
+  'buffers', 'colorimetry', 'compositions', 'conversion', 'events', 'framing', 'gain-map', 'geometry',
+  'interlaced', 'jobs', 'known-answers', 'layouts', 'logs', 'match-estimates', 'minmax-reports',
+  'minmax-tensors', 'mistakes', 'motion-scenes', 'moved-metas', 'negotiation', 'neighbours',
+  'properties', 'registry', 'threads', 'time', 'track-counts', 'track-scenes', 'unattended', 'zones']
+suites += have_cuda ? ['device-access'] : []
+suites += gst_cuda_dep.found() ? ['cuda-memory', 'nvcodec', 'two-devices'] : []
+only_on = {'backlog': ['cpu'], 'cuda-memory': ['cuda', 'fake'], 'device-access': ['cuda', 'fake'],
+  'logs': ['cpu'], 'nvcodec': ['cuda'], 'registry': ['cpu', 'cuda'], 'threads': ['cpu'],
+  'time': ['cpu'], 'track-counts': ['cpu', 'cuda'], 'track-scenes': ['cpu', 'cuda'],
+  'two-devices': ['fake']}
 
 foreach name : suites
   program = executable(name, 'main.c', name + '.c', link_depends: child_programs,
     dependencies: [support_dep, gst_analytics_dep, gst_base_dep, gst_controller_dep, json_dep])
-  foreach target : only_on.get(name, targets.keys())
+  foreach target : only_on.get(name, usual_targets)
     test('@0@ (@1@)'.format(name, target), program, args: targets[target]['backend'],
       suite: ['elements', target], kwargs: targets[target]['test'])
   endforeach

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* When cudaminmax reports, and how: its message and its meta. */
+/* These tests check when cudaminmax reports, by message and by meta. */
 #include "tests/support/rig.h"
 
 static RefPicture *
@@ -21,7 +21,7 @@ TEST (test_meta_equals_message)
 
     fail_unless (message && gst_structure_has_field (meta, "transform"));
     gst_structure_remove_field (meta, "transform");
-    fail_unless_equals_int (gst_structure_n_fields (message), 18 + i);
+    fail_unless_equals_int (gst_structure_n_fields (message), 19 + i);
     gst_structure_set_name (message, gst_structure_get_name (meta));
     fail_unless (gst_structure_is_equal (message, meta));
   }
@@ -66,7 +66,7 @@ TEST (test_reports_switch_off)
   }
 }
 
-TEST (test_later_element_replaces_the_meta)
+TEST (test_the_meta_is_the_last_elements)
 {
   g_autoptr (Rig) rig = rig_new (
       "cudaminmax dark-threshold=9 ! cudabox radius=2 ! cudaminmax", NULL);
@@ -80,22 +80,56 @@ TEST (test_later_element_replaces_the_meta)
   fail_unless_equals_int (gst_buffer_get_n_meta (out, info->api), 1);
 }
 
-static const char *const converters[] = {
-  "cudaminmax ! cudasobel ! cudarescale",
-  "cudaminmax ! videoconvert ! videoscale"
+TEST (test_two_of_a_kind_keep_their_own_results)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "cudaminmax name=raw ! cudabox radius=2 ! cudaminmax name=smooth "
+      "interval=200000000 ! cudarescale video-direction=horiz",
+      NULL);
+  g_autoptr (RefPicture) in = new_frame (1);
+
+  for (int i = 0; i < 4; i++) {
+    g_autoptr (GstBuffer) out = rig_feed (rig, in);
+    const GstStructure *last = statistics_meta (out);
+    const GstStructure *raw = gst_value_get_structure (gst_structure_get_value (
+        meta_fields (out, "GstCudaEarlierMeta"), "raw"));
+
+    assert_statistics ("cudaminmax", in, NULL, raw);
+    assert_equals_float (g_value_get_double (gst_value_array_get_value (
+                             gst_structure_get_value (raw, "transform"), 0)),
+        -1);
+    assert_equals_int (last != NULL, i % 2 == 0);
+    if (last)
+      assert_equals_string (
+          gst_structure_get_string (last, "source"), "smooth");
+  }
+}
+
+#define SMALL_GRAY "video/x-raw,format=GRAY8,width=20,height=13"
+
+static const struct {
+  const char *line, *out_caps;
+} converters[] = {
+  { "cudaminmax ! cudasobel ! cudarescale", SMALL_GRAY },
+  { "cudaminmax ! videoconvert ! videoscale", SMALL_GRAY },
+  /* What later elements paint does not reach the results. */
+  { "cudaminmax histogram-bins=64 sharpness=true ! cudasobel output=overlay ! "
+    "cudaoverlay",
+      "video/x-raw,format=BGRx" },
 };
 
-TEST_EACH_IF (test_meta_survives_conversion, line, converters,
+TEST_EACH_IF (test_meta_survives_conversion, row, converters,
     check_have_elements ("videoconvert videoscale"))
 {
-  g_autoptr (Rig) rig =
-      rig_new (line, "video/x-raw,format=GRAY8,width=20,height=13");
+  g_autoptr (Rig) rig = rig_new (row.line, row.out_caps);
   g_autoptr (RefPicture) in = new_frame (1);
   g_autoptr (GstBuffer) out = rig_feed (rig, in);
+  g_autoptr (GstStructure) message = inbox_take_statistics (rig->inbox);
   const gchar *const *tags =
       gst_meta_api_type_get_tags (gst_meta_get_info ("GstCudaMinMaxMeta")->api);
 
-  assert_statistics ("cudaminmax", in, NULL, statistics_meta (out));
+  assert_statistics (row.line, in, NULL, message);
+  assert_statistics (row.line, in, NULL, statistics_meta (out));
   fail_unless (g_strv_equal (tags, (const char *[]){ "video", NULL }));
 }
 
@@ -120,7 +154,7 @@ TEST (test_frame_is_not_copied)
   fail_if (statistics_meta (kept), "a shared buffer was changed");
 }
 
-/* Each letter is a frame: M if it is measured. */
+/* Each character of @pattern is a frame, and 'M' is one that is measured. */
 static void
 assert_measured (Rig *rig, const char *pattern)
 {
@@ -171,42 +205,34 @@ TEST (test_empty_region_warns_once)
   rig_check (rig, wider);
 }
 
-static void
-assert_difference (Rig *rig, const RefPicture *in, const RefPicture *previous)
-{
-  g_autoptr (GstStructure) fields = rig_measure (rig, in);
-
-  assert_statistics (rig->line, in, previous, fields);
-}
-
 TEST_EACH (test_difference, format, all_formats)
 {
   g_autoptr (Rig) rig = rig_new ("cudaminmax difference=true", NULL);
   g_autoptr (RefPicture) a = picture_new_noise (format, 45, 19, 1);
   g_autoptr (RefPicture) b = picture_new_noise (format, 45, 19, 2);
 
-  assert_difference (rig, a, NULL);
-  assert_difference (rig, b, a);
-  assert_difference (rig, b, b);
+  rig_check_results (rig, a, NULL);
+  rig_check_results (rig, b, a);
+  rig_check_results (rig, b, b);
 
   rig_set (rig, "channels=all roi-x=3 roi-y=5 roi-height=9");
-  assert_difference (rig, a, NULL);
-  assert_difference (rig, b, a);
+  rig_check_results (rig, a, NULL);
+  rig_check_results (rig, b, a);
 
   rig_flush (rig);
-  assert_difference (rig, a, NULL);
+  rig_check_results (rig, a, NULL);
   rig_set (rig, "roi-x=2 roi-width=42");
-  assert_difference (rig, b, NULL);
+  rig_check_results (rig, b, NULL);
 
   rig_set (rig, "difference=false");
-  assert_difference (rig, b, NULL);
+  rig_check_results (rig, b, NULL);
   rig_set (rig, "difference=true");
-  assert_difference (rig, a, NULL);
-  assert_difference (rig, b, a);
+  rig_check_results (rig, a, NULL);
+  rig_check_results (rig, b, a);
 
   /* The region stays the same, but not the caps. */
   g_autoptr (RefPicture) wider = picture_new_noise (format, 47, 19, 3);
-  assert_difference (rig, wider, NULL);
+  rig_check_results (rig, wider, NULL);
 }
 
 TEST (test_difference_is_from_the_last_measured_frame)
@@ -216,10 +242,10 @@ TEST (test_difference_is_from_the_last_measured_frame)
   g_autoptr (RefPicture) a = new_frame (1);
   g_autoptr (RefPicture) b = new_frame (2);
 
-  assert_difference (rig, a, NULL);
+  rig_check_results (rig, a, NULL);
   assert_measured (rig, ".");
   /* What the overlay draws is no change in the scene. */
   rig_set (rig, "overlay=true interval=0");
-  assert_difference (rig, b, a);
-  assert_difference (rig, b, b);
+  rig_check_results (rig, b, a);
+  rig_check_results (rig, b, b);
 }

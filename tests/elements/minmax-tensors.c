@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* cudaminmax on tensors. tests/ops/tensorstats.c has the random cases. */
+/* These tests run cudaminmax on tensors. tests/ops/tensorstats.c has the random
+ * cases. */
 #include "tests/reference/tensorstats.h"
 #include "tests/support/rig.h"
 
@@ -18,7 +19,7 @@ push (Rig *rig, const char *type, const char *dimensions, gconstpointer data,
   return gst_harness_push (rig->harness, gst_buffer_new_memdup (data, size));
 }
 
-/* The fields of the message, to free. The tensor must pass as it is. */
+/* Returns the message's fields, to free. The tensor must pass unchanged. */
 static GstStructure *
 measure (Rig *rig, const char *type, const char *dimensions, gconstpointer data,
     gsize size)
@@ -33,7 +34,7 @@ measure (Rig *rig, const char *type, const char *dimensions, gconstpointer data,
   return inbox_take_statistics (rig->inbox);
 }
 
-/* Of @n_samples in all. */
+/* @n_samples includes the NaNs. */
 static void
 assert_fields (
     const GstStructure *fields, int n_samples, const CfTensorStats *expected)
@@ -82,7 +83,7 @@ TEST_EACH (test_floats, row, floats)
   assert_equals_int (int_field (fields, "height"), 2);
 }
 
-/* The same bytes, as each type in turn, and then video. */
+/* The same bytes are read as each type, and then video follows. */
 TEST (test_types_change_while_playing)
 {
   static const char *const names[] = { "uint8", "int8", "uint16", "int16",
@@ -130,7 +131,7 @@ TEST (test_behind_cudatensor)
       NULL);
   g_autoptr (RefPicture) in = picture_new_flat (FORMAT (GRAY8), 8, 6, 0);
 
-  REF_CODE (in, 0, 5, 4) = 255;
+  REF_SAMPLE (in, 0, 5, 4) = 255;
   g_autoptr (GstStructure) fields = rig_measure (rig, in);
   assert_fields (fields, 48,
       &(CfTensorStats){

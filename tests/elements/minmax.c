@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What cudaminmax finds in a frame, and what it draws on it. */
-#include "gst/engine/gstcfformat.h"
-#include "kernels/ops/annotate/annotate.h"
-#include "tests/reference/stats.h"
+/* These tests check what cudaminmax finds in a frame, and what it draws. */
 #include "tests/support/rig.h"
 
 static const char *const settings[] = {
@@ -29,7 +26,7 @@ TEST (test_ties)
   g_autoptr (Rig) rig = rig_new ("cudaminmax", NULL);
   g_autoptr (RefPicture) in = picture_new_flat (FORMAT (GRAY8), 1920, 1080, 9);
 
-  REF_CODE (in, 0, 1900, 3) = REF_CODE (in, 0, 2, 900) = 250;
+  REF_SAMPLE (in, 0, 1900, 3) = REF_SAMPLE (in, 0, 2, 900) = 250;
 
   g_autoptr (GstBuffer) frame = ref_picture_to_buffer (in);
   for (int i = 0; i < 1000; i++) {
@@ -47,43 +44,16 @@ TEST (test_sums_are_exact)
   g_autoptr (RefPicture) in =
       picture_new_flat (FORMAT (GRAY16_LE), 1920, 1080, 65535);
 
-  REF_CODE (in, 0, 1000, 1000) = 65534;
+  REF_SAMPLE (in, 0, 1000, 1000) = 65534;
   check_line ("cudaminmax", in, NULL);
 }
 
-/* By the operation itself, which the ops suite checks. */
-static RefPicture *
-annotate (const RefPicture *given)
-{
-  /* The operation takes its samples little-endian. */
-  RefPicture swapped = *given, *in = &swapped;
-  if (GST_VIDEO_INFO_FORMAT (&in->info) == FORMAT (GRAY16_BE))
-    in->info.finfo = gst_video_format_get_info (FORMAT (GRAY16_LE));
-
-  CfStats stats = ref_measure (in, NULL, &(CfStatsParams){ 0 });
-  g_autoptr (GstBuffer) buffer = ref_picture_to_buffer (in);
-  g_autofree guint8 *from = g_malloc (in->info.size);
-  guint8 *to = g_malloc0 (in->info.size);
-  g_autoptr (GstBuffer) drawn = gst_buffer_new_wrapped (to, in->info.size);
-  CfBackend *cpu = backend_open ("cpu");
-  CfImage source, target;
-  CfCall call = cf_annotate (&source, &target, &stats);
-
-  gst_buffer_extract (buffer, 0, from, in->info.size);
-  gst_cf_image_init (&source, &in->info, from);
-  gst_cf_image_init (&target, &in->info, to);
-  fail_unless (cf_backend_run (cpu, &call, NULL));
-  backend_close (cpu);
-
-  RefPicture *result = ref_picture_from_buffer (&in->info, drawn);
-  result->info = given->info;
-  return result;
-}
-
+/* The suite of cudaoverlay checks where the markers and the panel are. */
 TEST_EACH (test_overlay_is_drawn_on_a_copy, format, all_formats)
 {
   static const Size sizes[] = { { 1, 1 }, { 6, 35 }, { 321, 241 } };
   g_autoptr (Rig) rig = rig_new ("cudaminmax overlay=true", NULL);
+  g_autoptr (Rig) model = rig_new ("cudaminmax ! cudaoverlay", NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++) {
     g_autoptr (RefPicture) in =
@@ -91,7 +61,8 @@ TEST_EACH (test_overlay_is_drawn_on_a_copy, format, all_formats)
     g_autoptr (GstBuffer) kept = ref_picture_to_buffer (in);
     g_autoptr (GstBuffer) out =
         rig_convert (rig, &in->info, gst_buffer_copy (kept));
-    g_autoptr (RefPicture) expected = annotate (in),
+    g_autoptr (GstBuffer) drawn = rig_feed (model, in);
+    g_autoptr (RefPicture) expected = rig_read (model, drawn),
                            actual = rig_read (rig, out);
     g_autoptr (RefPicture) after = ref_picture_from_buffer (&in->info, kept);
 

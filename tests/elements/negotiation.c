@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Which formats the elements choose, and what they say when none can serve. */
+/* These tests check which formats the elements choose, and what they report
+ * when none fits. */
 #include "tests/support/rig.h"
 
 #define ONLY(formats) "capsfilter caps=\"video/x-raw,format=" formats "\""
 #define FROM(format) "videotestsrc num-buffers=1 ! " ONLY (format) " ! "
+#define NVENC "{NV12,YV12,I420,BGRA,RGBA,Y444,VUYA}"
 #define ANY_SOURCE "videotestsrc num-buffers=1 ! "
 
-/* The formats on the two pads of the element named "it". */
+/* @in and @out are the formats on the pads of the element named "it". */
 static const struct {
   const char *line, *in, *out;
 } choices[] = {
-  /* The natural format, if downstream takes it. */
+  /* An element keeps its natural format if downstream takes it. */
   { FROM ("YUY2") "cudabox name=it ! " ONLY ("{BGRx,YUY2}"), "YUY2", "YUY2" },
   { FROM ("YUY2") "cudagray name=it ! " ONLY ("{BGRx,YUY2,GRAY8}"), "YUY2",
       "GRAY8" },
@@ -18,24 +20,31 @@ static const struct {
   { FROM ("YUY2") "cudabox name=it ! videoconvert ! " ONLY ("BGRx"), "YUY2",
       "YUY2" },
 
-  /* Upstream converts if it can, and keeps to the common formats. */
+  { FROM ("P010_10LE") "cudasobel name=it", "P010_10LE", "GRAY16_LE" },
+  { FROM ("BGRA") "cudasobel name=it output=overlay", "BGRA", "BGRA" },
+  { FROM ("RGB") "cudagray name=it ! jpegenc", "RGB", "GRAY8" },
+
+  /* Upstream converts if it can, and only if it must. */
   { ANY_SOURCE "cudabox name=it ! " ONLY ("RGB"), "RGB", "RGB" },
-  { ANY_SOURCE "cudabox name=it ! " ONLY ("{Y444_12LE,AYUV,I420}"), "I420",
-      "I420" },
   { ANY_SOURCE "cudabox name=it ! " ONLY ("NV16"), "NV16", "NV16" },
   { FROM ("YUY2") "videoconvert ! cudabox name=it ! cudaminmax ! " ONLY ("RGB"),
       "RGB", "RGB" },
   { ANY_SOURCE "compositor ! cudabox name=it ! " ONLY ("I420"), "I420",
       "I420" },
-  { FROM ("NV24") "videoconvert ! cudabox name=it", "Y444", "Y444" },
+  { FROM ("NV24") "videoconvert ! cudabox name=it", "NV24", "NV24" },
+  { FROM ("AYUV") "videoconvert ! cudabox name=it", "AYUV", "AYUV" },
+  { FROM ("YUY2") "videoconvert ! cudasobel name=it ! " ONLY ("GRAY8"), "YUY2",
+      "GRAY8" },
+  { FROM ("GRAY16_LE") "videoconvert ! cudarescale name=it ! " ONLY ("GRAY8"),
+      "GRAY16_LE", "GRAY8" },
   { FROM ("GRAY16_BE") "videoconvert ! cudagray name=it", "GRAY16_BE",
       "GRAY16_LE" },
 
-  /* A decoder cannot, and must not find the way shut. */
+  /* A decoder cannot convert, so the element must accept its format. */
   { FROM ("I420") "jpegenc ! jpegdec ! cudabox name=it ! " ONLY ("NV12"),
       "I420", "NV12" },
 
-  /* Of several of ours, the last converts. */
+  /* In a chain of our elements, the last one converts. */
   { FROM ("YUY2") "cudasobel output=overlay name=it ! cudaminmax ! " ONLY (
         "BGRx"),
       "YUY2", "YUY2" },
@@ -43,7 +52,7 @@ static const struct {
       "GRAY8", "BGRx" },
   { FROM ("RGB") "cudagray ! cudabox name=it ! " ONLY ("RGB"), "RGB", "RGB" },
 
-  /* It takes the format that loses least. */
+  /* An element converts to the format that loses least. */
   { FROM ("YUY2") "cudabox name=it ! " ONLY ("{GRAY8,I420,Y444,Y42B}"), "YUY2",
       "Y42B" },
   { FROM ("YUY2") "cudabox name=it ! " ONLY ("{GRAY8,I420}"), "YUY2", "I420" },
@@ -55,6 +64,18 @@ static const struct {
       "BGRx" },
   { FROM ("RGB") "cudasobel name=it ! " ONLY ("{Y444,I420_10LE,I420}"), "RGB",
       "I420" },
+  { FROM ("GRAY16_LE") "cudarescale name=it ! " ONLY (
+        "{RGBA,RGB,GRAY8,GRAY16_BE}"),
+      "GRAY16_LE", "GRAY16_BE" },
+  { FROM ("RGBA") "cudarescale name=it ! " ONLY ("{BGRx,ABGR}"), "RGBA",
+      "ABGR" },
+
+  /* An encoder gets what players take, unless the picture has finer chroma. */
+  { FROM ("GRAY8") "cudabox name=it ! " ONLY (NVENC), "GRAY8", "NV12" },
+  { FROM ("YUY2") "cudasobel name=it ! " ONLY (NVENC), "YUY2", "NV12" },
+  { FROM ("YUY2") "cudabox name=it ! " ONLY (NVENC), "YUY2", "NV12" },
+  { FROM ("NV24") "cudabox name=it ! " ONLY (NVENC), "NV24", "Y444" },
+  { FROM ("GRAY8") "cudabox name=it ! " ONLY ("{I420,RGBA}"), "GRAY8", "RGBA" },
 };
 
 static void
@@ -131,14 +152,13 @@ TEST_EACH (test_refusal_names_both_sides, filter, all_filters)
     g_autofree char *pattern = g_strconcat (
         "input is.*NV12.*downstream takes.*", dead_ends[i][1], NULL);
 
-    fail_if (rig_try_push (rig, &in->info, ref_picture_to_buffer (in)) ==
-        GST_FLOW_OK);
+    fail_if (rig_push (rig, in) == GST_FLOW_OK);
     inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, pattern);
   }
 }
 
-/* Or the source would find no caps, and fail with "not-negotiated". */
-TEST (test_upstream_is_let_in_to_hear_the_refusal)
+/* Otherwise the source would fail with only "not-negotiated". */
+TEST (test_upstream_gets_caps_even_if_none_can_work)
 {
   g_autoptr (Rig) rig = rig_new ("cudabox ! cudaminmax", dead_ends[0][0]);
   g_autoptr (GstCaps) filter = gst_caps_from_string ("video/x-raw,format=NV12");
@@ -162,7 +182,7 @@ TEST_EACH (test_caps_state_the_size_limit, filter, all_filters)
   fail_if (gst_caps_can_intersect (taken, larger));
 }
 
-/* As a muxer does, once it has begun. */
+/* A muxer fixes its caps in this way once it has begun. */
 TEST (test_settings_change_under_fixed_caps)
 {
   g_autoptr (Rig) rig = rig_new ("cudasobel", "video/x-raw,format=GRAY8");

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Each element between real decoders, encoders and GStreamer's own filters. */
+/* Each element runs between real decoders, encoders and GStreamer's filters. */
 #include "tests/support/watch.h"
 
 #define N_FRAMES 60
@@ -14,7 +14,7 @@
   "avdec_h264"
 #define FINE_VP8 "vp8enc min-quantizer=0 max-quantizer=0 deadline=1 ! vp8dec"
 
-/* How many frames' memory has passed a pad and is still allocated. */
+/* A Census counts the memories that have passed a pad and are not yet freed. */
 typedef struct {
   gint alive, peak;
 } Census;
@@ -43,7 +43,7 @@ count_memory (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 }
 
 typedef struct {
-  const char *before, *behind; /* the element */
+  const char *before, *behind; /* These go before and behind the element. */
   int tolerance;
 } Neighbours;
 
@@ -127,8 +127,8 @@ can_build (const char *line)
   return found;
 }
 
-/* GStreamer's own filters set the measure: one that makes new frames, and one
- * that passes them on. How full the sink's queue gets is up to the threads. */
+/* Two of GStreamer's filters set the limits: one makes new frames, and one is
+ * in passthrough. The slack is for the sink's queue, which the threads fill. */
 TEST_EACH (test_pixels_and_peak_frames, neighbours, all_neighbours)
 {
   if (!can_build (neighbours.before) || !can_build (neighbours.behind))
@@ -168,7 +168,7 @@ buffers_asked_for (Rig *rig, const GstVideoInfo *info)
 
 static const struct {
   const char *line;
-  gboolean forwards;
+  gboolean is_passthrough;
 } demands[] = {
   { "cudarescale ! video/x-raw,width=32,height=24 ! x264enc" },
   { "cudabox ! x264enc" },
@@ -185,8 +185,8 @@ TEST_EACH_IF (test_encoders_demand_reaches_only_the_frames_it_holds, demand,
 
   gst_video_info_set_format (&info, FORMAT (I420), 64, 48);
   guint min = buffers_asked_for (rig, &info);
-  fail_unless (
-      demand.forwards ? min > 40 : min == 2, "%s asks for %u", rig->line, min);
+  fail_unless (demand.is_passthrough ? min > 40 : min == 2, "%s asks for %u",
+      rig->line, min);
 }
 
 /* A camera with two buffers would stall if the encoder got them. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Pipelines that mix the elements with nvcodec's. */
+/* These pipelines mix our elements with nvcodec's. */
 #include "gst/engine/gstcfformat.h"
 #include "tests/support/watch.h"
 
@@ -48,7 +48,7 @@ TEST_IF (test_nvcodecs_scaling_pipeline, CAN_UPLOAD)
 }
 
 typedef struct {
-  GstMemory *memory; /* of the frame that the element is working on */
+  GstMemory *memory; /* The element is working on this memory. */
   int n_on_device;
 } Tally;
 
@@ -91,7 +91,7 @@ static const struct {
       29, 31 },
 };
 
-/* NVDEC on the footage, followed by @rest. */
+/* NVDEC decodes the footage, and @rest follows it. */
 static Pipeline *
 new_decoding (const char *rest)
 {

@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What cudaoverlay draws, and where. tests/ops/draw.c checks how shapes look.
- */
-#include "tests/support/rig.h"
-
-#include <math.h>
+/* These tests check what cudaoverlay draws, and where. tests/ops/draw.c checks
+ * how the shapes look. */
+#include "tests/support/footage.h"
 
 #define RGB_OUT "video/x-raw,format=RGB"
 
@@ -24,28 +22,13 @@ have_text (void)
 }
 
 static int
-color_at (const RefPicture *picture, int x, int y)
-{
-  return REF_CODE (picture, 0, x, y) << 16 | REF_CODE (picture, 1, x, y) << 8 |
-      REF_CODE (picture, 2, x, y);
-}
-
-static int
 count_color (const RefPicture *picture, int color)
 {
   int width = picture->info.width, count = 0;
 
   for (int i = 0; i < width * picture->info.height; i++)
-    count += color_at (picture, i % width, i / width) == color;
+    count += picture_color_at (picture, i % width, i / width) == color;
   return count;
-}
-
-static gboolean
-differ (const RefPicture *a, const RefPicture *b)
-{
-  g_autofree char *difference = ref_picture_compare (a, b, 0);
-
-  return difference != NULL;
 }
 
 static RefPicture *
@@ -58,51 +41,12 @@ TEST_EACH (test_zebra, format, all_formats)
 {
   g_autoptr (RefPicture) in = picture_new_noise (format, 45, 19, 1);
   g_autofree char *line =
-      g_strdup_printf ("cudaoverlay zebra=%d", ref_picture_max_code (in) / 2);
+      g_strdup_printf ("cudaoverlay zebra=%d", ref_picture_max_value (in) / 2);
 
   check_line (line, in, NULL);
 }
 
-TEST (test_nothing_to_draw_passes_the_buffer_on)
-{
-  g_autoptr (Rig) rig = rig_new ("cudaoverlay", NULL);
-  g_autoptr (RefPicture) in = new_gray_scene ();
-  GstBuffer *buffer = ref_picture_to_buffer (in);
-  g_autoptr (GstBuffer) out = rig_convert (rig, &in->info, buffer);
-
-  fail_unless_equals_pointer (out, buffer);
-}
-
-TEST (test_paint_is_not_measured)
-{
-  const char *meter = "cudaminmax histogram-bins=64 sharpness=true";
-  g_autofree char *line =
-      g_strconcat (meter, " ! cudasobel output=overlay ! cudaoverlay", NULL);
-  g_autoptr (Rig) rig = rig_new (line, "video/x-raw,format=BGRx");
-  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (YUY2), 320, 240, 1);
-  g_autoptr (GstBuffer) out = rig_feed (rig, in);
-  g_autoptr (GstStructure) fields = inbox_take_statistics (rig->inbox);
-
-  assert_statistics (meter, in, NULL, fields);
-  assert_statistics (meter, in, NULL, statistics_meta (out));
-}
-
-static RefPicture *
-read_thermal_frame (void)
-{
-  g_autofree char *path = check_media_path (THERMAL);
-  GstVideoInfo info;
-  char *bytes;
-  gsize size;
-
-  gst_video_info_set_format (&info, FORMAT (GRAY16_LE), 320, 240);
-  fail_unless (g_file_get_contents (path, &bytes, &size, NULL));
-
-  g_autoptr (GstBuffer) file = gst_buffer_new_wrapped (bytes, size);
-  return picture_from_default_layout (&info, file);
-}
-
-/* Where the centre of the sensor's pixel (172, 128) lands. */
+/* The centre of the sensor's pixel (172, 128) lands at (@x, @y). */
 static const struct {
   const char *geometry;
   int width, height;
@@ -128,56 +72,59 @@ TEST_EACH_IF (test_hot_spot, spot, hot_spots, check_have_media (THERMAL))
   g_autoptr (RefPicture) in = read_thermal_frame ();
   g_autoptr (GstBuffer) buffer = rig_feed (rig, in);
   g_autoptr (RefPicture) out = rig_read (rig, buffer);
-  const GValue *transform =
-      gst_structure_get_value (statistics_meta (buffer), "transform");
-  double t[6];
-
-  for (int i = 0; i < 6; i++)
-    t[i] = g_value_get_double (gst_value_array_get_value (transform, i));
-  fail_unless (fabs (t[0] * 172.5 + t[1] * 128.5 + t[2] - spot.x) < 1e-9);
-  fail_unless (fabs (t[3] * 172.5 + t[4] * 128.5 + t[5] - spot.y) < 1e-9);
+  assert_maps_point (
+      statistics_meta (buffer), "transform", 0, 172.5, 128.5, spot.x, spot.y);
 
   /* The ring leaves the palette's last colour in sight, and is the same on all
    * four sides. */
   int x = spot.x, y = spot.y, ring = 0;
-  fail_unless (REF_CODE (out, 0, x, y) > 240 && REF_CODE (out, 1, x, y) > 220);
+  fail_unless (
+      REF_SAMPLE (out, 0, x, y) > 240 && REF_SAMPLE (out, 1, x, y) > 220);
   for (int away = 1; away < 20; away++) {
-    gboolean is_ring = color_at (out, x + away, y) == HOT;
+    gboolean is_ring = picture_color_at (out, x + away, y) == HOT;
 
     ring += is_ring;
-    assert_equals_int (color_at (out, x - away, y) == HOT, is_ring);
-    assert_equals_int (color_at (out, x, y - away) == HOT, is_ring);
-    assert_equals_int (color_at (out, x, y + away) == HOT, is_ring);
+    assert_equals_int (picture_color_at (out, x - away, y) == HOT, is_ring);
+    assert_equals_int (picture_color_at (out, x, y - away) == HOT, is_ring);
+    assert_equals_int (picture_color_at (out, x, y + away) == HOT, is_ring);
   }
   fail_unless (ring > 0);
 }
 
-/* Black but for one pixel of @code, which is then made black too. */
+/* Measures a black frame with one pixel of @value. That pixel is made black in
+ * the output, so that only the readout can differ. */
 static RefPicture *
-draw_reading (const char *meter, int code)
+draw_reading (const char *settings, int value)
 {
-  g_autofree char *line = g_strconcat (meter, " ! cudaoverlay", NULL);
+  g_autofree char *line =
+      g_strconcat ("cudaminmax ", settings, " ! cudaoverlay", NULL);
   g_autoptr (RefPicture) in = picture_new_flat (FORMAT (GRAY8), 640, 360, 0);
 
-  REF_CODE (in, 0, 400, 200) = code;
+  REF_SAMPLE (in, 0, 400, 200) = value;
   RefPicture *out = process (line, in, NULL);
-  REF_CODE (out, 0, 400, 200) = 0;
+  REF_SAMPLE (out, 0, 400, 200) = 0;
   return out;
 }
 
-TEST_IF (test_readouts_are_in_the_users_unit, have_text ())
-{
-  g_autoptr (RefPicture) fifty =
-      draw_reading ("cudaminmax value-scale=0.5 unit=K", 100);
-  g_autoptr (RefPicture) same =
-      draw_reading ("cudaminmax value-scale=0.25 unit=K", 200);
-  g_autoptr (RefPicture) warmer =
-      draw_reading ("cudaminmax value-scale=0.5 unit=K", 101);
-  g_autoptr (RefPicture) other_unit =
-      draw_reading ("cudaminmax value-scale=0.5 unit=F", 100);
+static const struct {
+  const char *first, *second;
+  int second_value; /* The first meter reads a sample value of 100. */
+  gboolean look_alike;
+} readings[] = {
+  { "value-scale=0.5 unit=K", "value-scale=0.25 unit=K", 200, TRUE },
+  { "value-scale=0.5 unit=K", "value-scale=0.5 unit=K", 101 },
+  { "value-scale=0.5 unit=K", "value-scale=0.5 unit=F", 100 },
+  /* The maximum reads 0.1000, against 0.1001 and -0.1000. */
+  { "value-scale=0.001", "value-scale=0.001001", 100 },
+  { "value-scale=0.001", "value-scale=-0.001", 100 },
+};
 
-  assert_picture (fifty, same, 0, "50 K from other codes");
-  fail_unless (differ (fifty, warmer) && differ (fifty, other_unit));
+TEST_EACH_IF (test_readouts_show_the_users_unit, row, readings, have_text ())
+{
+  g_autoptr (RefPicture) one = draw_reading (row.first, 100);
+  g_autoptr (RefPicture) other = draw_reading (row.second, row.second_value);
+
+  assert_equals_int (!pictures_differ (one, other), row.look_alike);
 }
 
 static RefPicture *
@@ -197,13 +144,13 @@ TEST (test_zone_outlines_show_alarms)
       "a,x=40,y=100,width=200,height=100; b,points=<400,100,600,300,400,300>",
       "hot,zone=b,field=mean,above=99; cold,zone=a,field=mean,below=99");
 
-  assert_equals_int_hex (color_at (out, 40, 150), WHITE);
-  assert_equals_int_hex (color_at (out, 239, 150), WHITE);
-  assert_equals_int_hex (color_at (out, 140, 199), WHITE);
-  assert_equals_int_hex (color_at (out, 400, 200), ALARM);
-  assert_equals_int_hex (color_at (out, 500, 200), ALARM);
-  assert_equals_int_hex (color_at (out, 140, 150), 0x646464);
-  assert_equals_int_hex (color_at (out, 450, 250), 0x646464);
+  assert_equals_int_hex (picture_color_at (out, 40, 150), WHITE);
+  assert_equals_int_hex (picture_color_at (out, 239, 150), WHITE);
+  assert_equals_int_hex (picture_color_at (out, 140, 199), WHITE);
+  assert_equals_int_hex (picture_color_at (out, 400, 200), ALARM);
+  assert_equals_int_hex (picture_color_at (out, 500, 200), ALARM);
+  assert_equals_int_hex (picture_color_at (out, 140, 150), 0x646464);
+  assert_equals_int_hex (picture_color_at (out, 450, 250), 0x646464);
 }
 
 /* As markup or as a format, some of these characters would leave no trace. */
@@ -258,26 +205,26 @@ TEST (test_readouts_leave_an_ignored_clock_in_sight)
       in, NULL);
 
   for (int i = 0; i < 180 * 30; i++)
-    assert_equals_int_hex (color_at (out, 5 + i % 180, 5 + i / 180), 0x646464);
+    assert_equals_int_hex (
+        picture_color_at (out, 5 + i % 180, 5 + i / 180), 0x646464);
 }
 
-TEST (test_regions_follow_a_turn)
+TEST (test_regions_follow_a_rotation)
 {
   g_autoptr (Rig) rig =
       rig_new ("cudarescale video-direction=90r ! cudaoverlay", NULL);
   g_autoptr (RefPicture) in = new_gray_scene ();
-  GstBuffer *buffer = ref_picture_to_buffer (in);
-
-  gst_buffer_add_video_region_of_interest_meta (buffer, "", 200, 60, 300, 100);
+  GstBuffer *buffer =
+      picture_with_regions (in, "", &(CfRect){ 200, 60, 300, 100 }, 1);
   g_autoptr (GstBuffer) drawn = rig_convert (rig, &in->info, buffer);
   g_autoptr (RefPicture) out = rig_read (rig, drawn);
-  int color = color_at (out, 200, 350);
+  int color = picture_color_at (out, 200, 350);
 
-  fail_unless (REF_CODE (out, 0, 200, 350) != REF_CODE (out, 2, 200, 350));
-  assert_equals_int_hex (color_at (out, 300, 350), color);
-  assert_equals_int_hex (color_at (out, 250, 200), color);
-  assert_equals_int_hex (color_at (out, 250, 500), color);
-  assert_equals_int_hex (color_at (out, 250, 350), 0x646464);
+  fail_unless (REF_SAMPLE (out, 0, 200, 350) != REF_SAMPLE (out, 2, 200, 350));
+  assert_equals_int_hex (picture_color_at (out, 300, 350), color);
+  assert_equals_int_hex (picture_color_at (out, 250, 200), color);
+  assert_equals_int_hex (picture_color_at (out, 250, 500), color);
+  assert_equals_int_hex (picture_color_at (out, 250, 350), 0x646464);
 }
 
 TEST (test_readouts_stay_up_between_measured_frames)
@@ -288,7 +235,7 @@ TEST (test_readouts_stay_up_between_measured_frames)
   g_autoptr (RefPicture) measured = rig_process (rig, in);
   g_autoptr (RefPicture) later = rig_process (rig, in);
 
-  fail_unless (differ (in, measured));
+  fail_unless (pictures_differ (in, measured));
   assert_picture (measured, later, 0, "the next frame");
 }
 
@@ -319,7 +266,7 @@ TEST (test_changes_show_between_measured_frames)
 
     g_autoptr (RefPicture) after = rig_process (running, in);
     g_autoptr (RefPicture) expected = rig_process (fresh, in);
-    fail_unless (differ (before, after), "%s", changes[i][1]);
+    fail_unless (pictures_differ (before, after), "%s", changes[i][1]);
     assert_picture (expected, after, 0, changes[i][1]);
   }
 }
@@ -330,31 +277,29 @@ TEST (test_regions_do_not_linger)
   g_autoptr (RefPicture) in = new_gray_scene ();
 
   for (int i = 0; i < 3; i++) {
-    GstBuffer *buffer = ref_picture_to_buffer (in);
-
-    if (i == 1)
-      gst_buffer_add_video_region_of_interest_meta (buffer, "", 9, 9, 40, 40);
+    GstBuffer *buffer =
+        picture_with_regions (in, "", &(CfRect){ 9, 9, 40, 40 }, i == 1);
 
     g_autoptr (GstBuffer) drawn = rig_convert (rig, &in->info, buffer);
     g_autoptr (RefPicture) out = rig_read (rig, drawn);
-    assert_equals_int (differ (in, out), i == 1);
+    assert_equals_int (pictures_differ (in, out), i == 1);
   }
 }
 
 #define BELT "zones=belt,x=300,y=200,width=200,height=100"
 
-/* @line on a scene with @n_specks on the belt, which are then painted over. */
+/* Runs @line on a belt with @n_specks, which are painted over in the output. */
 static RefPicture *
 draw_belt (const char *line, int n_specks)
 {
   g_autoptr (RefPicture) in = picture_new_flat (FORMAT (GRAY8), 640, 360, 100);
 
   for (int i = 0; i < n_specks; i++)
-    REF_CODE (in, 0, 400 + 9 * i, 280) = 200;
+    REF_SAMPLE (in, 0, 400 + 9 * i, 280) = 200;
 
   RefPicture *out = process (line, in, NULL);
   for (int i = 0; i < n_specks; i++)
-    REF_CODE (out, 0, 400 + 9 * i, 280) = 100;
+    REF_SAMPLE (out, 0, 400 + 9 * i, 280) = 100;
   return out;
 }
 
@@ -369,36 +314,34 @@ TEST_EACH_IF (test_counts_are_shown, line, counters, have_text ())
   g_autoptr (RefPicture) two = draw_belt (line, 2);
   g_autoptr (RefPicture) three = draw_belt (line, 3);
 
-  fail_unless (differ (two, three));
+  fail_unless (pictures_differ (two, three));
 }
 
 static const char *const motion_parts[] = { "statistics", "zones" };
 
-/* One thing of two sizes, below the rows that are compared. */
-TEST_EACH_IF (test_moving_fraction_is_shown, part, motion_parts, have_text ())
+/* The object lies below the rows that the test compares. */
+static RefPicture *
+draw_moving_object (const char *part, int width)
 {
   g_autofree char *line =
       g_strconcat ("cudamotion " BELT " ! cudaoverlay show=", part, NULL);
-  g_autoptr (RefPicture) empty = new_gray_scene ();
-  RefPicture *drawn[2];
+  g_autoptr (Rig) rig = rig_new (line, NULL);
+  g_autoptr (RefPicture) in = new_gray_scene ();
 
-  for (int i = 0; i < 2; i++) {
-    g_autoptr (Rig) rig = rig_new (line, NULL);
-    g_autoptr (RefPicture) in = new_gray_scene ();
+  for (int i = 0; i < 20; i++)
+    gst_buffer_unref (rig_feed (rig, in));
+  for (int c = 0; c < 3; c++)
+    picture_fill_rect (in, c, (CfRect){ 340, 240, width, 40 }, 220);
+  return rig_process (rig, in);
+}
 
-    for (int k = 0; k < 20; k++)
-      ref_picture_free (rig_process (rig, empty));
-    for (int k = 0; k < 3 * 40 * 60 * (i + 1); k++)
-      REF_CODE (in, k % 3, 340 + k / 120, 240 + k / 3 % 40) = 220;
-    drawn[i] = rig_process (rig, in);
-  }
+TEST_EACH_IF (test_moving_fraction_is_shown, part, motion_parts, have_text ())
+{
+  g_autoptr (RefPicture) small = draw_moving_object (part, 60);
+  g_autoptr (RefPicture) large = draw_moving_object (part, 120);
 
-  gboolean differs =
-      memcmp (drawn[0]->component[0].codes, drawn[1]->component[0].codes,
-          640 * 200 * sizeof (guint16)) != 0;
-  ref_picture_free (drawn[0]);
-  ref_picture_free (drawn[1]);
-  fail_unless (differs);
+  fail_unless (memcmp (small->component[0].samples, large->component[0].samples,
+                   640 * 200 * sizeof (guint16)) != 0);
 }
 
 /* A second label would lie inside the zone, and a second rim would be darker.
@@ -412,20 +355,7 @@ TEST (test_analysers_share_a_zone)
 
   for (int i = 640 * 200; i < 640 * 360; i++)
     assert_equals_int (
-        shared->component[0].codes[i], alone->component[0].codes[i]);
-}
-
-/* The maximum reads 0.1000, 0.1001 and -0.1000. */
-TEST_IF (test_signs_and_decimals_are_shown, have_text ())
-{
-  g_autoptr (RefPicture) plus =
-      draw_reading ("cudaminmax value-scale=0.001", 100);
-  g_autoptr (RefPicture) more =
-      draw_reading ("cudaminmax value-scale=0.001001", 100);
-  g_autoptr (RefPicture) minus =
-      draw_reading ("cudaminmax value-scale=-0.001", 100);
-
-  fail_unless (differ (plus, more) && differ (plus, minus));
+        shared->component[0].samples[i], alone->component[0].samples[i]);
 }
 
 TEST (test_show_picks_what_is_drawn)
@@ -444,7 +374,7 @@ TEST (test_show_picks_what_is_drawn)
 
     g_ptr_array_add (pictures, process (line, in, RGB_OUT));
     for (gsize j = 0; j < i; j++)
-      fail_unless (differ (pictures->pdata[i], pictures->pdata[j]));
+      fail_unless (pictures_differ (pictures->pdata[i], pictures->pdata[j]));
   }
 
   g_autoptr (RefPicture) bare =
@@ -464,10 +394,10 @@ TEST (test_scale_has_the_palettes_colours)
     for (int top = 0; top < 360; top++) {
       int y = top;
 
-      while (color_at (out, x, top) == 0 && y < 359 &&
-          color_at (out, x, y + 1) > color_at (out, x, y))
+      while (picture_color_at (out, x, top) == 0 && y < 359 &&
+          picture_color_at (out, x, y + 1) > picture_color_at (out, x, y))
         y++;
-      if (color_at (out, x, y) == WHITE)
+      if (picture_color_at (out, x, y) == WHITE)
         longest = MAX (longest, y - top);
     }
   }
@@ -487,6 +417,20 @@ TEST_EACH (test_tiny_frames_and_huge_fonts, size, odd_sizes)
             i ? "Nonesuch 99999" : "0.01px");
     g_autoptr (RefPicture) out = process (line, in, NULL);
 
-    fail_unless (differ (in, out), "%s", line);
+    fail_unless (pictures_differ (in, out), "%s", line);
+  }
+}
+
+TEST_IF (test_the_first_of_two_analysers_is_drawn_too, have_text ())
+{
+  g_autoptr (Rig) rig = rig_new ("cudaminmax alarms=a,field=mean,above=1 ! "
+                                 "cudaminmax interval=200000000 ! cudaoverlay",
+      RGB_OUT);
+  g_autoptr (RefPicture) in = picture_new_flat (FORMAT (RGB), 640, 480, 90);
+
+  for (int i = 0; i < 3; i++) {
+    g_autoptr (RefPicture) out = rig_process (rig, in);
+
+    fail_unless (count_color (out, ALARM) > 0);
   }
 }

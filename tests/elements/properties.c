@@ -1,16 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The properties' names, defaults and ranges, and their control over time. */
+/* These tests check the properties' names, defaults, ranges and controllers. */
 #include "tests/support/rig.h"
 
 #include <gst/controller/controller.h>
 
 #define BIG G_MAXUINT16
-
-#if GLIB_CHECK_VERSION(2, 76, 0)
-#define ASSERT_REFUSED ASSERT_CRITICAL
-#else
-#define ASSERT_REFUSED ASSERT_WARNING
-#endif
 
 /* The range from @least to @most must be allowed. With @exact, no more is. */
 static const struct {
@@ -46,6 +40,10 @@ static const struct {
   { "cudabox", "border", "reflect101" },
   { "cudabox", "regions", "frame" },
   { "cudabox", "zones", "NULL" },
+  { "cudabox", "labels", "NULL" },
+  { "cudabox", "hold", "0.5", 0, 3600, TRUE },
+  { "cudabox", "margin", "0", 0, 10, TRUE },
+  { "cudatensor", "labels", "NULL" },
   { "cudarescale", "method", "linear" },
   { "cudarescale", "add-borders", "true" },
   { "cudarescale", "gain", "1", 0, BIG },
@@ -61,13 +59,19 @@ static const struct {
   { "cudablobs", "max-area", "0", 0, 1 << 28 },
   { "cudablobs", "max-blobs", "256", 0, 1 << 20, TRUE },
   { "cudamatch", "reference", "previous" },
-  { "cudamatch", "threshold", "20", 1, 255, TRUE },
+  { "cudamatch", "threshold", "5", 1, 255, TRUE },
   { "cudamatch", "max-features", "1000", 1, 8192, TRUE },
   { "cudamotion", "threshold", "20", 1, 255, TRUE },
   { "cudamotion", "min-area", "0", 0, 1 << 28 },
   { "cudamotion", "history", "10", 0.1, 3600, TRUE },
   { "cudamotion", "output", "frame" },
+  { "cudatrack", "labels", "NULL" },
+  { "cudatrack", "min-score", "0.5", 0, 1, TRUE },
+  { "cudatrack", "max-lost", "1", 0, 3600, TRUE },
+  { "cudatrack", "anchor", "bottom" },
+  { "cudatrack", "lines", "NULL" },
   { "cudaminmax", "post-messages", "true" },
+  { "cudaminmax", "log", "results+events" },
   { "cudaminmax", "attach-meta", "true" },
   { "cudaminmax", "interval", "0", 0, 3600 * GST_SECOND },
   { "cudaminmax", "roi-x", "0", 0, 32767 },
@@ -110,12 +114,16 @@ assert_property (GstElement *element, const char *name, const char *text)
 static gboolean
 allows (GParamSpec *spec, double number)
 {
+  GParamSpecClass *standard = g_type_class_peek (
+      g_str_has_prefix (G_PARAM_SPEC_TYPE_NAME (spec), "GstCf")
+          ? g_type_parent (G_PARAM_SPEC_TYPE (spec))
+          : G_PARAM_SPEC_TYPE (spec));
   g_auto (GValue) given = G_VALUE_INIT, value = G_VALUE_INIT;
 
   g_value_set_double (g_value_init (&given, G_TYPE_DOUBLE), number);
   fail_unless (
       g_value_transform (&given, g_value_init (&value, spec->value_type)));
-  return !g_param_value_validate (spec, &value);
+  return !standard->value_validate (spec, &value);
 }
 
 TEST_EACH (test_filter_property, property, properties)
@@ -135,14 +143,13 @@ TEST_EACH (test_filter_property, property, properties)
   if (!G_IS_PARAM_SPEC_INT (spec) && !G_IS_PARAM_SPEC_DOUBLE (spec))
     return;
 
-  /* A refused value must not leave a zero behind, which is a radius of 0. */
   g_autofree char *line = g_strdup_printf ("%s %s=%s", property.element,
       spec->name, G_IS_PARAM_SPEC_DOUBLE (spec) ? "-1e18" : "-2000000000");
-  g_autoptr (GstElement) refusing = NULL;
-  GLogLevelFlags fatal = g_log_set_always_fatal (G_LOG_LEVEL_ERROR);
-  ASSERT_REFUSED (refusing = new_element (line));
-  g_log_set_always_fatal (fatal);
-  assert_property (refusing, spec->name, property.initial);
+  g_autofree char *pattern = g_strdup_printf (
+      "^%s is -.*, and must be (from|at least) -?[0-9]", spec->name);
+  g_autoptr (Rig) rig = rig_new (line, NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 8, 8, 1);
+  rig_assert_error (rig, in, GST_FLOW_ERROR, pattern);
 }
 
 TEST_EACH (test_common_properties, filter, all_filters)
@@ -156,7 +163,7 @@ TEST_EACH (test_common_properties, filter, all_filters)
       G_PARAM_WRITABLE);
 }
 
-/* The first value of each is neutral, where the element has such a one. */
+/* The first value is the neutral one, if the property has one. */
 static const struct {
   const char *element, *name, *values[3];
 } controls[] = {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The plugin in fresh and cached registries: without a driver, and beside
- * another plugin's cudascale. */
+/* These tests load the plugin from fresh and cached registries, without a
+ * driver, and beside another plugin's cudascale. */
 #include "config.h"
 
 #include "tests/support/child.h"
@@ -25,7 +25,7 @@ TEST_IF (
     child_expect (child, "eos: reached\n(cuda ){N_FILTERS}", "run", "", NULL);
 }
 
-/* The first run finds the registry as it was left; the second, cached. */
+/* The first run has to update the registry, and the second finds it cached. */
 static void
 check_clash (Child *child, const char *rival, gboolean rival_first)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* cudarescale's pixels: methods, values and format changes. */
+/* These tests check cudarescale's methods, gains and format changes. */
 #include "tests/support/rig.h"
 
 static const char *const settings[] = {
@@ -41,8 +41,8 @@ TEST_EACH (test_rgb_layouts, format, rgb8_formats)
   }
 }
 
-/* Its second plane has longer rows than its first. A frame that gets narrower
- * and taller is kept whole between the two filters. */
+/* NV24's second plane has longer rows than its first. A frame that gets
+ * narrower and taller is kept whole between the two filter passes. */
 TEST (test_nv24_narrower_and_taller)
 {
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV24), 1000, 20, 1);

@@ -20,6 +20,7 @@ static const char *const settings[] = {
   "cudasobel output=overlay threshold=1 gain=0.4 color=0xffff2010",
   "cudasobel output=overlay threshold=0.1 color=0x803050e0",
   "cudasobel output=overlay color=0",
+  "cudasobel output=overlay color=0xff0000",
 };
 
 TEST_EACH (test_format, format, all_formats)
@@ -57,12 +58,12 @@ TEST_EACH (test_normalize_answers_a_step_as_sobel, name, operators)
   g_autoptr (Rig) rig = rig_new (line, NULL);
 
   for (int step = 1; step < 64; step++) {
-    g_autoptr (RefPicture) in = picture_new_codes (
+    g_autoptr (RefPicture) in = picture_new_samples (
         FORMAT (GRAY8), 6, 1, (int[]){ 0, 0, 0, step, step, step });
     g_autoptr (RefPicture) out = rig_process (rig, in);
 
-    fail_unless_equals_int (REF_CODE (out, 0, 2, 0), 4 * step);
-    fail_unless_equals_int (REF_CODE (out, 0, 3, 0), 4 * step);
+    fail_unless_equals_int (REF_SAMPLE (out, 0, 2, 0), 4 * step);
+    fail_unless_equals_int (REF_SAMPLE (out, 0, 3, 0), 4 * step);
   }
 }
 
@@ -78,15 +79,4 @@ TEST (test_overlay_color_follows_the_colorimetry)
         &in->info.colorimetry, colorimetries[i]));
     rig_check (rig, in);
   }
-}
-
-TEST (test_invisible_color_warns_once)
-{
-  g_autoptr (Rig) rig =
-      rig_new ("cudasobel output=overlay color=0xff0000", NULL);
-  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (I420), 24, 10, 1);
-
-  for (int i = 0; i < 3; i++)
-    rig_check (rig, in);
-  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "alpha is 0.*0xffff0000");
 }

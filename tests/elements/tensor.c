@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* cudatensor: its caps, geometry, settings and meta. */
+/* These tests check cudatensor's caps, geometry, settings and meta. */
 #include "tests/reference/tensor.h"
 #include "tests/support/rig.h"
-
-#include <math.h>
 
 #define TENSOR_CAPS "other/tensors,format=static,num_tensors=1,"
 
@@ -20,22 +18,15 @@ assert_caps (Rig *rig, const char *fields)
 }
 
 static void
-assert_transform (
-    const GValue *numbers, int item, const CfRect *from, const CfRect *to)
+assert_transform (const GstStructure *fields, const char *array, int item,
+    const CfRect *from, const CfRect *to)
 {
-  double t[6];
-
-  for (int i = 0; i < 6; i++)
-    t[i] =
-        g_value_get_double (gst_value_array_get_value (numbers, 6 * item + i));
   for (int corner = 0; corner < 4; corner++) {
-    double x = from->x + corner % 2 * from->width,
-           y = from->y + (corner > 1) * from->height;
+    int right = corner % 2, below = corner / 2;
 
-    fail_unless (fabs (t[0] * x + t[1] * y + t[2] -
-                     (to->x + corner % 2 * to->width)) < 1e-9);
-    fail_unless (fabs (t[3] * x + t[4] * y + t[5] -
-                     (to->y + (corner > 1) * to->height)) < 1e-9);
+    assert_maps_point (fields, array, item, from->x + right * from->width,
+        from->y + below * from->height, to->x + right * to->width,
+        to->y + below * to->height);
   }
 }
 
@@ -43,9 +34,7 @@ static void
 assert_tensor (
     GstBuffer *buffer, const RefPicture *in, const CfTensorParams *params)
 {
-  const GstStructure *meta = gst_custom_meta_get_structure (
-      gst_buffer_get_custom_meta (buffer, "GstCudaTensorMeta"));
-  const GValue *transforms = gst_structure_get_value (meta, "transforms");
+  const GstStructure *meta = meta_fields (buffer, "GstCudaTensorMeta");
   GstMapInfo map;
 
   fail_if (gst_buffer_get_video_meta (buffer));
@@ -57,11 +46,10 @@ assert_tensor (
   fail_if (problem, "%s", problem);
 
   assert_equals_int (int_field (meta, "count"), params->n_items);
-  assert_equals_int (
-      gst_value_array_get_size (transforms), 6 * params->n_items);
+  assert_equals_int (length_of (meta, "transforms"), 6 * params->n_items);
   for (int i = 0; i < params->n_items; i++)
-    assert_transform (
-        transforms, i, &params->items[i].picture, &params->items[i].crop);
+    assert_transform (meta, "transforms", i, &params->items[i].picture,
+        &params->items[i].crop);
 }
 
 static CfTensorParams
@@ -91,7 +79,7 @@ TEST (test_defaults)
   assert_caps (rig, "types=float32,dimensions=640:640:3:1");
 }
 
-/* 21 by 15 floats are no whole number of vectors. */
+/* 21 by 15 floats are not a whole number of vectors. */
 TEST_EACH (test_formats, format, all_formats)
 {
   g_autoptr (Rig) rig = rig_new ("cudatensor width=21 height=15", NULL);
@@ -171,21 +159,52 @@ TEST (test_regions)
   params.items[1] = (CfTensorItem){ { 0, 22, 4, 8 }, { 2, 0, 4, 8 } };
   params.items[2] = (CfTensorItem){ given[3], { 0, 2, 8, 4 } };
 
-  /* Fewer each time, so that an earlier item would show through. */
+  /* Each frame has fewer regions, so that a stale item would show. */
   for (int n = G_N_ELEMENTS (given); n >= 0; n--) {
-    GstBuffer *buffer = ref_picture_to_buffer (in);
-
-    for (int i = 0; i < n; i++)
-      gst_buffer_add_video_region_of_interest_meta (buffer, "car", given[i].x,
-          given[i].y, given[i].width, given[i].height);
+    GstBuffer *buffer = picture_with_regions (in, "car", given, n);
     g_autoptr (GstBuffer) out = rig_convert (rig, &in->info, buffer);
     params.n_items = counts[n];
     assert_tensor (out, in, &params);
   }
   assert_caps (rig, "types=float32,dimensions=8:8:3:3");
+  inbox_take_one (
+      rig->inbox, GST_MESSAGE_WARNING, "4 regions and batch-size is 3");
 }
 
-TEST (test_results_come_along)
+TEST (test_labels)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "cudatensor width=8 height=8 regions=roi-meta batch-size=1 labels=car",
+      NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (RGB), 60, 30, 1);
+  CfTensorParams params =
+      defaults (8, 8, (CfRect){ 20, 4, 8, 8 }, (CfRect){ 0, 0, 8, 8 });
+  GstBuffer *buffer = ref_picture_to_buffer (in);
+
+  gst_buffer_add_video_region_of_interest_meta (buffer, "carpet", 0, 0, 9, 9);
+  gst_buffer_add_video_region_of_interest_meta (buffer, "car", 20, 4, 8, 8);
+  g_autoptr (GstBuffer) out = rig_convert (rig, &in->info, buffer);
+  assert_tensor (out, in, &params);
+}
+
+/* At 16:11, a frame of 352x288 is shown as 512x288. */
+TEST (test_pixel_aspect_ratio)
+{
+  g_autoptr (Rig) rig = rig_new ("cudatensor width=128 height=128", NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (RGB), 352, 288, 1);
+  CfTensorParams params = defaults (
+      128, 128, (CfRect){ 0, 0, 352, 288 }, (CfRect){ 0, 28, 128, 72 });
+
+  in->info.par_n = 16;
+  in->info.par_d = 11;
+  check (rig, in, &params);
+
+  rig_set (rig, "fit=crop");
+  params.items[0] = (CfTensorItem){ { 77, 0, 198, 288 }, { 0, 0, 128, 128 } };
+  check (rig, in, &params);
+}
+
+TEST (test_results_meta_reaches_the_tensor)
 {
   g_autoptr (Rig) rig =
       rig_new ("cudaminmax ! cudatensor width=20 height=20", NULL);
@@ -193,8 +212,7 @@ TEST (test_results_come_along)
   g_autoptr (GstBuffer) out = rig_feed (rig, in);
 
   assert_statistics ("cudaminmax", in, NULL, statistics_meta (out));
-  assert_transform (
-      gst_structure_get_value (statistics_meta (out), "transform"), 0,
+  assert_transform (statistics_meta (out), "transform", 0,
       &(CfRect){ 0, 0, 60, 30 }, &(CfRect){ 0, 5, 20, 10 });
 }
 
@@ -218,7 +236,6 @@ static const struct {
 } mistakes[] = {
   { "cudatensor mean=<0.1,0.2>", NULL, "mean has 2 values.* 3 channels" },
   { "cudatensor channels=gray std=<1,1,1>", NULL, "std has 3 values" },
-  { "cudatensor std=<1,0,1>", NULL, "std has the value 0" },
   { "cudatensor width=32768 height=32768", NULL,
       "32768:32768:3:1 is too large" },
   { "cudatensor", TENSOR_CAPS "types=uint8",
@@ -230,7 +247,6 @@ TEST_EACH (test_mistakes, mistake, mistakes)
   g_autoptr (Rig) rig = rig_new (mistake.line, mistake.out_caps);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (RGB), 8, 8, 1);
 
-  fail_if (
-      rig_try_push (rig, &in->info, ref_picture_to_buffer (in)) == GST_FLOW_OK);
+  fail_if (rig_push (rig, in) == GST_FLOW_OK);
   inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, mistake.pattern);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* n-threads changes no byte and no field. The other suites compare the default
- * with the models, and tests/ops several counts with the reference. */
+/* n-threads must change no byte and no field. The other suites compare the
+ * default with the models, and tests/ops compares several counts with the
+ * reference. */
 #include "tests/support/rig.h"
 #include "tests/support/scenes.h"
 
@@ -8,8 +9,8 @@
 #define HEIGHT 101
 #define N_PIPELINES 32
 
-/* One for each frame, so it also changes under an element's history. The
- * largest leaves some threads without a row. */
+/* Each frame has the next count, so it also changes while an element has
+ * history. The largest count leaves some threads without a row. */
 static const guint counts[] = { 2, 7, 0, 64 };
 
 static const char *const more_lines[] = {
@@ -34,7 +35,7 @@ set_count (Rig *rig, guint count)
   }
 }
 
-/* Shapes, and a corner of noise that differs with @seed. */
+/* Draws shapes, and a corner of noise that differs with @seed. */
 static RefPicture *
 new_picture (GstVideoFormat format, guint32 seed)
 {
@@ -43,27 +44,23 @@ new_picture (GstVideoFormat format, guint32 seed)
 
   scene_draw_shapes (picture);
   for (int i = 0; i < 30 * 60; i++)
-    REF_CODE (picture, 0, i % 30, i / 30) = REF_CODE (noise, 0, i % 30, i / 30);
+    REF_SAMPLE (picture, 0, i % 30, i / 30) =
+        REF_SAMPLE (noise, 0, i % 30, i / 30);
   return picture;
 }
 
-/* All that the line puts out for a frame, as text. */
+/* Returns all that the line puts out for a frame, as text. */
 static char *
 describe_output (Rig *rig, const RefPicture *in)
 {
-  g_autoptr (GstBuffer) out = rig_feed (rig, in);
-  GstMapInfo map;
-
-  fail_unless (gst_buffer_map (out, &map, GST_MAP_READ));
-  g_autofree char *checksum =
-      g_compute_checksum_for_data (G_CHECKSUM_MD5, map.data, map.size);
+  g_autofree char *checksum = rig_checksum (rig, in);
   GString *text = g_string_new (checksum);
-  gst_buffer_unmap (out, &map);
 
   for (int i = 0; i < N_FILTERS; i++) {
     GstStructure *fields;
 
     while ((fields = inbox_take_named (rig->inbox, all_models[i]->name))) {
+      gst_structure_remove_field (fields, "source");
       g_autofree char *more = gst_structure_to_string (fields);
 
       g_string_append (text, more);

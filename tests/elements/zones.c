@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The "zones" of an analyser: the pixels they hold, and how they are typed. */
-#include "tests/reference/common.h"
+/* These tests check how an analyser parses zones, and which pixels they
+ * hold. */
+
 #include "tests/support/rig.h"
 
 #define WIDTH 90
@@ -8,17 +9,6 @@
 #define MEASURES \
   "cudaminmax clip=0.03125 dark-threshold=60 bright-threshold=190 " \
   "change-threshold=40 difference=true sharpness=true histogram-bins=10"
-
-typedef struct {
-  int n_corners;
-  int points[16];
-} Polygon;
-
-static gboolean
-holds (const Polygon *polygon, int x, int y)
-{
-  return ref_polygon_holds (polygon->points, polygon->n_corners, x, y);
-}
 
 static void
 append_zone (GString *text, const char *name, const Polygon *polygon)
@@ -29,7 +19,8 @@ append_zone (GString *text, const char *name, const Polygon *polygon)
   g_string_append_c (text, '>');
 }
 
-/* Checks @fields against the pixels in @zone, or all, but for the @ignored. */
+/* Checks @fields against the pixels of @zone that are not in @ignored. A NULL
+ * @zone is the whole frame. */
 static void
 assert_area (const GstStructure *fields, const RefPicture *in,
     const RefPicture *previous, const Polygon *zone, const Polygon *ignored)
@@ -37,8 +28,8 @@ assert_area (const GstStructure *fields, const RefPicture *in,
   guint8 inside[HEIGHT * WIDTH];
 
   for (int i = 0; i < WIDTH * HEIGHT; i++)
-    inside[i] = (!zone || holds (zone, i % WIDTH, i / WIDTH)) &&
-        !holds (ignored, i % WIDTH, i / WIDTH);
+    inside[i] = (!zone || polygon_holds (zone, i % WIDTH, i / WIDTH)) &&
+        !polygon_holds (ignored, i % WIDTH, i / WIDTH);
   if (!memchr (inside, TRUE, sizeof inside)) {
     fail_if (gst_structure_has_field (fields, "mean"));
     return;
@@ -54,7 +45,7 @@ assert_area (const GstStructure *fields, const RefPicture *in,
   fail_if (wrong, "%s: %s", gst_structure_get_name (fields), wrong);
 }
 
-/* They cross themselves, each other and the frame's edges. */
+/* These polygons cross themselves, each other and the frame's edges. */
 static Polygon
 random_polygon (GRand *random)
 {
@@ -88,15 +79,14 @@ TEST_EACH (test_polygons, format, all_formats)
     g_autoptr (GstStructure) fields = rig_measure (rig, in);
 
     assert_area (fields, in, previous, NULL, &ignored);
-    assert_equals_int (
-        gst_value_array_get_size (gst_structure_get_value (fields, "zones")),
-        n_zones);
+    assert_equals_int (length_of (fields, "zones"), n_zones);
     for (int i = 0; i < n_zones; i++)
       assert_area (
           item_of (fields, "zones", i), in, previous, &zones[i], &ignored);
     g_clear_pointer (&previous, ref_picture_free);
     previous = in;
   }
+  inbox_take_warnings (rig->inbox, "holds no pixel");
 }
 
 static const char *const spellings[] = {
@@ -173,9 +163,39 @@ TEST (test_zones_change_while_playing)
     assert_area (item_of (fields, "zones", 0), in, NULL, zone, &none);
   }
 
+  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "\"a\" holds no pixel.*%");
+
   g_object_set (rig->first, "zones", NULL, NULL);
+  rig_check_results (rig, in, NULL);
+}
+
+TEST (test_fractions_of_a_pixel_are_warned_of)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("cudaminmax zones=a,x=0.25,y=0.25,width=0.5,height=0.5", NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (RGB), 40, 30, 1);
+
+  for (int i = 0; i < 3; i++)
+    gst_buffer_unref (rig_feed (rig, in));
+  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "x=25%");
+}
+
+/* These are three spellings of one zone, written for frames of 30x20. */
+static const char *const middles[] = { "a,x=6,y=5,width=15,height=10",
+  "a,x=20%,y=25 %,width=50%,height=10", "a,points=<20%,5,21,5,70%,75%,6,15>" };
+
+TEST_EACH (test_zones_follow_the_size, text, middles)
+{
+  const Polygon zone = { 4, { 18, 15, 63, 15, 63, 46, 18, 46 } }, none = { 0 };
+  g_autoptr (Rig) rig = rig_new (MEASURES, NULL);
+  g_autoptr (RefPicture) first = picture_new_noise (FORMAT (RGB), 30, 20, 1);
+  g_autoptr (RefPicture) in =
+      picture_new_noise (FORMAT (RGB), WIDTH, HEIGHT, 1);
+
+  g_object_set (rig->first, "zones", text, NULL);
+  gst_structure_free (rig_measure (rig, first));
   g_autoptr (GstStructure) fields = rig_measure (rig, in);
-  assert_statistics (MEASURES, in, NULL, fields);
+  assert_area (item_of (fields, "zones", 0), in, NULL, &zone, &none);
 }
 
 static void
@@ -185,9 +205,7 @@ assert_refused (const char *zones, const char *alarms, const char *pattern)
   g_autoptr (RefPicture) in = picture_new_flat (FORMAT (GRAY8), 8, 8, 1);
 
   g_object_set (rig->first, "zones", zones, "alarms", alarms, NULL);
-  assert_equals_int (rig_try_push (rig, &in->info, ref_picture_to_buffer (in)),
-      GST_FLOW_ERROR);
-  inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, pattern);
+  rig_assert_error (rig, in, GST_FLOW_ERROR, pattern);
 }
 
 #define BOX "width=5,height=5"
@@ -198,6 +216,15 @@ static const struct {
   { "a," BOX "; b,widht=5", NULL, "\"b,widht=5\" in zones.* key \"widht\"" },
   { "a," BOX "; a,x=1," BOX, NULL, "\"a,x=1.*repeated" },
   { "a,x=1,5," BOX, NULL, "\"a,x=1,5.*write it as" },
+  { "a,points=<0,0,9,0,9,9", NULL, "'>' is missing" },
+  { "a,points=<0,0,9,0,9,9,label=b", NULL, "'>' is missing" },
+  { "a,points=0,0,9,0,9,9", NULL, "points need '<' and '>'" },
+  { "a,points=0,0,9,0,9,9>", NULL, "points need '<' and '>'" },
+  { "a,points=<0,0;9,0;9,9>", NULL, "'>' is missing.*commas" },
+  { "a," BOX ",b," BOX, NULL, "';' is missing before \"b\"" },
+  { "a,points=<0,0,9,0,9,9>, b," BOX, NULL, "';' is missing before \"b\"" },
+  { "a,label=\"b," BOX, NULL, "quotation mark is missing" },
+  { "1a," BOX, NULL, "write it as.*name of ASCII letters" },
   { "a " BOX, NULL, "\"a width=5.*write it as" },
   { "a," BOX "\nb," BOX, NULL, "(?s)\"a,width=5.*';' is missing" },
   { "a,x=1,x=2," BOX, NULL, "\"a,x=1,x=2.*key is repeated" },

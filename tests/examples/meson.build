@@ -5,11 +5,12 @@ example_tests = {
   'manual': meson.project_source_root() / 'README.md',
   'recipes': meson.project_source_root() / 'docs/recipes.md',
   'bindings': [],
-  'compatibility': meson.project_build_root(),
   'fonts': [],
   'tensors': [],
   'zscale': [],
   'monitor': meson.project_source_root() / 'examples/monitor.py',
+  'recorder': meson.project_source_root() / 'examples/recorder.py',
+  'tracks': meson.project_source_root() / 'benchmarks/track_mot.py',
   'numpy_frames': meson.project_source_root() / 'examples/numpy_frames.py',
 }
 if is_variable('live_overlay')
@@ -22,7 +23,7 @@ foreach name, subject : example_tests
     env: test_env, suite: 'examples', timeout: 300, priority: name == 'monitor' ? 1 : 0)
 endforeach
 
-if is_variable('shared_context') and have_cuda
+if is_variable('shared_context') and gst_cuda_dep.found()
   test('shared-context (fake)', system_python,
     args: ['-B', meson.current_source_dir() / 'test_shared_context.py', shared_context],
     suite: ['examples', 'fake'], kwargs: targets['fake']['test'])

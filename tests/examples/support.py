@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """What the tests of the examples share. It needs the standard library alone."""
 
+import ctypes
 import importlib
 import os
 import shlex
@@ -14,7 +15,7 @@ from pathlib import Path
 TIMEOUT = 60
 # Each of these characters means something to a shell, a URI or a pipeline.
 AWKWARD_NAME = 'it\'s a "b" ! c #%s%20.mkv'
-# The program or page under test.
+# This is the program or page under test.
 SUBJECT = Path(sys.argv[-1]).resolve()
 
 
@@ -59,6 +60,32 @@ def require_gst():
     return gst
 
 
+def skip(reason):
+    print(reason)
+    sys.exit(77)
+
+
+def lack_gpu(reason):
+    if os.environ.get("GST_CUDAFILTERS_BACKEND") == "cuda":
+        sys.exit(f"No GPU: {reason}")
+    skip(f"No GPU: {reason}")
+
+
+def open_driver():
+    try:
+        driver = ctypes.CDLL("libcuda.so.1")
+    except OSError as error:
+        lack_gpu(error)
+    if driver.cuInit(0) != 0:
+        lack_gpu("cuInit failed")
+    return driver
+
+
+def pull_sample(pipeline):
+    """Returns the next sample of the appsink named "sink", or None at the end."""
+    return pipeline.get_by_name("sink").emit("try-pull-sample", TIMEOUT * 10**9)
+
+
 def media(name):
     if not (folder := os.environ.get("GST_CUDAFILTERS_MEDIA")):
         raise unittest.SkipTest("no GST_CUDAFILTERS_MEDIA")
@@ -83,6 +110,28 @@ class Case(unittest.TestCase):
         result = run(*command, **options)
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         return result.stdout
+
+    def spawn(self, *command, **options):
+        """Starts a program whose output is piped, and ends it after the test."""
+        process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True, **options
+        )
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.terminate)
+        return process
+
+    def start_pipeline(self, description):
+        """Returns a playing PyGObject pipeline, which stops after the test."""
+        gst = require_gst()
+        pipeline = gst.parse_launch(description)
+        self.addCleanup(pipeline.set_state, gst.State.NULL)
+        pipeline.set_state(gst.State.PLAYING)
+        return pipeline
+
+    def assert_green_only_within(self, row, columns):
+        green = {x for x, pixel in enumerate(row) if is_green(pixel)}
+        self.assertTrue(green)
+        self.assertLessEqual(green, set(columns))
 
     def launch(self, description):
         self.succeed("gst-launch-1.0", "-q", *shlex.split(description))
@@ -128,4 +177,5 @@ def main():
     ).result
     if not result.wasSuccessful():
         sys.exit(1)
-    sys.exit(77 if len(result.skipped) >= result.testsRun else 0)
+    # As in the C suites, only a complete run is a pass.
+    sys.exit(77 if result.skipped or not result.testsRun else 0)

@@ -9,21 +9,17 @@ FRAMES = 10
 class Bindings(support.Case):
     def test_meta_equals_message_after_conversion_and_scaling(self):
         gst = support.require_gst()
-        pipeline = gst.parse_launch(
+        pipeline = self.start_pipeline(
             f"videotestsrc pattern=ball num-buffers={FRAMES}"
             " ! video/x-raw,format=NV12,width=320,height=240 ! cudaminmax"
             " ! videoconvert ! video/x-raw,format=RGB"
             " ! videoscale ! video/x-raw,width=64,height=48"
             " ! appsink name=sink sync=false"
         )
-        self.addCleanup(pipeline.set_state, gst.State.NULL)
-        pipeline.set_state(gst.State.PLAYING)
 
-        timeout = support.TIMEOUT * gst.SECOND
         ball_positions = set()
         for _ in range(FRAMES):
-            sample = pipeline.get_by_name("sink").emit("try-pull-sample", timeout)
-            buffer = sample.get_buffer()
+            buffer = support.pull_sample(pipeline).get_buffer()
             meta = buffer.get_custom_meta("GstCudaMinMaxMeta").get_structure()
             message = pipeline.get_bus().pop_filtered(gst.MessageType.ELEMENT)
             fields = message.get_structure()

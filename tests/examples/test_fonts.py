@@ -2,7 +2,6 @@
 """cudaoverlay on a machine without fonts, such as a small container."""
 
 import os
-import shlex
 from pathlib import Path
 
 import support
@@ -11,28 +10,20 @@ WIDTH, HEIGHT = 320, 240
 
 
 class Fonts(support.Case):
-    def test_no_font_is_one_warning_and_no_text(self):
+    def test_text_is_drawn_in_the_dot_matrix_font(self):
         support.require_elements("videotestsrc")
         Path("fonts.conf").write_text("<fontconfig/>")
-        line = (
-            "videotestsrc num-buffers=3 pattern=white"
+        os.environ["FONTCONFIG_FILE"] = str(Path("fonts.conf").resolve())
+        self.launch(
+            "videotestsrc num-buffers=3 pattern=black"
             f" ! video/x-raw,format=RGB,width={WIDTH},height={HEIGHT}"
-            " ! cudaminmax zones=door,x=100,y=100,width=80,height=60"
+            " ! cudaminmax zones=door,x=100,y=100,width=80,height=60,label=T,ignore=true"
             " ! cudaoverlay show=zones ! filesink location=out.rgb"
         )
-        result = support.run(
-            "gst-launch-1.0",
-            *shlex.split(line),
-            env=os.environ | {"FONTCONFIG_FILE": str(Path("fonts.conf").resolve())},
-        )
-
-        self.assertEqual(result.returncode, 0, result.stderr)
-        self.assertEqual((result.stdout + result.stderr).count("draws no text"), 1)
         picture = support.Picture("out.rgb", WIDTH, HEIGHT)
-        drawn = [y for y in range(HEIGHT) if set(picture.row(y)) != {(255, 255, 255)}]
-        self.assertAlmostEqual(drawn[0], 100, delta=2)
-        self.assertAlmostEqual(drawn[-1], 160, delta=2)
+        above_zone = [picture.row(y) for y in range(96)]
+        dots = [sum(min(pixel) > 150 for pixel in row) for row in above_zone]
+        self.assertEqual([count for count in dots if count], [5, 1, 1, 1, 1, 1, 1])
 
 
-if __name__ == "__main__":
-    support.main()
+support.main()

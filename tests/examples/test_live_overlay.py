@@ -14,14 +14,6 @@ STEP = (bytes([40]) * 160 + bytes([200]) * 160) * 240
 
 
 class LiveOverlay(support.Case):
-    def start(self, *command, **options):
-        process = subprocess.Popen(
-            command, stdout=subprocess.PIPE, text=True, **options
-        )
-        self.addCleanup(process.communicate)
-        self.addCleanup(process.terminate)
-        return process
-
     def wait_for(self, process, text):
         """Returns the next status line that holds the text; one comes each second."""
         for _ in range(20):
@@ -30,26 +22,23 @@ class LiveOverlay(support.Case):
         self.fail(f"no {text!r} in {line!r}")
 
     def assert_shows_the_edge(self, picture):
-        green = [
-            x for x, pixel in enumerate(picture.row(150)) if support.is_green(pixel)
-        ]
-        self.assertTrue(green)
-        self.assertLessEqual(set(green), set(range(156, 164)))
+        self.assert_green_only_within(picture.row(150), range(156, 164))
 
     def test_records_a_file_with_an_awkward_name(self):
-        support.require_elements("vp8enc")
+        support.require_elements("textoverlay", "vp8enc")
         self.write_video(support.AWKWARD_NAME, [STEP] * 5, 320, 240)
         self.succeed(SUBJECT, "--output", "a ! b.webm", support.AWKWARD_NAME)
         Path("a ! b.webm").rename("out.webm")
         self.assert_shows_the_edge(self.read_last_frame("out.webm", 320, 240))
 
     def test_names_a_missing_camera(self):
+        support.require_elements("textoverlay")
         result = support.run(SUBJECT, "/dev/video999")
         self.assertEqual(result.returncode, 1)
         self.assertIn("no camera or file at /dev/video999", result.stderr)
 
     def test_refuses_what_is_no_video(self):
-        support.require_elements("vp8enc")
+        support.require_elements("textoverlay", "vp8enc")
         Path("text").write_text("This is not a video.\n" * 100)
         for source in "text", "/dev/null", "nonesuch://video":
             result = support.run(SUBJECT, "--output", "out.webm", source)
@@ -57,10 +46,10 @@ class LiveOverlay(support.Case):
             self.assertIn("Error: ", result.stderr)
 
     def test_ctrl_c_finishes_the_file(self):
-        support.require_elements("vp8enc")
+        support.require_elements("textoverlay", "vp8enc")
         self.write_video("in.mkv", [STEP] * 50, 320, 240)
         # A pipe that is left open stands for a camera: it never ends by itself.
-        process = self.start(
+        process = self.spawn(
             SUBJECT, "--output", "out.webm", "fd://0", stdin=subprocess.PIPE
         )
         video = Path("in.mkv").read_bytes()
@@ -72,10 +61,10 @@ class LiveOverlay(support.Case):
 
     def test_keys_in_a_window(self):
         support.require_programs("Xvfb", "xdotool")
-        support.require_elements("ximagesink", "ximagesrc")
+        support.require_elements("textoverlay", "ximagesink", "ximagesrc")
         self.write_video("in.mkv", [STEP] * 400, 320, 240)
         # A reset, after the sink has tried the display, would refuse the next client.
-        server = self.start(
+        server = self.spawn(
             "Xvfb", "-noreset", "-displayfd", "1", "-screen", "0", "320x240x24"
         )
         display = ":" + server.stdout.readline().strip()
@@ -84,7 +73,7 @@ class LiveOverlay(support.Case):
             "GST_PLUGIN_FEATURE_RANK": "ximagesink:MAX",
             "LC_ALL": "C",
         }
-        process = self.start(SUBJECT, "in.mkv", env=env)
+        process = self.spawn(SUBJECT, "in.mkv", env=env)
 
         line = self.wait_for(process, "sigma 1.4, thresholds 50 and 150")
         self.assertRegex(line, r"^\d+\.\d fps on (cpu|cuda) .* max 200,")

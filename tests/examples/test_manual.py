@@ -11,14 +11,16 @@ WRITABLE = 2  # G_PARAM_WRITABLE
 README = support.SUBJECT
 DOCS = README.parent / "docs"
 SHARED = DOCS / "elements.md"
+BASE_TYPES = "GstObject", "GstBaseTransform", "GstBin"
 ZONE = "zones=a,width=99,height=99"
-# What makes each analyser report every field that it has.
+# These settings make each analyser report every field that it has.
 ANALYSERS = {
     "cudablobs": ZONE,
     "cudamatch": ZONE,
     "cudaminmax": f"{ZONE} dark-threshold=32 bright-threshold=200 unit=K"
     " difference=true change-threshold=9 sharpness=true histogram-bins=4",
     "cudamotion": ZONE,
+    "cudatrack": f"{ZONE} lines=b,points=<0,0,99,99>",
 }
 
 
@@ -30,6 +32,10 @@ def elements():
     names = {feature.get_name() for feature in features} - {"cudascale"}
     assert names
     return sorted(names)
+
+
+def filters():
+    return [name for name in elements() if name != "cudasrc"]
 
 
 def page(element):
@@ -85,6 +91,8 @@ def describe_default(spec, value):
         return "all" if value == sum(type(value).__flags_values__) else str(value)
     if hasattr(value, "value_nick"):
         return f"`{value.value_nick}`"
+    if isinstance(value, str):
+        return f"`{value}`"
     if isinstance(value, bool):
         return f"`{str(value).lower()}`"
     return f"`{value:#x}`" if spec.name.endswith("color") else f"`{value:g}`"
@@ -115,7 +123,7 @@ class Manual(support.Case):
             element = gst.ElementFactory.make(name)
             actual = {}
             for spec in element.list_properties():
-                if spec.owner_type.name not in ("GstObject", "GstBaseTransform"):
+                if spec.owner_type.name not in BASE_TYPES:
                     value = read_property(element, spec)
                     actual[f"`{spec.name}`"] = [
                         describe_default(spec, value),
@@ -133,7 +141,7 @@ class Manual(support.Case):
         documented = set(quoted(str(table(SHARED, "Formats", "Kind"))))
         if gst.version() < (1, 24):
             documented.remove("GBR_16LE")
-        for name in elements():
+        for name in filters():
             pad = gst.ElementFactory.make(name).get_static_pad("sink")
             lists = re.findall(
                 r"x-raw[^;]*?format=\(string\){ (.*?) }",
@@ -145,15 +153,13 @@ class Manual(support.Case):
                 set(", ".join(lists).split(", ")), documented | extra, name
             )
 
-    def play_still(self, filters):
-        """Returns the element messages of two equal frames, and the last sample."""
+    def play_still(self, filters, count=2):
+        """Returns the element messages of some equal frames, and the last sample."""
         gst = support.require_gst()
-        pipeline = gst.parse_launch(
-            "videotestsrc pattern=snow ! imagefreeze num-buffers=2"
+        pipeline = self.start_pipeline(
+            f"videotestsrc pattern=snow ! imagefreeze num-buffers={count}"
             f" ! {filters} ! fakesink name=sink"
         )
-        self.addCleanup(pipeline.set_state, gst.State.NULL)
-        pipeline.set_state(gst.State.PLAYING)
         messages, bus = [], pipeline.get_bus()
         kinds = gst.MessageType.ELEMENT | gst.MessageType.EOS
         while True:
@@ -180,6 +186,18 @@ class Manual(support.Case):
         documented = documented_fields(page("cudablobs"), "Fields", "Field of a blob")
         self.assertEqual(documented, fields_of(blobs.get_nth(0)))
 
+    def test_fields_of_an_object_and_an_event(self):
+        messages, _ = self.play_still(
+            "cudablobs max-blobs=1 ! cudatrack zones=a,width=100%,height=100%", 3
+        )
+        event, results = (message.get_structure() for message in messages[-2:])
+        manual, objects = page("cudatrack"), results.get_array("objects").array
+        self.assertEqual(documented_fields(manual, "Events"), fields_of(event))
+        self.assertEqual(
+            documented_fields(manual, "Fields", "Field of an object"),
+            fields_of(objects.get_nth(0)),
+        )
+
     def test_fields_of_a_tensor(self):
         _, sample = self.play_still("cudatensor width=8 height=8")
         meta = sample.get_buffer().get_custom_meta("GstCudaTensorMeta")
@@ -189,10 +207,14 @@ class Manual(support.Case):
 
     def run_line(self, line):
         """Runs a shell's line with a short source, and a file for the screen."""
-        support.require_elements("videotestsrc")
+        support.require_elements("videotestsrc", "matroskamux")
         Path("out").unlink(missing_ok=True)
+        self.launch(
+            "videotestsrc num-buffers=5 pattern=ball ! video/x-raw,format=I420"
+            " ! matroskamux ! filesink location=in.mkv"
+        )
         line = line.replace("videotestsrc", "videotestsrc num-buffers=2")
-        line = line.replace("v4l2src", "videotestsrc num-buffers=5 pattern=ball")
+        line = re.sub(r"cudasrc( location=\S+)?", "cudasrc location=in.mkv", line)
         line = line.replace("autovideosink", "filesink location=out")
         self.succeed("sh", "-ec", line)
         self.assertGreater(len(set(Path("out").read_bytes())), 2, line)
@@ -200,7 +222,7 @@ class Manual(support.Case):
     def test_launch_lines(self):
         for name in elements():
             line = re.search("```sh\n(.*?)```", page(name).read_text(), re.DOTALL)[1]
-            self.assertIn(f"! {name} ", line)
+            self.assertIn(f" {name} ", line)
             self.run_line(line)
 
     def test_jobs(self):
@@ -223,7 +245,8 @@ class Manual(support.Case):
     def test_every_element_is_listed_and_shown(self):
         self.assertEqual(sorted(p.stem for p in DOCS.glob("elements/*")), elements())
         for name in elements():
-            self.assertIn(f"(../pictures/{name}.jpg)", prose(page(name)))
+            if name in filters():
+                self.assertIn(f"(../pictures/{name}.jpg)", prose(page(name)))
             for path in README, SHARED, DOCS / "choosing.md":
                 self.assertTrue(f"elements/{name}.md)" in prose(path), (name, path))
 

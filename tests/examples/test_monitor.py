@@ -5,6 +5,7 @@ import json
 import random
 import shlex
 import signal
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -28,6 +29,15 @@ def frozen_with_clock(count):
     return [random.randbytes(8 * WIDTH) + picture[8 * WIDTH :] for _ in range(count)]
 
 
+def read_changes(output):
+    """Maps each video's name to its states, each with the time when it began."""
+    seen = {}
+    for line in map(json.loads, output.splitlines()):
+        change = line["state"], line.get("since")
+        seen.setdefault(Path(line["uri"]).stem, []).append(change)
+    return seen
+
+
 class Monitor(support.Case):
     def setUp(self):
         super().setUp()
@@ -36,12 +46,11 @@ class Monitor(support.Case):
 
     def watch(self, *arguments):
         """Maps each video's name to its states, but for its end."""
-        seen = {}
         output = self.succeed(sys.executable, support.SUBJECT, *arguments)
-        for line in map(json.loads, output.splitlines()):
-            states = seen.setdefault(Path(line["uri"]).stem, [])
-            states += [line["state"]] if line["state"] != "ended" else []
-        return seen
+        return {
+            name: [state for state, _ in changes if state != "ended"]
+            for name, changes in read_changes(output).items()
+        }
 
     def test_frozen_pictures_are_told_from_a_small_mover(self):
         support.require_elements("x264enc", "timeoverlay", "imagefreeze")
@@ -77,18 +86,12 @@ class Monitor(support.Case):
             "covered": "drawbox=color=gray:t=fill,noise=alls=4:allf=t",
             "blurred": "gblur=sigma=8",
         }
-        # Ten times as fast, since the monitor keeps to a video's clock.
+        # The clips run ten times as fast, since the monitor keeps to a video's clock.
         for name, harm in harms.items():
             options = f"-vf {harm},setpts=PTS/10 -r 25 -preset ultrafast {name}.mkv"
             self.succeed("ffmpeg", "-i", clip, *options.split())
         self.assertEqual(
-            self.watch(
-                "--interval=0.1",
-                "--hold=0.3",
-                "sound.mkv",
-                "covered.mkv",
-                "blurred.mkv",
-            ),
+            self.watch("--interval=0.1", "--hold=0.3", *Path().glob("*.mkv")),
             {"sound": ["live"], "covered": ["covered"], "blurred": ["defocused"]},
         )
 
@@ -108,10 +111,6 @@ class Monitor(support.Case):
             self.write_video(name, frames, WIDTH, HEIGHT)
         result = support.run(*MONITOR, "--skip-rows=8", *videos, "missing.mkv")
 
-        seen = {}
-        for line in map(json.loads, result.stdout.splitlines()):
-            change = line["state"], line.get("since")
-            seen.setdefault(Path(line["uri"]).stem, []).append(change)
         ended = "ended", None
         expected = {
             "blink": [("live", 0.1), ended],
@@ -119,18 +118,28 @@ class Monitor(support.Case):
             "frozen": [("frozen", 0.1), ended],
             "missing": [("error", None)],
         }
-        self.assertEqual(seen, expected, result.stderr)
+        self.assertEqual(read_changes(result.stdout), expected, result.stderr)
         self.assertEqual(result.returncode, 1)
 
-    def test_reports_a_source_that_sends_nothing(self):
-        with subprocess.Popen(
-            [*MONITOR, "--timeout=0.5", "fd://0"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-        ) as process:
-            line = process.stdout.readline()
+    def test_reconnects_and_hides_the_password(self):
+        with socket.create_server(("127.0.0.1", 0)) as deaf:
+            place = f"127.0.0.1:{deaf.getsockname()[1]}/live"
+            options = "--reconnect", "--timeout=0.5", f"rtsp://me:Sesame@{place}"
+            process = self.spawn(*MONITOR, *options, stderr=subprocess.PIPE)
+            deaf.settimeout(support.TIMEOUT)
+            attempts = [deaf.accept() for _ in range(3)]
             process.send_signal(signal.SIGINT)
-            self.assertEqual(process.wait(support.TIMEOUT), 0)
+            output, warnings = process.communicate(timeout=support.TIMEOUT)
+            del attempts
+        line = {"uri": f"rtsp://***@{place}", "state": "stalled"}
+        self.assertEqual(json.loads(output), line)
+        self.assertNotIn("Sesame", warnings)
+
+    def test_reports_a_source_that_sends_nothing(self):
+        process = self.spawn(*MONITOR, "--timeout=0.5", "fd://0", stdin=subprocess.PIPE)
+        line = process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(process.wait(support.TIMEOUT), 0)
         self.assertEqual(json.loads(line), {"uri": "fd://0", "state": "stalled"})
 
 

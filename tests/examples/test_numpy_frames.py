@@ -19,8 +19,8 @@ class NumpyFrames(support.Case):
         random.seed(1)
         frames, expected = [], []
         for number in range(8):
-            codes = range(10 + number, 200 - number)
-            rows = [bytes(random.choices(codes, k=WIDTH)) for _ in range(HEIGHT)]
+            values = range(10 + number, 200 - number)
+            rows = [bytes(random.choices(values, k=WIDTH)) for _ in range(HEIGHT)]
             frames.append(b"".join(row.ljust(STRIDE, b"\xff") for row in rows))
             pixels = b"".join(rows)
             figures = f"{min(pixels)} {max(pixels)} {sum(pixels) / len(pixels):.3f}"
@@ -33,7 +33,7 @@ class NumpyFrames(support.Case):
     def test_names_a_missing_file(self):
         result = support.run(sys.executable, support.SUBJECT, "missing.mkv")
         self.assertEqual(result.returncode, 1)
-        self.assertRegex(result.stderr, "missing.mkv: .")
+        self.assertRegex(result.stderr, "No such file.* missing.mkv")
 
 
 support.main()

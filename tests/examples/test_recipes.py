@@ -5,8 +5,11 @@ import json
 import math
 import re
 import shlex
+import shutil
+import socket
 import struct
 import sys
+import time
 from pathlib import Path
 
 import support
@@ -26,16 +29,9 @@ def read_recipes():
         re.MULTILINE | re.DOTALL,
     )
     return {
-        "test_" + re.sub(r"\W", "_", title.lower()): commands
+        "test_" + re.sub(r"\W+", "_", title.lower()): commands
         for title, commands in sections
     }
-
-
-def first_of(*elements):
-    support.require_elements()
-    found = next(filter(support.has_element, elements), elements[-1])
-    support.require_elements(found)
-    return found
 
 
 def draw(shade):
@@ -57,8 +53,11 @@ def face(x, y):
 
 
 class Recipes(support.Case):
-    def cook(self, shade=step, deliver="GRAY8", stand_ins=None):
-        """Runs this test's recipe, with a camera that sees `shade`."""
+    def cook(self, shade=step, deliver="GRAY8", stand_ins=None, source=None):
+        """Runs this test's recipe, with a camera that sees `shade`.
+
+        A `source` replaces that camera, and what it shows is thrown away.
+        """
         support.require_elements("rawvideoparse", "imagefreeze", "videoconvert")
         code, raw = ("H", "gray16-le") if deliver == "GRAY16_LE" else ("B", "gray8")
         pixels = struct.pack(f"<{WIDTH * HEIGHT}{code}", *draw(shade))
@@ -73,14 +72,18 @@ class Recipes(support.Case):
             text for name, text in read_recipes().items() if name in self.id()
         )
         stand_ins = {
-            "v4l2src": camera,
-            "autovideosink": SCREEN,
+            "cudasrc": source or camera,
+            "autovideosink": "fakesink" if source else SCREEN,
             "/usr/bin/python3": shlex.quote(sys.executable),
             **(stand_ins or {}),
         }
         for name, stand_in in stand_ins.items():
             commands = commands.replace(name, stand_in)
         return self.succeed("bash", "-ec", commands)
+
+    def assert_color(self, pixel, color, delta):
+        for actual, expected in zip(pixel, color, strict=True):
+            self.assertAlmostEqual(actual, expected, delta=delta)
 
     def screen(self, width=WIDTH, height=HEIGHT):
         self.assertEqual(Path("screen.rgb").stat().st_size, 3 * width * height * 3)
@@ -89,17 +92,18 @@ class Recipes(support.Case):
     def test_edges_and_statistics_on_a_webcam(self):
         self.cook(deliver="YUY2")
         screen = self.screen()
-        green = [
-            x for x, pixel in enumerate(screen.row(120)) if support.is_green(pixel)
-        ]
-        self.assertTrue(green)
-        self.assertLessEqual(set(green), set(range(157, 163)))
+        self.assert_green_only_within(screen.row(120), range(157, 163))
         rows = {tuple(screen.row(y)) for y in range(HEIGHT)}
         self.assertGreater(len(rows), 5, "no readout")
 
     def read_log(self, name, kind):
+        """Leaves out the alarms that the end of the stream clears."""
         lines = map(json.loads, Path(name).read_text().splitlines())
-        return [line for line in lines if line["type"] == kind]
+        return [
+            line
+            for line in lines
+            if line["type"] == kind and line.get("reason") != "end"
+        ]
 
     def test_counting_parts_on_a_belt(self):
         discs = (60, 120, 30), (230, 70, 20), (280, 120, 15), (240, 170, 10), (9, 9, 3)
@@ -131,16 +135,14 @@ class Recipes(support.Case):
                     start = y * WIDTH + corner[0]
                     frame[start : start + 20] = [255] * 20
                 film.write(frame)
-        return {
-            "v4l2src": "filesrc location=film.raw ! rawvideoparse format=gray8"
+        return (
+            "filesrc location=film.raw ! rawvideoparse format=gray8"
             f" width={WIDTH} height={HEIGHT} framerate=1/1"
-        }
+        )
 
     def test_starting_and_stopping_a_recorder(self):
         in_clock, outside, in_drive = (8, 0), (80, 120), [(180, 120), (240, 140)]
-        self.cook(
-            stand_ins=self.film([None, in_clock, outside, *in_drive] + [None] * 7)
-        )
+        self.cook(source=self.film([None, in_clock, outside, *in_drive] + [None] * 7))
         counts = [line["count"] for line in self.read_log("events.jsonl", "cudamotion")]
         self.assertEqual(counts, [0, 0, 1, 1, 1] + [0] * 7)
         events = [
@@ -150,15 +152,96 @@ class Recipes(support.Case):
         self.assertEqual(events, [("record", True, 4), ("record", False, 10)])
 
     def test_showing_a_detector_only_what_moved(self):
-        self.cook(stand_ins=self.film([None, (180, 120)]))
+        self.cook(source=self.film([None, (180, 120)]))
         values = memoryview(Path("things.raw").read_bytes()).cast("f")
         size = 3 * 224 * 224
         items = [set(values[i : i + size]) for i in range(0, len(values), size)]
+        extremes = [(round(min(item), 3), round(max(item), 3)) for item in items]
+        self.assertEqual(extremes, [(0, 0)] * 4 + [(1, 1)] + [(0, 0)] * 3)
+
+    def film_at_speed(self, corners):
+        """The same camera with ten frames a second, after six empty seconds."""
+        return self.film([None] * 60 + corners).replace("rate=1/1", "rate=10/1")
+
+    def read_events(self, name):
+        return [(e["event"], e["name"]) for e in self.read_log(name, "cudaevent")]
+
+    def test_people_through_a_door(self):
+        def walk(start, end):
+            return [(x, 150) for x in range(start, end, 5 if end > start else -5)]
+
+        pacing = (walk(100, 40) + walk(40, 100)) * 5
+        visit = walk(280, 100) + pacing + walk(100, 280)
+        self.cook(source=self.film_at_speed(visit))
         self.assertEqual(
-            [round(min(item), 3) for item in items], [0] * 4 + [1, 0, 0, 0]
+            self.read_events("door.jsonl"),
+            [("out", "door"), ("enter", "porch"), ("leave", "porch"), ("in", "door")],
         )
+        entry = self.read_log("door.jsonl", "cudaevent")[1]
+        raised, cleared = self.read_log("door.jsonl", "cudaalarm")
+        self.assertEqual((raised["name"], cleared["active"]), ("loitering", False))
+        self.assertEqual(raised["running-time"] - entry["running-time"], 10.1e9)
+
+    def test_people_through_a_door_who_stand_still(self):
+        arrival = [(x, 150) for x in range(280, 60, -5)]
+        self.cook(source=self.film_at_speed(arrival + [(60, 150)] * 400))
+        alarms = self.read_log("door.jsonl", "cudaalarm")
+        self.assertEqual([alarm["active"] for alarm in alarms], [True])
+
+    def test_cars_by_direction(self):
+        Path("video.mp4").symlink_to(support.media("car-detection.mp4"))
+        self.cook(source="cudasrc location=video.mp4")
+        events = self.read_log("cars.jsonl", "cudaevent")
+        self.assertEqual([e["event"] for e in events], ["in", "out", "in", "out"])
+        self.assertEqual(len({event["id"] for event in events}), 4)
+
+    def test_a_running_total_of_parts(self):
+        parts = [(x, y) for y in (40, 100, 160) for x in range(0, 300, 15)]
+        threshold = {"! cudablobs": "! cudablobs threshold=0.9"}
+        self.cook(source=self.film_at_speed(parts), stand_ins=threshold)
+        last = self.read_log("total.jsonl", "cudatrack")[-1]
+        self.assertEqual(last["lines"], {"belt": {"in": 3, "out": 0}})
+
+    def start_broker(self):
+        """Returns the options with which a client finds it."""
+        if not (broker := shutil.which("mosquitto", path="/usr/sbin:/usr/bin")):
+            self.skipTest("no mosquitto")
+        support.require_programs("mosquitto_pub", "mosquitto_sub")
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        Path("broker.conf").write_text(
+            f"listener {port} 127.0.0.1\nallow_anonymous true\nlog_dest none\n"
+        )
+        self.spawn(broker, "-c", "broker.conf")
+        return ["-h", "127.0.0.1", "-p", str(port)]
+
+    def test_events_to_an_mqtt_broker(self):
+        address = self.start_broker()
+        # The broker keeps the messages for this session while its client is away.
+        listen = [
+            "mosquitto_sub",
+            *address,
+            "-t",
+            "gate/#",
+            "-q",
+            "1",
+            "-c",
+            "-i",
+            "me",
+        ]
+        deadline = time.monotonic() + support.TIMEOUT
+        while support.run(*listen, "-E").returncode and time.monotonic() < deadline:
+            time.sleep(0.05)
+
+        there = [(x, 100) for x in range(20, 280, 8)]
+        self.cook(
+            source=self.film_at_speed(there + there[::-1]),
+            stand_ins={"-h localhost": " ".join(address)},
+        )
+        lines = self.succeed(*listen, "-C", "2").splitlines()
         self.assertEqual(
-            [round(max(item), 3) for item in items], [0] * 4 + [1, 0, 0, 0]
+            [(e["type"], e["event"], e["name"]) for e in map(json.loads, lines)],
+            [("cudaevent", "in", "gate"), ("cudaevent", "out", "gate")],
         )
 
     def test_a_thermal_camera(self):
@@ -168,8 +251,7 @@ class Recipes(support.Case):
         self.cook(ramp_with_hot_pixel, "GRAY16_LE", EACH_SECOND)
         screen = self.screen(720, 960)
         for y, color in (0, (0, 0, 4)), (480, (188, 55, 84)), (959, (252, 255, 164)):
-            for actual, expected in zip(screen[600, y], color, strict=True):
-                self.assertAlmostEqual(actual, expected, delta=3)
+            self.assert_color(screen[600, y], color, delta=3)
         self.assertEqual(screen[334, 450], (0xE5, 0x26, 0x2B), "the pipe is not red")
 
         zones = self.read_log("thermal.jsonl", "cudaminmax")[0]["zones"]
@@ -191,8 +273,7 @@ class Recipes(support.Case):
         self.cook(red_above_blue, "GRAY16_LE", {"video/x-bayer": label})
         row = self.read_last_frame("sensor.mp4", HEIGHT - 8, WIDTH).row(100)
         for x, color in (110, (0, 0, 255)), (130, (255, 0, 0)):
-            for actual, expected in zip(row[x], color, strict=True):
-                self.assertAlmostEqual(actual, expected, delta=6)
+            self.assert_color(row[x], color, delta=6)
 
     def raised_alarms(self, shade):
         Path("health.jsonl").unlink(missing_ok=True)
@@ -215,15 +296,16 @@ class Recipes(support.Case):
             ["dark", "covered", "defocused", "frozen"],
         )
 
+    def test_a_network_camera_day_and_night(self):
+        self.write_video("gate.mkv", [bytes(draw(step))] * 12, WIDTH, HEIGHT)
+        address = {"rtsp://viewer:secret@gate/live": "gate.mkv"}
+        self.cook(source="cudasrc", stand_ins=address)
+        self.assertEqual(len(self.read_log("gate.jsonl", "cudamotion")), 12)
+
     def test_camera_health_on_live_footage(self):
         Path("video.mp4").symlink_to(support.media("car-detection.mp4"))
-        self.cook(
-            stand_ins={
-                "v4l2src": "filesrc location=video.mp4 ! decodebin",
-                "autovideosink": "fakesink",
-            }
-        )
-        self.assertEqual(len(self.read_log("health.jsonl", "cudaminmax")), 29)
+        self.cook(source="cudasrc location=video.mp4")
+        self.assertEqual(len(self.read_log("health.jsonl", "cudaminmax")), 31)
         self.assertEqual(self.read_log("health.jsonl", "cudaalarm"), [])
 
     def test_a_knocked_camera(self):
@@ -244,8 +326,7 @@ class Recipes(support.Case):
         alarms = {}
         for name in views:
             Path("knocks.jsonl").unlink(missing_ok=True)
-            camera = f"filesrc location={name}.y4m ! y4mdec"
-            self.cook(stand_ins={"v4l2src": camera, "autovideosink": "fakesink"})
+            self.cook(source=f"filesrc location={name}.y4m ! y4mdec")
             alarms[name] = [
                 (alarm["name"], alarm["running-time"] > 6 * 10**9)
                 for alarm in self.read_log("knocks.jsonl", "cudaalarm")
@@ -258,16 +339,16 @@ class Recipes(support.Case):
     def watch_video(self):
         """Returns the dark fractions and differences of video.mp4."""
         support.require_elements("h264parse", "qtdemux")
-        output = self.cook(
-            stand_ins={"nvh264dec": first_of("nvh264dec", "avdec_h264", "openh264dec")}
-        )
+        output = self.cook(source="cudasrc")
         return [
             [float(text) for text in re.findall(rf"{name}=\(double\)([^,;]+)", output)]
             for name in ("dark-fraction", "difference")
         ]
 
     def test_dark_and_frozen_streams_behind_nvdec(self):
-        encoder = first_of("x264enc", "openh264enc")
+        support.require_programs("gst-inspect-1.0")
+        encoder = "x264enc" if support.has_element("x264enc") else "openh264enc"
+        support.require_elements(encoder)
         self.launch(
             "videotestsrc pattern=black num-buffers=30"
             " ! video/x-raw,format=I420,framerate=10/1"
@@ -278,7 +359,7 @@ class Recipes(support.Case):
     def test_dark_and_frozen_streams_behind_nvdec_on_live_footage(self):
         Path("video.mp4").symlink_to(support.media("car-detection.mp4"))
         dark_fractions, differences = self.watch_video()
-        self.assertEqual(len(dark_fractions), 29)  # every 13th of 377 frames
+        self.assertEqual(len(dark_fractions), 31)  # The clip lasts 30.2 seconds.
         self.assertLess(max(dark_fractions), 0.5)
         self.assertGreater(min(differences), 0)
 
@@ -293,7 +374,7 @@ class Recipes(support.Case):
         support.require_elements("vp8enc")
         self.cook(lambda x, _y: min(x, 255))
         row = self.read_last_frame("edges.webm", WIDTH, HEIGHT).row(120)
-        # A slope of one code a pixel has a strength of 8, times the gain.
+        # A slope of one sample value per pixel has a strength of 8, times the gain.
         self.assertAlmostEqual(row[200][1], 16, delta=3)
 
     def test_distance_to_the_nearest_edge(self):
@@ -303,8 +384,7 @@ class Recipes(support.Case):
         colors = {0: (48, 18, 59), 32: (164, 252, 60), 64: (122, 4, 3)}
         for distance, color in colors.items():
             self.assertEqual(row[159 - distance], row[159 + distance])
-            for actual, expected in zip(row[159 + distance], color, strict=True):
-                self.assertAlmostEqual(actual, expected, delta=2)
+            self.assert_color(row[159 + distance], color, delta=2)
 
     def test_privacy_blur(self):
         support.require_elements("facedetect")
@@ -337,8 +417,8 @@ class Recipes(support.Case):
         border = [114] * 640 * 80
         plane = border + ([40] * 319 + [80, 160] + [200] * 319) * 480 + border
         self.assertEqual(len(data), 4 * len(plane) * 3 * 3)
-        codes = [round(255 * v) for v in memoryview(data).cast("f")[-len(plane) :]]
-        self.assertTrue(codes == plane)
+        samples = [round(255 * v) for v in memoryview(data).cast("f")[-len(plane) :]]
+        self.assertTrue(samples == plane)
 
     def test_the_nearest_thing_in_a_depth_map(self):
         depths = draw(lambda x, y: {(0, 0): math.nan, (70, 30): 0.25}.get((x, y), 2))

@@ -49,7 +49,7 @@ class Tensors(support.Case):
 
     def test_halves_are_the_floats_rounded(self):
         np = self.np
-        # The smallest halves, ordinary ones, and some too large for a half.
+        # The channels hold subnormal, ordinary and overflowing float16 values.
         settings = "width=96 height=54 mean=<0.45> std=<4000,0.2,0.000002>"
         floats = self.tensors(settings, np.float32)
         halves = self.tensors(f"{settings} type=float16", np.float16)

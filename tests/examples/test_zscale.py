@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Conversion beside FFmpeg's zscale, a converter that owes nothing to ours."""
+"""Conversions agree with FFmpeg's zscale, which is an independent converter."""
 
 import itertools
 from pathlib import Path
@@ -7,7 +7,7 @@ from pathlib import Path
 import support
 
 WIDTH, HEIGHT = 64, 48
-# GStreamer's name, FFmpeg's, the bits of a code, and the samples of a pixel.
+# A row holds GStreamer's name, FFmpeg's, bits per sample and samples per pixel.
 YUV_FORMATS = [
     ("I420", "yuv420p", 8, 1.5),
     ("Y42B", "yuv422p", 8, 2),
@@ -15,7 +15,7 @@ YUV_FORMATS = [
     ("Y444_12LE", "yuv444p12le", 12, 3),
 ]
 RGB = ("GBR", "gbrp", 8, 3)
-# GStreamer's number or name for each of zscale's.
+# These map zscale's names to GStreamer's numbers or names.
 MATRICES = {"709": 3, "170m": 4, "2020_ncl": 6}
 RANGES = {"full": 1, "limited": 2}
 SITES = {"center": "jpeg", "left": "mpeg2", "topleft": "cosited"}
@@ -38,8 +38,8 @@ class Zscale(support.Case):
         np = self.np
         dtypes = ["u1" if depth == 8 else "<u2" for _, _, depth, _ in (source, target)]
         count = int(WIDTH * HEIGHT * source[3])
-        codes = np.random.default_rng(1).integers(0, 1 << source[2], count)
-        codes.astype(dtypes[0]).tofile("in")
+        samples = np.random.default_rng(1).integers(0, 1 << source[2], count)
+        samples.astype(dtypes[0]).tofile("in")
         width, height = WIDTH * zoom, HEIGHT * zoom
 
         self.launch(
@@ -65,7 +65,7 @@ class Zscale(support.Case):
                 self.compare(yuv, RGB, (yuv_tags(*color), ""), options)
 
     def test_to_rgb_enlarged(self):
-        # zscale interpolates chroma twice, which is as once only if it is cosited.
+        # zscale interpolates chroma twice, which equals one pass only if cosited.
         tags = yuv_tags("709", "limited", "topleft"), ""
         options = "min=709:rin=limited:cin=topleft:r=full"
         self.compare(YUV_FORMATS[0], RGB, tags, options, zoom=2)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Who has used which bytes of a block. Streams are checked against that, and
- * the host faults on the pages that the card may still be using. */
+/* This file records who has used which bytes of a block. Work on a stream is
+ * checked against that record, and the host faults on pages that the GPU may
+ * still be using. */
 #include "tests/fake-driver/fake.h"
 
 #include <signal.h>
@@ -16,7 +17,7 @@ typedef struct {
   FakeStamp stamp;
 } Pending;
 
-static GSList *guarded; /* host blocks with pending accesses */
+static GSList *guarded; /* These are the host blocks with pending accesses. */
 static struct sigaction usual_action;
 
 static guintptr
@@ -25,7 +26,8 @@ end_of (const FakeAccess *access)
   return access->start + (access->rows - 1) * access->pitch + access->width;
 }
 
-/* Exact for rectangles in one plane; otherwise the gaps count too. */
+/* The answer is exact for rectangles of one pitch. With different pitches, the
+ * gaps between rows count as accessed. */
 static gboolean
 overlap (const FakeAccess *one, const FakeAccess *other)
 {
@@ -45,7 +47,7 @@ static void
 on_segfault (int number, siginfo_t *info, void *context)
 {
   static const char text[] =
-      "fake driver: the host touched memory without waiting for the card\n";
+      "fake driver: the host touched memory without waiting for the GPU\n";
 
   if (guarded && info->si_code == SEGV_ACCERR &&
       write (STDERR_FILENO, text, sizeof text - 1) > 0)
@@ -53,8 +55,8 @@ on_segfault (int number, siginfo_t *info, void *context)
   sigaction (SIGSEGV, &usual_action, NULL);
 }
 
-/* Only whole pages, as the others are shared; but pinned memory owns its last.
- */
+/* Only whole pages are protected, because other data may share the rest. Pinned
+ * memory is padded, so it owns its last page. */
 static void
 protect (const FakeBlock *block, guintptr start, guintptr end, int protection)
 {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A stand-in for libcuda.so.1, so that a machine without a GPU can test how the
- * plugin uses the driver. It copies at once and runs no kernels. It checks:
+/* This is a stand-in for libcuda.so.1, so that a machine without a GPU can test
+ * how the plugin uses the driver. It copies at once and runs no kernels. It
+ * checks:
  *
  * - that handles are alive and of the current context, and that none is leaked;
  * - kernels' names and launches, against the build's PTX and a Turing's limits;
@@ -14,7 +15,7 @@
 
 typedef struct {
   guintptr start;
-  gsize width, rows, pitch; /* in bytes, but for the rows */
+  gsize width, rows, pitch; /* Width and pitch are in bytes. */
   gboolean writes;
 } FakeAccess;
 
@@ -24,9 +25,9 @@ typedef struct {
 #define FAKE_MAX_ACCESSES 8
 void fake_declare (const FakeAccess accesses[FAKE_MAX_ACCESSES]);
 
-/* Where the host finds @size bytes that a kernel reaches at @address. It may
- * use them, whatever the card is doing, until the thread gives all back. Device
- * addresses themselves fault when the host uses them. */
+/* Returns a host pointer to the @size bytes that a kernel sees at @address. The
+ * host may use it, whatever the GPU is doing, until this thread calls
+ * fake_give_back(). Device addresses themselves fault on the host. */
 gpointer fake_borrow (gconstpointer address, gsize size);
 void fake_give_back (void);
 
@@ -64,7 +65,8 @@ gpointer fake_find_owned (FakeKind kind, gconstpointer handle);
 
 typedef struct FakeStream FakeStream;
 
-/* One piece of work: its stream's slot, and its place among all work. */
+/* A stamp identifies one piece of work by its stream's slot and its position
+ * among all work. */
 typedef struct {
   int slot;
   guint32 tick;
@@ -77,7 +79,8 @@ void fake_stream_retire (FakeStream *stream);
 /* Queues one more piece of work. */
 FakeStream *fake_begin_work (CUstream handle);
 FakeStamp fake_stream_stamp (const FakeStream *stream);
-/* Whether later work on @stream, or with NULL the host, follows @stamp. */
+/* Returns whether later work on @stream is ordered after @stamp. A NULL @stream
+ * stands for the host. */
 gboolean fake_follows (const FakeStream *stream, FakeStamp stamp);
 void fake_host_waits_for (const FakeStream *stream);
 
@@ -87,7 +90,7 @@ typedef struct {
   guintptr start;
   gsize size;
   FakeKind kind;
-  GArray *pending; /* accesses that the host has not waited for */
+  GArray *pending; /* The host has not yet waited for these accesses. */
   int n_borrowers;
 } FakeBlock;
 
@@ -98,7 +101,8 @@ void fake_block_clear (FakeBlock *block);
 void fake_block_access (
     FakeBlock *block, const FakeStream *stream, FakeAccess access);
 
-/* Adds @step to the borrowers, who free the host from the block's guard. */
+/* Adds @step to the number of borrowers. While a block has any, its pages are
+ * not protected from the host. */
 void fake_block_lend (FakeBlock *block, int step);
 
 /* Gives the host back the memory that it has now waited for. */

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the driver says about itself and its one card. */
+/* These functions describe the driver and its GPU. If CUDA_VISIBLE_DEVICES has
+ * a comma, there are two identical GPUs. */
 #include "tests/fake-driver/fake.h"
 
 CUresult
@@ -20,21 +21,27 @@ cuDriverGetVersion (int *driverVersion)
 CUresult
 cuDeviceGetCount (int *count)
 {
-  *count = 1;
+  const char *visible = g_getenv ("CUDA_VISIBLE_DEVICES");
+
+  *count = visible && strchr (visible, ',') ? 2 : 1;
   return CUDA_SUCCESS;
 }
 
 CUresult
 cuDeviceGet (CUdevice *device, int ordinal)
 {
-  *device = 0;
-  return ordinal == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+  int count;
+
+  cuDeviceGetCount (&count);
+  *device = ordinal;
+  return ordinal >= 0 && ordinal < count ? CUDA_SUCCESS
+                                         : CUDA_ERROR_INVALID_DEVICE;
 }
 
 CUresult
 cuDeviceGetName (char *name, int len, CUdevice dev)
 {
-  g_strlcpy (name, "Fake card", len);
+  g_strlcpy (name, "Fake GPU", len);
   return CUDA_SUCCESS;
 }
 

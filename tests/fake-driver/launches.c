@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Modules and launches. */
+/* These functions load modules and check launches. */
 #include "tests/fake-driver/fake.h"
 
 #include <string.h>
 
-/* A Turing card's. */
+/* These are the limits of a Turing GPU. */
 #define PTX_VERSION 75
 #define MAX_THREADS 1024
 #define MAX_BLOCK_DEPTH 64
@@ -14,7 +14,7 @@
 #define MAX_SHARED_BYTES (64 << 10)
 
 typedef struct {
-  guint64 fatbin_size; /* which tells its module from the others */
+  guint64 fatbin_size; /* The size identifies the kernel's module. */
   const char *name;
   int argument_bytes, max_threads, shared_bytes;
 } Kernel;
@@ -23,10 +23,10 @@ static const Kernel kernels[] = {
 #include "kernels.inc"
 };
 
-/* A module's data is one of these for each of all kernels. */
+/* A module holds one of these for every kernel in the build. */
 typedef struct {
   CUmodule module;
-  const Kernel *kernel; /* NULL if the module lacks it */
+  const Kernel *kernel; /* It is NULL if the module lacks the kernel. */
   int max_dynamic_bytes;
 } Function;
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Device, pinned and registered memory, and copies. */
+/* These functions handle device, pinned and registered memory, and copies. */
 #include "tests/fake-driver/fake.h"
 
 #include <stdlib.h>
@@ -8,10 +8,11 @@
 
 #define CAPACITY ((gsize) 2 << 30)
 #define ALIGNMENT 512
-/* Makes an address one that no host can use. */
+/* This bit makes a device address invalid on the host. */
 #define DEVICE_BIT ((guintptr) 1 << 54)
 #define POISON 0xcd
-/* Only the start of a huge block, so that filling the card costs no memory. */
+/* Only the start of a huge block is poisoned, so that filling the GPU takes
+ * little host memory. */
 #define MAX_POISONED ((gsize) 16 << 20)
 
 static GTree *blocks;
@@ -83,7 +84,8 @@ add_block (FakeKind kind, guintptr start, gsize size)
   g_tree_insert (blocks, kept, kept);
 }
 
-/* Returns the block's size. As on a card, pending work on it is no fault. */
+/* Returns the block's size. As on a real GPU, pending work on the block is not
+ * an error. */
 static gsize
 remove_block (FakeKind kind, guintptr start)
 {
@@ -118,7 +120,7 @@ allocate (FakeKind kind, gsize size, gpointer *address)
   return CUDA_SUCCESS;
 }
 
-/* As on a card, a range must end in the block in which it starts. */
+/* As on a real GPU, a range must end in the block in which it starts. */
 static guint8 *
 reach (guintptr address, gsize size, gboolean on_device)
 {
@@ -231,7 +233,8 @@ cuMemHostUnregister (void *p)
 {
   FAKE_LOCK ();
   remove_block (FAKE_REGISTERED_MEMORY, (guintptr) p);
-  /* Lets AddressSanitizer see memory that was freed first. */
+  /* This read lets AddressSanitizer report memory that was freed while it was
+   * still registered. */
   (void) *(volatile guint8 *) p;
   return CUDA_SUCCESS;
 }
@@ -247,7 +250,7 @@ cuMemsetD8Async (
   return CUDA_SUCCESS;
 }
 
-/* One end of a copy. Without a block it is pageable memory. */
+/* This is one end of a copy. Pageable memory has no block. */
 typedef struct {
   guint8 *data;
   FakeBlock *block;

@@ -1,4 +1,4 @@
-# The driver learns of the kernels from their PTX for the oldest card.
+# The driver learns of the kernels from their PTX for the oldest GPU.
 kernel_files = []
 foreach name, source : cuda_device_sources
   kernel_files += [fatbins[name], custom_target(input: source, output: name + '.ptx',
@@ -13,7 +13,8 @@ fake_driver = shared_library('cuda', kernel_list,
   dependencies: [glib_dep, cuda_headers_dep])
 
 shadow_dep = declare_dependency(sources: files('shadow.c'), dependencies: kernels_dep,
-  link_args: '-Wl,--wrap=cf_backend_run,--wrap=cf_backend_collect,--wrap=cf_backend_reset')
+  link_args: '-Wl,--wrap=cf_backend_run,--wrap=cf_backend_collect,--wrap=cf_backend_reset'
+    + ',--wrap=cf_backend_move_lasting_tasks')
 subdir('plugin')
 
 # GStreamer's "bad" plugins do not load: nvcodec would use the fake driver for

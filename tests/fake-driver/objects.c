@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Contexts and what belongs to them. */
+/* This file keeps track of contexts and the objects that belong to them. */
 #include "tests/fake-driver/fake.h"
 
 #include <stdlib.h>
@@ -17,7 +17,7 @@ static const char *const kind_names[] = { "context", "stream", "event",
 
 static GMutex lock;
 static const char *running_call;
-static GHashTable *objects; /* by handle or address */
+static GHashTable *objects; /* The key is a handle or an address. */
 static CUcontext primary;
 static int primary_users;
 static _Thread_local CUcontext context_stack[MAX_NESTING];
@@ -117,7 +117,7 @@ fake_create (FakeKind kind, gpointer data)
   return handle;
 }
 
-/* Of @context, or of any context if that is NULL. */
+/* Aborts if @context still has objects. NULL stands for all contexts. */
 static void
 refuse_leftovers (CUcontext context)
 {
@@ -152,7 +152,8 @@ push (CUcontext context)
   context_stack[nesting++] = context;
 }
 
-/* The version that GStreamer asks for; CUDA 13's header has a later one. */
+/* GStreamer asks for this version, although CUDA 13's header has a later one.
+ */
 CUresult
 cuCtxCreate_v2 (CUcontext *pctx, unsigned flags, CUdevice dev)
 {

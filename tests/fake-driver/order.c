@@ -1,23 +1,23 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Streams and events. Each has a clock, which says for every stream the last
- * piece of its work that is known to come before. So has the host. */
+/* Each stream and event has a vector clock, and so has the host. For every
+ * stream, a clock holds the last piece of work that is known to come before. */
 #include "tests/fake-driver/fake.h"
 
 #define MAX_STREAMS 1024
 
 typedef struct {
   guint32 tick[MAX_STREAMS];
-  /* Work is never done at the first look, so that both answers are tested. */
+  /* The first query always answers "not ready", so that both answers are
+   * tested. */
   gboolean was_asked;
 } Clock;
 
 struct FakeStream {
   Clock clock;
   int slot;
-  FakeStream *legacy; /* of its context, if it is a blocking stream */
-  CUcontext context; /* unless it is a NULL stream */
-  Clock
-      orphans; /* in a NULL stream: the work of its context's destroyed ones */
+  FakeStream *legacy; /* Only a blocking stream points to the NULL stream. */
+  CUcontext context; /* A NULL stream leaves this unset. */
+  Clock orphans; /* A NULL stream keeps the work of destroyed streams here. */
 };
 
 static FakeStream *streams[MAX_STREAMS];
@@ -168,7 +168,7 @@ cuStreamQuery (CUstream hStream)
   return query (&find_stream (hStream)->clock);
 }
 
-/* As on a card, one may wait for an event of another context. */
+/* As on a real GPU, a stream may wait for an event of another context. */
 CUresult
 cuStreamWaitEvent (CUstream hStream, CUevent hEvent, unsigned Flags)
 {

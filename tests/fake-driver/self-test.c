@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The fake driver notices the mistakes that it is there for. */
 #include "kernels/cuda/stream.h"
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
 #define SIZE 4096
 
@@ -69,7 +69,7 @@ test_mistake (gconstpointer data)
     first = (CfStream *) backend_open ("cuda");
     second = cf_stream_new (first->device, NULL, NULL);
     pinned = cf_stream_allocate (first, CF_MEMORY_PINNED, SIZE, NULL);
-    /* The first stream clears it. */
+    /* Allocation clears the memory, so the first stream has a pending write. */
     device = cf_stream_allocate (first, CF_MEMORY_DEVICE, SIZE, NULL);
     mistake->make ();
     return;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* The fake driver runs no kernels, so this supplies their results. The linker
  * puts it around the back end's entry points: after the real launcher has made
- * its driver calls, the CPU does the same work in the fake card's memory.
+ * its driver calls, the CPU does the same work in the fake GPU's memory.
  * With any other driver it does nothing. */
 #include "kernels/core/operation.h"
 #include "tests/fake-driver/fake.h"
@@ -12,15 +12,16 @@
 WRAP (cf_backend_run);
 WRAP (cf_backend_collect);
 WRAP (cf_backend_reset);
+WRAP (cf_backend_move_lasting_tasks);
 
 static __typeof__ (fake_declare) *declare;
 static __typeof__ (fake_borrow) *borrow;
 static __typeof__ (fake_give_back) *give_back;
 
 static GMutex lock;
-static GHashTable *shadows; /* a CPU back end for each stream */
+static GHashTable *shadows; /* Each stream has a CPU back end here. */
 
-/* NULL unless @backend is a stream of the fake driver. */
+/* Returns NULL unless @backend is a stream of the fake driver. */
 static CfBackend *
 find_shadow (CfBackend *backend)
 {
@@ -124,4 +125,12 @@ __wrap_cf_backend_reset (CfBackend *backend)
     g_hash_table_remove (shadows, backend);
     g_mutex_unlock (&lock);
   }
+}
+
+void
+__wrap_cf_backend_move_lasting_tasks (CfBackend *from, CfBackend *to)
+{
+  __real_cf_backend_move_lasting_tasks (from, to);
+  if (find_shadow (from))
+    __real_cf_backend_move_lasting_tasks (find_shadow (from), find_shadow (to));
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Symbols without which GStreamer's CUDA library, from 1.22 to 1.28, does not
- * load a driver, and which the tests do not need. */
+/* GStreamer's CUDA library, from 1.22 to 1.28, refuses a driver that lacks
+ * these symbols. The tests never need them to work. */
 
 /* cuda.h stays out, because its prototypes would not match. */
 #define CUDA_ERROR_NOT_SUPPORTED 801

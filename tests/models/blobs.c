@@ -79,10 +79,11 @@ make_up (Draft *draft)
         draft, "min-area=2 max-area=%d", random_int (draft->random, 0, 50));
     draft_add_zone (draft);
   }
-  /* cudaoverlay would upload other boxes for each frame of a steady chain. */
+  /* With metas, cudaoverlay would upload new boxes for each frame, and the
+   * chain would never reach a steady state. */
   if (!draft->info.finfo)
     draft_set (draft, "attach-meta=false");
-  /* It adds regions of its own. */
+  /* cudablobs adds region metas of its own. */
   draft->region_is_intact = FALSE;
 }
 

@@ -5,17 +5,20 @@
 #include "tests/reference/gaussian.h"
 #include "tests/reference/median.h"
 #include "tests/reference/morphology.h"
+#include "tests/reference/pixelate.h"
 #include "tests/support/model.h"
 
-#define METHODS "mean gaussian median erode dilate open close fill"
+#define METHODS "mean gaussian median erode dilate open close fill pixelate"
 
-/* Places in METHODS. Those from ERODE are in CfMorphologyMethod's order. */
+/* These are indices into METHODS. The four from ERODE on are in the order of
+ * CfMorphologyMethod. */
 enum {
   MEAN,
   GAUSSIAN,
   MEDIAN,
   ERODE,
   FILL = ERODE + 4,
+  PIXELATE,
 };
 
 enum {
@@ -24,7 +27,8 @@ enum {
   REGIONS_ZONES,
 };
 
-/* The only zones that are modelled are one triangle, written like this. */
+/* The model knows only one kind of zone: a triangle whose text starts like
+ * this. */
 #define TRIANGLE "mask,points=<"
 
 static void
@@ -47,7 +51,7 @@ add_zone_pixels (GArray *pixels, const char *zones, const GstVideoInfo *info)
 
 static RefPicture *
 apply_method (
-    const char *element, const RefPicture *in, const CfBoxParams *window)
+    const char *element, const RefPicture *in, const CfWindowParams *window)
 {
   int method = model_choice (element, "method", METHODS);
 
@@ -59,10 +63,12 @@ apply_method (
           &(CfGaussianParams){ *window, model_number (element, "sigma", 0) });
     case MEDIAN:
       return ref_median (in, window);
+    case PIXELATE:
+      return ref_pixelate (in, window);
     case FILL:
       return ref_fill (in,
-          &(CfFillParams){ model_number (element, "color", 0xff000000),
-              window->regions, window->n_regions });
+          &(CfFillParams){ model_color (element, 0xff000000), window->regions,
+              window->n_regions });
     default:
       return ref_morphology (
           in, &(CfMorphologyParams){ *window, method - ERODE });
@@ -80,7 +86,7 @@ filter (const char *element, ModelFrame *frame)
   if (regions == REGIONS_ZONES)
     add_zone_pixels (rects, model_text (element, "zones"), &frame->in->info);
 
-  CfBoxParams params = {
+  CfWindowParams params = {
     .radius_x = model_number (element, "radius", 1),
     .radius_y = model_number (element, "radius-y", -1),
     .border = model_choice (element, "border", MODEL_BORDERS),
@@ -95,14 +101,15 @@ filter (const char *element, ModelFrame *frame)
   return apply_method (element, frame->in, &params);
 }
 
-/* Without a format, the settings are never neutral, nor so wide that all frames
- * look alike. Returns the radii that suit the method. */
+/* Returns the radii that suit the method. If the input is unknown, the settings
+ * must change the frame, but must not blur so much that all frames look alike.
+ */
 static const char *
 make_up_method (Draft *draft)
 {
   gboolean is_free = draft->info.finfo != NULL;
 
-  switch (random_int (draft->random, 0, 7)) {
+  switch (random_int (draft->random, 0, 8)) {
     case 0:
     case 1:
       draft_set (draft, "method=gaussian");
@@ -119,6 +126,9 @@ make_up_method (Draft *draft)
       draft_set (draft, "method=fill color=0x%02x%06x",
           random_int (draft->random, 32, is_free ? 255 : 128),
           g_rand_int (draft->random) >> 8);
+      break;
+    case 6:
+      draft_set (draft, "method=pixelate");
       break;
     default:
       break;

@@ -15,7 +15,7 @@ filter (const char *element, ModelFrame *frame)
     .norm = model_choice (element, "norm", NORMS),
     .output = overlays ? CF_EDGES_OVERLAY : CF_EDGES_MASK,
     .thickness = model_number (element, "thickness", 1),
-    .color = model_number (element, "color", 0xff00ff00),
+    .color = model_color (element, 0xff00ff00),
   };
 
   return ref_canny (frame->in,

@@ -12,7 +12,8 @@ filter (const char *element, ModelFrame *frame)
   return ref_gray (frame->in, model_gray_format (frame), &params);
 }
 
-/* Alpha would make most frames alike. */
+/* The alpha method is left out, because it would make most frames look alike.
+ */
 static void
 make_up (Draft *draft)
 {

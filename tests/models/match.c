@@ -2,7 +2,8 @@
 #include "tests/reference/match.h"
 #include "tests/support/model.h"
 
-/* Too few for an estimate, which has no model, but tests of its own. */
+/* So few features give no motion estimate. The estimate has no model, and is
+ * tested separately. */
 #define MAX_FEATURES 6
 
 static RefPicture *
@@ -14,36 +15,8 @@ filter (const char *element, ModelFrame *frame)
 static GArray *
 find_features (const char *element, const RefPicture *in)
 {
-  return ref_find_features (in, NULL, model_number (element, "threshold", 20),
+  return ref_find_features (in, NULL, model_number (element, "threshold", 5),
       model_number (element, "max-features", 1000), cf_match_get_pattern ());
-}
-
-static gboolean
-is_in_zone (int x, int y)
-{
-  CfRect zone = model_zone.bounds;
-
-  return x >= zone.x && x < zone.x + zone.width && y >= zone.y &&
-      y < zone.y + zone.height;
-}
-
-static GstStructure *
-measure_zone (const GArray *features, const GArray *matches)
-{
-  int n_features = 0, n_matches = 0;
-
-  for (guint i = 0; i < features->len; i++) {
-    const RefFeature *feature = &g_array_index (features, RefFeature, i);
-
-    n_features += is_in_zone (feature->x, feature->y);
-  }
-  for (guint i = 0; matches && i < matches->len; i++) {
-    const CfMatchPair *pair = &g_array_index (matches, CfMatchPair, i);
-
-    n_matches += is_in_zone (pair->to.x, pair->to.y);
-  }
-  return gst_structure_new ("zone", "features", G_TYPE_INT, n_features,
-      "matches", G_TYPE_INT, n_matches, "inliers", G_TYPE_INT, 0, NULL);
 }
 
 static GstStructure *
@@ -60,18 +33,22 @@ measure (const char *element, const RefPicture *in, const RefPicture *previous)
       in->info.width, "height", G_TYPE_INT, in->info.height, "features",
       G_TYPE_INT, features->len, "matches", G_TYPE_INT,
       matches ? matches->len : 0, "inliers", G_TYPE_INT, 0, NULL);
+  CfMatchSummary zone = ref_count_in_area (features, matches, &model_zone);
   GValue points = G_VALUE_INIT;
 
   gst_structure_take_value (
       fields, "points", g_value_init (&points, GST_TYPE_ARRAY));
-  model_add_zone (element, fields, measure_zone (features, matches));
+  model_add_zone (element, fields,
+      gst_structure_new ("zone", "features", G_TYPE_INT, zone.n_features,
+          "matches", G_TYPE_INT, zone.n_matches, "inliers", G_TYPE_INT, 0,
+          NULL));
   return fields;
 }
 
 static void
 make_up (Draft *draft)
 {
-  draft_choose (draft, "threshold", "20 1 60");
+  draft_choose (draft, "threshold", "5 1 20 60");
   draft_set (
       draft, "max-features=%d", random_int (draft->random, 1, MAX_FEATURES));
   if (draft->with_options)

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/common.h"
 #include "tests/reference/stats.h"
 #include "tests/support/model.h"
 
@@ -6,7 +7,7 @@
 
 #define CHANNELS "luma all"
 
-/* The reference knows the overlay at one size only. */
+/* The overlay depends on fonts, and has tests of its own. */
 static RefPicture *
 filter (const char *element, ModelFrame *frame)
 {
@@ -95,26 +96,32 @@ model_minmax_area (const char *element, const RefPicture *in,
 }
 
 static GstStructure *
+measure_rect (const char *element, const RefPicture *in,
+    const RefPicture *previous, CfRect rect)
+{
+  CfArea area = ref_rect_area (&rect);
+  g_autofree guint8 *inside =
+      ref_area_mask (&area, in->info.width, in->info.height);
+
+  return model_minmax_area (element, in, previous, inside);
+}
+
+static GstStructure *
 measure (const char *element, const RefPicture *in, const RefPicture *previous)
 {
   const GstVideoInfo *info = &in->info;
-  g_autofree guint8 *inside = g_malloc0 ((gsize) info->width * info->height);
+  GstStructure *fields =
+      measure_rect (element, in, previous, region (element, info));
 
-  ref_mark_rect (inside, info, region (element, info));
-
-  GstStructure *fields = model_minmax_area (element, in, previous, inside);
   gst_structure_set (fields, "width", G_TYPE_INT, info->width, "height",
       G_TYPE_INT, info->height, "depth", G_TYPE_INT, info->finfo->depth[0],
       NULL);
 
   CfRect zone = model_zone.bounds;
   if (zone.x + zone.width <= info->width &&
-      zone.y + zone.height <= info->height && model_text (element, "zones")) {
-    memset (inside, 0, (gsize) info->width * info->height);
-    ref_mark_rect (inside, info, zone);
+      zone.y + zone.height <= info->height && model_text (element, "zones"))
     model_add_zone (
-        element, fields, model_minmax_area (element, in, previous, inside));
-  }
+        element, fields, measure_rect (element, in, previous, zone));
   return fields;
 }
 

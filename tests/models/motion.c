@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "tests/reference/motion.h"
 #include "tests/support/model.h"
+#include "tests/support/motion.h"
 
 /* A mask depends on all the frames before. */
 static RefPicture *
@@ -27,23 +27,23 @@ follow (const char *element, const RefPicture *in, GstClockTime elapsed,
     .restarts = !*memory,
     .areas = areas,
     .n_areas = model_text (element, "zones") ? 2 : 1,
+    .serial = 1,
   };
 
   if (!*memory)
-    *memory = ref_motion_new (info->width, info->height);
+    *memory = cf_cpu_backend_new ();
 
-  CfMotion *motion = ref_motion (*memory, in, &params);
-  GstStructure *fields =
-      model_list_blobs ("cudamotion", info, &motion->things, motion->cell_size);
+  const CfMotion *motion = motion_watch (*memory, in, &params, NULL);
+  GstStructure *fields = model_list_blobs (
+      "cudamotion", info, &motion->objects, motion->cell_size);
 
   gst_structure_set (fields, "moving-fraction", G_TYPE_DOUBLE,
       (double) motion->moving[0] / areas[0].n_pixels, "scene-change",
       G_TYPE_BOOLEAN, motion->scene_changed, NULL);
   model_add_zone (element, fields,
       gst_structure_new ("zone", "count", G_TYPE_INT,
-          motion->things.zone_counts[0], "moving-fraction", G_TYPE_DOUBLE,
+          motion->objects.zone_counts[0], "moving-fraction", G_TYPE_DOUBLE,
           (double) motion->moving[1] / areas[1].n_pixels, NULL));
-  g_free (motion);
   return fields;
 }
 
@@ -53,7 +53,8 @@ make_up (Draft *draft)
   draft_choose (draft, "threshold", "20 5 60");
   draft_choose (draft, "history", "10 0.125");
   draft_choose (draft, "min-area", "0 1 32");
-  /* Or cudaoverlay would draw other boxes each time that a frame comes. */
+  /* With metas, cudaoverlay would draw different boxes each time that the same
+   * frame comes. */
   draft_set (draft, "attach-meta=false");
   if (draft->with_options)
     draft_add_zone (draft);
@@ -61,4 +62,4 @@ make_up (Draft *draft)
 
 const Model model_motion = { "cudamotion", "cudamotion", filter,
   .make_up = make_up, .follow = follow,
-  .forget = (GDestroyNotify) ref_motion_free };
+  .forget = (GDestroyNotify) cf_cpu_backend_free };

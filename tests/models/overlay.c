@@ -2,7 +2,8 @@
 #include "tests/reference/draw.h"
 #include "tests/support/model.h"
 
-/* What depends on fonts has tests of its own. */
+/* Only the zebra stripes are modelled. The rest depends on fonts, and is tested
+ * separately. */
 static RefPicture *
 filter (const char *element, ModelFrame *frame)
 {

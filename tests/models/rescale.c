@@ -6,7 +6,7 @@
 #define DIRECTIONS "identity horiz vert 180 ul-lr 90l 90r ur-ll"
 #define PALETTES "none inferno turbo viridis black-hot"
 
-/* Those of every gain map that make_up() writes. */
+/* Every gain map that make_up() writes holds these factors. */
 static float *
 new_factors (int count)
 {
@@ -18,7 +18,7 @@ new_factors (int count)
 }
 
 static CfConvertParams
-read_framing (
+read_params (
     const char *element, const GstVideoInfo *in, const GstVideoInfo *out)
 {
   CfConvertParams params = ref_convert_params (in, out);
@@ -32,6 +32,9 @@ read_framing (
   params.orientation =
       (CfOrientation){ direction & 1, direction & 2, direction & 4 };
   params.palette = model_choice (element, "palette", PALETTES);
+  params.scale.method = model_choice (element, "method", MODEL_SCALE_METHODS);
+  params.scale.gain = model_number (element, "gain", 1);
+  params.scale.offset = model_number (element, "offset", 0);
   return params;
 }
 
@@ -44,23 +47,18 @@ filter (const char *element, ModelFrame *frame)
       ? new_factors (out->width * out->height)
       : NULL;
   CfGainMap map = { out->width, out->height, factors };
-  CfConvertParams all = read_framing (element, &in->info, out);
-  CfScaleParams params = {
-    .picture = all.scale.picture,
-    .method = model_choice (element, "method", MODEL_SCALE_METHODS),
-    .gain = model_number (element, "gain", 1),
-    .offset = model_number (element, "offset", 0),
-    .gain_map = factors ? &map : NULL,
-  };
+  CfConvertParams params = read_params (element, &in->info, out);
+
+  params.scale.gain_map = factors ? &map : NULL;
 
   if (frame->measured && model_choice (element, "auto-range", MODEL_BOOLEAN)) {
     int low = int_field (frame->measured, "low"),
         high = int_field (frame->measured, "high");
     double widening = low == high ? 0.5 : 0;
 
-    params.stretch = true;
-    params.low = low - widening;
-    params.high = high + widening;
+    params.scale.stretch = true;
+    params.scale.low = low - widening;
+    params.scale.high = high + widening;
   }
 
   if (!frame->converts && GST_VIDEO_INFO_IS_GRAY (out) &&
@@ -69,8 +67,7 @@ filter (const char *element, ModelFrame *frame)
     later.colorimetry = in->info.colorimetry;
     later.chroma_site = in->info.chroma_site;
   }
-  all.scale = params;
-  return model_convert (in, out, &all, &frame->tolerance);
+  return model_convert (in, out, &params, &frame->tolerance);
 }
 
 static void

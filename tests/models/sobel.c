@@ -18,7 +18,7 @@ filter (const char *element, ModelFrame *frame)
     .border = model_choice (element, "border", MODEL_BORDERS),
     .output = model_choice (element, "output", "edges mask overlay"),
     .threshold = model_number (element, "threshold", 0.25),
-    .color = model_number (element, "color", 0xff00ff00),
+    .color = model_color (element, 0xff00ff00),
   };
 
   return ref_edges (frame->in,

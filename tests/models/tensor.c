@@ -11,7 +11,7 @@
 #define LAYOUTS "nchw nhwc"
 #define TYPES "float32 float16 uint8"
 
-/* Places in FITS. */
+/* These are indices into FITS. */
 enum {
   LETTERBOX,
   STRETCH,
@@ -27,7 +27,7 @@ read_array (const char *element, const char *name, double fallback)
   return text ? g_ascii_strtod (text + strlen ("<"), NULL) : fallback;
 }
 
-/* All but the items. */
+/* Reads all parameters except the items. */
 static CfTensorParams
 read_params (const char *element)
 {
@@ -55,28 +55,17 @@ read_params (const char *element)
 
 /* Shrinks one side of @rect about its middle, to the proportions of @shape. */
 static void
-shrink_to_shape (CfRect *rect, CfRect shape)
+shrink_to_shape (CfRect *rect, double width, double height)
 {
-  double across = (double) rect->width / shape.width;
-  double down = (double) rect->height / shape.height;
+  double across = rect->width / width;
+  double down = rect->height / height;
   int *start = across > down ? &rect->x : &rect->y;
   int *length = across > down ? &rect->width : &rect->height;
-  int shrunk = MAX (
-      nearbyint (across > down ? shape.width * down : shape.height * across),
-      1);
+  int shrunk =
+      MAX (nearbyint (across > down ? width * down : height * across), 1);
 
   *start += (*length - shrunk) / 2;
   *length = shrunk;
-}
-
-static guint8 *
-copy_bytes (const RefPicture *tensor)
-{
-  guint8 *bytes = g_malloc (tensor->info.width);
-
-  for (int i = 0; i < tensor->info.width; i++)
-    bytes[i] = REF_CODE (tensor, 0, i, 0);
-  return bytes;
 }
 
 static char *
@@ -86,21 +75,23 @@ judge (const char *element, const ModelFrame *frame, const RefPicture *out)
   CfTensorParams params = read_params (element);
   CfTensorItem *item = &params.items[params.n_items++];
   int fit = model_choice (element, "fit", FITS);
+  double aspect = (double) info->par_n / info->par_d;
 
   item->crop = model_choice (element, "regions", "frame roi-meta")
       ? *frame->region
       : (CfRect){ 0, 0, info->width, info->height };
   item->picture = (CfRect){ 0, 0, params.width, params.height };
   if (fit == LETTERBOX)
-    shrink_to_shape (&item->picture, item->crop);
+    shrink_to_shape (
+        &item->picture, item->crop.width * aspect, item->crop.height);
   else if (fit == CROP)
-    shrink_to_shape (&item->crop, item->picture);
+    shrink_to_shape (&item->crop, params.width / aspect, params.height);
 
   if (out->info.width !=
       cf_tensor_row_bytes (&params) * cf_tensor_rows (&params))
     return g_strdup_printf ("the tensor has %d bytes", out->info.width);
 
-  guint8 *bytes = copy_bytes (out);
+  guint8 *bytes = ref_tensor_bytes (out);
   char *wrong = ref_tensor_compare (frame->in, &params, bytes);
   g_free (bytes);
   return wrong;
@@ -113,7 +104,7 @@ model_minmax_tensor (const char *maker, const RefPicture *tensor)
   int n_samples = tensor->info.width / cf_tensor_sample_size (params.type);
   int width =
       params.is_planar ? params.width : cf_tensor_n_channels (params.channels);
-  guint8 *bytes = copy_bytes (tensor), *inside = g_malloc (n_samples);
+  guint8 *bytes = ref_tensor_bytes (tensor), *inside = g_malloc (n_samples);
   CfTensorStats stats = ref_tensorstats (
       params.type, bytes, width, n_samples, memset (inside, 1, n_samples));
 
@@ -132,7 +123,8 @@ static void
 make_up (Draft *draft)
 {
   GRand *random = draft->random;
-  /* Without a format, a wrong pixel of the input should still show. */
+  /* If the input is unknown, the tensor must be large enough to show a wrong
+   * input pixel. */
   int least = draft->info.finfo ? 1 : 32;
 
   draft_set (draft, "width=%d", random_int (random, least, 48));

@@ -1,15 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/reference/blobs.h"
-#include "tests/support/case.h"
+#include "tests/ops/choices.h"
 #include "tests/support/scenes.h"
 
-#define MAX_CUTS 4
-
-/* Dots, of a density around which blobs start to span the frame. */
+/* The range of densities includes the one at which blobs start to span the
+ * frame. */
 static void
 draw_dots (Case *test, RefPicture *picture)
 {
-  int colors = GST_VIDEO_INFO_IS_RGB (&picture->info) ? 3 : 1;
   double density = case_double (test, 0, 0.7);
 
   case_tell (test, "dots of density %g", density);
@@ -17,8 +15,8 @@ draw_dots (Case *test, RefPicture *picture)
     for (int x = 0; x < picture->info.width; x++) {
       bool is_set = case_double (test, 0, 1) < density;
 
-      for (int c = 0; c < colors; c++)
-        REF_CODE (picture, c, x, y) = is_set * ref_picture_max_code (picture);
+      ref_picture_set_gray (
+          picture, x, y, is_set * ref_picture_max_value (picture));
     }
   }
 }
@@ -37,41 +35,6 @@ draw (Case *test, RefPicture *picture)
     draw_dots (test, picture);
   else
     case_fill (test, picture);
-}
-
-/* Where the next of @n_cuts falls, from @start to @end. */
-static int
-cut (Case *test, int start, int end, int n_cuts)
-{
-  return start + case_int (test, 0, (end - start + n_cuts - 1) / n_cuts);
-}
-
-/* Bands of rectangles, with gaps that may be empty. */
-static CfArea
-pick_area (Case *test, CfRect *rects, int width, int height)
-{
-  CfArea area = { .rects = rects };
-  int least_x = width, most_x = 0;
-
-  for (int bands = case_int (test, 0, MAX_CUTS), bottom = 0; bands; bands--) {
-    int top = case_one_in (test, 2) ? bottom : cut (test, bottom, height, 3);
-
-    bottom = cut (test, top, height, bands);
-    for (int n = case_int (test, 1, MAX_CUTS), right = 0; n > 0; n--) {
-      int left = case_one_in (test, 2) ? right : cut (test, right, width, 3);
-
-      right = cut (test, left, width, n);
-      if (left == right || top == bottom)
-        continue;
-      rects[area.n_rects++] = (CfRect){ left, top, right - left, bottom - top };
-      area.n_pixels += (right - left) * (bottom - top);
-      least_x = MIN (least_x, left);
-      most_x = MAX (most_x, right);
-      area.bounds = (CfRect){ least_x, rects[0].y, most_x - least_x,
-        bottom - rects[0].y };
-    }
-  }
-  return area;
 }
 
 static CfBlobsParams
@@ -100,14 +63,11 @@ pick_params (Case *test)
 void
 check_blobs (Case *test)
 {
-  static unsigned serial;
-  CfRect rects[1 + CF_BLOBS_MAX_ZONES][MAX_CUTS * MAX_CUTS];
-  CfArea areas[1 + CF_BLOBS_MAX_ZONES];
   CfBlobsParams params = pick_params (test);
   int width, height;
 
   case_size (test, &width, &height);
-  /* Several of the device's tiles each way. */
+  /* These sizes span several of the GPU kernel's tiles in each direction. */
   if (case_one_in (test, 12)) {
     width = case_int (test, 250, 520);
     height = case_int (test, 120, 260);
@@ -117,19 +77,16 @@ check_blobs (Case *test)
       case_blank_picture (test, case_format (test), width, height);
   draw (test, in);
   if (case_one_in (test, 4)) {
-    areas[0] = pick_area (test, rects[0], width, height);
-    params.within = &areas[0];
-    params.serial = ++serial;
+    params.within = case_areas (test, 1, width, height);
+    params.serial = case_new_serial ();
   }
   if (case_one_in (test, 3)) {
     params.n_zones =
         case_one_in (test, 8) ? CF_BLOBS_MAX_ZONES : case_int (test, 1, 4);
     params.cell_size = case_one_in (test, 3) ? case_int (test, 2, 4) : 1;
-    for (int i = 1; i <= params.n_zones; i++)
-      areas[i] = pick_area (
-          test, rects[i], width * params.cell_size, height * params.cell_size);
-    params.zones = &areas[1];
-    params.serial = ++serial;
+    params.zones = case_areas (test, params.n_zones, width * params.cell_size,
+        height * params.cell_size);
+    params.serial = case_new_serial ();
   }
   case_tell (test, "masked %d, %d zones, cells of %d", params.within != NULL,
       params.n_zones, params.cell_size);

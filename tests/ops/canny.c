@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-/* Those of noise lie near this, and smoothing takes most of it away. */
+/* Returns the typical gradient of noise, which smoothing greatly reduces. */
 static double
 usual_gradient (double sigma)
 {

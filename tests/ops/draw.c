@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/reference/draw.h"
-#include "tests/support/case.h"
+#include "tests/ops/choices.h"
 
 #include <math.h>
 
@@ -9,7 +9,7 @@
 #define MAX_SPRITE_SIDE 40
 #define ATLAS_BYTES (8 * 4 * MAX_SPRITE_SIDE * MAX_SPRITE_SIDE)
 
-/* Eighths of a pixel, which floats hold exactly. */
+/* Coordinates are multiples of 1/8 pixel, which a float holds exactly. */
 static float
 pick_place (Case *test, int size)
 {
@@ -41,11 +41,12 @@ pick_shape (
   shape.x1 = shape.x0 + width;
   shape.y1 = shape.y0 + (shape.kind == CF_DRAW_RING ? width : height);
 
-  /* A threshold would magnify the rounding of a shape below it. */
+  /* Stripes only come first, because their threshold would magnify the rounding
+   * error of a shape below them. */
   if (shape.kind == CF_DRAW_STRIPES)
     return (CfDrawShape){ shape.kind, shape.color, 0, 0, in->info.width,
       in->info.height, case_int (test, 1, 9),
-      case_int (test, 0, ref_picture_max_code (in)) };
+      case_int (test, 0, ref_picture_max_value (in)) };
   return shape;
 }
 
@@ -70,19 +71,16 @@ check_draw (Case *test)
 {
   static guint32 bytes[ATLAS_BYTES / 4];
   static CfAtlas atlas = { (uint8_t *) bytes, 0, sizeof bytes, 1 };
-  static unsigned serial;
   int width, height;
 
-  do
-    case_size (test, &width, &height);
-  while (width * height > MAX_WORK);
+  case_size_up_to (test, MAX_WORK, &width, &height);
 
   g_autoptr (RefPicture) in =
       case_blank_picture (test, case_format (test), width, height);
   int most =
       MIN (case_one_in (test, 20) ? 1500 : 8, MAX_WORK / (width * height));
   int n_shapes = case_int (test, 0, most);
-  CfDrawShape *shapes = g_new (CfDrawShape, n_shapes);
+  CfDrawShape *shapes = case_allocate (n_shapes * sizeof (CfDrawShape));
 
   case_fill (test, in);
   change_atlas (test, &atlas);
@@ -90,12 +88,12 @@ check_draw (Case *test)
     shapes[i] = pick_shape (test, in, &atlas, i == 0);
   case_tell (test, "%d shapes", n_shapes);
 
-  /* Each shape rounds, and single precision shows in 16-bit codes. */
+  /* Each shape adds a rounding error, and at 16 bits the error of single
+   * precision shows too. */
   CfDrawParams params = { shapes, n_shapes, atlas,
-    n_shapes % 2 ? ++serial : 0 };
-  int tolerance = MIN (n_shapes, 3) * (1 + ref_picture_max_code (in) / 8192);
+    n_shapes % 2 ? case_new_serial () : 0 };
+  int tolerance = MIN (n_shapes, 3) * (1 + ref_picture_max_value (in) / 8192);
   g_autoptr (RefPicture) expected = ref_draw (in, &params);
   G_GNUC_UNUSED g_autoptr (RefPicture) result = case_filter (
       test, cf_draw (NULL, NULL, &params), in, expected, tolerance);
-  g_free (shapes);
 }

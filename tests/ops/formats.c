@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Ties both descriptions of each format to GStreamer's own unpacking. */
+/* The kernels and the reference each describe the layout of a format. This test
+ * compares both with GStreamer's own unpacking. */
 #include "gst/engine/gstcfformat.h"
 #include "kernels/pixel/view.h"
 #include "tests/reference/picture.h"
 
-/* Even, because some versions of GStreamer unpack an odd last pixel wrongly. */
+/* The size is even, because some versions of GStreamer unpack an odd last pixel
+ * wrongly. */
 #define WIDTH 6
 #define HEIGHT 4
 
@@ -23,7 +25,7 @@ read_as_gstreamer_does (const GstVideoFrame *frame, int c, int x, int y)
 {
   const GstVideoFormatInfo *finfo = frame->info.finfo;
   guint16 line[4 * WIDTH];
-  int index = 4 * x + (c + 1) % 4; /* alpha comes first */
+  int index = 4 * x + (c + 1) % 4; /* Alpha comes first. */
 
   finfo->unpack_func (finfo, GST_VIDEO_PACK_FLAG_NONE, line,
       (gpointer *) frame->data, frame->info.stride, 0, y, WIDTH);
@@ -50,12 +52,12 @@ test_format (gconstpointer name)
   for (int c = 0; c < picture->n_components; c++) {
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
       int x = i % WIDTH, y = i / WIDTH;
-      int code = REF_CODE (picture, c, x >> picture->component[c].x_shift,
+      int value = REF_SAMPLE (picture, c, x >> picture->component[c].x_shift,
           y >> picture->component[c].y_shift);
 
       if (c < (int) GST_VIDEO_FRAME_N_COMPONENTS (&frame))
-        g_assert_cmpint (read_as_gstreamer_does (&frame, c, x, y), ==, code);
-      g_assert_cmpint (read_as_kernels_do (&image, c, x, y), ==, code);
+        g_assert_cmpint (read_as_gstreamer_does (&frame, c, x, y), ==, value);
+      g_assert_cmpint (read_as_kernels_do (&image, c, x, y), ==, value);
     }
   }
 }

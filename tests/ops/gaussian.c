@@ -1,15 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/reference/gaussian.h"
-#include "tests/ops/windows.h"
+#include "tests/ops/choices.h"
 
 void
 check_gaussian (Case *test)
 {
-  /* From all weight on the centre to the same weight everywhere. */
+  /* These range from all weight on the centre to the same weight everywhere. */
   static const double sigmas[] = { 0, 0, 0, 0.01, 0.3, 1, 10000 };
   g_autoptr (RefPicture) in = case_picture (test, case_format (test));
-  g_autoptr (GArray) regions = case_regions (test, in);
-  CfGaussianParams params = { case_window (test, CF_BOX_MAX_RADIUS, regions) };
+  CfGaussianParams params = { case_window (test, in, CF_WINDOW_MAX_RADIUS) };
 
   params.sigma = case_one_in (test, 3)
       ? case_double (test, 0.1, params.window.radius_x + 1)

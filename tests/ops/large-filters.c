@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The operations that have an output, on the largest frame. */
+/* This file checks the operations that write a frame or a tensor. */
 #include "tests/ops/large.h"
 
 #include "tests/reference/box.h"
@@ -13,7 +13,6 @@
 #include "tests/reference/gray.h"
 #include "tests/reference/median.h"
 #include "tests/reference/morphology.h"
-#include "tests/reference/scale.h"
 #include "tests/reference/tensor.h"
 
 /* Copies the first two tiles of @out and its last to @packed. Returns a message
@@ -39,72 +38,60 @@ gather_tiles (const CfImage *out, guint8 *packed, gsize stride)
   return NULL;
 }
 
-static char *
-compare_output (const CfImage *out, const RefPicture *expected, int tolerance)
-{
-  g_autoptr (RefPicture) actual = ref_picture_new (&expected->info);
-  guint8 *packed = g_malloc (actual->info.size);
-  char *problem = gather_tiles (out, packed, actual->info.stride[0]);
-
-  ref_picture_unpack (
-      actual, &(GstVideoFrame){ .info = actual->info, .data = { packed } });
-  g_free (packed);
-  return problem ? problem : ref_picture_compare (expected, actual, tolerance);
-}
-
 /* Runs @call from the whole frame to @out, and brings that to the host. */
 static void
 run_into (CfCall call, const CfImage *out)
 {
-  g_autoptr (GError) error = NULL;
-  CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
-
-  call.in = &in;
+  call.in = &input;
   call.out = out;
-  cf_backend_run (backend, &call, &error);
-  exit_on_error (error);
+  run (call);
   transfer (out, FALSE);
 }
 
-static gboolean
+static void
 check_filter (
     const char *name, CfCall call, RefPicture *expected, int tolerance)
 {
   CfImage out =
       image_at (memory + OUTPUT_OFFSET, GST_VIDEO_INFO_FORMAT (&expected->info),
           expected->info.width, expected->info.height / 3 * N_TILES);
+  g_autoptr (RefPicture) actual = ref_picture_new (&expected->info);
+  guint8 *packed = g_malloc (actual->info.size);
 
   run_into (call, &out);
 
-  char *problem = compare_output (&out, expected, tolerance);
+  char *problem = gather_tiles (&out, packed, actual->info.stride[0]);
+  ref_picture_unpack (
+      actual, &(GstVideoFrame){ .info = actual->info, .data = { packed } });
+  report (name,
+      problem ? problem : ref_picture_compare (expected, actual, tolerance));
   ref_picture_free (expected);
-  return report (name, problem);
+  g_free (packed);
 }
 
-static gboolean
+static void
 check_box (const char *name, int radius)
 {
-  CfBoxParams box = { radius, radius };
+  CfWindowParams box = { radius, radius };
 
-  return check_filter (
-      name, cf_box (NULL, NULL, &box), ref_box (tiles, &box), 0);
+  check_filter (name, cf_box (NULL, NULL, &box), ref_box (tiles, &box), 0);
 }
 
-static gboolean
+static void
 check_other_windows (int radius)
 {
   CfGaussianParams gaussian = { { radius, radius } };
   CfMorphologyParams closing = { gaussian.window, CF_MORPHOLOGY_CLOSE };
 
-  return check_filter ("gaussian", cf_gaussian (NULL, NULL, &gaussian),
-             ref_gaussian_picture (tiles, &gaussian), 0) &&
-      check_filter ("median", cf_median (NULL, NULL, &gaussian.window),
-          ref_median (tiles, &gaussian.window), 0) &&
-      check_filter ("close", cf_morphology (NULL, NULL, &closing),
-          ref_morphology (tiles, &closing), 0);
+  check_filter ("gaussian", cf_gaussian (NULL, NULL, &gaussian),
+      ref_gaussian_picture (tiles, &gaussian), 0);
+  check_filter ("median", cf_median (NULL, NULL, &gaussian.window),
+      ref_median (tiles, &gaussian.window), 0);
+  check_filter ("close", cf_morphology (NULL, NULL, &closing),
+      ref_morphology (tiles, &closing), 0);
 }
 
-static gboolean
+static void
 check_fill (void)
 {
   CfRect column = { 1001, 0, WIDTH - 2000, 3 * TILE_ROWS };
@@ -112,44 +99,23 @@ check_fill (void)
   RefPicture *expected = ref_fill (tiles, &fill);
 
   column.height = HEIGHT;
-  return check_filter ("fill", cf_fill (NULL, NULL, &fill), expected, 0);
+  check_filter ("fill", cf_fill (NULL, NULL, &fill), expected, 0);
 }
 
-/* Sites are sparse, but every tile has the same ones, so the nearest is never
- * beyond the next tile. */
-static gboolean
-check_distance (void)
-{
-  CfDistanceParams params = { .threshold = 0.62, .gain = 100 };
-
-  return check_filter ("distance", cf_distance (NULL, NULL, &params),
-      ref_distance (tiles, GST_VIDEO_FORMAT_GRAY16_LE, &params), 0);
-}
-
-static gboolean
+static void
 check_scale (const char *name, CfScaleMethod method, int divisor, double gain)
 {
   CfScaleParams scale = { .method = method, .gain = gain };
   RefPicture *expected =
       ref_scale (tiles, RGBA, WIDTH / divisor, 3 * TILE_ROWS / divisor, &scale);
 
-  scale.picture = (CfRect){ 0, 0, WIDTH / divisor, HEIGHT / divisor };
-  return check_filter (name, cf_scale (NULL, NULL, &scale), expected, 1);
+  CfConvertParams params = { scale, { 0, 0, WIDTH, HEIGHT } };
+  params.scale.picture = (CfRect){ 0, 0, WIDTH / divisor, HEIGHT / divisor };
+  check_filter (name, cf_convert (NULL, NULL, &params), expected, 1);
 }
 
-/* Weak edges are sparse, so none runs through a whole tile. */
-static gboolean
-check_canny (void)
-{
-  CfCannyParams params = { 1.4, 24, 32, .output = CF_EDGES_MASK,
-    .thickness = 2 };
-
-  return check_filter ("canny", cf_canny (NULL, NULL, &params),
-      ref_canny (tiles, GST_VIDEO_FORMAT_GRAY8, &params), 0);
-}
-
-/* Upside down and mirrored, if it is also made smaller. */
-static gboolean
+/* A frame that is made smaller is also rotated by 180 degrees. */
+static void
 check_convert (const char *name, GstVideoFormat format, int divisor)
 {
   GstVideoInfo info;
@@ -165,13 +131,12 @@ check_convert (const char *name, GstVideoFormat format, int divisor)
 
   params.crop.height = HEIGHT;
   params.scale.picture.height = HEIGHT / divisor;
-  return check_filter (
-      name, cf_convert (NULL, NULL, &params), expected, tolerance);
+  check_filter (name, cf_convert (NULL, NULL, &params), expected, tolerance);
 }
 
 /* The last columns become rows. */
-static gboolean
-check_transpose (void)
+static char *
+compare_transposed (void)
 {
   enum {
     COLUMNS = 256
@@ -187,14 +152,14 @@ check_transpose (void)
     for (gsize x = 0; x < COLUMNS; x++) {
       if (memcmp (host + y * STRIDE + 4 * (params.crop.x + x),
               host + OUTPUT_OFFSET + x * STRIDE + 4 * y, 4) != 0)
-        return report ("transpose", g_strdup_printf ("column %zu differs", y));
+        return g_strdup_printf ("column %zu differs", y);
     }
   }
-  return report ("transpose", NULL);
+  return NULL;
 }
 
 /* Two shapes run through all tiles, and a ring lies in the last. */
-static gboolean
+static void
 check_draw (void)
 {
   CfDrawShape shapes[] = {
@@ -207,7 +172,7 @@ check_draw (void)
 
   shapes[2].y0 += HEIGHT - 3 * TILE_ROWS;
   shapes[2].y1 += HEIGHT - 3 * TILE_ROWS;
-  return check_filter ("draw", cf_draw (NULL, NULL, &params), expected, 1);
+  check_filter ("draw", cf_draw (NULL, NULL, &params), expected, 1);
 }
 
 static CfTensorParams
@@ -221,7 +186,7 @@ describe_tensor (int n_tiles)
     .items = { { frame, item } }, 1 };
 }
 
-static gboolean
+static void
 check_tensor (void)
 {
   CfTensorParams all = describe_tensor (N_TILES), three = describe_tensor (3);
@@ -235,10 +200,10 @@ check_tensor (void)
   if (!problem)
     problem = ref_tensor_compare (tiles, &three, packed);
   g_free (packed);
-  return report ("tensor", problem);
+  report ("tensor", problem);
 }
 
-gboolean
+void
 check_filters (void)
 {
   const CfGrayParams gray = { CF_GRAY_BT601 };
@@ -247,28 +212,34 @@ check_filters (void)
     .output = CF_EDGES_OVERLAY,
     .threshold = 0.25,
     .color = 0xc000ff00 };
-  gboolean right = TRUE;
+  /* Sites are sparse, but every tile has the same ones, so the nearest is never
+   * beyond the next tile. */
+  const CfDistanceParams distance = { .threshold = 0.62, .gain = 100 };
+  /* Weak edges are sparse, so none runs through a whole tile. */
+  const CfCannyParams canny = { 1.4, 24, 32, .output = CF_EDGES_MASK,
+    .thickness = 2 };
 
-  right &= check_filter ("gray", cf_gray (NULL, NULL, &gray),
+  check_filter ("gray", cf_gray (NULL, NULL, &gray),
       ref_gray (tiles, GST_VIDEO_FORMAT_GRAY8, &gray), 0);
-  right &= check_filter ("edges", cf_edges (NULL, NULL, &edges),
+  check_filter ("edges", cf_edges (NULL, NULL, &edges),
       ref_edges (tiles, GST_VIDEO_FORMAT_GRAY8, &edges), 0);
-  right &= check_filter ("overlay", cf_edges (NULL, NULL, &overlay),
+  check_filter ("overlay", cf_edges (NULL, NULL, &overlay),
       ref_edges (tiles, RGBA, &overlay), 0);
-  right &= check_box ("small box", 1);
-  right &= check_box ("wide box", 17);
-  right &= check_other_windows (1);
-  right &= check_other_windows (CF_MEDIAN_MAX_RADIUS);
-  right &= check_fill ();
-  right &= check_distance ();
-  right &= check_canny ();
-  right &= check_convert ("convert", GST_VIDEO_FORMAT_YUY2, 1);
-  right &= check_convert ("turn and resize", GST_VIDEO_FORMAT_VUYA, 2);
-  right &= check_transpose ();
-  right &= check_draw ();
-  right &= check_tensor ();
-  right &= check_scale ("gain", CF_SCALE_LINEAR, 1, 1.3);
-  right &= check_scale ("linear", CF_SCALE_LINEAR, 2, 1);
-  right &= check_scale ("lanczos", CF_SCALE_LANCZOS, 2, 1);
-  return right;
+  check_box ("small box", 1);
+  check_box ("wide box", 17);
+  check_other_windows (1);
+  check_other_windows (CF_MEDIAN_MAX_RADIUS);
+  check_fill ();
+  check_filter ("distance", cf_distance (NULL, NULL, &distance),
+      ref_distance (tiles, GST_VIDEO_FORMAT_GRAY16_LE, &distance), 0);
+  check_filter ("canny", cf_canny (NULL, NULL, &canny),
+      ref_canny (tiles, GST_VIDEO_FORMAT_GRAY8, &canny), 0);
+  check_convert ("convert", GST_VIDEO_FORMAT_YUY2, 1);
+  check_convert ("rotate and resize", GST_VIDEO_FORMAT_VUYA, 2);
+  report ("transpose", compare_transposed ());
+  check_draw ();
+  check_tensor ();
+  check_scale ("gain", CF_SCALE_LINEAR, 1, 1.3);
+  check_scale ("linear", CF_SCALE_LINEAR, 2, 1);
+  check_scale ("lanczos", CF_SCALE_LANCZOS, 2, 1);
 }

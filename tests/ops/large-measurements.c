@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The operations that have results, on the largest frame. */
+/* This file checks the operations that return measurements. */
 #include "tests/ops/large.h"
 
 #include "tests/reference/blobs.h"
+#include "tests/reference/common.h"
 #include "tests/reference/match.h"
 #include "tests/reference/motion.h"
 #include "tests/reference/stats.h"
@@ -11,33 +12,23 @@
 
 #include <math.h>
 
-static void
-run (const CfCall *call)
-{
-  g_autoptr (GError) error = NULL;
-
-  cf_backend_run (backend, call, &error);
-  exit_on_error (error);
-}
-
 /* Runs @call, and returns its results. */
 static gconstpointer
-measure (const CfCall *call)
+measure (CfCall call)
 {
   g_autoptr (GError) error = NULL;
 
   run (call);
 
-  gconstpointer results = cf_backend_collect (backend, call->operation, &error);
+  gconstpointer results = cf_backend_collect (backend, call.operation, &error);
 
   exit_on_error (error);
   return results;
 }
 
-static gboolean
+static void
 check_measure (const char *name, CfStatsChannels channels)
 {
-  CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
   CfStatsParams params = { .channels = channels, .dark_threshold = 130 };
   CfStats expected = ref_measure (tiles, NULL, &params);
 
@@ -50,45 +41,41 @@ check_measure (const char *name, CfStatsChannels channels)
   expected.min_y = expected.max_y = HEIGHT - 1;
 
   params.region.height = HEIGHT;
-  CfCall call = cf_stats (&in, NULL, &params);
-
-  const CfStats *actual = measure (&call);
-
-  return report (name, ref_stats_compare (&expected, actual));
+  report (name,
+      ref_stats_compare (
+          &expected, measure (cf_stats (&input, NULL, &params))));
 }
 
-static char *
-compare_blobs (
-    const CfImage *in, const CfBlobsParams *params, const CfBlobs *expected)
+static void
+report_blobs (const char *name, const CfImage *in, const CfBlobsParams *params,
+    const CfBlobs *expected)
 {
-  CfCall call = cf_blobs (in, NULL, params);
-
-  return ref_blobs_compare (expected, measure (&call));
+  report (name,
+      ref_blobs_compare (expected, measure (cf_blobs (in, NULL, params))));
 }
 
-/* The one bright pixel; and all the others, whose sums are the largest. */
-static gboolean
+/* The first blob is the one bright pixel. The second is all other pixels, which
+ * gives the largest possible sums. */
+static void
 check_huge_blobs (void)
 {
   const guint32 x = WIDTH - 1, y = HEIGHT - 1, area = WIDTH * HEIGHT;
-  CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
   CfBlobsParams params = { 0.9, .connectivity = 8, .max_listed = 256 };
   CfBlobs *expected = g_malloc0 (sizeof (CfBlobs) + sizeof (CfBlob));
 
   expected->count = expected->n_listed = 1;
   expected->listed[0] = (CfBlob){ x, y, x, y, 1, x, x, y };
-  gboolean right = report ("last blob", compare_blobs (&in, &params, expected));
+  report_blobs ("last blob", &input, &params, expected);
 
   params.invert = true;
   expected->listed[0] = (CfBlob){ 0, 0, x, y, area - 1, 0,
     (guint64) area * x / 2 - x, (guint64) area * y / 2 - y };
-  right &= report ("huge blob", compare_blobs (&in, &params, expected));
+  report_blobs ("huge blob", &input, &params, expected);
   g_free (expected);
-  return right;
 }
 
-/* At 4K, in the place of an output. */
-static gboolean
+/* This uses a 4K scene, which is stored where the output would be. */
+static void
 check_blobs (const char *name, SceneFunc *draw, int connectivity, guint count)
 {
   CfImage in =
@@ -104,52 +91,49 @@ check_blobs (const char *name, SceneFunc *draw, int connectivity, guint count)
   transfer (&in, TRUE);
 
   CfBlobs *expected = ref_blobs (picture, &params);
-  char *problem = compare_blobs (&in, &params, expected);
+  report_blobs (name, &in, &params, expected);
   g_assert_cmpuint (expected->count, ==, count);
   g_free (expected);
-  return report (name, problem);
 }
 
-/* Every tile has the same corners, so the strongest one of a tile is all that
- * there is room for, in as many tiles as features are wanted. */
-static gboolean
-check_match (void)
+/* Every tile has the same corners, and the threshold lets only the strongest
+ * pass. The area covers as many tiles as there are features to find. */
+static char *
+compare_features (void)
 {
   enum {
     N_FEATURES = 200,
     TOP = HEIGHT - (N_FEATURES + 1) * TILE_ROWS
   };
-  CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
   CfRect rect = { 0, TILE_ROWS, WIDTH, TILE_ROWS };
-  guint8 *inside = g_malloc0 ((gsize) WIDTH * 3 * TILE_ROWS);
-
-  ref_mark_rect (inside, &tiles->info, rect);
+  CfArea area = ref_rect_area (&rect);
+  g_autofree guint8 *inside = ref_area_mask (&area, WIDTH, 3 * TILE_ROWS);
   g_autoptr (GArray) best =
-      ref_find_features (tiles, inside, 20, 2, cf_match_get_pattern ());
-  g_free (inside);
+      ref_find_features (tiles, inside, 20, 64, cf_match_get_pattern ());
 
-  const RefFeature *first = &g_array_index (best, RefFeature, 0);
-  const RefFeature *strongest = first + (first[1].score > first->score);
-  g_assert_cmpint (first[0].score, !=, first[1].score);
+  const RefFeature *strongest = &g_array_index (best, RefFeature, 0);
+  for (guint i = 1; i < best->len; i++) {
+    if (g_array_index (best, RefFeature, i).score > strongest->score)
+      strongest = &g_array_index (best, RefFeature, i);
+  }
+  g_assert_cmpint (ref_count_corners (tiles, inside, strongest->score), ==, 1);
 
   rect = (CfRect){ 0, TOP, WIDTH, N_FEATURES * TILE_ROWS };
-  CfMatchParams params = { 20, N_FEATURES,
-    .areas = &(CfArea){ rect, .rects = &rect, .n_rects = 1 }, 1, 1 };
-  CfCall call = cf_match (&in, NULL, &params);
-
-  const CfMatchResults *actual = measure (&call);
+  area = ref_rect_area (&rect);
+  CfMatchParams params = { strongest->score, N_FEATURES, .areas = &area, 1, 1 };
+  const CfMatchResults *actual = measure (cf_match (&input, NULL, &params));
 
   for (int i = 0; i < N_FEATURES; i++) {
     if (actual->features[i].x != strongest->x ||
         actual->features[i].y != strongest->y + TOP + (i - 1) * TILE_ROWS)
-      return report ("match", g_strdup_printf ("feature %d differs", i));
+      return g_strdup_printf ("feature %d differs", i);
   }
-  return report ("match", NULL);
+  return NULL;
 }
 
-/* Paints the last 8 by 8 cells of the input black, so it comes after the
- * others. */
-static gboolean
+/* This paints the last 8 by 8 cells of the input black, so it must run after
+ * the other checks of that frame. */
+static void
 check_motion (void)
 {
   enum {
@@ -159,41 +143,38 @@ check_motion (void)
     TOP = HEIGHT / CELL - 8,
   };
   const gsize offset = STRIDE * TOP * CELL + (gsize) 4 * LEFT * CELL;
-  CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
-  CfImage thing = image_at (memory + offset, RGBA, SIDE, SIDE);
-  CfArea frame = { { 0, 0, WIDTH, HEIGHT }, WIDTH * HEIGHT, &frame.bounds, 1 };
-  /* Without a least area, it would be passed over as a sliver at the edge. */
+  CfImage object = image_at (memory + offset, RGBA, SIDE, SIDE);
+  CfArea frame = ref_rect_area (&(CfRect){ 0, 0, WIDTH, HEIGHT });
+  /* Without a minimum area, the object would be ignored as a sliver at the
+   * edge. */
   CfMotionParams params = { 20, 1, 10000, 33, false, &frame, 1, 1 };
-  CfCall call = cf_motion (&in, NULL, &params);
+  CfCall call = cf_motion (&input, NULL, &params);
 
-  run (&call);
+  run (call);
   for (int y = 0; y < SIDE; y++)
     memset (host + offset + y * STRIDE, 0, (gsize) 4 * SIDE);
-  transfer (&thing, TRUE);
-
-  const CfMotion *actual = measure (&call);
+  transfer (&object, TRUE);
 
   CfMotion *expected = g_malloc0 (sizeof (CfMotion) + sizeof (CfBlob));
   *expected = (CfMotion){ CELL, .moving = { SIDE * SIDE } };
-  expected->things.count = expected->things.n_listed = 1;
-  expected->things.listed[0] = (CfBlob){ LEFT, TOP, LEFT + 7, TOP + 7, 64, LEFT,
-    64 * LEFT + 224, 64 * TOP + 224 };
-  char *problem = ref_motion_compare (expected, actual);
+  expected->objects.count = expected->objects.n_listed = 1;
+  expected->objects.listed[0] = (CfBlob){ LEFT, TOP, LEFT + 7, TOP + 7, 64,
+    LEFT, 64 * LEFT + 224, 64 * TOP + 224 };
+  report ("motion", ref_motion_compare (expected, measure (call)));
   g_free (expected);
-  return report ("motion", problem);
 }
 
-/* Ones and threes in turn, and then -2 and 6, in the place of the frame. */
-static gboolean
+/* This overwrites the frame with float16 values. They alternate between 1 and
+ * 3, and the last two are -2 and 6. */
+static void
 check_tensorstats (void)
 {
   const int n_samples = WIDTH * HEIGHT;
   const CfTensorStats expected = { -2, 6, WIDTH - 2, HEIGHT - 1, WIDTH - 1,
     HEIGHT - 1, n_samples, 0, 2, sqrt (1 + 30.0 / n_samples) };
   CfImage in = image_at (memory, GST_VIDEO_FORMAT_GRAY8, 1, 1);
-  CfArea all = { { 0, 0, WIDTH, HEIGHT }, n_samples, &all.bounds, 1 };
+  CfArea all = ref_rect_area (&(CfRect){ 0, 0, WIDTH, HEIGHT });
   CfTensorStatsParams params = { CF_TENSOR_FLOAT16, WIDTH, &all, 1, 1 };
-  CfCall call = cf_tensorstats (&in, NULL, &params);
   guint32 *pairs = (guint32 *) host;
 
   for (int i = 0; i < n_samples / 2 - 1; i++)
@@ -202,26 +183,21 @@ check_tensorstats (void)
   in.plane[0].stride = in.width = 2 * n_samples;
   transfer (&in, TRUE);
 
-  const CfTensorStats *actual = measure (&call);
+  const CfTensorStats *actual = measure (cf_tensorstats (&in, NULL, &params));
 
-  return report (
-      "tensor statistics", ref_tensorstats_compare (&expected, actual));
+  report ("tensor statistics", ref_tensorstats_compare (&expected, actual));
 }
 
-gboolean
+void
 check_measurements (void)
 {
-  gboolean right = TRUE;
-
-  right &= check_match ();
-  right &= check_measure ("luma statistics", CF_STATS_LUMA);
-  right &= check_measure ("colour statistics", CF_STATS_ALL);
-  right &= check_huge_blobs ();
-  right &=
-      check_blobs ("many blobs", scene_draw_pixel_checkerboard, 4, 4147200);
-  right &= check_blobs ("spiral blob", scene_draw_thin_spiral, 8, 1);
-  right &= check_blobs ("parts", scene_draw_parts, 8, 386);
-  right &= check_motion ();
-  right &= check_tensorstats ();
-  return right;
+  report ("match", compare_features ());
+  check_measure ("luma statistics", CF_STATS_LUMA);
+  check_measure ("colour statistics", CF_STATS_ALL);
+  check_huge_blobs ();
+  check_blobs ("many blobs", scene_draw_pixel_checkerboard, 4, 4147200);
+  check_blobs ("spiral blob", scene_draw_thin_spiral, 8, 1);
+  check_blobs ("parts", scene_draw_parts, 8, 386);
+  check_motion ();
+  check_tensorstats ();
 }

@@ -13,7 +13,9 @@
 
 CfBackend *backend;
 guint8 *host, *memory;
+CfImage input;
 RefPicture *tiles;
+static gboolean failed;
 
 CfImage
 image_at (guint8 *data, GstVideoFormat format, int width, int height)
@@ -57,13 +59,13 @@ make_input (void)
   tiles = ref_picture_new_format (RGBA, WIDTH, 3 * TILE_ROWS);
   ref_picture_fill (tiles, REF_PATTERN_RANDOM, 1);
   for (int c = 0; c < 4; c++) {
-    guint16 *codes = tiles->component[c].codes;
+    guint16 *values = tiles->component[c].samples;
 
     for (gsize i = 0; i < 3 * tile_size; i++)
-      codes[i] = i < tile_size ? 100 + codes[i] / 4 : codes[i - tile_size];
+      values[i] = i < tile_size ? 100 + values[i] / 4 : values[i - tile_size];
     /* The extremes are the very last pixels. */
-    codes[3 * tile_size - 2] = 0;
-    codes[3 * tile_size - 1] = 255;
+    values[3 * tile_size - 2] = 0;
+    values[3 * tile_size - 1] = 255;
   }
 
   g_autofree guint8 *packed = g_malloc (tiles->info.size);
@@ -76,15 +78,22 @@ make_input (void)
   }
 }
 
-gboolean
+void
+run (CfCall call)
+{
+  g_autoptr (GError) error = NULL;
+
+  cf_backend_run (backend, &call, &error);
+  exit_on_error (error);
+}
+
+void
 report (const char *name, char *problem)
 {
-  gboolean right = !problem;
-
   g_print ("%s on %s: %s\n", name, backend_name (backend),
-      right ? "right" : problem);
+      problem ? problem : "right");
+  failed |= problem != NULL;
   g_free (problem);
-  return right;
 }
 
 int
@@ -99,17 +108,17 @@ main (int argc, char **argv)
   madvise (host, SIZE, MADV_NOHUGEPAGE);
   memory = backend->funcs->on_device ? backend_allocate (backend, SIZE) : host;
 
-  CfImage in = image_at (memory, RGBA, WIDTH, HEIGHT);
+  input = image_at (memory, RGBA, WIDTH, HEIGHT);
   make_input ();
-  transfer (&in, TRUE);
+  transfer (&input, TRUE);
 
-  gboolean right = check_filters ();
-  right &= check_measurements ();
+  check_filters ();
+  check_measurements ();
 
   if (memory != host)
     cf_backend_release (backend, CF_MEMORY_DEVICE, memory);
   munmap (host, SIZE);
   ref_picture_free (tiles);
   backend_close (backend);
-  return right ? EXIT_SUCCESS : EXIT_FAILURE;
+  return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* The operations on a frame of 150 million pixels, whose wide stride takes
- * offsets past 2^31. The frame repeats one tile of rows, so the reference needs
- * only three tiles: the first, an inner one and the last. */
+/* This program runs the operations on a frame of 150 million pixels, whose wide
+ * stride takes offsets past 2^31. The frame repeats one tile of rows, so the
+ * reference needs only three tiles: the first, an inner one and the last. */
 #pragma once
 
 #include "tests/reference/picture.h"
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
 #define WIDTH 29192
 #define TILE_ROWS 20
@@ -18,15 +18,18 @@
 #define RGBA GST_VIDEO_FORMAT_RGBA
 
 extern CfBackend *backend;
-extern guint8 *host, *memory; /* on the CPU they are one */
+extern guint8 *host, *memory; /* On the CPU back end, these are the same. */
+extern CfImage input; /* This is the whole frame, in @memory. */
 extern RefPicture *tiles;
 
 CfImage image_at (guint8 *data, GstVideoFormat format, int width, int height);
-/* Copies the rows of @image, which is in the back end's memory, one way. */
+/* Copies the rows of @image between @host and the back end's @memory. */
 void transfer (const CfImage *image, gboolean upload);
-/* Frees @problem, and returns whether there was none. */
-gboolean report (const char *name, char *problem);
+/* Runs @call, and exits on an error. */
+void run (CfCall call);
+/* Prints and frees @problem. Unless it is NULL, the program will fail. */
+void report (const char *name, char *problem);
 
-/* These return whether all was right. The second overwrites the frame. */
-gboolean check_filters (void);
-gboolean check_measurements (void);
+void check_filters (void);
+/* This overwrites the frame, so it must come last. */
+void check_measurements (void);

@@ -3,7 +3,7 @@
  * that suits a case. With --backend=cuda, both back ends run, and must also
  * agree byte for byte. */
 #include "kernels/core/operation.h"
-#include "tests/support/case.h"
+#include "tests/ops/choices.h"
 
 #include <stdlib.h>
 
@@ -81,6 +81,7 @@ run_cases (const Subject *subject, CfBackend **backends)
     if (verbose)
       g_print ("%s case %d\n", name, number);
     subject->check (&test);
+    case_free_all ();
     if (!test.failure)
       continue;
 
@@ -109,10 +110,12 @@ main (int argc, char **argv)
   g_option_context_add_main_entries (context, options, NULL);
   g_option_context_parse (context, &argc, &argv, &error);
   exit_on_error (error);
+  gst_init (NULL, NULL);
   if (!backend)
     backend = g_strdup ("cpu");
 
-  /* Tasks live through all cases, as an element's do through all frames. */
+  /* The back ends keep their tasks through all cases, as they do through all
+   * frames of an element. */
   CfBackend *backends[] = { backend_open ("cpu"),
     g_str_equal (backend, "cpu") ? NULL : backend_open (backend), NULL };
 

@@ -2,8 +2,7 @@
 /* Features and matches are compared with the reference.
  * tests/elements/match-estimates.c compares the estimate with known motions. */
 #include "tests/reference/match.h"
-#include "tests/reference/stats.h"
-#include "tests/support/case.h"
+#include "tests/ops/choices.h"
 
 #include <math.h>
 
@@ -12,17 +11,15 @@
 
 typedef struct {
   const GArray *features, *matches;
-  CfRect frame, zone;
+  CfRect frame;
+  const CfArea *areas; /* The first is searched, and the second is a zone. */
+  const CfMatchParams *params;
+  int n_strong_corners;
+  bool *became_reference; /* The comparison stores the outcome here. */
 } Expected;
 
-static gboolean
-holds (CfRect rect, int x, int y)
-{
-  return x >= rect.x && x < rect.x + rect.width && y >= rect.y &&
-      y < rect.y + rect.height;
-}
-
-/* They must be the matches that lie near the estimate. */
+/* The inliers must be exactly the matches that agree with the estimated motion.
+ */
 static char *
 check_inliers (const Expected *expected, const CfMatchResults *actual)
 {
@@ -56,8 +53,18 @@ compare (gconstpointer data, gconstpointer results)
   const Expected *expected = data;
   const CfMatchResults *actual = results;
   int n_features = expected->features->len, n_matches = expected->matches->len;
-  int zone_features = 0, zone_matches = 0;
+  CfMatchSummary zone = ref_count_in_area (
+      expected->features, expected->matches, &expected->areas[1]);
+  bool is_unmatched =
+      actual->areas[0].n_inliers == 0 && actual->areas[1].n_inliers == 0;
 
+  *expected->became_reference = expected->params->becomes_reference ||
+      (expected->params->replaces_unmatched_reference && is_unmatched);
+  if (actual->became_reference != *expected->became_reference)
+    return g_strdup ("the wrong frame is the reference");
+  if (actual->n_strong_corners != expected->n_strong_corners)
+    return g_strdup_printf ("%d strong corners, not %d",
+        actual->n_strong_corners, expected->n_strong_corners);
   if (actual->areas[0].n_features != n_features ||
       actual->areas[0].n_matches != n_matches)
     return g_strdup_printf ("%d features and %d matches, not %d and %d",
@@ -72,7 +79,6 @@ compare (gconstpointer data, gconstpointer results)
         actual->features[i].y != feature->y)
       return g_strdup_printf (
           "feature %d is not at %d, %d", i, feature->x, feature->y);
-    zone_features += holds (expected->zone, feature->x, feature->y);
   }
   for (int i = 0; i < n_matches; i++) {
     const CfMatchPair *pair =
@@ -80,39 +86,15 @@ compare (gconstpointer data, gconstpointer results)
 
     if (memcmp (pair, &actual->matches[i], sizeof *pair) != 0)
       return g_strdup_printf ("match %d differs", i);
-    zone_matches += holds (expected->zone, pair->to.x, pair->to.y);
   }
 
-  if (actual->areas[1].n_features != zone_features ||
-      actual->areas[1].n_matches != zone_matches)
+  if (actual->areas[1].n_features != zone.n_features ||
+      actual->areas[1].n_matches != zone.n_matches)
     return g_strdup ("the zone's counts differ");
   return check_inliers (expected, actual);
 }
 
-/* The frame, or the frame less a hole, or nothing. */
-static CfArea
-pick_area (Case *test, CfRect frame, CfRect rects[4])
-{
-  CfRect hole = case_rect (test, frame.width, frame.height);
-  int right = hole.x + hole.width, bottom = hole.y + hole.height;
-  const CfRect around[] = { { 0, 0, frame.width, hole.y },
-    { 0, hole.y, hole.x, hole.height },
-    { right, hole.y, frame.width - right, hole.height },
-    { 0, bottom, frame.width, frame.height - bottom } };
-  CfArea area = { frame, .rects = rects };
-
-  if (!case_one_in (test, 3)) {
-    rects[area.n_rects++] = frame;
-    return area;
-  }
-  for (int i = 0; i < 4; i++) {
-    if (around[i].width > 0 && around[i].height > 0)
-      rects[area.n_rects++] = around[i];
-  }
-  return area;
-}
-
-/* Shifts it round, and spoils some codes. */
+/* Shifts the picture with wrap-around, and halves a few sample values. */
 static void
 disturb (Case *test, RefPicture *picture)
 {
@@ -124,9 +106,26 @@ disturb (Case *test, RefPicture *picture)
 
     for (int y = 0; y < plane->height; y++) {
       for (int x = 0; x < plane->width; x++)
-        REF_CODE (picture, c, (x + right) % plane->width,
+        REF_SAMPLE (picture, c, (x + right) % plane->width,
             (y + down) % plane->height) =
-            REF_CODE (before, c, x, y) >> ((x + 7 * y) % 41 == right);
+            REF_SAMPLE (before, c, x, y) >> ((x + 7 * y) % 41 == right);
+    }
+  }
+}
+
+/* Lowers the contrast of the top left part, so that sectors differ. */
+static void
+shade (Case *test, RefPicture *picture)
+{
+  int across = case_int (test, 1, 4), down = case_int (test, 1, 4);
+  int bits = case_int (test, 1, 4);
+
+  for (int c = 0; c < picture->n_components; c++) {
+    const RefComponent *plane = &picture->component[c];
+
+    for (int y = 0; y < plane->height * down / 4; y++) {
+      for (int x = 0; x < plane->width * across / 4; x++)
+        REF_SAMPLE (picture, c, x, y) >>= bits;
     }
   }
 }
@@ -134,47 +133,52 @@ disturb (Case *test, RefPicture *picture)
 void
 check_match (Case *test)
 {
-  static const int thresholds[] = { 1, 1, 2, 20, 20, 20, 20, 60, 254, 255 };
-  static unsigned serial;
-  CfRect frame = { 0 }, rects[4];
+  static const int thresholds[] = { 1, 1, 2, 5, 5, 5, 20, 20, 60, 254, 255 };
+  const unsigned serial = case_new_serial ();
+  CfRect frame = { 0 };
   int least_side = case_one_in (test, 2) ? 1 : 16;
 
   do
-    case_size (test, &frame.width, &frame.height);
-  while (frame.width * frame.height > MAX_PIXELS ||
-      MIN (frame.width, frame.height) < least_side);
+    case_size_up_to (test, MAX_PIXELS, &frame.width, &frame.height);
+  while (MIN (frame.width, frame.height) < least_side);
 
   g_autoptr (RefPicture) in =
       case_blank_picture (test, case_format (test), frame.width, frame.height);
   g_autoptr (GArray) reference =
       g_array_new (FALSE, FALSE, sizeof (RefFeature));
-  guint8 *inside = g_malloc0 ((gsize) frame.width * frame.height);
-  CfRect zone = case_rect (test, frame.width, frame.height);
-  const CfArea areas[] = { pick_area (test, frame, rects),
-    { zone, .rects = &zone, .n_rects = 1 } };
+  CfArea *areas = case_areas (test, 2, frame.width, frame.height);
 
   case_fill (test, in);
-  serial++;
-  for (int i = 0; i < areas[0].n_rects; i++)
-    ref_mark_rect (inside, &in->info, rects[i]);
+  if (case_one_in (test, 3))
+    shade (test, in);
+  if (case_one_in (test, 2))
+    areas[0] = ref_rect_area (&frame);
+
+  g_autofree guint8 *inside =
+      ref_area_mask (&areas[0], frame.width, frame.height);
 
   for (int i = 0, n_frames = case_int (test, 1, MAX_FRAMES); i < n_frames;
        i++) {
     CfMatchParams params = { CASE_PICK (test, thresholds),
       case_int (test, 1, case_one_in (test, 50) ? 1200 : 60), i > 0,
-      i == 0 || case_one_in (test, 2), areas, G_N_ELEMENTS (areas), serial };
+      i == 0 || case_one_in (test, 2), areas, 2, serial,
+      case_one_in (test, 2) };
+    bool became_reference = false;
     GArray *features = ref_find_features (in, inside, params.threshold,
         params.max_features, cf_match_get_pattern ());
     g_autoptr (GArray) matches = ref_match (reference, features);
+    int n_strong_corners =
+        ref_count_corners (in, inside, MAX (params.threshold, 20));
 
     case_tell (test, "frame %d: threshold %d, at most %d features", i,
         params.threshold, params.max_features);
     case_measure (test, cf_match (NULL, NULL, &params), in,
-        &(Expected){ features, matches, frame, zone }, compare);
-    g_array_unref (params.becomes_reference ? reference : features);
-    if (params.becomes_reference)
+        &(Expected){ features, matches, frame, areas, &params, n_strong_corners,
+            &became_reference },
+        compare);
+    g_array_unref (became_reference ? reference : features);
+    if (became_reference)
       reference = features;
     disturb (test, in);
   }
-  g_free (inside);
 }

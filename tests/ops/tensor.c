@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/engine/gstcfformat.h"
 #include "tests/reference/tensor.h"
-#include "tests/support/case.h"
+#include "tests/ops/choices.h"
 
 #define MAX_PIXELS 40000
 
@@ -12,15 +12,8 @@ pick_input (Case *test)
       case_one_in (test, 10) ? GST_CF_BAYER_FORMATS
                              : GST_CF_FORMATS ", " GST_CF_RGB10_FORMATS
                                               ", NV12, NV12");
-  int width, height;
+  RefPicture *in = case_input (test, finfo, MAX_PIXELS);
 
-  do
-    case_size (test, &width, &height);
-  while (width * height > MAX_PIXELS);
-
-  RefPicture *in = case_blank_picture (test, finfo->format, width, height);
-  if (gst_cf_format_is_bayer (finfo))
-    gst_cf_video_info_set_format (&in->info, finfo, width, height);
   case_fill (test, in);
   return in;
 }
@@ -68,16 +61,13 @@ check_tensor (Case *test)
   g_autoptr (RefPicture) shape = ref_picture_new_format (GST_VIDEO_FORMAT_GRAY8,
       cf_tensor_row_bytes (&params), cf_tensor_rows (&params));
 
-  /* Any bytes pass here, if all paths agree on them. */
+  /* This only checks that all paths write the same bytes. The values are
+   * checked below. */
   g_autoptr (RefPicture) out =
       case_filter (test, cf_tensor (NULL, NULL, &params), in, shape, UINT8_MAX);
   if (!out)
     return;
 
-  gsize size = (gsize) out->info.width * out->info.height;
-  g_autofree guint8 *bytes = g_malloc (size);
-  for (gsize i = 0; i < size; i++)
-    bytes[i] = out->component[0].codes[i];
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): g_autofree */
+  g_autofree guint8 *bytes = ref_tensor_bytes (out);
   case_fail (test, "the tensor", ref_tensor_compare (in, &params, bytes));
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/reference/tensorstats.h"
-#include "tests/support/case.h"
+#include "tests/ops/choices.h"
 
 #include <math.h>
 
@@ -12,7 +12,8 @@ typedef struct {
   CfTensorStats stats[MAX_AREAS];
 } Expected;
 
-/* Ties, a small deviation beside a large mean, and all that is no number. */
+/* The kinds cover ties, a small deviation beside a large mean, NaN and
+ * infinities. */
 static double
 pick_number (Case *test, int kind)
 {
@@ -40,7 +41,8 @@ fill (Case *test, CfTensorType type, guint8 *bytes, int n_samples)
 
   case_tell (test, "type %d, values of kind %d", type, kind);
   for (int i = 0; i < n_samples; i++, bytes += size) {
-    /* Of halves, the mask leaves zeros, the smallest ones, or finite ones. */
+    /* For float16, the mask leaves only zeros, only the smallest subnormals, or
+     * only finite values. */
     guint32 mask = kind < 2 ? 0x80008000
         : kind < 4          ? 0x80038003
         : kind < 7          ? 0xfbfffbff
@@ -54,22 +56,6 @@ fill (Case *test, CfTensorType type, guint8 *bytes, int n_samples)
     else
       memcpy (bytes, &bits, size);
   }
-}
-
-/* A rectangle, or one with a gap down its middle, or nothing. */
-static CfArea
-pick_area (Case *test, int width, int height, CfRect rects[2])
-{
-  CfRect all = case_one_in (test, 2) ? (CfRect){ 0, 0, width, height }
-                                     : case_rect (test, width, height);
-
-  rects[0] = rects[1] = all;
-  if (all.width < 3 || !case_one_in (test, 3))
-    return (CfArea){ all, .rects = rects, .n_rects = !case_one_in (test, 20) };
-  rects[0].width = all.width / 2;
-  rects[1].x += rects[0].width + 1;
-  rects[1].width -= rects[0].width + 1;
-  return (CfArea){ all, .rects = rects, .n_rects = 2 };
 }
 
 static char *
@@ -87,42 +73,31 @@ compare (gconstpointer data, gconstpointer actual)
 void
 check_tensorstats (Case *test)
 {
-  static unsigned serial;
   CfTensorType type = case_int (test, 0, CF_N_TENSOR_TYPES - 1);
   Expected expected = { case_int (test, 1, MAX_AREAS) };
-  CfRect rects[MAX_AREAS][2];
-  CfArea areas[MAX_AREAS];
   int width, height;
 
-  do
-    case_size (test, &width, &height);
-  while (width * height > MAX_SAMPLES);
+  case_size_up_to (test, MAX_SAMPLES, &width, &height);
 
   int n_samples = width * height,
       size = n_samples * cf_tensor_sample_size (type);
   g_autoptr (RefPicture) in =
       ref_picture_new_format (GST_VIDEO_FORMAT_GRAY8, size, 1);
-  g_autofree guint8 *bytes = g_malloc0 (size);
+  const CfArea *areas = case_areas (test, expected.n_areas, width, height);
+  guint8 *bytes = case_allocate (size);
+
   fill (test, type, bytes, n_samples);
   for (int i = 0; i < size; i++)
-    in->component[0].codes[i] = bytes[i];
+    in->component[0].samples[i] = bytes[i];
 
   for (int i = 0; i < expected.n_areas; i++) {
-    g_autofree guint8 *inside = g_malloc0 (n_samples);
+    g_autofree guint8 *inside = ref_area_mask (&areas[i], width, height);
 
-    areas[i] = pick_area (test, width, height, rects[i]);
-    for (const CfRect *rect = rects[i]; rect < rects[i] + areas[i].n_rects;
-         rect++) {
-      for (int y = rect->y; y < rect->y + rect->height; y++)
-        memset (inside + y * width + rect->x, TRUE, rect->width);
-    }
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): g_autofree */
     expected.stats[i] = ref_tensorstats (type, bytes, width, n_samples, inside);
   }
 
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): g_autofree */
   CfTensorStatsParams params = { type, width, areas, expected.n_areas,
-    ++serial };
+    case_new_serial () };
   case_measure (
       test, cf_tensorstats (NULL, NULL, &params), in, &expected, compare);
 }

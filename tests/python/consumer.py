@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""A consumer of DLPack on the driver's own interface, so that the fake driver serves."""
+"""This DLPack consumer calls the driver API, so it also runs on the fake driver."""
 
 import ctypes
 from ctypes import POINTER, byref, c_int32, c_int64, c_size_t, c_uint8, c_void_p
@@ -47,7 +47,7 @@ def new_stream():
 
 
 class Borrowed:
-    """An array of bytes on the card."""
+    """An array of bytes on the GPU."""
 
     def __init__(self, frame, **terms):
         api = ctypes.pythonapi
@@ -79,7 +79,7 @@ class Borrowed:
 
 
 def read(frame, **terms):
-    """Returns the frame's pixels as the card has them, and whether they were copied."""
+    """Returns the frame's pixels as the GPU has them, and whether they were copied."""
     stream = new_stream()
     array = Borrowed(frame, **{"stream": stream.value} | terms)
     array.start_reading(stream)

@@ -10,29 +10,9 @@ sys.path.append(str(Path(__file__).parents[1] / "examples"))
 import support
 
 TARGET = sys.argv[1]
-ON_CARD = TARGET != "cpu"
+ON_GPU = TARGET != "cpu"
 WIDTH, HEIGHT = 61, 48
-
-
-def skip(reason):
-    print(reason)
-    sys.exit(77)
-
-
-def lack_gpu(reason):
-    if os.environ.get("GST_CUDAFILTERS_BACKEND") == "cuda":
-        sys.exit(f"No GPU: {reason}")
-    skip(f"No GPU: {reason}")
-
-
-def open_driver():
-    try:
-        driver = ctypes.CDLL("libcuda.so.1")
-    except OSError as error:
-        lack_gpu(error)
-    if driver.cuInit(0) != 0:
-        lack_gpu("cuInit failed")
-    return driver
+MIRROR = "cudarescale video-direction=horiz"
 
 
 def load_fake_plugin():
@@ -44,20 +24,20 @@ def load_fake_plugin():
 
 
 if len(sys.argv) < 3:
-    skip("The build has no Python package")
+    support.skip("The build has no Python package")
 sys.path.insert(0, sys.argv[2])
 os.environ["PYTHONPATH"] = sys.argv[2]
 try:
     import numpy as np
 except ImportError as missing:
-    skip(missing)
+    support.skip(missing)
 
-DRIVER = open_driver() if ON_CARD else None
-os.environ["GST_CUDAFILTERS_BACKEND"] = "cuda" if ON_CARD else "cpu"
+DRIVER = support.open_driver() if ON_GPU else None
+os.environ["GST_CUDAFILTERS_BACKEND"] = "cuda" if ON_GPU else "cpu"
 if TARGET == "fake":
     load_fake_plugin()
-elif ON_CARD:
-    # Or each pipeline would spend a third of a second on making the context.
+elif ON_GPU:
+    # Without this, each pipeline would spend 0.3 s on making the context.
     assert DRIVER.cuDevicePrimaryCtxRetain(ctypes.byref(ctypes.c_void_p()), 0) == 0
 
 import gstcudafilters

@@ -3,31 +3,31 @@
 
 import gc
 
-from package import HEIGHT, ON_CARD, WIDTH, Case, gstcudafilters, np, support
-
-MIRROR = "cudarescale video-direction=horiz"
+from package import HEIGHT, MIRROR, ON_GPU, WIDTH, Case, gstcudafilters, np, support
 
 
 class Arrays(Case):
+    def setUp(self):
+        super().setUp()
+        self.noise = self.write_noise(30)
+
     def test_a_slow_reader_gets_every_frame_and_may_keep_them(self):
-        noise = self.write_noise(30)
         with gstcudafilters.open("noise.mkv", MIRROR) as frames:
             kept = [(frame.timestamp, frame.numpy()) for frame in frames]
         del frames
         gc.collect()
         times, arrays = zip(*kept)
-        self.assert_equal(np.array(arrays), noise[:, :, ::-1])
+        self.assert_equal(np.array(arrays), self.noise[:, :, ::-1])
         np.testing.assert_allclose(times, np.arange(30) / 10)
 
     def test_an_array_is_not_overwritten_while_others_are_dropped(self):
-        noise = self.write_noise(30)
         with gstcudafilters.open("noise.mkv", MIRROR) as frames:
             kept = next(frames).numpy()
             self.assertEqual(sum(1 for _ in frames), 29)
-        self.assert_equal(kept, noise[0, :, ::-1])
+        self.assert_equal(kept, self.noise[0, :, ::-1])
 
     def test_packed_formats(self):
-        gray = self.write_noise(1)[0]
+        gray = self.noise[0]
         opaque = np.full_like(gray, 255)
         for name, expected in {
             "RGB": np.dstack([gray] * 3),
@@ -42,6 +42,7 @@ class Arrays(Case):
                 self.assert_equal(frame.numpy(), expected)
 
     def test_colour_comes_as_rgb_and_gray_as_gray(self):
+        support.require_elements("matroskamux")
         self.launch(
             "videotestsrc pattern=red num-buffers=1"
             " ! video/x-raw,format=I420,width=64,height=48"
@@ -55,27 +56,23 @@ class Arrays(Case):
         self.assertEqual(self.first("red.mkv", "cudagray").numpy().shape, (48, 64, 1))
 
     def test_a_planar_frame_has_results_but_no_array(self):
-        noise = self.write_noise(1)
         frame = self.first("noise.mkv", "cudaminmax ! video/x-raw,format=NV12")
-        self.assertEqual(frame.results["cudaminmax"]["max"], noise.max())
+        self.assertEqual(frame.results["cudaminmax"]["max"], self.noise[0].max())
         with self.assertRaisesRegex(BufferError, "packed RGB.*NV12"):
             frame.numpy()
 
     def test_only_a_copy_is_writable(self):
-        noise = self.write_noise(1)
         frame = self.first("noise.mkv")
         self.assertFalse(frame.numpy().flags.writeable)
         np.array(frame, copy=True)[:] = 0
-        self.assert_equal(np.asarray(frame), noise[0])
+        self.assert_equal(np.asarray(frame), self.noise[0])
 
     def test_the_device_is_the_back_ends(self):
-        self.write_noise(1)
         for filters in ["", MIRROR, "cudaminmax"]:
             frame = self.first("noise.mkv", filters)
-            self.assertEqual(frame.__dlpack_device__(), (2 if ON_CARD else 1, 0))
+            self.assertEqual(frame.__dlpack_device__(), (2 if ON_GPU else 1, 0))
 
     def test_what_a_consumer_may_ask_for(self):
-        self.write_noise(1)
         frame = self.first("noise.mkv", MIRROR)
         self.assertIn('"dltensor"', repr(frame.__dlpack__()))
         self.assertIn('"dltensor"', repr(frame.__dlpack__(max_version=(0, 8))))
@@ -86,7 +83,7 @@ class Arrays(Case):
             frame.__dlpack__(stream=-2)
 
     def test_tensors(self):
-        gray = self.write_noise(1)[0]
+        gray = self.noise[0]
         size = f"cudatensor width={WIDTH} height={HEIGHT}"
         planes = np.stack([gray[..., 0]] * 3)[None]
 
@@ -107,7 +104,7 @@ class Results(Case):
         )
         with gstcudafilters.open("noise.mkv", filters) as frames:
             for frame, gray in zip(frames, noise, strict=True):
-                self.assertEqual(list(frame.results), ["cudaminmax"])
+                self.assertEqual(len(frame.results), 2)
                 fields = frame.results["cudaminmax"]
                 self.assertAlmostEqual(fields["mean"], gray.mean())
                 self.assertEqual(
@@ -116,12 +113,21 @@ class Results(Case):
                 self.assertEqual(fields["zones"]["door"]["min"], gray[3:8, 2:12].min())
                 self.assertEqual(fields["zones"]["door"]["label"], "Tür")
 
+    def test_two_of_a_kind(self):
+        (gray,) = self.write_noise(1)
+        filters = "cudaminmax name=all ! cudaminmax name=top roi-height=1"
+        with gstcudafilters.open("noise.mkv", filters) as frames:
+            results = next(iter(frames)).results
+        self.assertAlmostEqual(results["all"]["mean"], gray.mean())
+        self.assertAlmostEqual(results["top"]["mean"], gray[0].mean())
+        self.assertEqual(results["cudaminmax"], results["top"])
+
     def test_frames_that_were_not_measured_have_none(self):
         self.write_noise(4)
         with gstcudafilters.open(
             "noise.mkv", "cudaminmax interval=200000000"
         ) as frames:
-            self.assertEqual([len(frame.results) for frame in frames], [1, 0, 1, 0])
+            self.assertEqual([len(frame.results) for frame in frames], [2, 0, 2, 0])
 
 
 class ToSource(Case):

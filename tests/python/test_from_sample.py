@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Frames of a program's own PyGObject pipeline."""
 
-from package import HEIGHT, ON_CARD, WIDTH, Case, gstcudafilters, np, support
+from package import HEIGHT, ON_GPU, WIDTH, Case, gstcudafilters, np, support
 
-if ON_CARD:
+if ON_GPU:
     import consumer
 
 
@@ -13,17 +13,13 @@ class FromSample(Case):
         self.gst = support.require_gst()
 
     def frames_of(self, filters):
-        pipeline = self.gst.parse_launch(
+        pipeline = self.start_pipeline(
             f"filesrc location=noise.mkv ! matroskademux ! {filters}"
             " ! appsink name=sink sync=false"
         )
-        sink = pipeline.get_by_name("sink")
-        pipeline.set_state(self.gst.State.PLAYING)
-        try:
-            while sample := sink.emit("try-pull-sample", 20 * self.gst.SECOND):
-                yield gstcudafilters.Frame.from_sample(sample)
-        finally:
-            pipeline.set_state(self.gst.State.NULL)
+        while sample := support.pull_sample(pipeline):
+            yield gstcudafilters.Frame.from_sample(sample)
+        pipeline.set_state(self.gst.State.NULL)
 
     def test_frames_outlast_their_samples_and_pipeline(self):
         noise = self.write_noise(5)
@@ -33,12 +29,12 @@ class FromSample(Case):
             self.assertAlmostEqual(frame.results["cudaminmax"]["mean"], gray.mean())
             self.assert_equal(frame.numpy(), gray[::-1])
 
-        if ON_CARD:
-            # The pipeline has a context of its own.
+        if ON_GPU:
+            # Any pipeline works in the primary context, unless it is given another.
             consumer.enter_primary_context(self)
             pixels, is_copy = consumer.read(frames[2])
             self.assert_equal(pixels, noise[2, ::-1])
-            self.assertTrue(is_copy)
+            self.assertFalse(is_copy)
 
     def test_boxes_go_to_the_input_of_cudatensor(self):
         self.write_noise(1)
@@ -48,7 +44,7 @@ class FromSample(Case):
 
     def test_each_item_of_a_batch_has_its_own_way_back(self):
         video = support.require_module("gi.repository.GstVideo")
-        pipeline = self.gst.parse_launch(
+        pipeline = self.start_pipeline(
             "appsrc name=source caps=video/x-raw,format=GRAY8,width=64,height=48"
             " ! cudatensor regions=roi-meta batch-size=4 width=8 height=8 fit=stretch"
             " ! appsink name=sink"
@@ -56,30 +52,28 @@ class FromSample(Case):
         buffer = self.gst.Buffer.new_wrapped(bytes(64 * 48))
         video.buffer_add_video_region_of_interest_meta(buffer, "a", 2, 4, 10, 20)
         video.buffer_add_video_region_of_interest_meta(buffer, "b", 30, 8, 16, 6)
-        pipeline.set_state(self.gst.State.PLAYING)
-        self.addCleanup(pipeline.set_state, self.gst.State.NULL)
         pipeline.get_by_name("source").emit("push-buffer", buffer)
-        sink = pipeline.get_by_name("sink")
-        sample = sink.emit("try-pull-sample", 20 * self.gst.SECOND)
 
-        frame = gstcudafilters.Frame.from_sample(sample)
+        frame = gstcudafilters.Frame.from_sample(support.pull_sample(pipeline))
         self.assertEqual(frame.numpy().shape, (4, 3, 8, 8))
         boxes = [frame.to_source([0, 0, 8, 8], item) for item in range(2)]
         np.testing.assert_allclose(boxes, [[2, 4, 12, 24], [30, 8, 46, 14]])
         with self.assertRaisesRegex(IndexError, "no item 2: the frame has 2"):
             frame.to_source([0, 0, 8, 8], 2)
 
-    def sample(self, data, caps):
+    def frame_of(self, data, caps):
         buffer = self.gst.Buffer.new_wrapped(data)
-        return self.gst.Sample.new(buffer, self.gst.Caps.from_string(caps), None, None)
+        sample = self.gst.Sample.new(
+            buffer, self.gst.Caps.from_string(caps), None, None
+        )
+        return gstcudafilters.Frame.from_sample(sample)
 
     def test_a_sample_made_by_hand(self):
         numbers = np.arange(-12, 12, dtype=np.int16).reshape(2, 3, 4)
         for dimensions in "4:3:2", "4:3:2:0:0:0:0:0", "4 : 3 : 2 : 0":
             caps = f'other/tensors,types=int16,dimensions="{dimensions}"'
             with self.subTest(dimensions):
-                sample = self.sample(numbers.tobytes(), caps)
-                frame = gstcudafilters.Frame.from_sample(sample)
+                frame = self.frame_of(numbers.tobytes(), caps)
                 self.assert_equal(np.from_dlpack(frame), numbers)
                 self.assertIsNone(frame.timestamp)
 
@@ -98,7 +92,7 @@ class FromSample(Case):
             "other/tensors,types=int8,dimensions=2000000000:2000000000:99": "single",
             "audio/x-raw": "audio/x-raw",
         }.items():
-            frame = gstcudafilters.Frame.from_sample(self.sample(bytes(8), caps))
+            frame = self.frame_of(bytes(8), caps)
             with self.subTest(caps), self.assertRaisesRegex(BufferError, cause):
                 frame.numpy()
 

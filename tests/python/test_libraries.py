@@ -1,19 +1,19 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""PyTorch and CuPy on a card, as slow consumers on streams of their own."""
+"""PyTorch and CuPy on a GPU, as slow consumers on streams of their own."""
 
 import gc
 
-from package import Case, gstcudafilters, np, skip, support
+from package import Case, gstcudafilters, np, support
 
 try:
     import cupy
     import torch
 except ImportError as missing:
-    skip(missing)
+    support.skip(missing)
 
 COUNT, WIDTH, HEIGHT = 40, 320, 240
 TENSOR = f"cudatensor channels=gray width={WIDTH} height={HEIGHT}"
-# Some 5 ms, in which the pipeline could overwrite many frames.
+# This is about 5 ms, in which the pipeline could overwrite many frames.
 PAUSE_CYCLES = 10_000_000
 
 cupy_pause = cupy.RawKernel(
@@ -30,11 +30,11 @@ class Libraries(Case):
         self.noise = self.write_noise(COUNT, width=WIDTH, height=HEIGHT)
 
     def assert_all_frames(self, tensors):
-        codes = np.rint(tensors * 255).astype(np.uint8)
-        self.assert_equal(codes.reshape(self.noise.shape), self.noise)
+        samples = np.rint(tensors * 255).astype(np.uint8)
+        self.assert_equal(samples.reshape(self.noise.shape), self.noise)
 
     def check_torch(self, import_on, read_on):
-        # Nothing is allocated or loaded in the loop, as that could wait for the card.
+        # Nothing is allocated or loaded in the loop, as that could wait for the GPU.
         copies = torch.zeros(COUNT, 1, 1, HEIGHT, WIDTH, device="cuda")
         torch.cuda._sleep(1)
         torch.cuda.synchronize()
@@ -55,7 +55,7 @@ class Libraries(Case):
         torch.cuda.synchronize()
         self.assert_all_frames(copies.cpu().numpy())
         self.assertLess(len(addresses), COUNT / 3, "no memory was reused")
-        self.assertGreater(drops_before_read, COUNT / 2, "dropping waits for the card")
+        self.assertGreater(drops_before_read, COUNT / 2, "dropping waits for the GPU")
 
     def test_torch_on_its_own_stream(self):
         stream = torch.cuda.Stream()
@@ -96,7 +96,7 @@ class Libraries(Case):
         hosts = [x.get() if i % 2 else x.cpu().numpy() for i, x in enumerate(held)]
         self.assert_all_frames(np.array(hosts))
 
-    def test_padded_rows_and_boxes_on_the_card(self):
+    def test_padded_rows_and_boxes_on_the_gpu(self):
         frame = self.first(
             "noise.mkv", "cudarescale crop-left=3 ! video/x-raw,format=RGB"
         )
@@ -116,10 +116,10 @@ class Libraries(Case):
                 tensors = (torch.from_dlpack(next(frames)) for _ in range(count))
                 return torch.cat([network(tensor) for tensor in tensors])
 
-        on_card = outputs("cuda", 377)
-        self.assertTrue(on_card.is_cuda)
+        on_gpu = outputs("cuda", 377)
+        self.assertTrue(on_gpu.is_cuda)
         torch.testing.assert_close(
-            on_card[:20].cpu(), outputs("cpu", 20), atol=1e-4, rtol=0
+            on_gpu[:20].cpu(), outputs("cpu", 20), atol=1e-4, rtol=0
         )
 
 

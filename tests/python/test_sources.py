@@ -13,6 +13,8 @@ from pathlib import Path
 
 from package import Case, gstcudafilters, np, support
 
+PYTHON = sys.executable, "-B", "-c"
+
 
 class Files(Case):
     def test_a_name_is_never_parsed(self):
@@ -23,13 +25,10 @@ class Files(Case):
         with self.assertRaisesRegex(gstcudafilters.Error, "No such file"):
             gstcudafilters.open("videotestsrc ! identity")
 
-    def test_sound_is_left_out(self):
-        support.require_elements("audiotestsrc")
-        self.launch(
-            "audiotestsrc num-buffers=50 ! matroskamux name=mux ! filesink location=av.mkv"
-            " videotestsrc num-buffers=20 ! video/x-raw,format=I420 ! mux."
-        )
-        self.assertEqual(len(list(gstcudafilters.open("av.mkv"))), 20)
+    def test_filters_may_be_only_caps(self):
+        noise = self.write_noise(1)
+        frame = self.first("noise.mkv", "video/x-raw,format=BGR")
+        self.assert_equal(frame.numpy(), noise[0].repeat(3, axis=2))
 
     def test_footage(self):
         support.require_elements("avdec_h264")
@@ -51,7 +50,7 @@ class Files(Case):
         program = (
             "import gstcudafilters as g; s = g.open('noise.mkv'); a = next(s).numpy()"
         )
-        result = support.run(sys.executable, "-B", "-c", program)
+        result = support.run(*PYTHON, program)
         self.assertEqual((result.returncode, result.stderr), (0, ""))
 
 
@@ -61,17 +60,11 @@ class Failures(Case):
             list(gstcudafilters.open(source, filters))
 
     def test_sources(self):
-        support.require_elements("v4l2src", "wavparse")
-        Path("empty.mp4").touch()
+        """cudasrc's own tests cover its other errors, which arrive in the same ways."""
         Path("junk.mp4").write_bytes(bytes(range(7, 200)) * 50)
-        self.launch("audiotestsrc num-buffers=5 ! wavenc ! filesink location=sound.wav")
         self.assert_fails("missing.mp4", "", "No such file.*missing.mp4")
-        self.assert_fails(".", "", "is a directory")
-        self.assert_fails("empty.mp4", "", "no data")
         self.assert_fails("junk.mp4", "", "not determine type")
-        self.assert_fails("sound.wav", "", "no suitable plugins|audio")
         self.assert_fails("nonsense://here", "", 'No URI handler.*"nonsense"')
-        self.assert_fails("/dev/null", "", "v4l2|/dev/null")
 
     def test_filters(self):
         self.write_noise(1)
@@ -81,7 +74,7 @@ class Failures(Case):
         self.assert_fails("noise.mkv", "cudabox size=%s", 'no property "size"')
         self.assert_fails("noise.mkv", "cudabox !", "syntax error")
         self.assert_fails("noise.mkv", "cudaminmax zones=door,left=1", "left")
-        self.assert_fails("noise.mkv", "video/x-raw,width=5", "filters do not take")
+        self.assert_fails("noise.mkv", "video/x-raw,framerate=5/1", "No output suits")
 
     def test_frames_before_a_failure_are_delivered(self):
         self.write_noise(10)
@@ -96,9 +89,7 @@ class Failures(Case):
         self.write_noise(1)
         program = "import gstcudafilters as g; print(len(list(g.open('noise.mkv'))))"
         hidden = {"GST_CUDAFILTERS_BACKEND": "auto", "CUDA_VISIBLE_DEVICES": ""}
-        result = support.run(
-            sys.executable, "-B", "-c", program, env=os.environ | hidden
-        )
+        result = support.run(*PYTHON, program, env=os.environ | hidden)
         self.assertEqual(result.stdout, "1\n")
         self.assertRegex(result.stderr, "<string>:1: RuntimeWarning.*run on the CPU")
 
@@ -108,7 +99,7 @@ class Failures(Case):
         renamed = binary.read_bytes().replace(b"app-1.0.so.0", b"app-1.0.so.9")
         binary.write_bytes(renamed)
         self.assertRegex(
-            support.run(sys.executable, "-B", "-c", "import gstcudafilters").stderr,
+            support.run(*PYTHON, "import gstcudafilters").stderr,
             "ImportError.*libgstapp-1.0.so.9.* in libgstreamer-plugins-base1.0-0",
         )
 
@@ -158,13 +149,11 @@ class Live(Case):
                 print(flush=True)
                 next(frames)
         """
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        with subprocess.Popen([sys.executable, "-B", "-c", program], **pipes) as child:
-            self.addCleanup(child.kill)
-            child.stdout.readline()
-            time.sleep(0.2)
-            child.send_signal(signal.SIGINT)
-            self.assertIn("KeyboardInterrupt", child.communicate(timeout=10)[1])
+        child = self.spawn(*PYTHON, program, stderr=subprocess.PIPE)
+        child.stdout.readline()
+        time.sleep(0.2)
+        child.send_signal(signal.SIGINT)
+        self.assertIn("KeyboardInterrupt", child.communicate(timeout=10)[1])
 
 
 support.main()

@@ -2,9 +2,8 @@
 """A consumer on its own streams. The fake driver aborts on any missing wait."""
 
 import consumer
-from package import HEIGHT, WIDTH, Case, gstcudafilters, np, support
+from package import HEIGHT, MIRROR, WIDTH, Case, gstcudafilters, np, support
 
-MIRROR = "cudarescale video-direction=horiz"
 TENSOR = f"cudatensor type=uint8 channels=gray width={WIDTH} height={HEIGHT}"
 
 
@@ -68,19 +67,25 @@ class Streams(Case):
         with self.assertRaises(BufferError):
             frame.__dlpack__(dl_device=(1, 0), copy=False)
 
-    def test_other_memory_is_copied(self):
-        gray = self.noise[0]
-        for filters, expected in {
-            "cudaminmax": gray,
-            "cudarescale ! video/x-raw(memory:CUDAMemory),format=RGB": gray.repeat(
-                3, 2
-            ),
-        }.items():
-            frame = self.first("noise.mkv", filters)
-            self.assert_equal(consumer.read(frame)[0], expected)
-            self.assert_equal(frame.numpy(), expected)
+    def assert_is_copied(self, filters, expected):
+        frame = self.first("noise.mkv", filters)
+        self.assert_equal(consumer.read(frame)[0], expected)
+        self.assert_equal(frame.numpy(), expected)
         with self.assertRaisesRegex(BufferError, "needs a copy"):
             frame.__dlpack__(copy=False)
+
+    def test_system_memory_is_copied(self):
+        self.assert_is_copied("cudaminmax", self.noise[0])
+
+    def test_cuda_memory_is_copied(self):
+        if "CUDAMemory" not in support.run("gst-inspect-1.0", "cudarescale").stdout:
+            self.skipTest("the plugin shares no CUDAMemory")
+        filters = "cudarescale ! video/x-raw(memory:CUDAMemory),format=RGB"
+        self.assert_is_copied(filters, self.noise[0].repeat(3, 2))
+
+    def test_filters_on_the_cpu_give_arrays_on_the_host(self):
+        frame = self.first("noise.mkv", f"{TENSOR} backend=cpu")
+        self.assertEqual(frame.__dlpack_device__(), (1, 0))
 
 
 support.main()

@@ -1,26 +1,26 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/reference/blobs.h"
 
+#include "tests/reference/common.h"
 #include "tests/reference/gray.h"
-#include "tests/reference/stats.h"
 
 typedef struct {
   int x, y;
 } Pixel;
 
-/* A byte for each pixel, to free. */
+/* Returns one byte for each pixel, which the caller frees. */
 static guint8 *
 find_set_pixels (const RefPicture *in, const CfBlobsParams *params)
 {
   g_autoptr (RefPicture) gray = ref_to_gray (in, CF_GRAY_BT601);
-  gsize size = (gsize) in->info.width * in->info.height;
-  guint8 *is_set = memset (g_malloc (size), !params->within, size);
-  double least = params->threshold * ref_picture_max_code (gray);
+  int width = in->info.width, height = in->info.height;
+  CfArea frame = ref_rect_area (&(CfRect){ 0, 0, width, height });
+  guint8 *is_set =
+      ref_area_mask (params->within ? params->within : &frame, width, height);
+  double least = params->threshold * ref_picture_max_value (gray);
 
-  for (int i = 0; params->within && i < params->within->n_rects; i++)
-    ref_mark_rect (is_set, &in->info, params->within->rects[i]);
-  for (gsize i = 0; i < size; i++)
-    is_set[i] &= (gray->component[0].codes[i] >= least) != params->invert;
+  for (int i = 0; i < width * height; i++)
+    is_set[i] &= (gray->component[0].samples[i] >= least) != params->invert;
   return is_set;
 }
 
@@ -61,18 +61,12 @@ flood (guint8 *is_set, const GstVideoInfo *info, int connectivity, Pixel first,
 static gboolean
 holds_center (const CfArea *zone, const CfBlob *blob, int cell_size)
 {
-  /* One division, so that a centre on a zone's edge is exactly there. */
+  /* There is only one division, so a centre on a zone's edge is computed
+   * exactly. */
   double x = (blob->sum_x + 0.5 * blob->area) * cell_size / blob->area;
   double y = (blob->sum_y + 0.5 * blob->area) * cell_size / blob->area;
 
-  for (int i = 0; i < zone->n_rects; i++) {
-    const CfRect *rect = &zone->rects[i];
-
-    if (x >= rect->x && x < rect->x + rect->width && y >= rect->y &&
-        y < rect->y + rect->height)
-      return TRUE;
-  }
-  return FALSE;
+  return ref_area_holds (zone, x, y);
 }
 
 static int
@@ -100,7 +94,7 @@ ref_blobs (const RefPicture *in, const CfBlobsParams *params)
       g_array_append_val (found, blob);
   }
   g_free (is_set);
-  g_array_sort (found, by_falling_area); /* which is stable */
+  g_array_sort (found, by_falling_area); /* This sort is stable. */
 
   guint n_listed = MIN (found->len, (guint) params->max_listed);
   CfBlobs *blobs = g_malloc0 (sizeof (CfBlobs) + n_listed * sizeof (CfBlob));
@@ -118,10 +112,10 @@ ref_blobs (const RefPicture *in, const CfBlobsParams *params)
   return blobs;
 }
 
-static void
-describe (GString *text, const CfBlob *blob)
+static char *
+describe (const CfBlob *blob)
 {
-  g_string_append_printf (text,
+  return g_strdup_printf (
       "(%u, %u) to (%u, %u), area %u, first x %u, sums %" G_GUINT64_FORMAT
       " and %" G_GUINT64_FORMAT,
       blob->left, blob->top, blob->right, blob->bottom, blob->area,
@@ -145,11 +139,9 @@ ref_blobs_compare (gconstpointer expected, gconstpointer actual)
     if (memcmp (&found->listed[i], &right->listed[i], sizeof (CfBlob)) == 0)
       continue;
 
-    GString *text = g_string_new (NULL);
-    g_string_printf (text, "blob %u is ", i);
-    describe (text, &found->listed[i]);
-    describe (g_string_append (text, ", not "), &right->listed[i]);
-    return g_string_free (text, FALSE);
+    g_autofree char *is = describe (&found->listed[i]);
+    g_autofree char *should_be = describe (&right->listed[i]);
+    return g_strdup_printf ("blob %u is %s, not %s", i, is, should_be);
   }
   return NULL;
 }

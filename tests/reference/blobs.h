@@ -4,8 +4,9 @@
 #include "kernels/ops/blobs/blobs.h"
 #include "tests/reference/picture.h"
 
-/* To free. It does not need the rectangles of an area in any order. */
+/* The caller frees the result. The rectangles of an area may be in any order.
+ */
 CfBlobs *ref_blobs (const RefPicture *in, const CfBlobsParams *params);
 
-/* Between two CfBlobs. NULL, or a message to free. */
+/* Compares two CfBlobs. Returns NULL, or a message to free. */
 char *ref_blobs_compare (gconstpointer expected, gconstpointer actual);

@@ -15,7 +15,7 @@ flat_taps (int radius, int shift)
 
 RefPicture *
 ref_keep_regions (
-    const RefPicture *in, RefPicture *filtered, const CfBoxParams *params)
+    const RefPicture *in, RefPicture *filtered, const CfWindowParams *params)
 {
   if (params->n_regions == 0)
     return filtered;
@@ -30,7 +30,7 @@ ref_keep_regions (
           int u = x >> in->component[c].x_shift,
               v = y >> in->component[c].y_shift;
 
-          REF_CODE (out, c, u, v) = REF_CODE (filtered, c, u, v);
+          REF_SAMPLE (out, c, u, v) = REF_SAMPLE (filtered, c, u, v);
         }
       }
     }
@@ -40,21 +40,17 @@ ref_keep_regions (
 }
 
 RefPicture *
-ref_box (const RefPicture *in, const CfBoxParams *params)
+ref_box (const RefPicture *in, const CfWindowParams *params)
 {
   RefPicture *out = ref_picture_copy (in);
 
   for (int c = 0; c < in->n_components; c++) {
-    const RefComponent *component = &in->component[c];
+    RefComponent *component = &out->component[c];
     Taps along_x = flat_taps (params->radius_x, component->x_shift);
     Taps along_y = flat_taps (params->radius_y, component->y_shift);
     int area = (2 * along_x.radius + 1) * (2 * along_y.radius + 1);
-    gint64 *sums =
-        ref_correlate (component, &along_x, &along_y, params->border);
 
-    for (gsize i = 0; i < (gsize) component->width * component->height; i++)
-      out->component[c].codes[i] = ref_divide (sums[i], area);
-    g_free (sums);
+    ref_smooth (component, &along_x, &along_y, area, params->border);
   }
   return ref_keep_regions (in, out, params);
 }

@@ -4,9 +4,9 @@
 #include "kernels/ops/box/box.h"
 #include "tests/reference/picture.h"
 
-RefPicture *ref_box (const RefPicture *in, const CfBoxParams *params);
+RefPicture *ref_box (const RefPicture *in, const CfWindowParams *params);
 
-/* Takes @filtered, and returns it with @in wherever no region is, if there are
- * any. */
+/* Takes @filtered, and returns a picture that is @filtered inside the regions
+ * and @in elsewhere. Without regions, it returns @filtered. */
 RefPicture *ref_keep_regions (
-    const RefPicture *in, RefPicture *filtered, const CfBoxParams *params);
+    const RefPicture *in, RefPicture *filtered, const CfWindowParams *params);

@@ -17,29 +17,22 @@ typedef struct {
   int x, y;
 } Point;
 
-static void
-smooth (RefPicture *gray, double sigma)
+static RefPicture *
+smoothed_gray (const RefPicture *in, double sigma)
 {
-  RefComponent *samples = &gray->component[0];
+  g_autoptr (RefPicture) gray = ref_to_gray (in, CF_GRAY_BT601);
   int radius = (lrint (6 * sigma + 1) | 1) / 2;
-  guint16 *smoothed = ref_gaussian (samples, radius, radius, sigma, sigma,
-      GST_VIDEO_INFO_COMP_DEPTH (&gray->info, 0), CF_BORDER_REFLECT101);
 
-  g_free (samples->codes);
-  samples->codes = smoothed;
+  return ref_gaussian_picture (gray,
+      &(CfGaussianParams){ { radius, radius, CF_BORDER_REFLECT101 }, sigma });
 }
 
-static gboolean
-is_inside (const Gradients *gradients, int x, int y)
-{
-  return x >= 0 && x < gradients->width && y >= 0 && y < gradients->height;
-}
-
-/* Squared for the L2 norm, and 0 outside the frame. */
+/* Returns the gradient's magnitude, which is squared for the L2 norm and 0
+ * outside the frame. */
 static gint64
 size_at (const Gradients *gradients, int x, int y)
 {
-  if (!is_inside (gradients, x, y))
+  if (x < 0 || x >= gradients->width || y < 0 || y >= gradients->height)
     return 0;
 
   gint64 gx = gradients->x[y * gradients->width + x];
@@ -63,6 +56,19 @@ is_peak (const Gradients *all, int x, int y)
       size > size_at (all, x + lean, y + 1);
 }
 
+/* Adds the pixel to @edges if it is a peak above @least, and is not yet there.
+ */
+static void
+visit (
+    const Gradients *all, Point at, double least, guint8 *found, GArray *edges)
+{
+  if (size_at (all, at.x, at.y) > least && !found[at.y * all->width + at.x] &&
+      is_peak (all, at.x, at.y)) {
+    found[at.y * all->width + at.x] = TRUE;
+    g_array_append_val (edges, at);
+  }
+}
+
 /* Starts from every peak above @high, and walks on over those above @low. */
 static GArray *
 find_edges (const Gradients *all, double low, double high)
@@ -71,25 +77,15 @@ find_edges (const Gradients *all, double low, double high)
   guint8 *found = g_malloc0 ((gsize) all->width * all->height);
 
   for (int y = 0; y < all->height; y++) {
-    for (int x = 0; x < all->width; x++) {
-      if (size_at (all, x, y) > high && is_peak (all, x, y)) {
-        found[y * all->width + x] = TRUE;
-        g_array_append_vals (edges, &(Point){ x, y }, 1);
-      }
-    }
+    for (int x = 0; x < all->width; x++)
+      visit (all, (Point){ x, y }, high, found, edges);
   }
   for (guint i = 0; i < edges->len; i++) {
     Point from = g_array_index (edges, Point, i);
 
-    for (int k = 0; k < 9; k++) {
-      int x = from.x + k % 3 - 1, y = from.y + k / 3 - 1;
-
-      if (is_inside (all, x, y) && !found[y * all->width + x] &&
-          size_at (all, x, y) > low && is_peak (all, x, y)) {
-        found[y * all->width + x] = TRUE;
-        g_array_append_vals (edges, &(Point){ x, y }, 1);
-      }
-    }
+    for (int k = 0; k < 9; k++)
+      visit (all, (Point){ from.x + k % 3 - 1, from.y + k / 3 - 1 }, low, found,
+          edges);
   }
   g_free (found);
   return edges;
@@ -102,7 +98,7 @@ draw_square (RefPicture *mask, Point centre, int side)
 
   for (int y = MAX (top, 0); y < MIN (top + side, mask->info.height); y++) {
     for (int x = MAX (left, 0); x < MIN (left + side, mask->info.width); x++)
-      REF_CODE (mask, 0, x, y) = ref_picture_max_code (mask);
+      REF_SAMPLE (mask, 0, x, y) = ref_picture_max_value (mask);
   }
 }
 
@@ -112,14 +108,11 @@ ref_canny (
 {
   static const Taps derivative = { 1, { -1, 0, 1 } },
                     smoothing = { 1, { 1, 2, 1 } };
-  g_autoptr (RefPicture) gray = ref_to_gray (in, CF_GRAY_BT601);
+  g_autoptr (RefPicture) gray = smoothed_gray (in, params->sigma);
   const RefComponent *samples = &gray->component[0];
-  double unit = ref_picture_max_code (gray) / 255.0;
+  double unit = ref_picture_max_value (gray) / 255.0;
   double low = unit * MIN (params->low_threshold, params->high_threshold);
   double high = unit * MAX (params->low_threshold, params->high_threshold);
-
-  if (params->sigma > 0)
-    smooth (gray, params->sigma);
 
   g_autofree gint64 *all_x =
       ref_correlate (samples, &derivative, &smoothing, CF_BORDER_REPLICATE);

@@ -29,7 +29,7 @@ ref_correlate (const RefComponent *in, const Taps *along_x, const Taps *along_y,
   for (int y = 0; y < in->height; y++) {
     memset (columns, 0, width * sizeof *columns);
     for (int i = 0; i <= 2 * along_y->radius; i++) {
-      const guint16 *row = in->codes +
+      const guint16 *row = in->samples +
           ref_fold (y + i - along_y->radius, in->height, border) * width;
       gint64 weight = along_y->weight[i];
 
@@ -49,6 +49,17 @@ ref_correlate (const RefComponent *in, const Taps *along_x, const Taps *along_y,
   return sums;
 }
 
+void
+ref_smooth (RefComponent *component, const Taps *along_x, const Taps *along_y,
+    gint64 divisor, CfBorder border)
+{
+  gint64 *sums = ref_correlate (component, along_x, along_y, border);
+
+  for (gsize i = 0; i < (gsize) component->width * component->height; i++)
+    component->samples[i] = ref_divide (sums[i], divisor);
+  g_free (sums);
+}
+
 /* Counts the edges that pass the centre on its left, in half pixels. */
 gboolean
 ref_polygon_holds (const int *corners, int n_corners, int x, int y)
@@ -64,4 +75,37 @@ ref_polygon_holds (const int *corners, int n_corners, int x, int y)
             (2 * (y - upper[1]) + 1) * (lower[0] - upper[0]);
   }
   return inside;
+}
+
+CfArea
+ref_rect_area (const CfRect *rect)
+{
+  return (CfArea){ *rect, rect->width * rect->height, rect, 1 };
+}
+
+gboolean
+ref_area_holds (const CfArea *area, double x, double y)
+{
+  for (int i = 0; i < area->n_rects; i++) {
+    const CfRect *rect = &area->rects[i];
+
+    if (x >= rect->x && x < rect->x + rect->width && y >= rect->y &&
+        y < rect->y + rect->height)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+guint8 *
+ref_area_mask (const CfArea *area, int width, int height)
+{
+  guint8 *mask = g_malloc0 ((gsize) width * height);
+
+  for (int i = 0; i < area->n_rects; i++) {
+    const CfRect *rect = &area->rects[i];
+
+    for (int y = rect->y; y < rect->y + rect->height; y++)
+      memset (mask + (gsize) y * width + rect->x, 1, rect->width);
+  }
+  return mask;
 }

@@ -1,16 +1,19 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/reference/convert.h"
 
+#include "tests/reference/common.h"
 #include "tests/reference/resample.h"
 
 #include <math.h>
 
-/* No two neighbouring colours of a palette differ by more. */
+/* Two neighbouring colours of a palette differ by at most this much. */
 #define PALETTE_STEP 10
-/* A channel changes by at most this much for one of each of Y, U and V. */
+/* An RGB channel changes by at most this much when Y, U and V each change by 1.
+ */
 #define MATRIX_GAIN 3.5
 
-/* Y, U, V or R, G, B, in shares of their range; gray has no chroma. */
+/* This holds Y, U, V or R, G, B as fractions of their range. Gray has no
+ * chroma. */
 typedef struct {
   double value[3];
 } Color;
@@ -21,17 +24,11 @@ is_bayer (const GstVideoInfo *info)
   return info->finfo->n_components == 1 && !GST_VIDEO_INFO_IS_GRAY (info);
 }
 
+/* Returns the mean of the nearest Bayer samples of @color. */
 static int
-mirror (int index, int size)
+interpolate (const RefPicture *bayer, char color, int x, int y)
 {
-  return size == 1 ? 0 : index < 0 ? 1 : index == size ? size - 2 : index;
-}
-
-/* The mean of the nearest samples of a colour. */
-static int
-interpolate (const RefPicture *mosaic, char color, int x, int y)
-{
-  const GstVideoInfo *info = &mosaic->info;
+  const GstVideoInfo *info = &bayer->info;
 
   for (int distance = 0;; distance++) {
     int sum = 0, count = 0;
@@ -41,8 +38,9 @@ interpolate (const RefPicture *mosaic, char color, int x, int y)
 
       if (ABS (u - x) + ABS (v - y) == distance &&
           info->finfo->name[(v & 1) * 2 + (u & 1)] == color) {
-        sum += REF_CODE (
-            mosaic, 0, mirror (u, info->width), mirror (v, info->height));
+        sum += REF_SAMPLE (bayer, 0,
+            ref_fold (u, info->width, CF_BORDER_REFLECT101),
+            ref_fold (v, info->height, CF_BORDER_REFLECT101));
         count++;
       }
     }
@@ -51,18 +49,18 @@ interpolate (const RefPicture *mosaic, char color, int x, int y)
   }
 }
 
-/* Keeps the mosaic's info, for its depth. */
+/* The result keeps the Bayer frame's info, because that holds the depth. */
 static RefPicture *
-demosaic (const RefPicture *mosaic)
+demosaic (const RefPicture *bayer)
 {
-  const GstVideoInfo *info = &mosaic->info;
+  const GstVideoInfo *info = &bayer->info;
   RefPicture *rgb =
       ref_picture_new_format (GST_VIDEO_FORMAT_RGB, info->width, info->height);
 
   for (int c = 0; c < 3; c++) {
     for (int y = 0; y < info->height; y++) {
       for (int x = 0; x < info->width; x++)
-        REF_CODE (rgb, c, x, y) = interpolate (mosaic, "rgb"[c], x, y);
+        REF_SAMPLE (rgb, c, x, y) = interpolate (bayer, "rgb"[c], x, y);
     }
   }
   rgb->info = *info;
@@ -84,16 +82,6 @@ span_of (const RefPicture *picture, int c)
   return ref_picture_white (picture) - ref_picture_black (picture);
 }
 
-static void
-luma_weights (const GstVideoInfo *info, double *kr, double *kb)
-{
-  if (!GST_VIDEO_INFO_IS_YUV (info) ||
-      !gst_video_color_matrix_get_Kr_Kb (info->colorimetry.matrix, kr, kb)) {
-    *kr = 0.299;
-    *kb = 0.114;
-  }
-}
-
 static Color
 to_rgb (Color color, const GstVideoInfo *info)
 {
@@ -101,7 +89,7 @@ to_rgb (Color color, const GstVideoInfo *info)
 
   if (GST_VIDEO_INFO_IS_RGB (info) || is_bayer (info))
     return color;
-  luma_weights (info, &kr, &kb);
+  ref_luma_weights (info, &kr, &kb);
 
   double r = y + 2 * (1 - kr) * color.value[2];
   double b = y + 2 * (1 - kb) * color.value[1];
@@ -115,7 +103,7 @@ from_rgb (Color color, const GstVideoInfo *info)
 
   if (GST_VIDEO_INFO_IS_RGB (info))
     return color;
-  luma_weights (info, &kr, &kb);
+  ref_luma_weights (info, &kr, &kb);
 
   double y = kr * r + (1 - kr - kb) * color.value[1] + kb * b;
   return (Color){ { y, (b - y) / (2 - 2 * kb), (r - y) / (2 - 2 * kr) } };
@@ -129,7 +117,7 @@ color_of (guint32 rgb)
 }
 
 double
-ref_exact_code (const RefPicture *picture, int component, guint32 rgb)
+ref_exact_value (const RefPicture *picture, int component, guint32 rgb)
 {
   return zero_of (picture, component) +
       span_of (picture, component) *
@@ -150,7 +138,7 @@ typedef struct {
   RefPicture *out;
   const CfConvertParams *params;
   const guint32 *colors;
-  /* Each component, resampled to a grid in the output's picture. */
+  /* Each component is resampled to a grid in the output's picture. */
   double *samples[4];
   RefGrid grid[4][2];
 } Conversion;
@@ -184,10 +172,10 @@ sample_at (const Conversion *self, int c, int x, int y)
   gsize width = GST_VIDEO_SUB_SCALE (grid[0].shift, grid[0].length);
 
   g_assert (self->samples[c]);
-  double code =
+  double sample =
       self->samples[c][(y >> grid[1].shift) * width + (x >> grid[0].shift)];
 
-  return CLAMP (code, 0, ref_component_max_code (self->in, c));
+  return CLAMP (sample, 0, ref_component_max_value (self->in, c));
 }
 
 static double
@@ -197,7 +185,25 @@ gain_of (const RefPicture *in, const CfScaleParams *params)
                          : params->gain;
 }
 
-/* Component @c of a pixel of the picture, with its values scaled. */
+/* This averages over the pixels that share a sample of @grid with (@x, @y). */
+static double
+mean_factor (const CfGainMap *map, const RefGrid grid[2], int x, int y)
+{
+  double sum = 0;
+
+  for (int i = 0; i < 4; i++) {
+    gsize u =
+        MIN ((x & ~grid[0].shift) + (i % 2 & grid[0].shift), map->width - 1);
+    gsize v =
+        MIN ((y & ~grid[1].shift) + (i / 2 & grid[1].shift), map->height - 1);
+
+    sum += map->factors[v * map->width + u];
+  }
+  return sum / 4;
+}
+
+/* Returns component @c of a pixel as a fraction of its range, after gain and
+ * offset. */
 static double
 share_at (const Conversion *self, int c, int x, int y)
 {
@@ -207,8 +213,8 @@ share_at (const Conversion *self, int c, int x, int y)
   double gain = gain_of (self->in, params), pivot = zero, offset = 0;
 
   if (map)
-    gain *= map->factors[(gsize) (params->picture.y + y) * map->width +
-        params->picture.x + x];
+    gain *= mean_factor (
+        map, self->grid[c], params->picture.x + x, params->picture.y + y);
   if (!ref_picture_is_chroma (self->in, c)) {
     if (params->stretch)
       pivot = params->low;
@@ -217,8 +223,8 @@ share_at (const Conversion *self, int c, int x, int y)
           (self->params->palette ? 255 : span_of (self->out, 0));
   }
 
-  double code = (sample_at (self, c, x, y) - pivot) * gain + zero + offset;
-  return (CLAMP (code, 0, ref_picture_max_code (self->in)) - zero) / span;
+  double sample = (sample_at (self, c, x, y) - pivot) * gain + zero + offset;
+  return (CLAMP (sample, 0, ref_picture_max_value (self->in)) - zero) / span;
 }
 
 static Color
@@ -231,14 +237,15 @@ color_at (const Conversion *self, int x, int y)
     color.value[c] = share_at (self, c, x, y);
 
   double gray = gray_of (color, in);
-  if (self->params->palette)
+  if (self->colors)
     return from_rgb (
         color_of (self->colors[lrint (CLAMP (gray, 0, 1) * 255)]), out);
   return GST_VIDEO_INFO_IS_GRAY (out) ? (Color){ { gray } }
                                       : from_rgb (to_rgb (color, in), out);
 }
 
-/* Of the pixel before a sample's first, of that, and of the next. */
+/* Returns the weights of three pixels: the first one that a sample covers, and
+ * its neighbour on each side. */
 static const double *
 pixel_weights (const Conversion *self, int c, int axis)
 {
@@ -255,11 +262,11 @@ pixel_weights (const Conversion *self, int c, int axis)
 }
 
 static int
-code_of (const RefPicture *out, int c, double share)
+value_of (const RefPicture *out, int c, double share)
 {
-  double code = zero_of (out, c) + share * span_of (out, c);
+  double sample = zero_of (out, c) + share * span_of (out, c);
 
-  return lrint (CLAMP (code, 0, ref_picture_max_code (out)));
+  return lrint (CLAMP (sample, 0, ref_picture_max_value (out)));
 }
 
 static void
@@ -281,9 +288,9 @@ write_color (const Conversion *self, const Color *pixels, int c)
         share += across[i % 3] * down[i / 3] *
             pixels[v * picture->width + u].value[c];
       }
-      REF_CODE (self->out, c, (picture->x + x) >> component->x_shift,
+      REF_SAMPLE (self->out, c, (picture->x + x) >> component->x_shift,
           (picture->y + y) >> component->y_shift) =
-          code_of (self->out, c, share);
+          value_of (self->out, c, share);
     }
   }
 }
@@ -292,7 +299,10 @@ static void
 write_alpha (const Conversion *self)
 {
   const CfRect *picture = &self->params->scale.picture;
-  double opaque = ref_component_max_code (self->out, 3);
+  double opaque = ref_component_max_value (self->out, 3);
+  gboolean keeps_alpha = self->in->info.finfo == self->out->info.finfo ||
+      (GST_VIDEO_INFO_HAS_ALPHA (&self->in->info) &&
+          GST_VIDEO_INFO_HAS_ALPHA (&self->out->info));
 
   ref_picture_fill_component (self->out, 3,
       GST_VIDEO_INFO_HAS_ALPHA (&self->out->info)
@@ -300,11 +310,9 @@ write_alpha (const Conversion *self)
           : opaque);
   for (int y = 0; y < picture->height; y++) {
     for (int x = 0; x < picture->width; x++)
-      REF_CODE (self->out, 3, picture->x + x, picture->y + y) =
-          GST_VIDEO_INFO_HAS_ALPHA (&self->in->info) &&
-              GST_VIDEO_INFO_HAS_ALPHA (&self->out->info)
+      REF_SAMPLE (self->out, 3, picture->x + x, picture->y + y) = keeps_alpha
           ? lrint (sample_at (self, 3, x, y) * opaque /
-                ref_component_max_code (self->in, 3))
+                ref_component_max_value (self->in, 3))
           : opaque;
   }
 }
@@ -322,7 +330,8 @@ ref_convert (const RefPicture *in, const GstVideoInfo *out,
     const CfConvertParams *params, const guint32 *colors)
 {
   g_autoptr (RefPicture) rgb = is_bayer (&in->info) ? demosaic (in) : NULL;
-  Conversion self = { rgb ? rgb : in, ref_picture_new (out), params, colors };
+  Conversion self = { rgb ? rgb : in, ref_picture_new (out), params,
+    params->palette ? colors : NULL };
   const CfRect *picture = &params->scale.picture;
   Color border = from_rgb (color_of (params->border_color), out);
   Color *pixels = g_new0 (Color, (gsize) picture->width * picture->height);
@@ -336,7 +345,7 @@ ref_convert (const RefPicture *in, const GstVideoInfo *out,
 
   for (int c = 0; c < MIN (self.out->n_components, 3); c++) {
     ref_picture_fill_component (
-        self.out, c, code_of (self.out, c, border.value[c]));
+        self.out, c, value_of (self.out, c, border.value[c]));
     write_color (&self, pixels, c);
   }
   if (self.out->n_components == 4)
@@ -349,7 +358,7 @@ ref_convert (const RefPicture *in, const GstVideoInfo *out,
 }
 
 static gboolean
-only_moves_codes (
+only_moves_values (
     const RefPicture *in, const RefPicture *out, const CfConvertParams *params)
 {
   const GstVideoFormatInfo *from = in->info.finfo, *to = out->info.finfo;
@@ -381,19 +390,60 @@ ref_convert_tolerance (
   const CfGainMap *map = scale->gain_map;
   gboolean scales_values =
       scale->stretch || map || scale->gain != 1 || scale->offset != 0;
-  double factor = 1, error = 0; /* in shares of the range */
+  double factor = 1, error = 0; /* The error is a fraction of the range. */
 
-  if (!scales_values && only_moves_codes (in, out, params))
+  if (!scales_values && only_moves_values (in, out, params))
     return 0;
+
+  gboolean resizes = scale->method != CF_SCALE_NEAREST &&
+      scale->picture.width * scale->picture.height !=
+          params->crop.width * params->crop.height;
 
   /* A sample is rounded before its value is scaled. */
   for (gsize i = 0; map && i < (gsize) map->width * map->height; i++)
     factor = fmax (factor, fabsf (map->factors[i]));
   if (scales_values)
-    error = (in->info.finfo->depth[0] > 8 ? 0.5 : 1 / 32.0) * MATRIX_GAIN *
+    error = (in->info.finfo->depth[0] > 8 || resizes ? 0.5 : 1 / 32.0) *
+        (in->info.finfo == out->info.finfo ||
+                    in->n_components + out->n_components == 2
+                ? 1
+                : MATRIX_GAIN) *
         gain_of (in, scale) * factor / span_of (in, 0);
   /* A gray between two colours may take either. */
   if (params->palette)
     error = (error * 255 + 1) * PALETTE_STEP / 255;
-  return 1 + (int) fmin (error * ref_picture_max_code (out), G_MAXUINT16);
+  return 1 + (int) fmin (error * ref_picture_max_value (out), G_MAXUINT16);
+}
+
+static CfConvertParams
+params_of_scale (
+    const RefPicture *in, const RefPicture *out, const CfScaleParams *scale)
+{
+  CfConvertParams params = ref_convert_params (&in->info, &out->info);
+  CfRect whole = params.scale.picture;
+
+  params.scale = *scale;
+  if (scale->picture.width == 0)
+    params.scale.picture = whole;
+  return params;
+}
+
+RefPicture *
+ref_scale (const RefPicture *in, GstVideoFormat format, int width, int height,
+    const CfScaleParams *scale)
+{
+  g_autoptr (RefPicture) like =
+      ref_picture_new_like (in, format, width, height);
+  CfConvertParams params = params_of_scale (in, like, scale);
+
+  return ref_convert (in, &like->info, &params, NULL);
+}
+
+int
+ref_scale_tolerance (
+    const RefPicture *in, const RefPicture *out, const CfScaleParams *scale)
+{
+  CfConvertParams params = params_of_scale (in, out, scale);
+
+  return ref_convert_tolerance (in, out, &params);
 }

@@ -4,17 +4,26 @@
 #include "kernels/ops/convert/convert.h"
 #include "tests/reference/picture.h"
 
-/* Those that leave @in as it is, in a frame of @out. */
+/* Returns the parameters that convert the whole of @in to the whole of @out. */
 CfConvertParams ref_convert_params (
     const GstVideoInfo *in, const GstVideoInfo *out);
 
-/* @colors are the palette's, which OpenCV's are compared with elsewhere. */
+/* @colors holds the palette, which other tests compare with OpenCV's. */
 RefPicture *ref_convert (const RefPicture *in, const GstVideoInfo *out,
     const CfConvertParams *params, const guint32 *colors);
 
-/* How far a right result may be from @out, which ref_convert() returned. */
+/* Returns how far a correct result may be from @out, which ref_convert()
+ * returned. */
 int ref_convert_tolerance (
     const RefPicture *in, const RefPicture *out, const CfConvertParams *params);
 
-/* The code of @component that shows @rgb, 0xRRGGBB, before it is rounded. */
-double ref_exact_code (const RefPicture *picture, int component, guint32 rgb);
+/* These two do the same for a whole frame that keeps its colorimetry. An empty
+ * picture in @params stands for the whole output. */
+RefPicture *ref_scale (const RefPicture *in, GstVideoFormat format, int width,
+    int height, const CfScaleParams *params);
+int ref_scale_tolerance (
+    const RefPicture *in, const RefPicture *out, const CfScaleParams *params);
+
+/* Returns the unrounded sample value of @component that shows @rgb, which is
+ * 0xRRGGBB. */
+double ref_exact_value (const RefPicture *picture, int component, guint32 rgb);

@@ -7,8 +7,9 @@
 
 #define FAR ((gint64) 1 << 40)
 
-/* Replaces each of @count squares, @step apart, with the least sum of one of
- * them and the square of how far away that one is. */
+/* This is one pass of the squared distance transform, over @count values that
+ * are @step apart. Each becomes the minimum, over all of them, of the value
+ * plus its squared distance. */
 static void
 spread (gint64 *squares, int count, gsize step)
 {
@@ -22,7 +23,8 @@ spread (gint64 *squares, int count, gsize step)
     n += values[n] < FAR;
   }
 
-  /* Looks to each side until nothing further can be less. */
+  /* The search goes outwards on each side until the distance alone exceeds the
+   * minimum. */
   for (int i = 0; i < count; i++) {
     gint64 least = FAR;
 
@@ -50,11 +52,11 @@ ref_distance (
   g_autoptr (RefPicture) gray = ref_to_gray (in, CF_GRAY_BT601);
   RefPicture *out = ref_picture_new_format (format, width, height);
   gint64 *squares = g_new0 (gint64, (gsize) width * height);
-  double threshold = params->threshold * ref_picture_max_code (gray);
-  int white = ref_picture_max_code (out);
+  double threshold = params->threshold * ref_picture_max_value (gray);
+  int white = ref_picture_max_value (out);
 
   for (int i = 0; i < width * height; i++) {
-    gboolean bright = gray->component[0].codes[i] >= threshold;
+    gboolean bright = gray->component[0].samples[i] >= threshold;
 
     squares[i] = bright == !params->invert ? 0 : FAR;
   }
@@ -64,7 +66,7 @@ ref_distance (
     spread (squares + (gsize) y * width, width, 1);
 
   for (int i = 0; i < width * height; i++)
-    out->component[0].codes[i] = squares[i] == FAR
+    out->component[0].samples[i] = squares[i] == FAR
         ? white
         : fmin (rint (sqrt (squares[i]) * params->gain), white);
   g_free (squares);

@@ -2,6 +2,7 @@
 #include "tests/reference/draw.h"
 
 #include "tests/reference/convert.h"
+#include "tests/reference/gray.h"
 
 #include <math.h>
 
@@ -18,7 +19,8 @@ distance_to_line (const CfDrawShape *line, double x, double y)
   return fabs ((x - line->x0) * dy - (y - line->y0) * dx) / hypot (dx, dy);
 }
 
-/* From the box that the centres of the corners make; negative inside it. */
+/* Returns the distance to the box between the centres of the rounded corners.
+ * It is negative inside that box. */
 static double
 distance_to_core (const CfDrawShape *box, double x, double y)
 {
@@ -26,17 +28,6 @@ distance_to_core (const CfDrawShape *box, double x, double y)
   double down = fmax (box->y0 - y, y - box->y1) + box->radius;
 
   return across > 0 && down > 0 ? hypot (across, down) : fmax (across, down);
-}
-
-static int
-gray_at (const RefPicture *picture, int x, int y)
-{
-  if (!GST_VIDEO_INFO_IS_RGB (&picture->info))
-    return REF_CODE (picture, 0, x, y);
-  return (9798U * REF_CODE (picture, 0, x, y) +
-             19235U * REF_CODE (picture, 1, x, y) +
-             3735U * REF_CODE (picture, 2, x, y) + 16384) >>
-      15;
 }
 
 static double
@@ -71,7 +62,7 @@ coverage (const RefPicture *under, const CfDrawShape *shape,
       return inside;
     default:
       return inside && (x + y) / (int) shape->radius % 2 == 0 &&
-          gray_at (under, x, y) >= (int) shape->data;
+          ref_gray_at (under, x, y, CF_GRAY_BT601) >= (int) shape->data;
   }
   return CLAMP (0.5 + shape->radius - distance, 0, 1);
 }
@@ -82,14 +73,14 @@ draw_shape (RefPicture *picture, const CfDrawShape *shape, const guint8 *atlas)
   g_autoptr (RefPicture) under = ref_picture_copy (picture);
   int n_components = MIN (picture->n_components, 3) +
       GST_VIDEO_INFO_HAS_ALPHA (&picture->info);
-  int max_code = ref_picture_max_code (picture);
+  int max_value = ref_picture_max_value (picture);
 
   for (int c = 0; c < n_components; c++) {
     const RefComponent *component = &picture->component[c];
     int across = 1 << component->x_shift, count = across << component->y_shift;
 
     for (int i = 0; i < component->width * component->height; i++) {
-      double code = component->codes[i], change = 0;
+      double value = component->samples[i], change = 0;
 
       for (int k = 0; k < count; k++) {
         guint32 color;
@@ -102,9 +93,10 @@ draw_shape (RefPicture *picture, const CfDrawShape *shape, const guint8 *atlas)
 
         if (opacity > 0)
           change += opacity * (color >> 24) / 255 / count *
-              ((c == 3 ? max_code : ref_exact_code (picture, c, color)) - code);
+              ((c == 3 ? max_value : ref_exact_value (picture, c, color)) -
+                  value);
       }
-      component->codes[i] = lrint (CLAMP (code + change, 0, max_code));
+      component->samples[i] = lrint (CLAMP (value + change, 0, max_value));
     }
   }
 }

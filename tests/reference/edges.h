@@ -8,6 +8,6 @@
 RefPicture *ref_edges (
     const RefPicture *in, GstVideoFormat format, const CfEdgesParams *params);
 
-/* @in, with @color blended in wherever the gray @mask is not 0. */
+/* Returns @in with @color blended in wherever the gray @mask is not 0. */
 RefPicture *ref_paint (
     const RefPicture *in, const RefPicture *mask, guint32 color);

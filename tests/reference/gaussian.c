@@ -5,12 +5,15 @@
 
 #include <math.h>
 
-/* Rounds the running total of the bell, from the outside inwards. */
+/* The running total of the weights is rounded, from the outside inwards, so
+ * that they add up exactly. */
 static Taps
-taps_of (int radius, double sigma, int bits)
+taps_of (int luma_radius, double luma_sigma, int shift, int bits)
 {
   static const int small[][4] = { { 0 }, { 64 }, { 16, 64 }, { 8, 28, 56 },
     { 4, 13, 30, 51 } };
+  int radius = GST_VIDEO_SUB_SCALE (shift, luma_radius);
+  double sigma = ldexp (luma_sigma, -shift);
   double width = sigma > 0 ? sigma : 0.3 * radius + 0.5, total = 1, running = 0;
   Taps taps = { radius };
   int given = 0;
@@ -28,39 +31,20 @@ taps_of (int radius, double sigma, int bits)
   return taps;
 }
 
-guint16 *
-ref_gaussian (const RefComponent *in, int radius_x, int radius_y,
-    double sigma_x, double sigma_y, int bits, CfBorder border)
-{
-  Taps across = taps_of (radius_x, sigma_x, bits),
-       down = taps_of (radius_y, sigma_y, bits);
-  g_autofree gint64 *sums = ref_correlate (in, &across, &down, border);
-  gsize count = (gsize) in->width * in->height;
-  guint16 *codes = g_new (guint16, count);
-
-  for (gsize i = 0; i < count; i++)
-    codes[i] = ref_divide (sums[i], (gint64) 1 << 2 * bits);
-  return codes;
-}
-
 RefPicture *
 ref_gaussian_picture (const RefPicture *in, const CfGaussianParams *params)
 {
-  const CfBoxParams *window = &params->window;
+  const CfWindowParams *window = &params->window;
   RefPicture *out = ref_picture_copy (in);
+  int bits = ref_picture_max_value (in) > 255 ? 16 : 8;
 
   for (int c = 0; c < in->n_components; c++) {
-    const RefComponent *each = &in->component[c];
-    guint16 *codes = ref_gaussian (each,
-        GST_VIDEO_SUB_SCALE (each->x_shift, window->radius_x),
-        GST_VIDEO_SUB_SCALE (each->y_shift, window->radius_y),
-        ldexp (params->sigma, -each->x_shift),
-        ldexp (params->sigma, -each->y_shift),
-        ref_picture_max_code (in) > 255 ? 16 : 8, window->border);
+    RefComponent *each = &out->component[c];
+    Taps across =
+        taps_of (window->radius_x, params->sigma, each->x_shift, bits);
+    Taps down = taps_of (window->radius_y, params->sigma, each->y_shift, bits);
 
-    memcpy (out->component[c].codes, codes,
-        sizeof *codes * each->width * each->height);
-    g_free (codes);
+    ref_smooth (each, &across, &down, (gint64) 1 << 2 * bits, window->border);
   }
   return ref_keep_regions (in, out, window);
 }

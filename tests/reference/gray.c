@@ -22,11 +22,14 @@ ref_gray_format (GstVideoFormat format)
       : GST_VIDEO_FORMAT_GRAY8;
 }
 
-static int
-gray_of_rgb (const RefPicture *in, int x, int y, CfGrayMethod method)
+int
+ref_gray_at (const RefPicture *in, int x, int y, CfGrayMethod method)
 {
-  int r = REF_CODE (in, 0, x, y), g = REF_CODE (in, 1, x, y),
-      b = REF_CODE (in, 2, x, y);
+  if (!GST_VIDEO_INFO_IS_RGB (&in->info))
+    return REF_SAMPLE (in, 0, x, y);
+
+  int r = REF_SAMPLE (in, 0, x, y), g = REF_SAMPLE (in, 1, x, y),
+      b = REF_SAMPLE (in, 2, x, y);
 
   switch (method) {
     case CF_GRAY_RED:
@@ -36,8 +39,8 @@ gray_of_rgb (const RefPicture *in, int x, int y, CfGrayMethod method)
     case CF_GRAY_BLUE:
       return b;
     case CF_GRAY_ALPHA:
-      return GST_VIDEO_INFO_HAS_ALPHA (&in->info) ? REF_CODE (in, 3, x, y)
-                                                  : ref_picture_max_code (in);
+      return GST_VIDEO_INFO_HAS_ALPHA (&in->info) ? REF_SAMPLE (in, 3, x, y)
+                                                  : ref_picture_max_value (in);
     default:
       return weigh (r, g, b, method);
   }
@@ -50,18 +53,17 @@ ref_to_gray (const RefPicture *in, CfGrayMethod method)
       ref_gray_format (GST_VIDEO_INFO_FORMAT (&in->info)), in->info.width,
       in->info.height);
   int black = ref_picture_black (in), white = ref_picture_white (in);
-  gint64 max_code = ref_picture_max_code (gray);
+  gint64 max_value = ref_picture_max_value (gray);
 
   for (int y = 0; y < in->info.height; y++) {
     for (int x = 0; x < in->info.width; x++) {
       gboolean is_rgb = GST_VIDEO_INFO_IS_RGB (&in->info);
-      int code =
-          is_rgb ? gray_of_rgb (in, x, y, method) : REF_CODE (in, 0, x, y);
+      int value = ref_gray_at (in, x, y, method);
 
-      REF_CODE (gray, 0, x, y) = is_rgb && method == CF_GRAY_ALPHA
-          ? code * max_code / ref_picture_max_code (in)
-          : ref_divide (
-                (CLAMP (code, black, white) - black) * max_code, white - black);
+      REF_SAMPLE (gray, 0, x, y) = is_rgb && method == CF_GRAY_ALPHA
+          ? value * max_value / ref_picture_max_value (in)
+          : ref_divide ((CLAMP (value, black, white) - black) * max_value,
+                white - black);
     }
   }
   return gray;
@@ -79,9 +81,10 @@ copy_without_chroma (const RefPicture *in)
   return out;
 }
 
-/* The code of @picture that is as bright as @level out of @max_level. */
+/* Returns the sample value in @picture that is as bright as @level out of
+ * @max_level. */
 static int
-code_in_range (const RefPicture *picture, gint64 level, int max_level)
+value_in_range (const RefPicture *picture, gint64 level, int max_level)
 {
   int black = ref_picture_black (picture);
 
@@ -92,11 +95,11 @@ code_in_range (const RefPicture *picture, gint64 level, int max_level)
 void
 ref_limit_gray (RefPicture *gray)
 {
-  guint16 *codes = gray->component[0].codes;
+  guint16 *values = gray->component[0].samples;
 
   gray->info.colorimetry.range = GST_VIDEO_COLOR_RANGE_16_235;
   for (int i = 0; i < gray->info.width * gray->info.height; i++)
-    codes[i] = code_in_range (gray, codes[i], ref_picture_max_code (gray));
+    values[i] = value_in_range (gray, values[i], ref_picture_max_value (gray));
 }
 
 RefPicture *
@@ -108,14 +111,12 @@ ref_show_gray (
 
   g_assert_cmpint (format, ==, GST_VIDEO_INFO_FORMAT (&in->info));
   RefPicture *out = copy_without_chroma (in);
-  int max_code = ref_picture_max_code (gray);
+  int max_value = ref_picture_max_value (gray);
 
-  for (int c = 0; c < (GST_VIDEO_INFO_IS_RGB (&in->info) ? 3 : 1); c++) {
-    for (int y = 0; y < in->info.height; y++) {
-      for (int x = 0; x < in->info.width; x++)
-        REF_CODE (out, c, x, y) =
-            code_in_range (in, REF_CODE (gray, 0, x, y), max_code);
-    }
+  for (int y = 0; y < in->info.height; y++) {
+    for (int x = 0; x < in->info.width; x++)
+      ref_picture_set_gray (out, x, y,
+          value_in_range (in, REF_SAMPLE (gray, 0, x, y), max_value));
   }
   return out;
 }
@@ -133,25 +134,21 @@ ref_gray (
 }
 
 int
-ref_color_code (const RefPicture *picture, int component, guint32 color)
+ref_color_value (const RefPicture *picture, int component, guint32 color)
 {
-  int max_code = ref_picture_max_code (picture);
+  int max_value = ref_picture_max_value (picture);
   int r = color >> 16 & 255, g = color >> 8 & 255, b = color & 255;
-  int unit = max_code > 255 ? 257 : 1;
+  int unit = max_value > 255 ? 257 : 1;
   double kr, kb;
 
   if (GST_VIDEO_INFO_IS_RGB (&picture->info))
-    return code_in_range (
+    return value_in_range (
         picture, (int[]){ r, g, b }[component] * unit, 255 * unit);
   if (GST_VIDEO_INFO_IS_GRAY (&picture->info))
-    return code_in_range (picture,
+    return value_in_range (picture,
         weigh (r * unit, g * unit, b * unit, CF_GRAY_BT601), 255 * unit);
 
-  if (!gst_video_color_matrix_get_Kr_Kb (
-          picture->info.colorimetry.matrix, &kr, &kb)) {
-    kr = 0.299;
-    kb = 0.114;
-  }
+  ref_luma_weights (&picture->info, &kr, &kb);
   /* A frame's description holds the weights in single precision. */
   kr = (float) kr;
   kb = (float) kb;
@@ -164,6 +161,6 @@ ref_color_code (const RefPicture *picture, int component, guint32 color)
 
   double chroma =
       component == 1 ? (b - luma) / (1 - kb) : (r - luma) / (1 - kr);
-  double span = black > 0 ? neutral * 224 / 128.0 : max_code;
-  return CLAMP (rint (neutral + chroma / 255 * span / 2), 0, max_code);
+  double span = black > 0 ? neutral * 224 / 128.0 : max_value;
+  return CLAMP (rint (neutral + chroma / 255 * span / 2), 0, max_value);
 }

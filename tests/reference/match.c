@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/reference/match.h"
 
+#include "tests/reference/common.h"
 #include "tests/reference/gray.h"
 
 #include <math.h>
@@ -8,13 +9,14 @@
 static int
 gray_at (const RefPicture *gray, int x, int y)
 {
-  int code = REF_CODE (gray, 0, CLAMP (x, 0, gray->info.width - 1),
+  int value = REF_SAMPLE (gray, 0, CLAMP (x, 0, gray->info.width - 1),
       CLAMP (y, 0, gray->info.height - 1));
 
-  return code >> (gray->info.finfo->depth[0] - 8);
+  return value >> (gray->info.finfo->depth[0] - 8);
 }
 
-/* The largest threshold at which the pixel is a corner; below 0 for none. */
+/* Returns the largest threshold at which the pixel is a corner, or -1 if there
+ * is none. */
 static int
 find_score (const RefPicture *gray, int x, int y)
 {
@@ -39,16 +41,12 @@ find_score (const RefPicture *gray, int x, int y)
   return best - 1;
 }
 
-typedef struct {
-  int x, y, score;
-} Corner;
-
 static GArray *
 find_corners (const RefPicture *gray, const guint8 *inside, int threshold)
 {
   int width = gray->info.width, height = gray->info.height;
   int *scores = g_new0 (int, (gsize) width *height);
-  GArray *corners = g_array_new (FALSE, FALSE, sizeof (Corner));
+  GArray *corners = g_array_new (FALSE, FALSE, sizeof (RefFeature));
 
   for (int y = 3; y < height - 3; y++) {
     for (int x = 3; x < width - 3; x++)
@@ -56,7 +54,7 @@ find_corners (const RefPicture *gray, const guint8 *inside, int threshold)
   }
   for (int y = 3; y < height - 3; y++) {
     for (int x = 3; x < width - 3; x++) {
-      Corner corner = { x, y, scores[y * width + x] };
+      RefFeature corner = { x, y, scores[y * width + x] };
       int beaten = 0;
 
       for (int i = 0; i < 9; i++)
@@ -74,17 +72,62 @@ find_corners (const RefPicture *gray, const guint8 *inside, int threshold)
 static int
 in_raster_order (gconstpointer a, gconstpointer b)
 {
-  const Corner *first = a, *second = b;
+  const RefFeature *first = a, *second = b;
 
   return first->y != second->y ? first->y - second->y : first->x - second->x;
 }
 
+/* The sort is stable, so corners of one priority stay in raster order. */
 static int
-strongest_first (gconstpointer a, gconstpointer b)
+highest_priority_first (gconstpointer a, gconstpointer b)
 {
-  int difference = ((const Corner *) b)->score - ((const Corner *) a)->score;
+  return ((const RefFeature *) b)->priority -
+      ((const RefFeature *) a)->priority;
+}
 
-  return difference ? difference : in_raster_order (a, b);
+/* Each octave has eight steps of equal length. */
+static int
+eighths_of_octaves (int value)
+{
+  int exponent;
+  double fraction = frexp (value, &exponent);
+
+  return 8 * exponent + (int) (16 * fraction);
+}
+
+/* A sector has the smallest multiple of 64 by 32 pixels with which 8 by 8
+ * sectors cover the frame. */
+static int
+find_sector (const RefPicture *gray, const RefFeature *corner)
+{
+  int width = 64, height = 32;
+
+  while (8 * width < gray->info.width)
+    width += 64;
+  while (8 * height < gray->info.height)
+    height += 32;
+  return corner->y / height * 8 + corner->x / width;
+}
+
+static void
+set_priorities (const RefPicture *gray, GArray *corners)
+{
+  int at_least[64][256] = { 0 };
+
+  for (guint i = 0; i < corners->len; i++) {
+    const RefFeature *corner = &g_array_index (corners, RefFeature, i);
+    int *counts = at_least[find_sector (gray, corner)];
+
+    for (int score = 0; score <= corner->score; score++)
+      counts[score]++;
+  }
+  for (guint i = 0; i < corners->len; i++) {
+    RefFeature *corner = &g_array_index (corners, RefFeature, i);
+    int rivals = at_least[find_sector (gray, corner)][corner->score];
+
+    corner->priority = eighths_of_octaves (corner->score) -
+        2 * eighths_of_octaves (MIN (rivals, 4095));
+  }
 }
 
 static void
@@ -104,7 +147,8 @@ describe (
     }
   }
 
-  /* Spots are turned in single precision, and each product is rounded. */
+  /* The kernels rotate the spots in single precision, and round each product.
+   */
   float across = moment_x || moment_y ? moment_x : 1, down = moment_y;
   volatile float squares[] = { across * across, down * down };
   float length = sqrtf (squares[0] + squares[1]);
@@ -132,23 +176,28 @@ ref_find_features (const RefPicture *in, const guint8 *inside, int threshold,
     int max_features, const CfMatchPattern *pattern)
 {
   g_autoptr (RefPicture) gray = ref_to_gray (in, CF_GRAY_BT601);
-  g_autoptr (GArray) corners = find_corners (gray, inside, threshold);
-  GArray *features = g_array_new (FALSE, FALSE, sizeof (RefFeature));
+  GArray *features = find_corners (gray, inside, threshold);
 
-  g_array_sort (corners, strongest_first);
-  g_array_set_size (corners, MIN ((int) corners->len, max_features));
-  g_array_sort (corners, in_raster_order);
-  for (guint i = 0; i < corners->len; i++) {
-    Corner corner = g_array_index (corners, Corner, i);
-    RefFeature feature = { corner.x, corner.y, corner.score };
-
-    describe (gray, pattern, &feature);
-    g_array_append_val (features, feature);
-  }
+  set_priorities (gray, features);
+  g_array_sort (features, highest_priority_first);
+  g_array_set_size (features, MIN ((int) features->len, max_features));
+  g_array_sort (features, in_raster_order);
+  for (guint i = 0; i < features->len; i++)
+    describe (gray, pattern, &g_array_index (features, RefFeature, i));
   return features;
 }
 
-/* NULL unless it is nearer than 7/8 of the way to the next. */
+int
+ref_count_corners (const RefPicture *in, const guint8 *inside, int threshold)
+{
+  g_autoptr (RefPicture) gray = ref_to_gray (in, CF_GRAY_BT601);
+  g_autoptr (GArray) corners = find_corners (gray, inside, threshold);
+
+  return corners->len;
+}
+
+/* Returns NULL unless the distance to the nearest is less than 7/8 of that to
+ * the second nearest. */
 static const RefFeature *
 find_nearest (const RefFeature *feature, const GArray *others, int *distance)
 {
@@ -189,6 +238,25 @@ ref_match (const GArray *reference, const GArray *frame)
   return pairs;
 }
 
+CfMatchSummary
+ref_count_in_area (
+    const GArray *features, const GArray *matches, const CfArea *area)
+{
+  CfMatchSummary counts = { 0 };
+
+  for (guint i = 0; i < features->len; i++) {
+    const RefFeature *feature = &g_array_index (features, RefFeature, i);
+
+    counts.n_features += ref_area_holds (area, feature->x, feature->y);
+  }
+  for (guint i = 0; matches && i < matches->len; i++) {
+    const CfMatchPair *pair = &g_array_index (matches, CfMatchPair, i);
+
+    counts.n_matches += ref_area_holds (area, pair->to.x, pair->to.y);
+  }
+  return counts;
+}
+
 void
 ref_move_point (const RefMotion *motion, CfRect bounds, double point[2])
 {
@@ -215,7 +283,8 @@ interpolate (const RefPicture *in, int component, const double point[2])
         x >= 0 && x < in->info.width && y >= 0 && y < in->info.height;
 
     sum += (1 - fabs (point[0] - x)) * (1 - fabs (point[1] - y)) *
-        (is_inside ? REF_CODE (in, component, x, y) : ref_picture_neutral (in));
+        (is_inside ? REF_SAMPLE (in, component, x, y)
+                   : ref_picture_neutral (in));
   }
   return sum;
 }
@@ -233,7 +302,7 @@ ref_move_picture (const RefPicture *in, const RefMotion *motion)
 
       ref_move_point (&back, frame, point);
       for (int c = 0; c < in->n_components; c++)
-        REF_CODE (out, c, x, y) = lrint (interpolate (in, c, point));
+        REF_SAMPLE (out, c, x, y) = lrint (interpolate (in, c, point));
     }
   }
   return out;

@@ -5,19 +5,27 @@
 #include "tests/reference/picture.h"
 
 typedef struct {
-  int x, y, score;
+  int x, y, score, priority;
   guint8 bits[CF_MATCH_BITS];
 } RefFeature;
 
-/* Of RefFeature, in raster order. @inside has a byte for each pixel, which is
- * zero where there are to be none; it may be NULL. */
+/* Returns an array of RefFeature in raster order. @inside may be NULL.
+ * Otherwise it has one byte for each pixel, and a zero excludes the pixel. */
 GArray *ref_find_features (const RefPicture *in, const guint8 *inside,
     int threshold, int max_features, const CfMatchPattern *pattern);
 
-/* Of CfMatchPair, in the order of @frame. */
+/* Returns how many corners there are before any are dropped. */
+int ref_count_corners (
+    const RefPicture *in, const guint8 *inside, int threshold);
+
+/* Returns an array of CfMatchPair in the order of @frame. */
 GArray *ref_match (const GArray *reference, const GArray *frame);
 
-/* As in cudamatch's fields. */
+/* Fills in only the numbers of features and matches. @matches may be NULL. */
+CfMatchSummary ref_count_in_area (
+    const GArray *features, const GArray *matches, const CfArea *area);
+
+/* These mean the same as the fields of cudamatch's message. */
 typedef struct {
   double angle, scale, shift_x, shift_y;
 } RefMotion;
@@ -26,6 +34,6 @@ typedef struct {
  * centre of @bounds. */
 void ref_move_point (const RefMotion *motion, CfRect bounds, double point[2]);
 
-/* @in after @motion, interpolated linearly. All its components have one size.
- * What comes into sight is mid-gray. */
+/* Returns @in after @motion, interpolated linearly. @in must not be subsampled.
+ * Pixels that come from outside it are mid-gray. */
 RefPicture *ref_move_picture (const RefPicture *in, const RefMotion *motion);

@@ -6,27 +6,28 @@
 
 #define MAX_SIDE (2 * CF_MEDIAN_MAX_RADIUS + 1)
 
-/* The largest code that no more than half of @codes are below, bit by bit. */
+/* The median is the largest value that at most half of @values are below. This
+ * finds it bit by bit. */
 static int
-median_of (const guint16 *codes, int count, int max_code)
+median_of (const guint16 *values, int count, int max_value)
 {
   guint16 median = 0;
 
-  for (int bit = (max_code + 1) / 2; bit > 0; bit /= 2) {
+  for (int bit = (max_value + 1) / 2; bit > 0; bit /= 2) {
     guint16 candidate = median | bit, below = 0;
 
     for (int i = 0; i < count; i++)
-      below += codes[i] < candidate;
+      below += values[i] < candidate;
     median = below <= count / 2 ? candidate : median;
   }
   return median;
 }
 
 RefPicture *
-ref_median (const RefPicture *in, const CfBoxParams *params)
+ref_median (const RefPicture *in, const CfWindowParams *params)
 {
   RefPicture *out = ref_picture_copy (in);
-  int max_code = ref_picture_max_code (in);
+  int max_value = ref_picture_max_value (in);
 
   for (int c = 0; c < in->n_components; c++) {
     const RefComponent *each = &in->component[c];
@@ -48,9 +49,9 @@ ref_median (const RefPicture *in, const CfBoxParams *params)
 
         for (int v = 0; v <= 2 * radius_y; v++) {
           for (int u = 0; u <= 2 * radius_x; u++)
-            window[count++] = REF_CODE (in, c, columns[x + u], rows[v]);
+            window[count++] = REF_SAMPLE (in, c, columns[x + u], rows[v]);
         }
-        REF_CODE (out, c, x, y) = median_of (window, count, max_code);
+        REF_SAMPLE (out, c, x, y) = median_of (window, count, max_value);
       }
     }
     g_free (columns);

@@ -4,4 +4,4 @@
 #include "kernels/ops/median/median.h"
 #include "tests/reference/picture.h"
 
-RefPicture *ref_median (const RefPicture *in, const CfBoxParams *params);
+RefPicture *ref_median (const RefPicture *in, const CfWindowParams *params);

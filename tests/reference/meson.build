@@ -1,5 +1,5 @@
-reference_sources = files('common.c', 'motion-judge.c', 'motion-things.c', 'picture.c', 'resample.c')
-foreach operation, _ : operations
+reference_sources = files('common.c', 'picture.c', 'resample.c')
+foreach operation : operations
   reference_sources += files(operation + '.c')
 endforeach
 

@@ -5,16 +5,16 @@
 #include "tests/reference/common.h"
 
 static void
-take_extremes (guint16 *extremes, const guint16 *codes, int count, bool erodes)
+take_extremes (guint16 *extremes, const guint16 *values, int count, bool erodes)
 {
   for (int i = 0; i < count; i++)
     extremes[i] =
-        erodes ? MIN (extremes[i], codes[i]) : MAX (extremes[i], codes[i]);
+        erodes ? MIN (extremes[i], values[i]) : MAX (extremes[i], values[i]);
 }
 
 /* The extreme of a window is that of its columns' extremes. */
 static RefPicture *
-extremes_of (const RefPicture *in, const CfBoxParams *window, bool erodes)
+extremes_of (const RefPicture *in, const CfWindowParams *window, bool erodes)
 {
   RefPicture *out = ref_picture_copy (in);
 
@@ -25,11 +25,11 @@ extremes_of (const RefPicture *in, const CfBoxParams *window, bool erodes)
     guint16 *padded = g_new0 (guint16, each->width + MAX_TAPS);
 
     for (int y = 0; y < each->height; y++) {
-      guint16 *row = &REF_CODE (out, c, 0, y);
+      guint16 *row = &REF_SAMPLE (out, c, 0, y);
 
       for (int v = y - radius_y; v <= y + radius_y; v++)
         take_extremes (row,
-            &REF_CODE (in, c, 0, ref_fold (v, each->height, window->border)),
+            &REF_SAMPLE (in, c, 0, ref_fold (v, each->height, window->border)),
             each->width, erodes);
       for (int x = 0; x < each->width + 2 * radius_x; x++)
         padded[x] = row[ref_fold (x - radius_x, each->width, window->border)];
@@ -44,7 +44,7 @@ extremes_of (const RefPicture *in, const CfBoxParams *window, bool erodes)
 RefPicture *
 ref_morphology (const RefPicture *in, const CfMorphologyParams *params)
 {
-  const CfBoxParams *window = &params->window;
+  const CfWindowParams *window = &params->window;
   CfMorphologyMethod method = params->method;
 
   if (method == CF_MORPHOLOGY_ERODE || method == CF_MORPHOLOGY_DILATE)

@@ -2,7 +2,7 @@
 #include "tests/reference/picture.h"
 
 static gsize
-count_codes (const RefComponent *component)
+count_values (const RefComponent *component)
 {
   return (gsize) component->width * component->height;
 }
@@ -29,7 +29,7 @@ ref_picture_new (const GstVideoInfo *info)
     component->y_shift = finfo->h_sub[c];
     component->width = GST_VIDEO_SUB_SCALE (component->x_shift, info->width);
     component->height = GST_VIDEO_SUB_SCALE (component->y_shift, info->height);
-    component->codes = g_new0 (guint16, count_codes (component));
+    component->samples = g_new0 (guint16, count_values (component));
   }
   return picture;
 }
@@ -48,7 +48,8 @@ ref_picture_new_like (
 
   if (!gst_video_info_set_format (&info, format, width, height))
     g_error ("No picture of %dx%d is possible", width, height);
-  /* As caps imply it; newer versions of GStreamer leave it unknown here. */
+  /* This is the chroma site that caps imply. Newer versions of GStreamer leave
+   * it unknown here. */
   if (GST_VIDEO_INFO_IS_YUV (&info))
     info.chroma_site =
         height > 576 ? GST_VIDEO_CHROMA_SITE_MPEG2 : GST_VIDEO_CHROMA_SITE_JPEG;
@@ -69,8 +70,8 @@ ref_picture_copy (const RefPicture *picture)
   for (int c = 0; c < copy->n_components; c++) {
     RefComponent *component = &copy->component[c];
 
-    component->codes = g_memdup2 (
-        component->codes, count_codes (component) * sizeof (guint16));
+    component->samples = g_memdup2 (
+        component->samples, count_values (component) * sizeof (guint16));
   }
   return copy;
 }
@@ -79,7 +80,7 @@ void
 ref_picture_free (RefPicture *picture)
 {
   for (int c = 0; c < picture->n_components; c++)
-    g_free (picture->component[c].codes);
+    g_free (picture->component[c].samples);
   g_free (picture);
 }
 
@@ -138,15 +139,15 @@ ref_has_spare_luma (const GstVideoInfo *info)
 }
 
 int
-ref_component_max_code (const RefPicture *picture, int component)
+ref_component_max_value (const RefPicture *picture, int component)
 {
   return component == 3 && is_rgb10 (picture->info.finfo)
       ? 3
-      : ref_picture_max_code (picture);
+      : ref_picture_max_value (picture);
 }
 
 int
-ref_picture_max_code (const RefPicture *picture)
+ref_picture_max_value (const RefPicture *picture)
 {
   return (1 << depth (picture)) - 1;
 }
@@ -161,7 +162,7 @@ int
 ref_picture_white (const RefPicture *picture)
 {
   return is_limited (&picture->info) ? 235 << (depth (picture) - 8)
-                                     : ref_picture_max_code (picture);
+                                     : ref_picture_max_value (picture);
 }
 
 int
@@ -177,21 +178,44 @@ ref_picture_is_chroma (const RefPicture *picture, int component)
       (component == 1 || component == 2);
 }
 
-/* @base and @noise are random, the one for a component, the other a sample. */
+void
+ref_luma_weights (const GstVideoInfo *info, double *kr, double *kb)
+{
+  if (!GST_VIDEO_INFO_IS_YUV (info) ||
+      !gst_video_color_matrix_get_Kr_Kb (info->colorimetry.matrix, kr, kb)) {
+    *kr = 0.299;
+    *kb = 0.114;
+  }
+}
+
+int
+ref_picture_n_channels (const RefPicture *picture)
+{
+  return GST_VIDEO_INFO_IS_RGB (&picture->info) ? 3 : 1;
+}
+
+void
+ref_picture_set_gray (RefPicture *picture, int x, int y, int value)
+{
+  for (int c = 0; c < ref_picture_n_channels (picture); c++)
+    REF_SAMPLE (picture, c, x, y) = value;
+}
+
+/* @base is random for each component, and @noise for each sample. */
 static int
-pattern_code (RefPattern pattern, int max_code, int base, int noise)
+pattern_value (RefPattern pattern, int max_value, int base, int noise)
 {
   switch (pattern) {
     case REF_PATTERN_RANDOM:
-      return noise & max_code;
+      return noise & max_value;
     case REF_PATTERN_EXTREMES:
-      return noise & 1 ? max_code : 0;
+      return noise & 1 ? max_value : 0;
     case REF_PATTERN_FLAT:
-      return base & max_code;
+      return base & max_value;
     case REF_PATTERN_NARROW:
-      return MIN ((base & max_code) + noise % 13, max_code);
+      return MIN ((base & max_value) + noise % 13, max_value);
     default:
-      return max_code;
+      return max_value;
   }
 }
 
@@ -202,23 +226,23 @@ ref_picture_fill (RefPicture *picture, RefPattern pattern, guint32 seed)
 
   for (int c = 0; c < picture->n_components; c++) {
     const RefComponent *component = &picture->component[c];
-    int max_code = ref_component_max_code (picture, c);
+    int max_value = ref_component_max_value (picture, c);
     int base = g_rand_int (random) >> 16;
 
-    for (gsize i = 0; i < count_codes (component); i++)
-      component->codes[i] =
-          pattern_code (pattern, max_code, base, g_rand_int (random) >> 16);
+    for (gsize i = 0; i < count_values (component); i++)
+      component->samples[i] =
+          pattern_value (pattern, max_value, base, g_rand_int (random) >> 16);
   }
 }
 
 void
-ref_picture_fill_component (RefPicture *picture, int component, int code)
+ref_picture_fill_component (RefPicture *picture, int component, int value)
 {
-  for (gsize i = 0; i < count_codes (&picture->component[component]); i++)
-    picture->component[component].codes[i] = code;
+  for (gsize i = 0; i < count_values (&picture->component[component]); i++)
+    picture->component[component].samples[i] = value;
 }
 
-/* Where a component's samples lie in a frame. */
+/* This says where a component's samples lie in a frame. */
 typedef struct {
   guint8 *first;
   gssize step, stride;
@@ -242,7 +266,7 @@ locate (const GstVideoFormatInfo *finfo, const GstVideoFrame *frame, int c)
     finfo->pixel_stride[filler ? 0 : c], frame->info.stride[plane] };
 }
 
-/* Where component @c starts in a word of 10-bit RGB. */
+/* Returns the bit at which component @c starts in a word of 10-bit RGB. */
 static int
 first_bit (const GstVideoFormatInfo *finfo, int c)
 {
@@ -250,7 +274,7 @@ first_bit (const GstVideoFormatInfo *finfo, int c)
       (finfo->format == GST_VIDEO_FORMAT_BGR10A2_LE && c < 3 ? 2 - c : c);
 }
 
-/* At any address. */
+/* @bytes need not be aligned. */
 static guint32
 read_word (const guint8 *bytes)
 {
@@ -261,13 +285,14 @@ read_word (const guint8 *bytes)
 }
 
 static void
-write_code (const GstVideoFormatInfo *finfo, int c, guint8 *sample, guint code)
+write_value (
+    const GstVideoFormatInfo *finfo, int c, guint8 *sample, guint value)
 {
   int low = finfo->format == GST_VIDEO_FORMAT_GRAY16_BE ? 1 : 0;
-  guint word = code << ref_format_shift (finfo);
+  guint word = value << ref_format_shift (finfo);
 
   if (is_rgb10 (finfo)) {
-    word = (c > 0 ? read_word (sample) : 0) | code << first_bit (finfo, c);
+    word = (c > 0 ? read_word (sample) : 0) | value << first_bit (finfo, c);
     word = GUINT32_TO_LE (word);
     memcpy (sample, &word, sizeof word);
     return;
@@ -302,10 +327,10 @@ ref_picture_pack (const RefPicture *picture, GstVideoFrame *frame)
       guint8 *row = samples.first + y * samples.stride;
 
       for (int x = 0; x < component->width; x++)
-        write_code (
-            finfo, c, row + x * samples.step, REF_CODE (picture, c, x, y));
+        write_value (
+            finfo, c, row + x * samples.step, REF_SAMPLE (picture, c, x, y));
       if (c == 0 && ref_has_spare_luma (&picture->info))
-        write_code (finfo, c, row + component->width * samples.step, 0);
+        write_value (finfo, c, row + component->width * samples.step, 0);
     }
   }
 }
@@ -325,7 +350,7 @@ ref_picture_unpack (RefPicture *picture, const GstVideoFrame *frame)
         int sample = read_sample (
             finfo, c, samples.first + y * samples.stride + x * samples.step);
 
-        REF_CODE (picture, c, x, y) = sample >> shift;
+        REF_SAMPLE (picture, c, x, y) = sample >> shift;
         all_bits |= sample;
       }
     }
@@ -390,11 +415,11 @@ ref_picture_compare (
 
   for (int c = 0; c < expected->n_components; c++) {
     const RefComponent *component = &expected->component[c];
-    const guint16 *codes = actual->component[c].codes;
+    const guint16 *values = actual->component[c].samples;
     gsize first = 0, wrong = 0;
 
-    for (gsize i = 0; i < count_codes (component); i++) {
-      if (ABS (codes[i] - component->codes[i]) > tolerance && wrong++ == 0)
+    for (gsize i = 0; i < count_values (component); i++) {
+      if (ABS (values[i] - component->samples[i]) > tolerance && wrong++ == 0)
         first = i;
     }
     if (wrong > 0) {
@@ -402,9 +427,11 @@ ref_picture_compare (
           "%s %dx%d: component %d at (%zu, %zu) is %d, not %d (tolerance %d; "
           "%zu of its %zu samples are wrong)",
           GST_VIDEO_INFO_NAME (got), got->width, got->height, c,
-          first % component->width, first / component->width, codes[first],
-          component->codes[first], tolerance, wrong, count_codes (component));
+          first % component->width, first / component->width, values[first],
+          component->samples[first], tolerance, wrong,
+          count_values (component));
     }
   }
-  return actual->stray_bits ? g_strdup ("bits below the codes are set") : NULL;
+  return actual->stray_bits ? g_strdup ("padding bits of the samples are set")
+                            : NULL;
 }

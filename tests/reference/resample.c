@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-/* The weights of source samples @first, @first + @way and so on. */
+/* A window holds the weights of the source samples @first, @first + @way and so
+ * on. */
 typedef struct {
   int first, way, count;
   double *weight;
@@ -27,7 +28,8 @@ sinc (double t)
   return t == 0 ? 1 : sin (G_PI * t) / (G_PI * t);
 }
 
-/* Not yet normalised. Sample @i covers the places from i to i + 1. */
+/* The weight is not yet normalised. Sample @i covers the positions from i to i
+ * + 1. */
 static double
 weight_of (CfScaleMethod method, int i, double place, double ratio)
 {
@@ -50,7 +52,7 @@ weight_of (CfScaleMethod method, int i, double place, double ratio)
   }
 }
 
-/* In the frame's pixels. */
+/* Returns the position of a sample, in pixels of the frame. */
 static double
 position (const RefGrid *grid, int sample)
 {
@@ -113,7 +115,7 @@ ref_resample (const RefComponent *in, const RefGrid from[2],
     for (int i = 0; i < rows.count; i++) {
       for (int x = 0; x < in->width; x++)
         line[x] += rows.weight[i] *
-            in->codes[(gsize) (rows.first + i * rows.way) * in->width + x];
+            in->samples[(gsize) (rows.first + i * rows.way) * in->width + x];
     }
     for (gsize x = 0; x < width; x++) {
       for (int i = 0; i < columns[x].count; i++)

@@ -1,104 +1,99 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/reference/stats.h"
 
+#include "tests/reference/common.h"
 #include "tests/reference/gray.h"
 
 #include <math.h>
 
-static RefPicture *
-measured_samples (const RefPicture *in, CfStatsChannels channels)
+/* Values are measured as they are, whatever their range and depth. */
+static int
+value_at (const RefPicture *in, CfStatsChannels channels, int c, int x, int y)
 {
-  if (!GST_VIDEO_INFO_IS_RGB (&in->info) || channels == CF_STATS_ALL)
-    return ref_picture_copy (in);
-
-  /* Codes are measured as they are, whatever their range and depth. */
-  RefPicture codes = *in;
-  codes.info.colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
-  codes.info.finfo = gst_video_format_get_info (GST_VIDEO_FORMAT_RGBA64_LE);
-  return ref_to_gray (&codes, CF_GRAY_BT601);
+  return channels == CF_STATS_ALL ? REF_SAMPLE (in, c, x, y)
+                                  : ref_gray_at (in, x, y, CF_GRAY_BT601);
 }
 
-/* The code at @rank among the sorted samples. */
+/* Returns the value at @rank among the sorted samples. */
 static int
-code_at_rank (const guint64 *histogram, guint64 rank)
+value_at_rank (const guint64 *histogram, guint64 rank)
 {
-  int code = 0;
+  int value = 0;
 
-  for (guint64 seen = histogram[0]; seen <= rank; seen += histogram[code])
-    code++;
-  return code;
+  for (guint64 seen = histogram[0]; seen <= rank; seen += histogram[value])
+    value++;
+  return value;
 }
 
 static void
-add_sample (CfStats *stats, int code, int x, int y)
+add_sample (CfStats *stats, int value, int x, int y)
 {
-  if (stats->count == 0 || code < stats->min) {
-    stats->min = code;
+  if (stats->count == 0 || value < stats->min) {
+    stats->min = value;
     stats->min_x = x;
     stats->min_y = y;
   }
-  if (stats->count == 0 || code > stats->max) {
-    stats->max = code;
+  if (stats->count == 0 || value > stats->max) {
+    stats->max = value;
     stats->max_x = x;
     stats->max_y = y;
   }
   stats->count++;
-  stats->sum += code;
-  stats->sum_of_squares += (guint64) code * code;
+  stats->sum += value;
+  stats->sum_of_squares += (guint64) value * value;
 }
 
-static gint64
-laplacian (const RefPicture *gray, int x, int y)
+static int
+mirrored_gray_at (const RefPicture *in, int x, int y)
 {
-  int width = gray->info.width, height = gray->info.height;
-  int left = x > 0 ? x - 1 : width > 1,
-      right = x + 1 < width ? x + 1 : MAX (x - 1, 0);
-  int above = y > 0 ? y - 1 : height > 1,
-      below = y + 1 < height ? y + 1 : MAX (y - 1, 0);
+  return ref_gray_at (in, ref_fold (x, in->info.width, CF_BORDER_REFLECT101),
+      ref_fold (y, in->info.height, CF_BORDER_REFLECT101), CF_GRAY_BT601);
+}
 
-  return REF_CODE (gray, 0, left, y) + REF_CODE (gray, 0, right, y) +
-      REF_CODE (gray, 0, x, above) + REF_CODE (gray, 0, x, below) -
-      4 * REF_CODE (gray, 0, x, y);
+static void
+add_laplacian (CfStats *stats, const RefPicture *in, int x, int y)
+{
+  gint64 laplacian = mirrored_gray_at (in, x - 1, y) +
+      mirrored_gray_at (in, x + 1, y) + mirrored_gray_at (in, x, y - 1) +
+      mirrored_gray_at (in, x, y + 1) - 4 * mirrored_gray_at (in, x, y);
+
+  stats->laplacian_sum += laplacian;
+  stats->laplacian_squares += laplacian * laplacian;
 }
 
 CfStats
 ref_measure_area (const RefPicture *in, const RefPicture *previous,
     const CfStatsParams *params, const guint8 *inside, guint32 *histogram)
 {
-  g_autoptr (RefPicture) now = measured_samples (in, params->channels);
-  g_autoptr (RefPicture) gray =
-      params->sharpness ? measured_samples (in, CF_STATS_LUMA) : NULL;
-  g_autoptr (RefPicture) before = params->difference == CF_DIFFERENCE_COMPARE
-      ? measured_samples (previous, params->channels)
-      : NULL;
-  g_autofree guint64 *codes = g_new0 (guint64, ref_picture_max_code (in) + 1);
-  int channels = GST_VIDEO_INFO_IS_RGB (&now->info) ? 3 : 1;
+  gboolean compares = params->difference == CF_DIFFERENCE_COMPARE;
+  g_autofree guint64 *values = g_new0 (guint64, ref_picture_max_value (in) + 1);
+  int channels =
+      params->channels == CF_STATS_ALL ? ref_picture_n_channels (in) : 1;
   CfStats stats = { 0 };
 
   for (int i = 0; i < in->info.width * in->info.height; i++) {
     int x = i % in->info.width, y = i / in->info.width;
 
     for (int c = 0; inside[i] && c < channels; c++) {
-      int code = REF_CODE (now, c, x, y);
-      int change = before ? ABS (code - REF_CODE (before, c, x, y)) : 0;
+      int value = value_at (in, params->channels, c, x, y);
+      int change = compares
+          ? ABS (value - value_at (previous, params->channels, c, x, y))
+          : 0;
 
-      add_sample (&stats, code, x, y);
-      codes[code]++;
+      add_sample (&stats, value, x, y);
+      values[value]++;
       if (params->n_bins)
-        histogram[(gint64) code * params->n_bins /
-            (ref_picture_max_code (in) + 1)]++;
-      stats.dark_count += code <= params->dark_threshold;
+        histogram[(gint64) value * params->n_bins /
+            (ref_picture_max_value (in) + 1)]++;
+      stats.dark_count += value <= params->dark_threshold;
       stats.bright_count +=
-          params->counts_bright && code >= params->bright_threshold;
+          params->counts_bright && value >= params->bright_threshold;
       stats.sum_of_differences += change;
       stats.changed_count +=
           params->least_change && change >= params->least_change;
     }
-    if (inside[i] && gray) {
-      stats.laplacian_sum += laplacian (gray, x, y);
-      stats.laplacian_squares +=
-          laplacian (gray, x, y) * laplacian (gray, x, y);
-    }
+    if (inside[i] && params->sharpness)
+      add_laplacian (&stats, in, x, y);
   }
   if (stats.count == 0)
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): g_autofree */
@@ -106,30 +101,20 @@ ref_measure_area (const RefPicture *in, const RefPicture *previous,
 
   guint64 dropped =
       MIN ((guint64) (params->clip * stats.count), (stats.count - 1) / 2);
-  stats.low = code_at_rank (codes, dropped);
-  stats.high = code_at_rank (codes, stats.count - 1 - dropped);
+  stats.low = value_at_rank (values, dropped);
+  stats.high = value_at_rank (values, stats.count - 1 - dropped);
   return stats;
-}
-
-void
-ref_mark_rect (guint8 *inside, const GstVideoInfo *info, CfRect rect)
-{
-  for (int y = rect.y; y < rect.y + rect.height; y++)
-    memset (inside + (gsize) y * info->width + rect.x, 1, rect.width);
 }
 
 CfStats
 ref_measure (const RefPicture *in, const RefPicture *previous,
     const CfStatsParams *params)
 {
-  const GstVideoInfo *info = &in->info;
-  g_autofree guint8 *inside = g_malloc0 ((gsize) info->width * info->height);
+  CfRect frame = { 0, 0, in->info.width, in->info.height };
+  CfArea area = ref_rect_area (params->region.width ? &params->region : &frame);
+  g_autofree guint8 *inside = ref_area_mask (&area, frame.width, frame.height);
   guint32 histogram[CF_STATS_MAX_BINS] = { 0 };
 
-  ref_mark_rect (inside, info,
-      params->region.width ? params->region
-                           : (CfRect){ 0, 0, info->width, info->height });
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): g_autofree */
   return ref_measure_area (in, previous, params, inside, histogram);
 }
 
@@ -150,10 +135,10 @@ ref_stats_stddev (const CfStats *stats)
 char *
 ref_stats_compare (const CfStats *expected, const CfStats *actual)
 {
-#define COMPARE(field) \
-  if (actual->field != expected->field) \
-  return g_strdup_printf (#field " is %lld, not %lld", \
-      (long long) actual->field, (long long) expected->field)
+#define COMPARE(member) \
+  if (actual->member != expected->member) \
+  return g_strdup_printf (#member " is %lld, not %lld", \
+      (long long) actual->member, (long long) expected->member)
 
   COMPARE (count);
   COMPARE (min);

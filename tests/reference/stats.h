@@ -8,12 +8,12 @@
  * with CF_DIFFERENCE_COMPARE. */
 CfStats ref_measure (const RefPicture *in, const RefPicture *previous,
     const CfStatsParams *params);
-/* The same for the pixels whose bytes in @inside, one for each of the frame's,
- * are not zero. Adds to @histogram. */
+/* This measures only the pixels whose byte in @inside is not zero, and adds
+ * them to @histogram. */
 CfStats ref_measure_area (const RefPicture *in, const RefPicture *previous,
     const CfStatsParams *params, const guint8 *inside, guint32 *histogram);
-void ref_mark_rect (guint8 *inside, const GstVideoInfo *info, CfRect rect);
 double ref_stats_mean (const CfStats *stats);
 double ref_stats_stddev (const CfStats *stats);
-/* NULL, or a message to free, which names the first field that differs. */
+/* Returns NULL, or a message to free that names the first member that differs.
+ */
 char *ref_stats_compare (const CfStats *expected, const CfStats *actual);

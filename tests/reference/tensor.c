@@ -5,8 +5,20 @@
 
 #include <math.h>
 
-/* In 8-bit codes, for single precision and the reference's 16 bits. */
+/* This allows for single precision and for the reference's 16 bits. It is in
+ * 8-bit sample values. */
 #define SLACK 0.05
+
+guint8 *
+ref_tensor_bytes (const RefPicture *tensor)
+{
+  gsize size = (gsize) tensor->info.width * tensor->info.height;
+  guint8 *bytes = g_malloc (size);
+
+  for (gsize i = 0; i < size; i++)
+    bytes[i] = tensor->component[0].samples[i];
+  return bytes;
+}
 
 static double
 half_value (int bits)
@@ -42,7 +54,7 @@ ref_tensor_get (CfTensorType type, const guint8 *bytes, gsize index)
   }
 }
 
-/* With 16 bits a sample. */
+/* The result has 16 bits per sample. */
 static RefPicture *
 draw_item (const RefPicture *in, const CfTensorParams *params, int item)
 {
@@ -88,7 +100,7 @@ ref_tensor_compare (
       int pixel = params->is_planar ? i % area : i / n_channels;
       int color = params->channels == CF_TENSOR_BGR ? 2 - c : c;
       double share =
-          picture ? picture->component[color].codes[pixel] / 65535.0 : 0;
+          picture ? picture->component[color].samples[pixel] / 65535.0 : 0;
       double actual =
           ref_tensor_get (params->type, bytes, item * n_channels * area + i);
 

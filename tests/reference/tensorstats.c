@@ -46,7 +46,7 @@ ref_tensorstats (CfTensorType type, const guint8 *bytes, int width,
   return stats;
 }
 
-/* Both back ends are then within 1e-9 of each other. */
+/* With this bound, the two back ends are within 1e-9 of each other. */
 static gboolean
 is_near (double expected, double actual, double size)
 {

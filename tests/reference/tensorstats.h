@@ -5,10 +5,10 @@
 
 #include <glib.h>
 
-/* Of the @n_samples whose bytes in @inside are not zero. */
+/* Measures those of the @n_samples whose byte in @inside is not zero. */
 CfTensorStats ref_tensorstats (CfTensorType type, const guint8 *bytes,
     int width, int n_samples, const guint8 *inside);
 
-/* NULL, or a message to free. */
+/* Returns NULL, or a message to free. */
 char *ref_tensorstats_compare (
     const CfTensorStats *expected, const CfTensorStats *actual);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What a frame costs on its way through a tee into several elements. */
+/* A frame that goes through a tee into several elements is uploaded only once.
+ */
 #include "tests/stress/spy.h"
 #include "tests/stress/stress.h"
 #include "tests/support/rig.h"
@@ -47,7 +48,6 @@ check_branching (const Branching *branching, SourceKind kind)
       gst_object_ref_sink (gst_pad_new ("src", GST_PAD_SRC));
   g_autoptr (RefPicture) in = ref_picture_new_format (FORMAT (I420), 128, 72);
   Source source = { .kind = kind, .pad = pad };
-  SpyBooks before = { 0 };
 
   gst_pad_link_full (pad, entry->sinkpads->data, GST_PAD_LINK_CHECK_NOTHING);
   pipeline_set_state (pipeline, GST_STATE_PLAYING);
@@ -56,7 +56,7 @@ check_branching (const Branching *branching, SourceKind kind)
 
   for (int i = 0; i < WARM_UP + N_FRAMES; i++) {
     if (i == WARM_UP)
-      before = spy_read ();
+      spy_reset_totals ();
     if (has_valve && i == 1)
       g_object_set (pipeline_get (pipeline, "valve"), "drop", TRUE, NULL);
     ref_picture_fill (in, REF_PATTERN_RANDOM, i);
@@ -66,15 +66,13 @@ check_branching (const Branching *branching, SourceKind kind)
       check_sink (pipeline, in, n);
   }
 
-  SpyBooks after = spy_read ();
-  gint64 uploads =
-      (after.uploaded_bytes - before.uploaded_bytes) / in->info.size;
-  gint64 creations = after.creations - before.creations;
+  int uploads = spy_read ().uploaded_bytes / in->info.size;
+  int creations = spy_read ().creations;
   /* With queues, a branch that lags behind may take a few more frames. */
   if (uploads != N_FRAMES || creations >= N_FRAMES)
     stress_fail (
         "%d uploads and %d allocations for %d frames from source %d: %s",
-        (int) uploads, (int) creations, N_FRAMES, kind, line);
+        uploads, creations, N_FRAMES, kind, line);
 
   pipeline_set_state (pipeline, GST_STATE_NULL);
   source_stop (&source);

@@ -29,7 +29,7 @@ change_caps (
     trial_play (trial, odd, round);
     trial_play (trial, small, n_frames);
 
-    /* Less than any plane of a large frame. */
+    /* The allowance is less than any plane of a large frame. */
     gint64 spare = large->info.width * large->info.height / 2;
     gint64 growth = frame_memory () - level;
     if (growth > spare) {

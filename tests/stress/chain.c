@@ -12,9 +12,7 @@
   "cudamatch threshold=1 max-features=100 ! cudamotion attach-meta=true ! " \
   "cudaminmax ! cudaoverlay show=statistics+zones+histogram+regions+matches"
 
-const CfRect chain_region = { 3, 2, 25, 13 };
-
-/* Those that videocrop and videoconvert are given. */
+/* videocrop and videoconvert are given only these formats. */
 static const GstVideoFormat core_formats[] = { FORMAT (GRAY8),
   FORMAT (GRAY16_LE), FORMAT (NV12), FORMAT (I420), FORMAT (RGBA),
   FORMAT (BGRA), FORMAT (RGB), FORMAT (BGR), FORMAT (YUY2), FORMAT (Y444) };
@@ -105,28 +103,21 @@ chain_new_of_all (guint32 seed, const char *before)
   return chain_new (seed, g_string_append (line, MEASURED_TENSOR)->str);
 }
 
-static Chain *
-with_history (Chain *chain)
-{
-  chain->has_history = TRUE;
-  return chain;
-}
-
 Chain *
 chain_new_of_one (guint32 seed, int subject)
 {
-  switch (subject) {
-    case FILTER_overlay:
-      return chain_new (seed, "cudaminmax ! cudaoverlay show=regions+zones");
-    case SUBJECT_TENSOR:
-      return chain_new (seed, MEASURED_TENSOR);
-    case SUBJECT_MOTION_MASK:
-      return with_history (chain_new (seed, "cudamotion output=mask"));
-    case SUBJECT_ALL_MARKS:
-      return with_history (chain_new (seed, ALL_MARKS));
-    default:
-      return chain_new (seed, all_models[subject]->name);
-  }
+  /* Any other subject is a filter that has work on its own. */
+  static const char *const lines[N_SUBJECTS] = {
+    [FILTER_overlay] = "cudaminmax ! cudaoverlay show=regions+zones",
+    [SUBJECT_TENSOR] = (MEASURED_TENSOR),
+    [SUBJECT_MOTION_MASK] = "cudamotion output=mask",
+    [SUBJECT_ALL_MARKS] = (ALL_MARKS),
+  };
+  Chain *chain = chain_new (
+      seed, lines[subject] ? lines[subject] : all_models[subject]->name);
+
+  chain->has_history = subject >= SUBJECT_MOTION_MASK;
+  return chain;
 }
 
 /* At odd sizes, GStreamer's filters leave some samples unwritten. */
@@ -184,8 +175,8 @@ chain_new_random (guint32 seed, GstVideoInfo *info)
     info->colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
 
   Draft draft = { random, .info = *info,
-    .region_is_intact = size.width >= chain_region.x + chain_region.width &&
-        size.height >= chain_region.y + chain_region.height };
+    .region_is_intact = size.width >= model_region.x + model_region.width &&
+        size.height >= model_region.y + model_region.height };
   for (Stage *ours = NULL; chain->n_stages < length;) {
     if (random_int (random, 1, 5) <= 2) {
       append_gstreamers (chain, &draft, &has_crop);
@@ -233,7 +224,8 @@ chain_free (Chain *chain)
 static void
 describe_caps (GString *text, const Stage *stage, const char *backend)
 {
-  gboolean cuda_memory = stage->cuda_memory && g_str_equal (backend, "cuda");
+  gboolean cuda_memory =
+      stage->cuda_memory && gpu_context () && g_str_equal (backend, "cuda");
 
   if (!cuda_memory && !stage->format && !stage->width)
     return;

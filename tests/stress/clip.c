@@ -41,8 +41,9 @@ check_frame (Clip *clip, int index, const Trial *trial, GPtrArray *const *taps)
                      *out = taps[i + 1]->pdata[index];
     const RefPicture *previous =
         taps[i]->pdata[(index + CLIP_FRAMES - 1) % CLIP_FRAMES];
-    ModelFrame given = { in, &out->info, &chain_region, measured, TRUE };
-    /* What has no model only has to repeat itself. */
+    ModelFrame given = { in, &out->info, &model_region, measured, TRUE };
+    /* A stage without a model only has to give the same output in later runs.
+     */
     g_autoptr (RefPicture) expected =
         model_filter (stage->model, stage->element, &given);
     g_autofree char *wrong = NULL;
@@ -71,7 +72,8 @@ check_frame (Clip *clip, int index, const Trial *trial, GPtrArray *const *taps)
   frame->out = ref_picture_copy (taps[chain->n_stages]->pdata[index]);
 }
 
-/* The second frame is the first with a thing before it, for cudamotion. */
+/* The second frame is the first with an object added, so that cudamotion finds
+ * something. */
 static RefPicture *
 draw_frame (const GstVideoInfo *info, guint32 seed, int index)
 {
@@ -79,17 +81,17 @@ draw_frame (const GstVideoInfo *info, guint32 seed, int index)
     REF_PATTERN_NARROW, REF_PATTERN_RANDOM, REF_PATTERN_EXTREMES,
     REF_PATTERN_RANDOM };
   RefPicture *picture = ref_picture_new (info);
-  gboolean has_thing = index == 1;
+  gboolean has_object = index == 1;
 
   ref_picture_fill (
-      picture, patterns[index], seed * CLIP_FRAMES + index - has_thing);
-  for (int c = 0; has_thing && c < picture->n_components; c++) {
+      picture, patterns[index], seed * CLIP_FRAMES + index - has_object);
+  for (int c = 0; has_object && c < picture->n_components; c++) {
     const RefComponent *component = &picture->component[c];
-    int top_bit = (ref_component_max_code (picture, c) + 1) / 2;
+    int top_bit = (ref_component_max_value (picture, c) + 1) / 2;
 
     for (int y = component->height / 4; y <= component->height / 2; y++) {
       for (int x = component->width / 4; x <= component->width / 2; x++)
-        REF_CODE (picture, c, x, y) ^= top_bit;
+        REF_SAMPLE (picture, c, x, y) ^= top_bit;
     }
   }
   return picture;

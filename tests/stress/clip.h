@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Random frames, with what a chain must make of them.
+/* A clip is a few random frames, with what a chain must make of them.
  *
  * Scaling may be off by one from the reference, and later stages magnify that.
  * So a first run copies the frames out behind every stage, and each stage is
@@ -9,15 +9,18 @@
 
 #include "tests/stress/chain.h"
 
-/* A prime above the size of most pools, so a stale frame is a wrong one. */
+/* This is a prime above the size of most pools, so a stale buffer holds a wrong
+ * frame. */
 #define CLIP_FRAMES 5
 
 typedef struct {
   RefPicture *in;
-  RefPicture *out; /* NULL until the first run is checked */
-  /* Of each analyser: in mid-stream, and as the first frame after new caps. */
+  RefPicture *out; /* It is NULL until the first run is checked. */
+  /* Each analyser has two results: one for mid-stream, and one for the first
+   * frame after new caps. */
   GstStructure *results[CHAIN_MAX_STAGES][2];
-  /* Of each whose results depend on more frames, to be followed in the run. */
+  /* An analyser whose results depend on all earlier frames keeps its input
+   * here, so that its model can follow each run. */
   RefPicture *inputs[CHAIN_MAX_STAGES];
 } ClipFrame;
 
@@ -29,7 +32,8 @@ typedef struct {
 /* Makes the first run on @backend, and reports what is wrong with it. */
 Clip *clip_new (const Chain *chain, const GstVideoInfo *info, guint32 seed,
     const char *backend);
-/* The same on the CPU, which spares the card and compares the back ends. */
+/* This makes the first run on the CPU, which spares the GPU and compares the
+ * back ends. */
 Clip *clip_new_sized (
     const Chain *chain, GstVideoFormat format, int width, int height);
 

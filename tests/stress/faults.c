@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Each call of the driver fails in turn, and the card runs out of memory. */
+/* These tests make each call of the driver fail in turn, and make the GPU run
+ * out of memory. */
 #include "kernels/cuda/driver.h"
 #include "tests/stress/spy.h"
 #include "tests/stress/stress.h"
 #include "tests/stress/trial.h"
 
-/* Patterns for the names of functions. The base class makes the other calls in
- * the same way for every element and route. */
+/* These regular expressions select driver functions. The base class makes all
+ * other calls in the same way for every element and route. */
 #define ALL_CALLS "."
 #define CALLS_OF_OPERATIONS "Func|Launch|Alloc|Memcpy|Memset|EventQuery"
 #define CALLS_OF_ROUTES "Launch|Memcpy|EventRecord|WaitEvent"
@@ -16,7 +17,7 @@ typedef struct {
   Clip *clip;
   SourceKind source;
   int n_frames;
-  const char *functions; /* that are made to fail */
+  const char *functions; /* Functions that match this are made to fail. */
 } Scenario;
 
 typedef struct {
@@ -36,7 +37,7 @@ static void
 tear_down (Trial *trial)
 {
   trial_free (trial);
-  card_renew ();
+  gpu_renew ();
 }
 
 static gboolean
@@ -106,31 +107,25 @@ inject (Fault fault)
   return reached;
 }
 
-/* Leaves the counts in the spy. */
-static void
-count_calls (const Scenario *scenario)
-{
-  Trial *trial = new_trial (scenario);
-
-  /* While this one is armed, no count depends on the card's speed. */
-  spy_arm (spy_find_function ("cuEventQuery"), 0);
-  trial_run (trial, scenario->clip, scenario->n_frames);
-  tear_down (trial);
-}
-
-/* Starts with the first call of each function and the first launch of each
- * scenario, @n_first in all. The others are in random order, so that a run that
- * is cut short still covers all phases. */
+/* The list starts with the first call of each function and the first launch of
+ * each scenario, @n_first in all. The others are in random order, so that a run
+ * that is cut short still covers all phases. */
 static GArray *
 list_faults (const Scenario *scenarios, int n_scenarios, guint *n_first)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (stress.seed);
   GArray *faults = g_array_new (FALSE, FALSE, sizeof (Fault));
-  guint64 listed = 0; /* a bit for each function */
+  guint64 listed = 0; /* Each function has one bit. */
 
   for (const Scenario *scenario = scenarios; scenario < scenarios + n_scenarios;
        scenario++) {
-    count_calls (scenario);
+    Trial *trial = new_trial (scenario);
+
+    /* This run counts the calls. While cuEventQuery is armed, no count depends
+     * on the GPU's speed. */
+    spy_arm (spy_find_function ("cuEventQuery"), 0);
+    trial_run (trial, scenario->clip, scenario->n_frames);
+    tear_down (trial);
     listed &= ~(1ULL << spy_find_function ("cuLaunchKernelEx"));
 
     for (int function = 0; spy_function_name (function); function++) {
@@ -152,7 +147,7 @@ list_faults (const Scenario *scenarios, int n_scenarios, guint *n_first)
   return faults;
 }
 
-/* Takes their chains and clips. */
+/* This frees the chains and clips of @scenarios. */
 static void
 inject_all (const Scenario *scenarios, int n_scenarios)
 {
@@ -241,7 +236,8 @@ large_scenario (SourceKind source, int n_frames)
     CALLS_OF_ROUTES };
 }
 
-/* In pinned memory, in bands, and staged by several threads. */
+/* The routes are through pinned memory, in bands, and staged by several
+ * threads. */
 TEST (test_faults_routes)
 {
   Scenario scenarios[] = {
@@ -256,50 +252,51 @@ TEST (test_faults_routes)
 
 /* Allocates all the memory that is left. */
 static GArray *
-fill_card (void)
+fill_gpu (void)
 {
   GArray *blocks = g_array_new (FALSE, FALSE, sizeof (CUdeviceptr));
   CUdeviceptr block;
 
-  card_enter ();
+  gpu_enter ();
   for (gsize size = (gsize) 1 << 30; size >= 256; size /= 2) {
     while (cf_driver.cuMemAlloc (&block, size) == CUDA_SUCCESS)
       g_array_append_val (blocks, block);
   }
-  card_leave ();
+  gpu_leave ();
   return blocks;
 }
 
-/* The card is full from the start, or from a change to larger frames. */
+/* Without @first, the GPU is full from the start. With it, the GPU is full at
+ * the change to @large. */
 static void
-run_on_full_card (Trial *trial, const Clip *first, const Clip *large)
+run_on_full_gpu (Trial *trial, const Clip *first, const Clip *large)
 {
-  g_autoptr (GArray) blocks = first ? NULL : fill_card ();
+  g_autoptr (GArray) blocks = first ? NULL : fill_gpu ();
 
   trial_start (trial);
   if (first) {
     trial_play (trial, first, CLIP_FRAMES);
-    blocks = fill_card ();
+    blocks = fill_gpu ();
   }
   trial_play (trial, large, CLIP_FRAMES);
   trial_end (trial);
   trial_stop (trial);
 
-  card_enter ();
+  gpu_enter ();
   for (guint i = 0; i < blocks->len; i++)
     cf_driver_free (CF_MEMORY_DEVICE, g_array_index (blocks, gpointer, i));
-  card_leave ();
+  gpu_leave ();
 
   g_autofree char *wrong =
       check_one_error (trial, " failed", "CUDA_ERROR_OUT_OF_MEMORY");
   if (wrong)
-    trial_fail (trial, "on a full card: %s", wrong);
+    trial_fail (trial, "on a full GPU: %s", wrong);
   else
     g_print ("%s\n", (const char *) trial->errors->pdata[0]);
   trial_run (trial, large, CLIP_FRAMES);
 }
 
-TEST (test_full_card)
+TEST (test_full_gpu)
 {
   g_autoptr (Chain) chain = chain_new_of_all (stress.seed, "");
   g_autoptr (Clip) small = clip_new_sized (chain, FORMAT (RGBA), 64, 48);
@@ -308,14 +305,14 @@ TEST (test_full_card)
       clip_new_sized (chain, FORMAT (GRAY16_LE), 1600, 900);
   Trial *trial = trial_new (chain, (TrialSetup){ 0 });
 
-  run_on_full_card (trial, NULL, large);
-  run_on_full_card (trial, small, large);
+  run_on_full_gpu (trial, NULL, large);
+  run_on_full_gpu (trial, small, large);
   tear_down (trial);
   if (spy_read ().objects != 0)
     stress_fail ("%d objects are leaked", (int) spy_read ().objects);
 }
 
-/* As with a build for another card. */
+/* This happens with a build for another GPU architecture. */
 TEST (test_unloadable_kernels)
 {
   g_autoptr (Rig) rig = rig_prepare ("cudabox", NULL);

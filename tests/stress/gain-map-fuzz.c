@@ -75,7 +75,7 @@ mutate (Sample *sample, GRand *random)
     sample->only_samples_changed = FALSE;
 }
 
-/* Of a sample whose header and length are intact. */
+/* The header and length of @sample must be intact. */
 static float
 factor_at (const Sample *sample, int index)
 {
@@ -115,8 +115,9 @@ judge (const Sample *sample, const CfGainMap *map)
 
 /* Returns whether the file was accepted. */
 static gboolean
-try_mutant (int file, guint32 seed)
+try_mutant (guint32 seed)
 {
+  int file = memfd_create ("gain-map", MFD_CLOEXEC);
   g_autofree char *path = g_strdup_printf ("/proc/self/fd/%d", file);
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
   g_autoptr (GError) error = NULL;
@@ -124,8 +125,7 @@ try_mutant (int file, guint32 seed)
 
   for (int i = g_rand_int_range (random, 0, 4); i >= 0; i--)
     mutate (&sample, random);
-  g_assert_cmpint (ftruncate (file, 0), ==, 0);
-  g_assert_cmpint (pwrite (file, sample.bytes->str, sample.bytes->len, 0), ==,
+  g_assert_cmpint (write (file, sample.bytes->str, sample.bytes->len), ==,
       sample.bytes->len);
 
   CfGainMap *map =
@@ -142,17 +142,11 @@ try_mutant (int file, guint32 seed)
 
   g_clear_pointer (&map, gst_cf_gain_map_free);
   g_string_free (sample.bytes, TRUE);
+  close (file);
   return !error;
 }
 
 TEST (test_gain_map_fuzz)
 {
-  int file = memfd_create ("gain-map", MFD_CLOEXEC);
-  int done = 0, accepted = 0;
-
-  g_assert_cmpint (file, >=, 0);
-  for (; done < stress_count (20000) && !stress_out_of_time (); done++)
-    accepted += try_mutant (file, stress.seed + done);
-  close (file);
-  g_print ("%d files from seed %d, %d accepted\n", done, stress.seed, accepted);
+  stress_try_seeds (20000, try_mutant);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A frame of 150 million pixels through all elements. It repeats one tile of
- * rows, so the models need only three: the first, an inner one and the last. */
+/* This test sends a frame of 150 million pixels through several elements. The
+ * frame repeats one tile of rows, so the models need only three tiles: the
+ * first, an inner one and the last. */
 #include "tests/stress/stress.h"
 #include "tests/support/rig.h"
 
@@ -48,8 +49,8 @@ TEST (test_huge_frame)
   for (int i = 0; i < N_TILES; i++) {
     int like = (i > 0) + (i == N_TILES - 1);
 
-    fail_if (memcmp (&REF_CODE (actual, 0, 0, i * out_rows),
-                 &REF_CODE (expected, 0, 0, like * out_rows),
+    fail_if (memcmp (&REF_SAMPLE (actual, 0, 0, i * out_rows),
+                 &REF_SAMPLE (expected, 0, 0, like * out_rows),
                  sizeof (guint16) * out.width * out_rows) != 0,
         "tile %d is wrong", i);
   }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What is too large is refused before it is allocated. */
+/* Frames and gain maps that are too large are refused before they are
+ * allocated. */
 #include "gst/elements/gstcfgainmap.h"
 #include "tests/stress/stress.h"
 #include "tests/stress/usage.h"
@@ -72,7 +73,7 @@ TEST (test_hostile_gain_maps)
 {
   static const struct {
     const char *header;
-    off_t file_size; /* the rest is a hole */
+    off_t file_size; /* The rest of the file is a hole. */
   } files[] = {
     { "Pf\n32768 8192\n-1.0\n", 100 },
     { "Pf\n32768 8192\n-1.0\n", 1 << 30 },

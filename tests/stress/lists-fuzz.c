@@ -29,7 +29,7 @@ mutate (const char *text, GRand *random)
 }
 
 static char *
-allow_any_field (gpointer analyser, const char *field)
+allow_any_field (gpointer analyser, const GstCfZone *zone, const char *field)
 {
   return NULL;
 }
@@ -52,33 +52,6 @@ is_sound (const GPtrArray *zones, const GstCfZone *zone)
   return sound;
 }
 
-/* Returns whether both lists were accepted. */
-static gboolean
-try_mutants (GRand *random, guint32 seed)
-{
-  g_autofree char *zones_text =
-      mutate ("door,x=10,y=2.5,width=30,height=20,label=\"A \\\"b\\\"\"; "
-              "road,points=<0,0,60,20,50,80>; c,width=9,height=4,ignore=true",
-          random);
-  g_autofree char *alarms_text = mutate (
-      "hot,zone=door,field=max,above=80,hold=2; dark,field=mean,below=20",
-      random);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) zones = gst_cf_zones_parse (zones_text, &error);
-  g_autoptr (GPtrArray) alarms = !zones
-      ? NULL
-      : gst_cf_alarms_parse (alarms_text, zones, allow_any_field, NULL, &error);
-
-  g_assert_true (!alarms != !error);
-  if (error && !g_utf8_validate (error->message, -1, NULL))
-    stress_fail ("seed %u: the error is no text", seed);
-  for (guint i = 0; zones && i < zones->len; i++) {
-    if (!is_sound (zones, zones->pdata[i]))
-      stress_fail ("seed %u: zone %u is unsound", seed, i);
-  }
-  return !error;
-}
-
 static void
 try_label (GRand *random, guint32 seed)
 {
@@ -92,22 +65,45 @@ try_label (GRand *random, guint32 seed)
         text, "%s%c", strchr ("\"\\", *next) ? "\\" : "", *next);
   g_string_append (text, "\",width=1,height=1");
 
-  g_autoptr (GPtrArray) zones = gst_cf_zones_parse (text->str, NULL);
+  g_autoptr (GPtrArray) zones =
+      gst_cf_zones_parse (text->str, NULL, 64, 48, NULL);
   if (g_utf8_validate (label->str, -1, NULL) &&
       (!zones ||
           g_strcmp0 (((GstCfZone *) zones->pdata[0])->label, label->str) != 0))
     stress_fail ("seed %u: %s loses its label", seed, text->str);
 }
 
+/* Returns whether both lists were accepted. */
+static gboolean
+try_mutants (guint32 seed)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+  g_autofree char *zones_text =
+      mutate ("door,x=10,y=2.5,width=30,height=20,label=\"A \\\"b\\\"\"; "
+              "road,points=<0,0,60,20,50,80>; c,width=9,height=4,ignore=true",
+          random);
+  g_autofree char *alarms_text = mutate (
+      "hot,zone=door,field=max,above=80,hold=2; dark,field=mean,below=20",
+      random);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) zones =
+      gst_cf_zones_parse (zones_text, NULL, 64, 48, &error);
+  g_autoptr (GPtrArray) alarms = !zones
+      ? NULL
+      : gst_cf_alarms_parse (alarms_text, zones, allow_any_field, NULL, &error);
+
+  g_assert_true (!alarms != !error);
+  if (error && !g_utf8_validate (error->message, -1, NULL))
+    stress_fail ("seed %u: the error is no text", seed);
+  for (guint i = 0; zones && i < zones->len; i++) {
+    if (!is_sound (zones, zones->pdata[i]))
+      stress_fail ("seed %u: zone %u is unsound", seed, i);
+  }
+  try_label (random, seed);
+  return !error;
+}
+
 TEST (test_lists_fuzz)
 {
-  int done = 0, accepted = 0;
-
-  for (; done < stress_count (5000) && !stress_out_of_time (); done++) {
-    g_autoptr (GRand) random = g_rand_new_with_seed (stress.seed + done);
-
-    accepted += try_mutants (random, stress.seed + done);
-    try_label (random, stress.seed + done);
-  }
-  g_print ("%d lists from seed %d, %d accepted\n", done, stress.seed, accepted);
+  stress_try_seeds (5000, try_mutants);
 }

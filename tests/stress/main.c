@@ -41,6 +41,16 @@ stress_count (int usual)
   return stress.count > 0 ? stress.count : usual;
 }
 
+void
+stress_try_seeds (int usual, gboolean (*try_seed) (guint32 seed))
+{
+  int done = 0, accepted = 0;
+
+  for (; done < stress_count (usual) && !stress_out_of_time (); done++)
+    accepted += try_seed (stress.seed + done);
+  g_print ("%d cases from seed %d, %d accepted\n", done, stress.seed, accepted);
+}
+
 static void
 set_up (void)
 {
@@ -48,11 +58,12 @@ set_up (void)
   alarm (0);
   start_time = g_get_monotonic_time ();
   GST_PLUGIN_STATIC_REGISTER (cudafilters);
-  /* So that the number of threads does not depend on the past. */
+  /* Without idle threads, the number of threads does not depend on earlier
+   * work. */
   g_thread_pool_set_max_unused_threads (0);
 #ifdef HAVE_CUDA
   if (check_on_cuda ()) {
-    card_renew ();
+    gpu_renew ();
     spy_install ();
   }
 #endif
@@ -73,7 +84,7 @@ main (int argc, char **argv)
     { "seconds", 0, 0, G_OPTION_ARG_INT, &stress.seconds,
         "Cut faults, random chains, fuzzing and the soak short", "N" },
     { "alone", 0, 0, G_OPTION_ARG_NONE, &stress.alone,
-        "Nothing else uses the card, so check its free memory too" },
+        "Nothing else uses the GPU, so check its free memory too" },
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (GOptionContext) parser = g_option_context_new ("cpu|cuda TEST");

@@ -1,4 +1,4 @@
-stress_sources = files('caps-changes.c', 'chain.c', 'clip.c', 'gain-map-fuzz.c', 'history.c',
+stress_sources = files('caps-changes.c', 'chain.c', 'clip.c', 'gain-map-fuzz.c',
   'huge-frame.c', 'limits.c', 'lists-fuzz.c', 'main.c', 'random-chains.c', 'soak.c', 'spy.c',
   'steady-state.c', 'trial.c', 'usage.c')
 stress_deps = [plugin_core_dep, support_dep]
@@ -8,21 +8,22 @@ if have_cuda
     depfile: 'spin.d', command: fatbin_command)
   stress_sources += custom_target(input: spin_fatbin, output: 'spin-fatbin.c', capture: true,
     command: embed_command + ['stress_spin_fatbin'])
-  stress_sources += files('branches.c', 'busy-card.c', 'faults.c', 'routes.c', 'zones-cost.c')
-  stress_deps += shadow_dep
+  stress_sources += files('branches.c', 'busy-gpu.c', 'faults.c', 'routes.c', 'track-cost.c',
+    'zones-cost.c')
+  stress_deps += [shadow_dep, declare_dependency(link_args: '-Wl,--wrap=cf_device_enter')]
 endif
 
 stress = executable('stress', stress_sources, dependencies: stress_deps)
 
 everywhere = ['caps-changes', 'random-chains', 'soak', 'steady-state']
-faults = ['faults-cuda-memory', 'faults-elements', 'faults-foreign-memory', 'faults-own-pool',
-  'faults-routes']
-on_any_driver = everywhere + faults + ['branches', 'full-card', 'routes', 'unloadable-kernels',
-  'zones-cost']
+faults = ['faults-elements', 'faults-foreign-memory', 'faults-own-pool', 'faults-routes']
+faults += gst_cuda_dep.found() ? ['faults-cuda-memory'] : []
+on_any_driver = everywhere + faults + ['branches', 'full-gpu', 'routes', 'track-cost',
+  'unloadable-kernels', 'zones-cost']
 stress_tests = {
-  'cpu': everywhere + ['gain-map-fuzz', 'hostile-gain-maps', 'huge-frame', 'lists-fuzz',
-    'oversized-caps'],
-  'cuda': have_cuda ? on_any_driver + ['busy-card', 'huge-frame'] : everywhere,
+  'cpu': ('cpu' in usual_targets ? everywhere : []) + ['gain-map-fuzz', 'hostile-gain-maps',
+    'huge-frame', 'lists-fuzz', 'oversized-caps'],
+  'cuda': have_cuda ? on_any_driver + ['busy-gpu', 'huge-frame'] : everywhere,
   'fake': on_any_driver + ['oversized-caps'],
 }
 
@@ -32,10 +33,10 @@ large_tests = ['faults-own-pool', 'faults-routes', 'huge-frame', 'soak']
 foreach target, setup : targets
   foreach name : stress_tests[target]
     sample = name in counts ? ['--count=@0@'.format(counts[name])] : []
-    # A card is slow to start on, so there the faults are a sample.
+    # A GPU is slow to start on, so there the faults are a sample.
     sample += target == 'cuda' and name in faults ? ['--seconds=8'] : []
     test('@0@ (@1@)'.format(name, target), stress, args: [setup['backend'], name] + sample,
-      is_parallel: target != 'cuda' or name not in ['busy-card', 'full-card'],
+      is_parallel: target != 'cuda' or name not in ['busy-gpu', 'full-gpu'],
       suite: ['stress', target] + (name in large_tests ? ['large'] : []),
       kwargs: setup['test'])
   endforeach

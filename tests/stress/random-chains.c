@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Random chains, formats, sizes, strides and settings against the reference. */
+/* This test compares random chains, formats, sizes, strides and settings with
+ * the reference. */
 #include "tests/stress/stress.h"
 #include "tests/stress/trial.h"
 
@@ -7,7 +8,7 @@ static TrialSetup
 random_setup (guint32 seed, const Chain *chain, const GstVideoInfo *info)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (~seed);
-  gboolean takes_cuda_memory = check_on_cuda () && fits_cuda_memory (info) &&
+  gboolean takes_cuda_memory = gpu_context () && fits_cuda_memory (info) &&
       stage_is_ours (&chain->stages[0]);
   /* Padding before a picture must cover whole chroma samples. */
   int unit = GST_VIDEO_INFO_IS_YUV (info) ? 2 : 1;
@@ -23,20 +24,20 @@ random_setup (guint32 seed, const Chain *chain, const GstVideoInfo *info)
   return setup;
 }
 
+static gboolean
+try_chain (guint32 seed)
+{
+  GstVideoInfo info;
+  g_autoptr (Chain) chain = chain_new_random (seed, &info);
+  g_autoptr (Clip) clip = clip_new (chain, &info, seed, check_backend ());
+  g_autoptr (Trial) trial =
+      trial_new (chain, random_setup (seed, chain, &info));
+
+  /* The run is long enough for buffers to be used again. */
+  return trial_run (trial, clip, 3 * CLIP_FRAMES);
+}
+
 TEST (test_random_chains)
 {
-  int done = 0;
-
-  for (; done < stress_count (150) && !stress_out_of_time (); done++) {
-    guint32 seed = stress.seed + done;
-    GstVideoInfo info;
-    g_autoptr (Chain) chain = chain_new_random (seed, &info);
-    g_autoptr (Clip) clip = clip_new (chain, &info, seed, check_backend ());
-    g_autoptr (Trial) trial =
-        trial_new (chain, random_setup (seed, chain, &info));
-
-    /* Long enough for buffers to be used again. */
-    trial_run (trial, clip, 3 * CLIP_FRAMES);
-  }
-  g_print ("%d chains from seed %d\n", done, stress.seed);
+  stress_try_seeds (150, try_chain);
 }

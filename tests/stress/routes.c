@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Each route across the bus is taken where it should be, copies no more than it
+/* Each route across PCIe is taken where it should be, copies no more than it
  * must, and gives the reference's bytes. */
 #include "tests/stress/spy.h"
 #include "tests/stress/stress.h"
@@ -11,30 +11,30 @@ typedef struct {
   const char *line;
   GstVideoFormat format;
   int width, height;
-  /* For a frame of the offered pool: copied bytes for each pixel, and copies.
-   */
+  /* With the offered pool, a frame takes this many copied bytes per pixel, and
+   * this many downloads. */
   double uploaded, downloaded;
   int downloads;
-  GstVideoFormat out_format; /* or the natural one */
+  GstVideoFormat out_format; /* With 0, the elements choose. */
 } Route;
 
-/* As few pixels as go in two bands. */
+/* This is the smallest frame that is split into two bands. */
 #define TWO_BANDS FORMAT (RGBA), 4096, 126
 #define REGION "cudaminmax roi-x=256 roi-y=8 roi-width=128 roi-height=16"
 
 static const Route routes[] = {
-  /* In pinned memory. */
+  /* These kernels work directly in pinned memory. */
   { "cudarescale gain=2", FORMAT (NV12), 128, 72 },
   { "cudarescale", FORMAT (NV12), 128, 72, .out_format = FORMAT (BGRx) },
   { "cudarescale video-direction=horiz", FORMAT (RGBA), 128, 72 },
   { "cudasobel", FORMAT (YUY2), 128, 72 },
   { "cudabox radius=1", FORMAT (NV12), 128, 72 },
-  /* From the device into it. */
+  /* The last kernel reads device memory and writes pinned memory. */
   { "cudabox radius=2 ! cudarescale gain=2", FORMAT (GRAY8), 128, 72, 1 },
   /* A kernel that reads its input twice gets it on the device. */
   { "cudabox radius=2", FORMAT (GRAY8), 128, 72, 1, 1, 1 },
   { "cudarescale video-direction=90r", FORMAT (RGBA), 128, 72, 4, 4, 1 },
-  /* So does one whose frame is read again. */
+  /* A frame that a later element reads again is uploaded too. */
   { "cudaminmax ! cudasobel", FORMAT (GRAY8), 128, 72, 1 },
 
   { "cudabox radius=3", TWO_BANDS, 4, 4, 2 },
@@ -42,7 +42,7 @@ static const Route routes[] = {
   { "cudasobel operator=sobel5 output=overlay", TWO_BANDS, 4, 4, 2 },
   { "cudabox method=gaussian radius=3", FORMAT (NV12), 8192, 163, 1.5, 1.5, 4 },
 
-  /* Luma alone, a region alone, and the rest once it is needed. */
+  /* Only the luma or a region is uploaded, and the rest once it is needed. */
   { "cudagray ! cudabox radius=2", FORMAT (I420), 128, 72, 1, 1, 1 },
   { REGION, FORMAT (NV12), 512, 64, 1 / 16.0 },
   { REGION " ! cudabox radius=2", FORMAT (NV12), 512, 64, 1.5, 1.5, 1 },
@@ -51,20 +51,22 @@ static const Route routes[] = {
 };
 
 static void
-check_copies (Trial *trial, const Route *route, SpyBooks before)
+check_copies (Trial *trial, const Route *route)
 {
-  SpyBooks after = spy_read ();
+  spy_reset_totals ();
+  trial_play_more (trial, CLIP_FRAMES);
+
+  SpyBooks cost = spy_read ();
   double pixels = (double) CLIP_FRAMES * route->width * route->height;
-  double up = (double) (after.uploaded_bytes - before.uploaded_bytes) / pixels;
-  double down =
-      (double) (after.downloaded_bytes - before.downloaded_bytes) / pixels;
-  gint64 downloads = (after.downloads - before.downloads) / CLIP_FRAMES;
+  double up = cost.uploaded_bytes / pixels;
+  double down = cost.downloaded_bytes / pixels;
+  gint64 downloads = cost.downloads / CLIP_FRAMES;
 
   if (ABS (up - route->uploaded) > 0.01 ||
       ABS (down - route->downloaded) > 0.01 || downloads != route->downloads)
     trial_fail (trial, "%g bytes up and %g down for a pixel, in %d downloads",
         up, down, (int) downloads);
-  if (after.creations != before.creations)
+  if (cost.creations > 0)
     trial_fail (trial, "it still allocates");
 }
 
@@ -83,12 +85,8 @@ check_route (const Route *route)
 
     trial_start (trial);
     trial_play (trial, clip, source == SOURCE_FRESH_MEMORY ? 2 : WARM_UP);
-    if (source == SOURCE_OFFERED_POOL) {
-      SpyBooks before = spy_read ();
-
-      trial_play_more (trial, clip, CLIP_FRAMES);
-      check_copies (trial, route, before);
-    }
+    if (source == SOURCE_OFFERED_POOL)
+      check_copies (trial, route);
     trial_finish (trial);
   }
 }
@@ -125,11 +123,10 @@ count_downloads (Rig *rig, guint lag)
 {
   g_autoptr (RefPicture) in = ref_picture_new_format (FORMAT (GRAY8), 256, 64);
   GQueue queue = G_QUEUE_INIT;
-  gint64 before = 0;
 
   for (guint i = 0; i < WARM_UP + CLIP_FRAMES + lag; i++) {
     if (i == WARM_UP)
-      before = spy_read ().downloads;
+      spy_reset_totals ();
     ref_picture_fill (in, REF_PATTERN_RANDOM, i);
     if (i < WARM_UP + CLIP_FRAMES)
       g_queue_push_tail (&queue, rig_feed (rig, in));
@@ -141,10 +138,10 @@ count_downloads (Rig *rig, guint lag)
     ref_picture_fill (in, REF_PATTERN_RANDOM, i - lag);
     assert_modelled (rig->line, in, out);
   }
-  return spy_read ().downloads - before;
+  return spy_read ().downloads;
 }
 
-/* Frames are copied while their reader is behind, and only for so long. */
+/* Frames are downloaded by copies only while their reader lags behind. */
 static void
 check_overlapping_frames (void)
 {
@@ -155,8 +152,8 @@ check_overlapping_frames (void)
   assert_equals_int (count_downloads (rig, 0), 0);
 }
 
-/* The pool that the first element offers for frames of @info, not yet active.
- */
+/* Returns the pool that the first element offers for frames of @info. It is not
+ * yet active. */
 static GstBufferPool *
 ask_for_pool (Rig *rig, const GstVideoInfo *info)
 {
@@ -187,8 +184,8 @@ check_retagged_frames (void)
   gst_buffer_pool_set_active (pool, FALSE);
 }
 
-/* As libav does: it has its frames padded, and keeps them mapped for writing,
- * so that what it pushes is a copy. That copy needs no staging. */
+/* libav has its frames padded and keeps them mapped for writing, so it pushes a
+ * copy. That copy must need no staging. */
 static void
 check_decoders_copy (void)
 {

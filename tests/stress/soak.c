@@ -1,28 +1,28 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Many cameras at once: first in laps of restarts and caps changes, and then in
- * one long run. Every frame and result is checked, and the process must not
- * come to hold more than it did after warming up. */
+/* This test runs many cameras at once: first in laps of restarts and caps
+ * changes, and then in one long run. Every frame and result is checked, and the
+ * process must not come to hold more than it did after warming up. */
 #include "tests/stress/stress.h"
 #include "tests/stress/trial.h"
 #include "tests/stress/usage.h"
 
 #define N_CAMERAS 32
 #define N_LAPS 6
-#define N_STRETCHES 10 /* of the long run */
-#define WARM_UP 2 /* laps, and stretches */
+#define N_STRETCHES 10 /* The long run has this many parts. */
+#define WARM_UP 2 /* This counts both laps and stretches. */
 #define N_CLIPS 3
-/* Only one makes its own context in the laps, as that is slow. */
+/* Only one camera makes its own context in the laps, because that is slow. */
 #define LONE_CAMERA 1
 
 typedef struct {
   Chain *chain;
   Clip *clips[N_CLIPS];
   int index, n_starts;
-  Trial *trial; /* of the long run */
+  Trial *trial; /* This one lasts through the long run. */
   int frames_per_stretch;
 } Camera;
 
-/* Mostly short, so that the time goes into frames. */
+/* Most chains are short, so that the time is spent on frames. */
 static Chain *
 new_chain (int index)
 {
@@ -52,7 +52,8 @@ camera_init (Camera *camera, int index)
   };
 }
 
-/* In stages. A history's reference runs on every frame, and is slow. */
+/* An ordinary stage costs 1. One with a history costs more, because its slow
+ * reference runs on every frame. */
 static int
 estimate_cost (const Chain *chain)
 {
@@ -63,7 +64,7 @@ estimate_cost (const Chain *chain)
   return cost;
 }
 
-/* A costly chain gets fewer, so that all end at about the same time. */
+/* A costly chain gets fewer frames, so that all end at about the same time. */
 static void
 share_out_frames (Camera *cameras, int n_frames)
 {
@@ -76,7 +77,8 @@ share_out_frames (Camera *cameras, int n_frames)
         1 + n_frames / shares / estimate_cost (cameras[i].chain) / N_STRETCHES;
 }
 
-/* What stands before the tee changes no pixel, and what follows it draws. */
+/* The element before the tee changes no pixel, and those after it draw. Their
+ * drawing must not reach the other branch. */
 static GstPadProbeReturn
 check_other_branch (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
@@ -107,16 +109,16 @@ new_trial (const Camera *camera, TrialSetup setup)
   return trial;
 }
 
-/* With the next kind of source. */
+/* Each start uses the next kind of source. */
 static void
 start (Camera *camera, Trial *trial)
 {
   trial->source.kind = (camera->index + camera->n_starts++) %
-      (SOURCE_CUDA_MEMORY + check_on_cuda ());
+      (SOURCE_CUDA_MEMORY + (gpu_context () != NULL));
   trial_start (trial);
 }
 
-/* Without EOS, so frames are still on their way. */
+/* No EOS is sent, so frames are still on their way. */
 static void
 stop_in_mid_stream (Trial *trial)
 {
@@ -144,7 +146,7 @@ run_lap (gpointer data)
     trial_play (trial, camera->clips[i], CLIP_FRAMES);
   trial_finish (trial);
 
-  /* So that the next lap swaps the roles of its sources. */
+  /* The extra step makes the next lap swap the roles of its sources. */
   camera->n_starts++;
   return NULL;
 }
@@ -153,17 +155,17 @@ static gpointer
 run_stretch (gpointer data)
 {
   Camera *camera = data;
-  const Clip *clip = camera->clips[camera->index % N_CLIPS];
 
   if (!camera->trial) {
     camera->trial = new_trial (camera, (TrialSetup){ .n_threads = 2 });
-    /* The room stays, so the trial's own books do not grow in the run. */
+    /* The array keeps this capacity, so the trial's own memory does not grow
+     * during the run. */
     g_ptr_array_set_size (
         camera->trial->sent, N_STRETCHES * camera->frames_per_stretch);
     start (camera, camera->trial);
-    trial_play (camera->trial, clip, 0);
+    trial_play (camera->trial, camera->clips[camera->index % N_CLIPS], 0);
   }
-  trial_play_more (camera->trial, clip, camera->frames_per_stretch);
+  trial_play_more (camera->trial, camera->frames_per_stretch);
   trial_drain (camera->trial);
   return NULL;
 }
@@ -208,7 +210,7 @@ read_with_late_frames (void)
   usage.plugin.objects += n_frames * frame_objects;
   usage.plugin.device_bytes += n_frames * frame_bytes;
   usage.plugin.pinned_bytes += n_frames * frame_bytes;
-  usage.card_bytes += n_frames * frame_bytes;
+  usage.gpu_bytes += n_frames * frame_bytes;
   return usage;
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Keeps its threads on the card for a while. */
+/* This kernel keeps the GPU busy for a given time. */
 
 static __device__ unsigned long long
 now ()

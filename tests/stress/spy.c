@@ -3,9 +3,29 @@
 
 #include "config.h"
 
+static GMutex lock;
+static SpyBooks books;
+
+SpyBooks
+spy_read (void)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&lock);
+
+  return books;
+}
+
+void
+spy_reset_totals (void)
+{
+  g_mutex_lock (&lock);
+  books.creations = books.downloads = 0;
+  books.uploaded_bytes = books.downloaded_bytes = 0;
+  g_mutex_unlock (&lock);
+}
+
 #ifdef HAVE_CUDA
 
-#include "kernels/cuda/driver.h"
+#include "kernels/cuda/device.h"
 
 #include <glib-object.h>
 
@@ -17,7 +37,7 @@ enum {
 
 /* Every function takes at most eleven integers or pointers. On 64-bit Linux
  * each fills one register or stack slot, and spare ones are ignored, so a
- * single prototype can forward all calls. */
+ * single prototype can pass on all calls. */
 #define PARAMETERS \
   gsize a, gsize b, gsize c, gsize d, gsize e, gsize f, gsize g, gsize h, \
       gsize i, gsize j, gsize k
@@ -25,11 +45,9 @@ enum {
 typedef CUresult (*Function) (PARAMETERS);
 
 static Function real[N_FUNCTIONS];
-static GMutex lock;
-static SpyBooks books;
-static GHashTable *sizes; /* of live memory, by address */
+static GHashTable *sizes; /* This maps each live allocation to its size. */
 static int armed_function = NO_FUNCTION, armed_occurrence;
-static int calls[N_FUNCTIONS]; /* since a function was armed */
+static int calls[N_FUNCTIONS]; /* spy_arm() resets these counts. */
 
 static gboolean
 releases (int function)
@@ -44,6 +62,7 @@ static gboolean
 cleans_up (int function)
 {
   return releases (function) || function == CALL_cuCtxPopCurrent ||
+      function == CALL_cuDevicePrimaryCtxRelease ||
       function == CALL_cuStreamSynchronize ||
       function == CALL_cuEventSynchronize;
 }
@@ -72,7 +91,7 @@ book_release (int function, gsize handle)
       function == CALL_cuMemFree ? &books.device_bytes : &books.pinned_bytes;
   gpointer size;
 
-  books.objects--;
+  books.objects -= function != CALL_cuModuleUnload;
   if (g_hash_table_steal_extended (sizes, (gpointer) handle, NULL, &size))
     *bytes -= (gsize) size;
 }
@@ -106,8 +125,11 @@ book_success (int function, gsize first, gsize second, gsize third)
     case CALL_cuMemHostRegister:
       book_creation (&books.pinned_bytes, first, second);
       break;
-    case CALL_cuEventCreate:
     case CALL_cuModuleLoadData:
+      /* A module loads when it is first needed, and lasts with its context. */
+      books.creations++;
+      break;
+    case CALL_cuEventCreate:
     case CALL_cuStreamCreate:
       book_creation (NULL, 0, 0);
       break;
@@ -131,13 +153,32 @@ book_success (int function, gsize first, gsize second, gsize third)
   }
 }
 
+static _Thread_local gboolean enters_to_clean_up;
+
+/* A context that cannot be entered has been destroyed, and all its objects with
+ * it. So that fault is not injected where the only purpose is to free them. */
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker gives these names */
+gboolean __real_cf_device_enter (CfDevice *device, GError **error);
+
+gboolean
+__wrap_cf_device_enter (CfDevice *device, GError **error)
+{
+  enters_to_clean_up = !error;
+  gboolean entered = __real_cf_device_enter (device, error);
+  enters_to_clean_up = FALSE;
+  return entered;
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 static CUresult
 intercept (int function, PARAMETERS)
 {
   g_mutex_lock (&lock);
   int armed = armed_function;
-  gboolean fails = ++calls[function] == armed_occurrence && function == armed;
-  /* Before the call, after which another thread may be given the address. */
+  gboolean fails = !enters_to_clean_up &&
+      ++calls[function] == armed_occurrence && function == armed;
+  /* This comes before the call, because another thread may be given the address
+   * straight after it. */
   if (releases (function))
     book_release (function, a);
   g_mutex_unlock (&lock);
@@ -145,7 +186,7 @@ intercept (int function, PARAMETERS)
   if (fails && !cleans_up (function))
     return CUDA_ERROR_ECC_UNCORRECTABLE;
 
-  /* The card's speed must not decide which calls are made, or how often. */
+  /* The GPU's speed must not decide which calls are made, or how often. */
   if (function == CALL_cuStreamQuery && armed != NO_FUNCTION)
     return CUDA_ERROR_NOT_READY;
   if (function == CALL_cuEventQuery && armed == CALL_cuEventQuery)
@@ -197,14 +238,6 @@ spy_find_function (const char *name)
   return function;
 }
 
-SpyBooks
-spy_read (void)
-{
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&lock);
-
-  return books;
-}
-
 void
 spy_arm (int function, int occurrence)
 {
@@ -227,14 +260,6 @@ void
 spy_disarm (void)
 {
   spy_arm (NO_FUNCTION, 0);
-}
-
-#else
-
-SpyBooks
-spy_read (void)
-{
-  return (SpyBooks){ 0 };
 }
 
 #endif

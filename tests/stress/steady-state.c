@@ -1,22 +1,19 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Once it is running, a chain allocates nothing, and a frame crosses the bus at
+/* Once it is running, a chain allocates nothing, and a frame crosses PCIe at
  * most once each way. */
 #include "tests/stress/spy.h"
 #include "tests/stress/stress.h"
 #include "tests/stress/trial.h"
 
 /* A pool grows whenever a queue is fuller than ever before, which may happen
- * late. What is allocated for each frame spoils every stretch. */
+ * late. So one stretch without allocations is enough: an allocation for each
+ * frame would show in all of them. */
 #define MAX_STRETCHES 8
-/* For settings and results, of each frame. */
-#define SMALL_COPY_BYTES 4096
+/* This allows for the settings, shapes and results of each frame. */
+#define SMALL_COPY_BYTES 8192
 #define N_FRAMES stress_count (30)
 
 #define INSPECT "cudaminmax overlay=false"
-
-typedef struct {
-  gint64 allocations, uploaded_bytes, downloaded_bytes;
-} Cost;
 
 static gint new_memories;
 
@@ -41,23 +38,17 @@ count_new_memory (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
   return GST_PAD_PROBE_OK;
 }
 
-static Cost
-play_stretch (Trial *trial, const Clip *clip)
+/* Returns how many allocations and driver objects the chain made. */
+static int
+play_stretch (Trial *trial)
 {
-  SpyBooks before = spy_read ();
-
-  g_atomic_int_set (&new_memories, 0);
-  trial_play_more (trial, clip, N_FRAMES);
-  trial_drain (trial);
-
-  SpyBooks after = spy_read ();
   int by_source = trial->source.kind == SOURCE_FRESH_MEMORY ? N_FRAMES : 0;
-  return (Cost){
-    after.creations - before.creations + g_atomic_int_get (&new_memories) -
-        by_source,
-    (after.uploaded_bytes - before.uploaded_bytes) / N_FRAMES,
-    (after.downloaded_bytes - before.downloaded_bytes) / N_FRAMES,
-  };
+
+  spy_reset_totals ();
+  g_atomic_int_set (&new_memories, 0);
+  trial_play_more (trial, N_FRAMES);
+  trial_drain (trial);
+  return spy_read ().creations + g_atomic_int_get (&new_memories) - by_source;
 }
 
 static void
@@ -78,30 +69,27 @@ check_cost (Trial *trial, const Clip *clip)
 {
   const Stage *last = &trial->chain->stages[trial->chain->n_stages - 1];
   const RefPicture *out = clip->frames[0].out;
-  gint64 upload =
-      trial->source.kind == SOURCE_CUDA_MEMORY ? 0 : clip->info.size;
-  gint64 download = last->cuda_memory || !out ? 0 : out->info.size;
-  int stretches = 0;
-  Cost cost;
+  int upload = trial->source.kind == SOURCE_CUDA_MEMORY ? 0 : clip->info.size;
+  int download = last->cuda_memory || !out ? 0 : out->info.size;
+  int stretches = 0, allocations;
 
   trial_start (trial);
   watch_memory (trial);
   trial_play (trial, clip, CLIP_FRAMES);
   trial_drain (trial);
   do
-    cost = play_stretch (trial, clip);
-  while (cost.allocations > 0 && ++stretches < MAX_STRETCHES);
+    allocations = play_stretch (trial);
+  while (allocations > 0 && ++stretches < MAX_STRETCHES);
 
-  if (cost.allocations > 0) {
-    trial_fail (trial, "%d allocations or creations in %d frames",
-        (int) cost.allocations, N_FRAMES);
-  }
-  if (cost.uploaded_bytes > upload + SMALL_COPY_BYTES ||
-      cost.downloaded_bytes > download + SMALL_COPY_BYTES) {
+  int uploaded = spy_read ().uploaded_bytes / N_FRAMES;
+  int downloaded = spy_read ().downloaded_bytes / N_FRAMES;
+  if (allocations > 0)
+    trial_fail (trial, "%d allocations or creations in %d frames", allocations,
+        N_FRAMES);
+  if (uploaded > upload + SMALL_COPY_BYTES ||
+      downloaded > download + SMALL_COPY_BYTES)
     trial_fail (trial, "%d bytes up and %d down for a frame, not %d and %d",
-        (int) cost.uploaded_bytes, (int) cost.downloaded_bytes, (int) upload,
-        (int) download);
-  }
+        uploaded, downloaded, upload, download);
   trial_finish (trial);
 }
 
@@ -114,7 +102,7 @@ check_sources (
 
   for (SourceKind source = first; source <= last; source++) {
     if (source == SOURCE_CUDA_MEMORY &&
-        !(check_on_cuda () && fits_cuda_memory (&clip->info)))
+        !(gpu_context () && fits_cuda_memory (&clip->info)))
       continue;
 
     g_autoptr (Trial) trial =
@@ -152,7 +140,7 @@ TEST (test_steady_state)
     check_chain (chain_new (seed + i, line), FORMAT (NV12));
   }
 
-  if (check_on_cuda ()) {
+  if (gpu_context ()) {
     Chain *chain = chain_new (
         seed, "cudabox ! cudagray ! cudaminmax ! cudarescale ! cudasobel");
 

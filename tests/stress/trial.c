@@ -37,7 +37,7 @@ note_wrong (Trial *trial, guint index, char *wrong)
   g_free (wrong);
 }
 
-/* -1 for an element that is no stage of ours. */
+/* Returns -1 if the message is not from one of the plugin's elements. */
 static int
 our_stage (const Trial *trial, GstMessage *message)
 {
@@ -48,6 +48,41 @@ our_stage (const Trial *trial, GstMessage *message)
 
   int stage = g_ascii_strtoll (name + strlen ("stage"), NULL, 10);
   return stage_is_ours (&trial->chain->stages[stage]) ? stage : -1;
+}
+
+static void
+history_clear (History *history, const Stage *stage)
+{
+  history->is_spoilt |= history->memory && stage->model->outlives_caps;
+  if (history->memory)
+    stage->model->forget (g_steal_pointer (&history->memory));
+  gst_clear_caps (&history->in_caps);
+  gst_clear_caps (&history->out_caps);
+}
+
+/* Returns what @element, which runs @stage, should have found in @in, or NULL
+ * once it is being stopped or cannot be modelled. New caps start the history
+ * again. */
+static GstStructure *
+history_follow (History *history, const Stage *stage, GstElement *element,
+    const RefPicture *in, GstClockTime elapsed)
+{
+  g_autoptr (GstCaps) in_caps =
+      gst_pad_get_current_caps (element->sinkpads->data);
+  g_autoptr (GstCaps) out_caps =
+      gst_pad_get_current_caps (element->srcpads->data);
+
+  if (!in_caps || !out_caps)
+    return NULL;
+  if (!history->memory || !gst_caps_is_equal (in_caps, history->in_caps) ||
+      !gst_caps_is_equal (out_caps, history->out_caps)) {
+    history_clear (history, stage);
+    history->in_caps = g_steal_pointer (&in_caps);
+    history->out_caps = g_steal_pointer (&out_caps);
+  }
+  return history->is_spoilt
+      ? NULL
+      : stage->model->follow (stage->element, in, elapsed, &history->memory);
 }
 
 static void
@@ -108,6 +143,7 @@ on_message (GstBus *bus, GstMessage *message, gpointer data)
   if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR)
     take_error (trial, message);
   else if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ELEMENT &&
+      !gst_message_has_name (message, "cudaevent") &&
       our_stage (trial, message) >= 0)
     take_measurement (trial, message);
   gst_message_unref (message);
@@ -213,7 +249,8 @@ trial_free (Trial *trial)
   g_free (trial);
 }
 
-/* Returns whether the run goes on after a step that went well or not. */
+/* Interrupts the run unless the last step @went_well, and returns whether it
+ * goes on. */
 static gboolean
 goes_on (Trial *trial, gboolean went_well)
 {
@@ -247,16 +284,17 @@ push (Trial *trial, GstBuffer *buffer, const ClipFrame *frame)
   g_ptr_array_add (trial->sent, (gpointer) frame);
   g_mutex_unlock (&trial->lock);
 
-  gst_buffer_add_video_region_of_interest_meta (buffer, "face", chain_region.x,
-      chain_region.y, chain_region.width, chain_region.height);
+  gst_buffer_add_video_region_of_interest_meta (buffer, "face", model_region.x,
+      model_region.y, model_region.width, model_region.height);
   goes_on (trial, gst_pad_push (trial->source.pad, buffer) == GST_FLOW_OK);
 }
 
 void
-trial_play_more (Trial *trial, const Clip *clip, int n_frames)
+trial_play_more (Trial *trial, int n_frames)
 {
   for (int i = 0; i < n_frames && goes_on (trial, TRUE); i++) {
-    const ClipFrame *frame = &clip->frames[trial->sent->len % CLIP_FRAMES];
+    const ClipFrame *frame =
+        &trial->clip->frames[trial->sent->len % CLIP_FRAMES];
     GstBuffer *buffer = source_fill (&trial->source, frame->in);
 
     if (buffer)
@@ -265,12 +303,42 @@ trial_play_more (Trial *trial, const Clip *clip, int n_frames)
   }
 }
 
+/* The models' zones are in pixels at any size, but an element would scale them.
+ * So they are written anew: a rectangle moves by less than a pixel's half, and
+ * a polygon repeats its first corner. */
+static void
+redraw_zones (Trial *trial)
+{
+  guint variant = ++trial->n_sizes % 200;
+
+  for (int i = 0; i < trial->chain->n_stages; i++) {
+    const char *given = model_text (trial->chain->stages[i].element, "zones");
+
+    if (!given)
+      continue;
+
+    g_autoptr (GstElement) element = chain_find (trial->rig->bin, "stage", i);
+    g_autoptr (GString) zones = g_string_new_len (given, strcspn (given, " "));
+    g_autofree char *x = g_strdup_printf (",x=2.%03u,", variant);
+    g_string_replace (zones, ",x=2,", x, 1);
+    for (guint k = 0; k < variant; k++)
+      g_string_replace (zones, "<-3,-3,", "<-3,-3,-3,-3,", 1);
+    g_object_set (element, "zones", zones->str, NULL);
+  }
+}
+
 void
 trial_play (Trial *trial, const Clip *clip, int n_frames)
 {
+  if (clip->info.width != trial->source.info.width ||
+      clip->info.height != trial->source.info.height) {
+    trial_drain (trial);
+    redraw_zones (trial);
+  }
+  trial->clip = clip;
   if (goes_on (trial, TRUE) &&
       goes_on (trial, source_negotiate (&trial->source, &clip->info)))
-    trial_play_more (trial, clip, n_frames);
+    trial_play_more (trial, n_frames);
 }
 
 static void

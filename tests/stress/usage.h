@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the process holds, to compare between like points in time. */
+/* Usage is what the process holds. Tests compare it between like points in
+ * time. */
 #pragma once
 
 #include "tests/stress/spy.h"
 
 typedef struct {
   SpyBooks plugin;
-  gint64 card_bytes; /* of all processes */
+  gint64 gpu_bytes; /* This includes other processes. */
   gint64 heap_bytes, resident_bytes;
   int descriptors, threads;
 } Usage;
@@ -16,5 +17,6 @@ Usage usage_read (void);
 /* Prints the present usage, and fails if it does not settle near @level. */
 void usage_check_level (const Usage *level, const char *when);
 
-/* A number of kB in /proc/self/status, such as "VmRSS:", in bytes. */
-gint64 usage_status_bytes (const char *field);
+/* Reads an entry of /proc/self/status that is in kB, such as "VmRSS:", and
+ * returns it in bytes. */
+gint64 usage_status_bytes (const char *key);

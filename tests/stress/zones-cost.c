@@ -60,7 +60,7 @@ TEST (test_zones_cost)
 
   g_autoptr (Rig) drawn =
       start ("cudaminmax histogram-bins=64 sharpness=true ! cudaoverlay", 8);
-  gint64 creations = spy_read ().creations;
+  spy_reset_totals ();
   play (drawn);
-  assert_equals_int64 (spy_read ().creations, creations);
+  assert_equals_int64 (spy_read ().creations, 0);
 }

@@ -7,8 +7,8 @@
 
 struct _Inbox {
   GstBus *bus;
-  GQueue errors, warnings; /* of interned texts */
-  GQueue results; /* the structures of element messages */
+  GQueue errors, warnings; /* They hold interned texts. */
+  GQueue results; /* It holds the structures of element messages. */
   gboolean ended;
 };
 
@@ -93,6 +93,19 @@ inbox_take_one (Inbox *inbox, GstMessageType type, const char *pattern)
   return text;
 }
 
+int
+inbox_take_warnings (Inbox *inbox, const char *pattern)
+{
+  int count = 0;
+
+  receive_all (inbox);
+  for (; inbox->warnings.head &&
+       g_regex_match_simple (pattern, inbox->warnings.head->data, 0, 0);
+       count++)
+    g_queue_pop_head (&inbox->warnings);
+  return count;
+}
+
 GstStructure *
 inbox_take_named (Inbox *inbox, const char *name)
 {
@@ -134,7 +147,7 @@ pipeline_new (const char *line)
 {
   Pipeline *pipeline = pipeline_new_without_context (line);
 
-  card_share_with (pipeline->element);
+  gpu_share_with (pipeline->element);
   return pipeline;
 }
 

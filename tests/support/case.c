@@ -136,7 +136,7 @@ case_fill (Case *test, RefPicture *picture)
   RefPattern pattern = CASE_PICK (test, patterns);
 
   ref_picture_fill (picture, pattern, g_rand_int (test->random));
-  case_tell (test, "%s codes", names[pattern]);
+  case_tell (test, "%s samples", names[pattern]);
   return pattern;
 }
 
@@ -185,8 +185,8 @@ case_limit_gray (Case *test, RefPicture *gray)
   return gray;
 }
 
-/* Two equal channels put full-range chroma exactly between two codes, and
- * either would be right. */
+/* Two equal channels put full-range chroma exactly between two sample values,
+ * and either would be right. */
 guint32
 case_paint_color (Case *test)
 {
@@ -201,16 +201,18 @@ case_paint_color (Case *test)
 }
 
 typedef enum {
-  ROWS_ALIGNED, /* addresses and strides are multiples of 16 */
-  ROWS_DEFAULT, /* GStreamer's strides */
+  ROWS_ALIGNED, /* Addresses and strides are multiples of 16. */
+  ROWS_DEFAULT, /* The strides are GStreamer's. */
   ROWS_ODD,
-  ROWS_MIXED, /* one of the above for each plane */
+  ROWS_MIXED, /* Each plane has one of the above. */
 } Rows;
 
 static Layout
 pick_layout (Case *test, const GstVideoInfo *info, int plane, Rows rows)
 {
-  int row_bytes = frame_row_bytes (info, plane), extra = case_int (test, 0, 2);
+  int row_bytes, n_rows, extra = case_int (test, 0, 2);
+
+  frame_measure_plane (info, plane, &row_bytes, &n_rows);
   int aligned = extra == 2 ? GST_ROUND_UP_128 (row_bytes)
                            : GST_ROUND_UP_16 (row_bytes) + 16 * extra;
 
@@ -244,12 +246,12 @@ new_frame (Case *test, const char *role, const GstVideoInfo *info,
   return frame;
 }
 
-/* What a call must give, and what its first path gave. */
+/* A Run holds what a call must give, and what its first path gave. */
 typedef struct {
   CfCall call;
   Frame *input;
 
-  Frame *poisoned, *first; /* outputs, before and after */
+  Frame *poisoned, *first; /* The output is kept before and after the call. */
   const RefPicture *expected;
   int tolerance;
 
@@ -274,9 +276,9 @@ check_output (Case *test, Run *run, CfTask *task, const char *name)
     case_fail (test, name,
         ref_picture_compare (run->expected, result, run->tolerance));
 
-  /* Whatever now differs is no code: a guard, padding or a spare sample. */
+  /* A byte that differs now belongs to a guard, padding or a spare sample. */
   frame_pack (repacked, result);
-  case_fail (test, "outside the codes", frame_compare (repacked, output));
+  case_fail (test, "outside the samples", frame_compare (repacked, output));
   run->first = g_steal_pointer (&output);
 }
 
@@ -295,7 +297,7 @@ run_path (Case *test, Run *run, CfTask *task, const CfPath *path)
     results = task->implementation->collect (task, &error);
   exit_on_error (error);
 
-  if (task->backend->funcs->on_device && card_is_fake ())
+  if (task->backend->funcs->on_device && gpu_is_fake ())
     return;
   if (results)
     case_fail (test, name, run->compare (run->results, results));
@@ -332,7 +334,7 @@ run_on_backend (Case *test, Run *run, CfBackend *backend)
     frame_release_on (run->poisoned, backend, &out);
 }
 
-/* An engine does not bring the rest of the input to the device. */
+/* An engine uploads only the call's footprint, so the rest must not matter. */
 static void
 spoil_outside_footprint (Run *run)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* One random case: its choices, and its run by each path of each back end. */
+/* A random case makes its choices, and runs on each path of each back end. */
 #pragma once
 
 #include "tests/support/frame.h"
@@ -7,11 +7,11 @@
 
 typedef struct {
   GRand *random;
-  CfBackend **backends; /* the CPU's, perhaps the device's, then NULL */
-  GString *story; /* all that was chosen */
-  GstVideoFormat format; /* of the input */
-  char *failure; /* the first */
-  GHashTable *paths_run; /* a set of CfPath, over all cases */
+  CfBackend **backends; /* The CPU comes first, then any GPU, then NULL. */
+  GString *story; /* This describes every choice made so far. */
+  GstVideoFormat format; /* The input has this format. */
+  char *failure; /* Only the first failure is kept. */
+  GHashTable *paths_run; /* This set of CfPath is shared by all cases. */
 } Case;
 
 /* tests/ops/NAME.c makes up and runs one case of each operation. */
@@ -27,12 +27,13 @@ CF_FOR_EACH_OPERATION (DECLARE_CHECK)
 /* Favours the sizes at which vectors, warps and blocks begin and end. */
 void case_size (Case *test, int *width, int *height);
 CfRect case_rect (Case *test, int width, int height);
-/* One of @names, which have commas between them; and one with a packing. */
+/* The first picks from the comma-separated @names. The second picks any format
+ * that has a packing. */
 const GstVideoFormatInfo *case_format_from (Case *test, const char *names);
 GstVideoFormat case_format (Case *test);
 
-/* With a random range, matrix and chroma site; the second also picks size and
- * pattern. */
+/* Both pick a range, a matrix and a chroma site. The second also picks the size
+ * and the pattern. */
 RefPicture *case_blank_picture (
     Case *test, GstVideoFormat format, int width, int height);
 RefPicture *case_picture (Case *test, GstVideoFormat format);
@@ -42,11 +43,11 @@ void case_tell (Case *test, const char *format, ...) G_GNUC_PRINTF (2, 3);
 /* Does nothing if @problem, which it frees, is NULL. */
 void case_fail (Case *test, const char *context, char *problem);
 
-/* The input's format, or more often its gray. */
+/* Returns the input's format or, more often, the gray format of its depth. */
 GstVideoFormat case_gray_output (Case *test, GstVideoFormat in);
 /* Sometimes makes @gray limited in range, if it is gray. Returns it. */
 RefPicture *case_limit_gray (Case *test, RefPicture *gray);
-/* ARGB, whose codes are beyond doubt in every format. */
+/* Returns an ARGB colour that rounds unambiguously in every format. */
 guint32 case_paint_color (Case *test);
 
 /* The calls below come without images.
@@ -56,7 +57,7 @@ guint32 case_paint_color (Case *test);
  * result, or NULL once the case has failed. */
 RefPicture *case_filter (Case *test, CfCall call, const RefPicture *in,
     const RefPicture *expected, int tolerance);
-/* The same without a tolerance. Takes @expected. */
+/* This is case_filter() with a tolerance of 0. It frees @expected. */
 void case_filter_exactly (
     Case *test, CfCall call, const RefPicture *in, RefPicture *expected);
 

@@ -48,7 +48,8 @@ child_new (void)
   g_autofree char *our_folder = g_path_get_dirname (ours);
   g_autofree char *registry =
       g_build_filename (child->folder, "registry", NULL);
-  /* Behind a link, a plugin cannot find its libraries by its own place. */
+  /* A plugin behind a symbolic link cannot find libraries relative to
+   * itself. */
   g_autofree char *core = plugin_file ("coreelements");
   g_autofree char *installed = g_canonicalize_filename ("../..", core);
   const char *inherited = g_getenv ("LD_LIBRARY_PATH");

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Runs tests/elements/child/probe.c with a registry of its own: our plugin,
- * videotestsrc, the core elements and what the test adds. */
+/* A Child runs tests/elements/child/probe.c with a registry of its own: our
+ * plugin, videotestsrc, the core elements and what the test adds. */
 #pragma once
 
 #include <gst/gst.h>
 
 typedef struct {
   char *folder;
-  char **environment; /* starts without GST_CUDAFILTERS_BACKEND */
+  char **environment; /* It starts without GST_CUDAFILTERS_BACKEND. */
 } Child;
 
 Child *child_new (void);

@@ -4,8 +4,9 @@
 #include "gst/engine/gstcfformat.h"
 
 /* Rows and their bytes come from GStreamer's table, not from the kernels'. */
-static void
-measure_plane (const GstVideoInfo *info, int plane, int *row_bytes, int *rows)
+void
+frame_measure_plane (
+    const GstVideoInfo *info, int plane, int *row_bytes, int *rows)
 {
   *row_bytes = *rows = 0;
   for (guint c = 0; c < GST_VIDEO_INFO_N_COMPONENTS (info); c++) {
@@ -15,15 +16,6 @@ measure_plane (const GstVideoInfo *info, int plane, int *row_bytes, int *rows)
       *rows = GST_VIDEO_INFO_COMP_HEIGHT (info, c);
     }
   }
-}
-
-int
-frame_row_bytes (const GstVideoInfo *info, int plane)
-{
-  int row_bytes, rows;
-
-  measure_plane (info, plane, &row_bytes, &rows);
-  return row_bytes;
 }
 
 GstBuffer *
@@ -36,7 +28,7 @@ picture_to_layout (const RefPicture *picture, const Layout *layout)
   int stride[GST_VIDEO_MAX_PLANES] = { 0 }, rows;
 
   for (int p = 0; p < n_planes; p++) {
-    measure_plane (info, p, &stride[p], &rows);
+    frame_measure_plane (info, p, &stride[p], &rows);
     stride[p] += layout->row_padding;
     offset[p] = total + layout->lead;
     total = offset[p] + (gsize) stride[p] * (rows + layout->spare_rows);
@@ -75,7 +67,7 @@ frame_new (
     FramePlane *plane = &frame->plane[p];
     int row_bytes, rows;
 
-    measure_plane (info, p, &row_bytes, &rows);
+    frame_measure_plane (info, p, &row_bytes, &rows);
     plane->start = guard + layouts[p].lead;
     plane->stride = row_bytes + layouts[p].row_padding;
     plane->size =
@@ -162,7 +154,7 @@ frame_soil (Frame *frame, GRand *random)
     const FramePlane *plane = &frame->plane[p];
     int row_bytes, rows;
 
-    measure_plane (info, p, &row_bytes, &rows);
+    frame_measure_plane (info, p, &row_bytes, &rows);
     for (int y = 0; y < rows; y++) {
       guint8 *row = plane->bytes + plane->start + (gsize) y * plane->stride;
 
@@ -181,7 +173,7 @@ frame_invert_outside (Frame *frame, int plane, CfRect kept)
   const FramePlane *place = &frame->plane[plane];
   int row_bytes, rows;
 
-  measure_plane (&frame->info, plane, &row_bytes, &rows);
+  frame_measure_plane (&frame->info, plane, &row_bytes, &rows);
   for (int y = 0; y < rows; y++) {
     guint8 *row = place->bytes + place->start + (gsize) y * place->stride;
     gboolean has_kept = y >= kept.y && y < kept.y + kept.height;

@@ -1,25 +1,25 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Packed frames in any layout, for the operations and the elements alike. */
+/* The tests of operations and elements both pack frames in any layout. */
 #pragma once
 
 #include "tests/reference/picture.h"
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
-/* Where a plane lies in its memory. */
+/* A Layout says where a plane lies in its memory. */
 typedef struct {
-  int lead; /* bytes before the plane */
-  int row_padding; /* bytes after each row's last sample */
-  int spare_rows; /* after the plane */
-  guint8 filler; /* the value of all those bytes */
-  gboolean memory_per_plane; /* for a buffer; a Frame always has that */
+  int lead; /* This many bytes precede the plane. */
+  int row_padding; /* This many bytes follow each row's last sample. */
+  int spare_rows; /* This many rows follow the plane. */
+  guint8 filler; /* All those bytes have this value. */
+  gboolean memory_per_plane; /* This is for buffers; a Frame always has it. */
 } Layout;
 
-/* A buffer with a video meta, and @layout for each plane. */
+/* Returns a buffer with a video meta, and with @layout for each plane. */
 GstBuffer *picture_to_layout (const RefPicture *picture, const Layout *layout);
 
 typedef struct {
   guint8 *bytes;
-  gsize size, start; /* the first row begins at @start */
+  gsize size, start; /* The first row begins at @start. */
   int stride;
 } FramePlane;
 
@@ -31,10 +31,11 @@ typedef struct {
   FramePlane plane[GST_VIDEO_MAX_PLANES];
 } Frame;
 
-int frame_row_bytes (const GstVideoInfo *info, int plane);
+void frame_measure_plane (
+    const GstVideoInfo *info, int plane, int *row_bytes, int *rows);
 
-/* With a layout for each plane, whose last row is followed by @guard bytes and
- * no padding. Every byte is random. */
+/* Each plane has its own layout, and its last row is followed by @guard bytes
+ * and no padding. Every byte is random. */
 Frame *frame_new (const GstVideoInfo *info, const Layout *layouts, gsize guard,
     GRand *random);
 Frame *frame_copy (const Frame *frame);
@@ -45,17 +46,18 @@ void frame_describe (const Frame *frame, GString *text);
 void frame_pack (Frame *frame, const RefPicture *picture);
 RefPicture *frame_unpack (const Frame *frame);
 
-/* Sets what an operation must ignore: bits below a code, and a spare luma. */
+/* Randomizes what an operation must ignore: the unused low bits of each sample,
+ * and the spare luma at the end of an odd 4:2:2 row. */
 void frame_soil (Frame *frame, GRand *random);
 
 /* Inverts all bytes of a plane but those of @kept, whose columns are bytes. */
 void frame_invert_outside (Frame *frame, int plane, CfRect kept);
 
-/* For frames of one layout: NULL, or the first byte that differs, to free. */
+/* Both frames must have the same layout. Returns NULL, or a message to free
+ * that names the first byte that differs. */
 char *frame_compare (const Frame *expected, const Frame *actual);
 
-/* Memory for the frame on @backend, to which it can be sent and from which it
- * can be fetched. */
+/* These allocate the frame on @backend, and copy it there and back. */
 CfImage frame_allocate_on (const Frame *frame, CfBackend *backend);
 void frame_send (const Frame *frame, CfBackend *backend, const CfImage *image);
 void frame_fetch (Frame *frame, CfBackend *backend, const CfImage *image);

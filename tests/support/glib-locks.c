@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* GLib builds its mutexes on futexes, which ThreadSanitizer cannot see. These
- * take the place of GLib's functions in the whole process, and tell it. */
+ * functions replace GLib's in the whole process, and report each lock to it. */
 #include <dlfcn.h>
 #include <glib.h>
 #include <sanitizer/tsan_interface.h>

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#define BLACK 16
+
 RefPicture *
 matching_new_scene (guint32 seed)
 {
@@ -17,17 +19,24 @@ matching_new_scene (guint32 seed)
     scene_draw_shapes (scene);
   for (int y = 0; y < SCENE_HEIGHT; y++) {
     for (int x = 0; x < SCENE_WIDTH; x++)
-      REF_CODE (scene, 0, x, y) +=
-          REF_CODE (grain, 0, x / 3, y / 3) / 5 + (x * y) % 3;
+      REF_SAMPLE (scene, 0, x, y) +=
+          REF_SAMPLE (grain, 0, x / 3, y / 3) / 5 + (x * y) % 3;
   }
   return scene;
 }
 
-GstStructure *
-matching_measure (Rig *rig, const RefPicture *picture)
+void
+matching_dim (RefPicture *picture, double gain, double deviation, guint32 seed)
 {
-  gst_buffer_unref (rig_feed (rig, picture));
-  return inbox_take_named (rig->inbox, "cudamatch");
+  g_autoptr (RefPicture) noise = ref_picture_new (&picture->info);
+
+  scene_draw_noise (noise, deviation, seed);
+  for (int i = 0; i < picture->info.width * picture->info.height; i++) {
+    guint16 *value = &picture->component[0].samples[i];
+    int dimmed = (int) (*value * gain) + noise->component[0].samples[i] - 128;
+
+    *value = CLAMP (BLACK + dimmed, 0, 255);
+  }
 }
 
 void

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* What the tests of cudamatch share. */
+/* The suites of cudamatch share these functions. */
 #pragma once
 
 #include "tests/support/rig.h"
@@ -7,15 +7,18 @@
 #define SCENE_WIDTH 480
 #define SCENE_HEIGHT 360
 
-/* A grain that gives every part of the picture corners. Seed 0 has shapes too.
- */
+/* The scene's grain puts corners everywhere. Seed 0 adds shapes. */
 RefPicture *matching_new_scene (guint32 seed);
-/* The fields of the message that the picture causes, to free. */
-GstStructure *matching_measure (Rig *rig, const RefPicture *picture);
-/* Number @index of all in the field "points". */
+
+/* Multiplies a GRAY8 picture by @gain, and adds a camera's black level and
+ * normally distributed noise. */
+void matching_dim (
+    RefPicture *picture, double gain, double deviation, guint32 seed);
+
+/* Returns the number at @index in the array "points". */
 int matching_point_number (const GstStructure *fields, int index);
 
 void assert_field_near (
     const GstStructure *fields, const char *name, double value, double within);
-/* Takes @fields. */
+/* Frees @fields. */
 void assert_no_estimate (GstStructure *fields);

@@ -4,7 +4,7 @@
 #include "gst/engine/gstcfformat.h"
 #include "kernels/pixel/packing.h"
 #include "tests/reference/gray.h"
-#include "tests/reference/scale.h"
+#include "tests/support/pictures.h"
 
 #include <gst/check/gstcheck.h>
 #include <math.h>
@@ -15,6 +15,7 @@ const char *all_filters[N_FILTERS];
 
 #define ZONE_NAME "part"
 const CfArea model_zone = { { 2, 1, 24, 13 }, 24 * 13, &model_zone.bounds, 1 };
+const CfRect model_region = { 3, 2, 25, 13 };
 
 const char *
 model_text (const char *element, const char *name)
@@ -31,6 +32,14 @@ model_number (const char *element, const char *name, double fallback)
   const char *value = model_text (element, name);
 
   return value ? g_ascii_strtod (value, NULL) : fallback;
+}
+
+guint32
+model_color (const char *element, guint32 fallback)
+{
+  guint32 color = model_number (element, "color", fallback);
+
+  return color < 0x1000000 ? 0xff000000 + color : color;
 }
 
 int
@@ -153,7 +162,7 @@ crop (const char *element, ModelFrame *frame)
 
     for (int y = 0; y < component->height; y++) {
       for (int x = 0; x < component->width; x++)
-        REF_CODE (out, c, x, y) = REF_CODE (in, c,
+        REF_SAMPLE (out, c, x, y) = REF_SAMPLE (in, c,
             (left >> component->x_shift) + x, (top >> component->y_shift) + y);
     }
   }
@@ -188,42 +197,16 @@ model_find (const char *element)
   g_error ("There is no model of %s", name);
 }
 
-/* Scaling differs from conversion in two things: it carries the filler of RGBx
- * along, and saturates chroma after a gain map's factors are averaged. */
-static gboolean
-only_scales (const GstVideoInfo *in, const GstVideoInfo *out,
-    const CfConvertParams *params)
-{
-  CfFormat format = gst_cf_format_describe (in->finfo);
-  gboolean both_rgb8 = GST_VIDEO_INFO_IS_RGB (in) &&
-      GST_VIDEO_INFO_IS_RGB (out) && in->finfo->depth[0] == 8 &&
-      out->finfo->depth[0] == 8;
-  gboolean both_gray =
-      GST_VIDEO_INFO_IS_GRAY (in) && GST_VIDEO_INFO_IS_GRAY (out);
-
-  return (both_rgb8 || both_gray || in->finfo == out->finfo) &&
-      cf_format_has_packing (&format) && ref_same_color (in, out) &&
-      params->crop.width == in->width && params->crop.height == in->height &&
-      cf_orientation_is_upright (params->orientation) && !params->palette;
-}
-
 RefPicture *
 model_convert (const RefPicture *in, const GstVideoInfo *out,
     const CfConvertParams *params, int *tolerance)
 {
   guint32 colors[CF_PALETTE_SIZE];
-  RefPicture *result;
-
-  if (only_scales (&in->info, out, params)) {
-    result = ref_scale (in, GST_VIDEO_INFO_FORMAT (out), out->width,
-        out->height, &params->scale);
-    *tolerance += ref_scale_tolerance (in, result, &params->scale);
-    return result;
-  }
 
   if (params->palette)
     cf_palette_fill (params->palette, colors);
-  result = ref_convert (in, out, params, colors);
+
+  RefPicture *result = ref_convert (in, out, params, colors);
   *tolerance += ref_convert_tolerance (in, result, params);
   return result;
 }
@@ -287,13 +270,30 @@ assert_modelled (
       difference);
 }
 
+void
+assert_scaled (
+    const RefPicture *in, const RefPicture *actual, const CfScaleParams *params)
+{
+  const GstVideoInfo *out = &actual->info;
+  g_autoptr (RefPicture) expected = ref_scale (
+      in, GST_VIDEO_INFO_FORMAT (out), out->width, out->height, params);
+
+  assert_picture (expected, actual, ref_scale_tolerance (in, expected, params),
+      "the scaled picture");
+}
+
+const GstStructure *
+meta_fields (GstBuffer *buffer, const char *name)
+{
+  GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, name);
+
+  return meta ? gst_custom_meta_get_structure (meta) : NULL;
+}
+
 const GstStructure *
 statistics_meta (GstBuffer *buffer)
 {
-  GstCustomMeta *meta =
-      gst_buffer_get_custom_meta (buffer, "GstCudaMinMaxMeta");
-
-  return meta ? gst_custom_meta_get_structure (meta) : NULL;
+  return meta_fields (buffer, "GstCudaMinMaxMeta");
 }
 
 static const GValue *
@@ -317,6 +317,18 @@ double_field (const GstStructure *fields, const char *name)
   return g_value_get_double (typed_field (fields, name, G_TYPE_DOUBLE));
 }
 
+gboolean
+boolean_field (const GstStructure *fields, const char *name)
+{
+  return g_value_get_boolean (typed_field (fields, name, G_TYPE_BOOLEAN));
+}
+
+int
+length_of (const GstStructure *fields, const char *array)
+{
+  return gst_value_array_get_size (typed_field (fields, array, GST_TYPE_ARRAY));
+}
+
 guint64
 time_field (const GstStructure *fields, const char *name)
 {
@@ -328,6 +340,30 @@ item_of (const GstStructure *fields, const char *array, int index)
 {
   return gst_value_get_structure (gst_value_array_get_value (
       typed_field (fields, array, GST_TYPE_ARRAY), index));
+}
+
+void
+assert_has (const GstStructure *fields, const char *text)
+{
+  g_autoptr (GstStructure) expected = gst_structure_from_string (text, NULL);
+
+  fail_unless (fields, "there is no %s", text);
+  g_autofree char *actual = gst_structure_to_string (fields);
+  fail_unless (gst_structure_is_subset (fields, expected), "%s", actual);
+}
+
+void
+assert_maps_point (const GstStructure *fields, const char *array, int index,
+    double x, double y, double to_x, double to_y)
+{
+  const GValue *numbers = typed_field (fields, array, GST_TYPE_ARRAY);
+  double t[6];
+
+  for (int i = 0; i < 6; i++)
+    t[i] =
+        g_value_get_double (gst_value_array_get_value (numbers, 6 * index + i));
+  fail_unless (fabs (t[0] * x + t[1] * y + t[2] - to_x) < 1e-9);
+  fail_unless (fabs (t[3] * x + t[4] * y + t[5] - to_y) < 1e-9);
 }
 
 /* Structures and arrays hold each other. NOLINTBEGIN(misc-no-recursion) */
@@ -356,7 +392,7 @@ same_value (const GValue *expected, const GValue *actual)
 gboolean
 model_same_results (const GstStructure *expected, const GstStructure *actual)
 {
-  static const char *const optional[] = { "timestamp", "stream-time",
+  static const char *const optional[] = { "source", "timestamp", "stream-time",
     "running-time", "duration", "transform", "zones", "label" };
   int n_fields = gst_structure_n_fields (expected), n_others = 0;
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/support/pictures.h"
 
+#include "tests/reference/common.h"
 #include "tests/support/random.h"
 
 #include <glib/gstdio.h>
@@ -75,6 +76,12 @@ random_size (GRand *random)
   return (Size){ width * unit, height * unit };
 }
 
+gboolean
+polygon_holds (const Polygon *polygon, int x, int y)
+{
+  return ref_polygon_holds (polygon->points, polygon->n_corners, x, y);
+}
+
 char *
 new_temporary_file (void)
 {
@@ -97,12 +104,12 @@ picture_new_noise (GstVideoFormat format, int width, int height, guint32 seed)
 }
 
 RefPicture *
-picture_new_flat (GstVideoFormat format, int width, int height, int code)
+picture_new_flat (GstVideoFormat format, int width, int height, int sample)
 {
   RefPicture *picture = ref_picture_new_format (format, width, height);
 
   for (int c = 0; c < picture->n_components; c++) {
-    int value = c == 3 ? ref_picture_max_code (picture) : code;
+    int value = c == 3 ? ref_picture_max_value (picture) : sample;
 
     if (ref_picture_is_chroma (picture, c))
       value = ref_picture_neutral (picture);
@@ -112,16 +119,52 @@ picture_new_flat (GstVideoFormat format, int width, int height, int code)
 }
 
 RefPicture *
-picture_new_codes (
-    GstVideoFormat format, int width, int height, const int *codes)
+picture_new_samples (
+    GstVideoFormat format, int width, int height, const int *values)
 {
   RefPicture *picture = picture_new_flat (format, width, height, 0);
 
   for (int c = 0; c < (GST_VIDEO_INFO_IS_RGB (&picture->info) ? 3 : 1); c++) {
     for (int i = 0; i < width * height; i++)
-      picture->component[c].codes[i] = codes[i];
+      picture->component[c].samples[i] = values[i];
   }
   return picture;
+}
+
+void
+picture_fill_rect (RefPicture *picture, int component, CfRect rect, int value)
+{
+  for (int y = rect.y; y < rect.y + rect.height; y++) {
+    for (int x = MAX (rect.x, 0); x < rect.x + rect.width; x++)
+      REF_SAMPLE (picture, component, x, y) = value;
+  }
+}
+
+int
+picture_color_at (const RefPicture *picture, int x, int y)
+{
+  return REF_SAMPLE (picture, 0, x, y) << 16 |
+      REF_SAMPLE (picture, 1, x, y) << 8 | REF_SAMPLE (picture, 2, x, y);
+}
+
+gboolean
+pictures_differ (const RefPicture *a, const RefPicture *b)
+{
+  g_autofree char *difference = ref_picture_compare (a, b, 0);
+
+  return difference != NULL;
+}
+
+GstBuffer *
+picture_with_regions (const RefPicture *picture, const char *label,
+    const CfRect *rects, int n_rects)
+{
+  GstBuffer *buffer = ref_picture_to_buffer (picture);
+
+  for (int i = 0; i < n_rects; i++)
+    gst_buffer_add_video_region_of_interest_meta (
+        buffer, label, rects[i].x, rects[i].y, rects[i].width, rects[i].height);
+  return buffer;
 }
 
 RefPicture *
@@ -147,7 +190,7 @@ picture_from_tensor (GstBuffer *buffer)
 
   RefPicture *row = ref_picture_new_format (FORMAT (GRAY8), (int) map.size, 1);
   for (gsize i = 0; i < map.size; i++)
-    row->component[0].codes[i] = map.data[i];
+    row->component[0].samples[i] = map.data[i];
   gst_buffer_unmap (buffer, &map);
   return row;
 }
@@ -202,6 +245,15 @@ raw_caps_string (GstVideoFormat format, int width, int height)
 }
 
 void
+assert_rect (CfRect actual, CfRect expected)
+{
+  fail_unless (memcmp (&actual, &expected, sizeof actual) == 0,
+      "%dx%d at (%d, %d), not %dx%d at (%d, %d)", actual.width, actual.height,
+      actual.x, actual.y, expected.width, expected.height, expected.x,
+      expected.y);
+}
+
+void
 assert_picture (const RefPicture *expected, const RefPicture *actual,
     int tolerance, const char *what)
 {
@@ -212,21 +264,21 @@ assert_picture (const RefPicture *expected, const RefPicture *actual,
 }
 
 void
-assert_flat (const RefPicture *picture, int component, int code)
+assert_flat (const RefPicture *picture, int component, int sample)
 {
   g_autoptr (RefPicture) expected = ref_picture_copy (picture);
 
-  ref_picture_fill_component (expected, component, code);
+  ref_picture_fill_component (expected, component, sample);
   assert_picture (expected, picture, 0, "a flat component");
 }
 
 void
-assert_codes (const RefPicture *picture, const int *codes, gsize n_codes)
+assert_values (const RefPicture *picture, const int *values, gsize n_values)
 {
   g_autoptr (RefPicture) expected = ref_picture_copy (picture);
 
-  fail_unless_equals_int (picture->info.width * picture->info.height, n_codes);
-  for (gsize i = 0; i < n_codes; i++)
-    expected->component[0].codes[i] = codes[i];
-  assert_picture (expected, picture, 0, "the listed codes");
+  fail_unless_equals_int (picture->info.width * picture->info.height, n_values);
+  for (gsize i = 0; i < n_values; i++)
+    expected->component[0].samples[i] = values[i];
+  assert_picture (expected, picture, 0, "the listed values");
 }

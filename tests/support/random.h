@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Choices from a seeded generator. */
+/* These functions make choices with a seeded generator. */
 #pragma once
 
 #include <glib.h>

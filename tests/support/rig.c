@@ -31,7 +31,7 @@ rig_prepare (const char *line, const char *out_caps)
 {
   Rig *rig = rig_prepare_without_context (line, out_caps);
 
-  card_share_with (rig->bin);
+  gpu_share_with (rig->bin);
   return rig;
 }
 
@@ -139,32 +139,48 @@ rig_flush (Rig *rig)
       gst_harness_push_event (harness, gst_event_new_segment (&segment)));
 }
 
-GstFlowReturn
-rig_try_push (Rig *rig, const GstVideoInfo *info, GstBuffer *buffer)
+static GstFlowReturn
+push_at (Rig *rig, const GstVideoInfo *info, GstBuffer *buffer,
+    GstClockTime time, GstClockTime duration)
 {
   if (rig->in_info.finfo != info->finfo ||
       !gst_video_info_is_equal (info, &rig->in_info))
     rig_set_input (rig, info, NULL);
 
-  GST_BUFFER_PTS (buffer) = rig->n_frames++ * FRAME_DURATION;
-  GST_BUFFER_DURATION (buffer) = FRAME_DURATION;
+  GST_BUFFER_PTS (buffer) = time;
+  GST_BUFFER_DURATION (buffer) = duration;
   return gst_harness_push (rig->harness, buffer);
 }
 
-static void
-push_buffer (Rig *rig, const GstVideoInfo *info, GstBuffer *buffer)
+GstFlowReturn
+rig_try_push (Rig *rig, const GstVideoInfo *info, GstBuffer *buffer)
 {
-  GstFlowReturn flow = rig_try_push (rig, info, buffer);
-
-  fail_unless (flow == GST_FLOW_OK, "%s on %s %dx%d returned %s: %s", rig->line,
-      GST_VIDEO_INFO_NAME (info), info->width, info->height,
-      gst_flow_get_name (flow), inbox_error_text (rig->inbox));
+  return push_at (
+      rig, info, buffer, rig->n_frames++ * FRAME_DURATION, FRAME_DURATION);
 }
 
-void
+GstFlowReturn
 rig_push (Rig *rig, const RefPicture *picture)
 {
-  push_buffer (rig, &picture->info, ref_picture_to_buffer (picture));
+  return rig_try_push (rig, &picture->info, ref_picture_to_buffer (picture));
+}
+
+GstFlowReturn
+rig_push_flat (Rig *rig, int value)
+{
+  g_autoptr (RefPicture) flat = picture_new_flat (FORMAT (GRAY8), 8, 8, value);
+
+  return rig_push (rig, flat);
+}
+
+GstBuffer *
+rig_feed_at (Rig *rig, const RefPicture *picture, GstClockTime time,
+    GstClockTime duration)
+{
+  fail_unless (push_at (rig, &picture->info, ref_picture_to_buffer (picture),
+                   time, duration) == GST_FLOW_OK,
+      "%s: %s", rig->line, inbox_error_text (rig->inbox));
+  return rig_pull (rig);
 }
 
 GstBuffer *
@@ -183,15 +199,18 @@ rig_pull (Rig *rig)
 GstBuffer *
 rig_convert (Rig *rig, const GstVideoInfo *info, GstBuffer *buffer)
 {
-  push_buffer (rig, info, buffer);
+  GstFlowReturn flow = rig_try_push (rig, info, buffer);
+
+  fail_unless (flow == GST_FLOW_OK, "%s on %s %dx%d returned %s: %s", rig->line,
+      GST_VIDEO_INFO_NAME (info), info->width, info->height,
+      gst_flow_get_name (flow), inbox_error_text (rig->inbox));
   return rig_pull (rig);
 }
 
 GstBuffer *
 rig_feed (Rig *rig, const RefPicture *picture)
 {
-  rig_push (rig, picture);
-  return rig_pull (rig);
+  return rig_convert (rig, &picture->info, ref_picture_to_buffer (picture));
 }
 
 GstVideoInfo
@@ -222,14 +241,45 @@ rig_process (Rig *rig, const RefPicture *picture)
   return rig_read (rig, out);
 }
 
+char *
+rig_checksum (Rig *rig, const RefPicture *picture)
+{
+  g_autoptr (GstBuffer) out = rig_feed (rig, picture);
+  g_autofree gpointer bytes = NULL;
+  gsize size;
+
+  gst_buffer_extract_dup (out, 0, gst_buffer_get_size (out), &bytes, &size);
+  return g_compute_checksum_for_data (G_CHECKSUM_MD5, bytes, size);
+}
+
 GstStructure *
 rig_measure (Rig *rig, const RefPicture *picture)
 {
-  gst_buffer_unref (rig_feed (rig, picture));
+  GstStructure *fields = NULL;
 
-  GstStructure *fields = inbox_take_statistics (rig->inbox);
-  fail_unless (fields, "%s posted no statistics", rig->line);
+  gst_buffer_unref (rig_feed (rig, picture));
+  for (int i = 0; i < N_FILTERS && !fields; i++)
+    fields = inbox_take_named (rig->inbox, all_models[i]->name);
+  fail_unless (fields, "%s posted no results", rig->line);
   return fields;
+}
+
+void
+rig_check_results (
+    Rig *rig, const RefPicture *picture, const RefPicture *previous)
+{
+  g_autoptr (GstStructure) fields = rig_measure (rig, picture);
+
+  assert_statistics (rig->line, picture, previous, fields);
+}
+
+const char *
+rig_assert_error (Rig *rig, const RefPicture *picture, GstFlowReturn flow,
+    const char *pattern)
+{
+  assert_equals_int (rig_push (rig, picture), flow);
+  assert_equals_int (gst_harness_buffers_in_queue (rig->harness), 0);
+  return inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, pattern);
 }
 
 void
@@ -252,30 +302,27 @@ rig_check (Rig *rig, const RefPicture *picture)
   rig_check_buffer (rig, picture, ref_picture_to_buffer (picture));
 }
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): g_autoptr frees the rigs */
 void
 check_line (const char *line, const RefPicture *in, const char *out_caps)
 {
-  Rig *rig = rig_new (line, out_caps);
+  g_autoptr (Rig) rig = rig_new (line, out_caps);
 
   rig_check (rig, in);
-  rig_free (rig);
 }
 
 RefPicture *
 process (const char *line, const RefPicture *in, const char *out_caps)
 {
-  Rig *rig = rig_new (line, out_caps);
-  RefPicture *out = rig_process (rig, in);
-
-  rig_free (rig);
-  return out;
+  g_autoptr (Rig) rig = rig_new (line, out_caps);
+  return rig_process (rig, in);
 }
 
 void
 check_odd_sizes (const char *line, GstVideoFormat in, GstVideoFormat out)
 {
   g_autofree char *caps = raw_caps_string (out, 0, 0);
-  Rig *rig = rig_new (line, caps);
+  g_autoptr (Rig) rig = rig_new (line, caps);
 
   for (int i = 0; i < N_SIZES; i++) {
     g_autoptr (RefPicture) picture =
@@ -283,13 +330,13 @@ check_odd_sizes (const char *line, GstVideoFormat in, GstVideoFormat out)
 
     rig_check (rig, picture);
   }
-  rig_free (rig);
 }
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
 
 void
 check_format_kinds (const char *line, const char *out_caps)
 {
-  Rig *rig = rig_new (line, out_caps);
+  g_autoptr (Rig) rig = rig_new (line, out_caps);
 
   for (int i = 0; i < N_FORMAT_KINDS; i++) {
     g_autoptr (RefPicture) picture =
@@ -299,5 +346,4 @@ check_format_kinds (const char *line, const char *out_caps)
     ref_picture_fill (picture, REF_PATTERN_NARROW, i);
     rig_check (rig, picture);
   }
-  rig_free (rig);
 }

@@ -36,7 +36,7 @@ check_main (int argc, char **argv)
   }
   gst_check_init (NULL, NULL);
   if (check_on_cuda ())
-    card_open ();
+    gpu_open ();
   g_setenv ("GST_CUDAFILTERS_BACKEND", backend, TRUE);
   for (int i = 0; i < N_FILTERS; i++)
     all_filters[i] = all_models[i]->busy;
@@ -58,7 +58,7 @@ check_main (int argc, char **argv)
       (incomplete || srunner_ntests_run (runner) == 0))
     status = EXIT_SKIPPED;
   srunner_free (runner);
-  card_close ();
+  gpu_close ();
   return status;
 }
 

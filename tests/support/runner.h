@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Runs a suite on the back end that its first argument names: cpu or cuda. */
+/* A suite runs on the back end that its first argument names: cpu or cuda. */
 #pragma once
 
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
 #include <gst/check/gstcheck.h>
 
 /* Runs every test that the program declares. It makes backend=auto mean the
- * chosen back end, and for cuda opens the card. A suite that passes with tests
+ * chosen back end, and opens the GPU for cuda. A suite that passes with tests
  * left out, or has none, reports a skip. */
 int check_main (int argc, char **argv);
 
@@ -48,13 +48,14 @@ gboolean check_on_cuda (void);
 
 /* These say what is missing, and turn the suite's pass into a skip. */
 
-/* Whether all the space-separated elements exist. */
+/* Returns whether all the space-separated elements exist. */
 gboolean check_have_elements (const char *names);
-/* Whether a file is in $GST_CUDAFILTERS_MEDIA. */
+#define CAN_PLAY check_have_elements ("videotestsrc appsink")
+/* Returns whether a file is in $GST_CUDAFILTERS_MEDIA. */
 gboolean check_have_media (const char *name);
 void check_report_missing (const char *what);
 
-/* A file's path there, to free. */
+/* Returns the path of a file in $GST_CUDAFILTERS_MEDIA, to free. */
 char *check_media_path (const char *name);
 
 #define CARS "car-detection.mp4"

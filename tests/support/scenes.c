@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/support/scenes.h"
 
+#include "tests/support/pictures.h"
 #include "tests/support/random.h"
 
 #include <math.h>
@@ -8,9 +9,10 @@
 #define PIXELS_PER_SHAPE 4000
 #define MAX_SHAPE_RADIUS 90
 
-#define SPIRAL_BAND 8 /* its width, and that of the gaps */
+#define SPIRAL_WIDTH 8 /* The gaps are as wide as the stripe. */
 #define SPIRAL_GROUND 60
-/* Less leaves gaps at the corners, and more is strong there. */
+/* Less contrast leaves gaps at the corners, and more makes strong edges
+ * there. */
 #define SPIRAL_FAINT 25
 #define SPIRAL_BRIGHT 100
 
@@ -19,25 +21,34 @@
 #define PIXELS_PER_PART 19650
 #define MAX_PART_RADIUS 30
 
+RefPicture *
+scene_new (GstVideoFormat format, int width, int height, SceneFunc *draw)
+{
+  RefPicture *picture = picture_new_flat (format, width, height, 0);
+
+  draw (picture);
+  return picture;
+}
+
 static void
-put (RefPicture *picture, int x, int y, double code)
+put (RefPicture *picture, int x, int y, double value)
 {
   int colors = GST_VIDEO_INFO_IS_RGB (&picture->info) ? 3 : 1;
   int scaled =
-      lrint (CLAMP (code, 0, 255) * ref_picture_max_code (picture) / 255);
+      lrint (CLAMP (value, 0, 255) * ref_picture_max_value (picture) / 255);
 
   if (x < 0 || x >= picture->info.width || y < 0 || y >= picture->info.height)
     return;
   for (int c = 0; c < colors; c++)
-    REF_CODE (picture, c, x, y) = scaled;
+    REF_SAMPLE (picture, c, x, y) = scaled;
 }
 
 static void
-fill (RefPicture *picture, int code)
+fill (RefPicture *picture, int value)
 {
   for (int y = 0; y < picture->info.height; y++) {
     for (int x = 0; x < picture->info.width; x++)
-      put (picture, x, y, code);
+      put (picture, x, y, value);
   }
 }
 
@@ -47,7 +58,7 @@ draw_shape (RefPicture *picture, GRand *random)
   int centre_x = random_int (random, 0, picture->info.width);
   int centre_y = random_int (random, 0, picture->info.height);
   int radius = random_int (random, 3, MAX_SHAPE_RADIUS);
-  int code = random_int (random, 70, 170);
+  int value = random_int (random, 70, 170);
   double shading = g_rand_double_range (random, -30, 30) / radius;
   gboolean is_disc = one_in (random, 2);
 
@@ -55,7 +66,7 @@ draw_shape (RefPicture *picture, GRand *random)
     for (int x = -radius; x <= radius; x++) {
       if (!is_disc || x * x + y * y <= radius * radius)
         put (picture, centre_x + x, centre_y + y,
-            code + shading * (x + y) + random_int (random, -3, 3));
+            value + shading * (x + y) + random_int (random, -3, 3));
     }
   }
 }
@@ -76,22 +87,22 @@ static void
 draw_spiral (RefPicture *picture, int contrast)
 {
   static const int steps[][2] = { { 1, 0 }, { 0, 1 }, { -1, 0 }, { 0, -1 } };
-  int lengths[] = { picture->info.width - 3 * SPIRAL_BAND,
-    picture->info.height - 3 * SPIRAL_BAND };
-  int x = SPIRAL_BAND, y = SPIRAL_BAND;
+  int lengths[] = { picture->info.width - 3 * SPIRAL_WIDTH,
+    picture->info.height - 3 * SPIRAL_WIDTH };
+  int x = SPIRAL_WIDTH, y = SPIRAL_WIDTH;
 
   fill (picture, SPIRAL_GROUND);
-  for (int side = 0; lengths[side % 2] >= 2 * SPIRAL_BAND; side++) {
+  for (int side = 0; lengths[side % 2] >= 2 * SPIRAL_WIDTH; side++) {
     for (int i = 0; i < lengths[side % 2]; i++) {
-      for (int k = 0; k < SPIRAL_BAND * SPIRAL_BAND; k++)
-        put (picture, x + k % SPIRAL_BAND, y + k / SPIRAL_BAND,
+      for (int k = 0; k < SPIRAL_WIDTH * SPIRAL_WIDTH; k++)
+        put (picture, x + k % SPIRAL_WIDTH, y + k / SPIRAL_WIDTH,
             SPIRAL_GROUND + contrast);
       x += steps[side % 4][0];
       y += steps[side % 4][1];
       contrast = MAX (contrast - 1, SPIRAL_FAINT);
     }
     if (side > 0)
-      lengths[side % 2] -= 2 * SPIRAL_BAND;
+      lengths[side % 2] -= 2 * SPIRAL_WIDTH;
   }
 }
 

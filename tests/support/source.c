@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "tests/support/source.h"
 
-#include "tests/support/card.h"
+#include "tests/support/gpu.h"
 
 void
 source_start (Source *source)
@@ -48,7 +48,7 @@ source_negotiate (Source *source, const GstVideoInfo *info)
     return TRUE;
 
   if (source->kind == SOURCE_CUDA_MEMORY) {
-    source->pool = card_new_pool ();
+    source->pool = gpu_new_pool ();
   } else if (source->kind == SOURCE_OFFERED_POOL &&
       gst_query_get_n_allocation_pools (query) > 0) {
     gst_query_parse_nth_allocation_pool (
@@ -87,6 +87,6 @@ source_fill (Source *source, const RefPicture *picture)
   gst_video_frame_unmap (&frame);
 
   if (source->kind == SOURCE_CUDA_MEMORY)
-    card_move_to_device (gst_buffer_peek_memory (buffer, 0));
+    gpu_move_to_device (gst_buffer_peek_memory (buffer, 0));
   return g_steal_pointer (&buffer);
 }

@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A source pad that pushes from the caller's thread, in any kind of memory. */
+/* A Source is a pad that pushes any kind of memory from the caller's thread. */
 #pragma once
 
 #include "tests/reference/picture.h"
 
 typedef enum {
-  SOURCE_OFFERED_POOL, /* that of the allocation query, if there is one */
-  SOURCE_FOREIGN_POOL, /* system memory that comes back again and again */
-  SOURCE_FRESH_MEMORY, /* system memory that is seen once */
+  SOURCE_OFFERED_POOL, /* The allocation query's pool is used, if any. */
+  SOURCE_FOREIGN_POOL, /* The same system memory returns again and again. */
+  SOURCE_FRESH_MEMORY, /* Each system memory is seen only once. */
   SOURCE_CUDA_MEMORY,
 } SourceKind;
 
 typedef struct {
   SourceKind kind;
-  GstVideoAlignment padding; /* of a pool, but for CUDAMemory */
+  GstVideoAlignment padding; /* Every pool but CUDAMemory's has it. */
   GstPad *pad;
   GstVideoInfo info;
   GstBufferPool *pool;
@@ -24,5 +24,5 @@ void source_stop (Source *source);
 
 /* Pushes caps and finds a pool. Returns whether source_fill() can be called. */
 gboolean source_negotiate (Source *source, const GstVideoInfo *info);
-/* NULL if the pool or its memory fails. */
+/* Returns NULL if the pool or its memory fails. */
 GstBuffer *source_fill (Source *source, const RefPicture *picture);

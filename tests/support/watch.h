@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A playing pipeline whose frames can be compared before and after a launch
- * line. Pulling fails if a frame is lost, repeated or out of order. */
+/* A Watch is a playing pipeline whose frames can be compared before and after a
+ * launch line. Pulling fails if a frame is lost, repeated or out of order. */
 #pragma once
 
 #include "tests/support/rig.h"
@@ -10,14 +10,14 @@ typedef struct {
   Pipeline *pipeline;
   GAsyncQueue *inputs;
 
-  /* The frame pulled last. */
+  /* These belong to the frame that was pulled last. */
   RefPicture *in, *out;
   GstBuffer *buffer;
 } Watch;
 
-/* In the NULL state. */
+/* The pipeline stays in the NULL state. */
 Watch *watch_prepare (const char *source, const char *line);
-/* Playing endless noise of @in_caps at one frame each FRAME_DURATION. */
+/* Plays endless noise in @in_caps, at one frame each FRAME_DURATION. */
 Watch *watch_new (const char *in_caps, const char *line);
 void watch_free (Watch *watch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Watch, watch_free)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Reports how the plugin behaves in a process of its own.
+/* This program reports how the plugin behaves in a process of its own.
  *
  *   probe list                 makes each element
  *   probe run PROPERTIES       plays all of them, each with these properties

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* A plugin that takes the name cudascale as nvcodec does, on any machine. */
+/* This plugin takes the name cudascale as nvcodec does, on any machine. */
 #include <gst/gst.h>
 
 #define PACKAGE "standin"

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#include "tests/reference/pixelate.h"
+#include "tests/ops/choices.h"
+
+void
+check_pixelate (Case *test)
+{
+  g_autoptr (RefPicture) in = case_picture (test, case_format (test));
+  CfWindowParams params = case_window (test, in, CF_WINDOW_MAX_RADIUS);
+
+  case_filter_exactly (
+      test, cf_pixelate (NULL, NULL, &params), in, ref_pixelate (in, &params));
+}
