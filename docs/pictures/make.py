@@ -22,6 +22,8 @@ ROAD, THERMAL = "car-detection.mp4", "thermal-320x240.gray16le"
 WIDTH, HEIGHT = 480, 360
 # Two cars pass each other in the last of these frames.
 FRAMES = range(170, 209)
+# Both cars have passed the middle by the last of these.
+LONGER = range(125, 219)
 RESIZE = f"cudarescale method=area ! video/x-raw,width={WIDTH},height={HEIGHT}"
 OVERLAY = "cudaoverlay font-desc='Sans 10'"
 STRETCH = (
@@ -42,6 +44,13 @@ FILTERS = {
     "cudablobs": "cudabox method=median ! cudablobs min-area=50"
     f" zones=chute,x=335,y=70,width=130,height=260 ! {OVERLAY}",
     "cudamotion": f"cudamotion ! {RESIZE} ! {OVERLAY}",
+    "cudatrack": "cudamotion ! cudatrack anchor=center"
+    f" lines='road,points=<0,50%,100%,50%>' ! {RESIZE} ! {OVERLAY}",
+    "parts": "cudablobs min-area=50"
+    f" ! cudatrack anchor=center lines='belt,points=<50%,0,50%,100%>' ! {OVERLAY}",
+    "door": "cudamotion history=60 ! cudatrack lines='door,points=<60%,40%,60%,100%>'"
+    " zones=porch,x=5%,y=55%,width=35%,height=40%"
+    f" alarms=loitering,zone=porch,field=dwell,above=10 ! {OVERLAY}",
     "cudamatch": f"cudamatch ! {OVERLAY}",
     "cudaoverlay": "cudaminmax histogram-bins=64 sharpness=true"
     " zones='lane,label=Right lane,points=<235,70,385,70,410,350,215,350>'"
@@ -70,11 +79,11 @@ def last_picture(frames: list[Picture], filters: str) -> Picture:
     return np.frombuffer(output, np.uint8).reshape(-1, HEIGHT, WIDTH, 3)[-1]
 
 
-def read_road(path: Path) -> list[Picture]:
+def read_road(path: Path, numbers: range) -> list[Picture]:
     """The left of each frame, where the cars are."""
     video = cv2.VideoCapture(str(path))
-    frames = [video.read()[1] for _ in range(FRAMES.stop)]
-    return [frames[number][:, :576] for number in FRAMES]
+    frames = [video.read()[1] for _ in range(numbers.stop)]
+    return [frames[number][:, :576] for number in numbers]
 
 
 def draw_belt() -> Picture:
@@ -86,6 +95,36 @@ def draw_belt() -> Picture:
         cv2.line(belt, start, end, (120, 190, 220), 18, cv2.LINE_AA)
     noise = np.random.default_rng(0).normal(0, 5, (HEIGHT, WIDTH, 1))
     return (belt + noise).clip(0, 255).astype(np.uint8)
+
+
+def draw_parts(number: int) -> Picture:
+    """A frame of washers on a belt that runs to the right."""
+    belt = np.full((HEIGHT, WIDTH, 3), 45, np.uint8)
+    for part in range(12):
+        centre = 8 * number - 95 * part, 140 + part * 2 % 3 * 80
+        cv2.circle(belt, centre, 16 + part % 2 * 5, (200, 195, 190), 12, cv2.LINE_AA)
+    return belt
+
+
+def draw_person(picture: Picture, x: int, y: int, coat: tuple[int, ...]) -> None:
+    stride = 4 + abs(x % 40 - 20) // 2
+    for foot in x - stride, x + stride:
+        cv2.line(picture, (x, y - 45), (foot, y - 4), (70, 50, 40), 9, cv2.LINE_AA)
+    cv2.line(picture, (x, y - 80), (x, y - 50), coat, 26, cv2.LINE_AA)
+    cv2.circle(picture, (x, y - 102), 11, (70, 95, 140), -1, cv2.LINE_AA)
+
+
+def draw_door(number: int) -> Picture:
+    """A frame in which one person comes out and paces, and two others go in."""
+    hall = np.full((HEIGHT, WIDTH, 3), (205, 215, 220), np.uint8)
+    hall[144:] = 165, 170, 172
+    hall[144:, 288:] = 140, 170, 195
+    hall[:144, 278:298] = 60, 85, 120
+    pacing = 70 + abs(3 * number % 120 - 60)
+    draw_person(hall, max(WIDTH + 20 - 8 * (number - 65), pacing), 335, (50, 50, 170))
+    for start, coat in (125, (60, 120, 50)), (198, (150, 80, 40)):
+        draw_person(hall, 7 * (number - start), 180, coat)
+    return hall
 
 
 def knock(picture: Picture) -> Picture:
@@ -107,7 +146,7 @@ def batch_of_movers(road: list[Picture]) -> Picture:
 
 
 def make_pictures(media: Path) -> Iterator[tuple[str, Picture]]:
-    road = read_road(media / ROAD)
+    road = read_road(media / ROAD, FRAMES)
     thermal = [np.fromfile(media / THERMAL, "<u2").reshape(240, 320)]
     cars = [last_picture(road[-1:], RESIZE)]
 
@@ -116,6 +155,9 @@ def make_pictures(media: Path) -> Iterator[tuple[str, Picture]]:
         "cudaminmax": thermal,
         "cudablobs": [draw_belt()],
         "cudamotion": road,
+        "cudatrack": read_road(media / ROAD, LONGER),
+        "parts": [draw_parts(number) for number in range(110)],
+        "door": [draw_door(number) for number in range(257)],
         "cudamatch": [*cars, knock(*cars)],
     }
     pictures = {
