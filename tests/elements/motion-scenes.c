@@ -284,6 +284,55 @@ TEST (test_a_box_leaves_out_a_hard_shadow)
   }
 }
 
+/* Returns cudamotion's fields for the first frame that shows @objects. */
+static GstStructure *
+measure_new_objects (const CfRect *objects, int count)
+{
+  g_autoptr (Rig) rig = rig_new ("cudamotion", NULL);
+  g_autoptr (RefPicture) picture = draw_ground (FORMAT (GRAY8), 1, 0);
+
+  gst_structure_free (rig_measure (rig, picture));
+  for (int i = 0; i < count; i++)
+    draw_object (picture, objects[i], 0, 255);
+  return rig_measure (rig, picture);
+}
+
+/* Each pair has a strip of ground between its two objects. The boxes of the
+ * last pair overlap, but neither lies beside or above the other. */
+static const struct {
+  CfRect parts[4];
+} neighbours[] = {
+  { { { 100, 40, 48, 40 }, { 100, 88, 48, 40 } } },
+  { { { 100, 40, 48, 40 }, { 156, 40, 48, 40 } } },
+  { { { 100, 40, 64, 16 }, { 100, 40, 16, 64 }, { 124, 108, 64, 16 },
+      { 172, 64, 16, 60 } } },
+};
+
+TEST_EACH (test_neighbours_keep_their_own_boxes, pair, neighbours)
+{
+  g_autoptr (GstStructure) fields = measure_new_objects (pair.parts, 4);
+
+  assert_equals_int (int_field (fields, "count"), 2);
+}
+
+TEST (test_a_small_hole_in_an_object_is_filled)
+{
+  static const CfRect ring[] = { { 100, 40, 48, 20 }, { 100, 68, 48, 20 },
+    { 100, 40, 20, 48 }, { 128, 40, 20, 48 } };
+  g_autoptr (GstStructure) fields = measure_new_objects (ring, 4);
+
+  assert_equals_int (int_field (item_of (fields, "blobs", 0), "area"), 48 * 48);
+}
+
+/* So thin a patch would have to travel first, if it were all in view. */
+TEST_EACH (test_an_object_gets_its_box_as_it_enters, top, ((int[]){ 0, 40 }))
+{
+  g_autoptr (GstStructure) fields =
+      measure_new_objects (&(CfRect){ 100, top, 48, 8 }, 1);
+
+  assert_equals_int (int_field (fields, "count"), top == 0);
+}
+
 /* Cars have just passed over the whole road when a lorry shades its verge. The
  * verge alone must not decide the exposure. */
 TEST (test_a_busy_road_is_clean_after_a_lorry)

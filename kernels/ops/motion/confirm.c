@@ -40,33 +40,11 @@ have_like_sizes (const CfMotionBox *a, const CfMotionBox *b)
   return TRUE;
 }
 
-/* Returns the index of the track that @box continues, or -1. Several boxes may
- * continue one track, as when an object breaks into pieces. In a burst, some
- * patch is always nearby by chance, so a match must then be closer. */
-static int
-find_track (const CfMotionTracks *tracks, const CfMotionBox *box)
+static gboolean
+is_scrap_of (const CfMotionBox *box, const CfMotionBox *whole)
 {
-  int reach = tracks->burst ? 0 : MIN (side_of (box, 0), side_of (box, 1));
-  int nearest = -1, least = G_MAXINT;
-
-  for (int i = 0; i < tracks->count; i++) {
-    const CfMotionTrack *track = &tracks->track[i];
-    int distance = 0;
-
-    if (!are_near (&track->last, box, reach) ||
-        (tracks->burst && track->missed && !track->is_confirmed) ||
-        (track->age < CF_MOTION_MATURE_AGE &&
-            !have_like_sizes (&track->last, box)))
-      continue;
-    for (int axis = 0; axis < 2; axis++)
-      distance += ABS (box->low[axis] - track->last.low[axis]) +
-          ABS (box->high[axis] - track->last.high[axis]);
-    if (distance < least) {
-      least = distance;
-      nearest = i;
-    }
-  }
-  return nearest;
+  return cf_motion_below (side_of (box, 0) * side_of (box, 1),
+      side_of (whole, 0) * side_of (whole, 1), CF_MOTION_SCRAP_SHARE);
 }
 
 /* Returns whether the patch has gone CF_MOTION_MIN_TRAVEL plus @lengths, in
@@ -137,12 +115,26 @@ clutter_at (const CfMotionTask *self, const CfMotionBox *box)
       (CF_MOTION_MAP_UNIT / CF_MOTION_LEVEL);
 }
 
+/* An object that enters the frame is thin at first. A streak of rain may touch
+ * the edge too, but seldom with its longer side. */
+static gboolean
+lies_along_edge (const CfMotionPlan *plan, const CfMotionBox *box)
+{
+  int across = side_of (box, 0) > side_of (box, 1);
+
+  return box->low[across] == 0 ||
+      box->high[across] == (across ? plan->rows : plan->columns) - 1;
+}
+
 /* Returns whether a patch is too large and too solid to be clutter. */
 static gboolean
 is_evident (
     const CfMotionTask *self, const CfMotionBox *box, int area, int clutter)
 {
-  gint64 scaled = (gint64) area * CF_MOTION_LEVEL;
+  gint64 scaled = (gint64) area *
+      (lies_along_edge (&self->plan, box)
+              ? cf_motion_part (CF_MOTION_LEVEL, CF_MOTION_ENTERING_RATIO)
+              : CF_MOTION_LEVEL);
   gint64 length = MAX (side_of (box, 0), side_of (box, 1));
   bool is_ragged = cf_motion_below (
       area, side_of (box, 0) * side_of (box, 1), CF_MOTION_SOLID_SHARE);
@@ -178,6 +170,38 @@ is_object (const CfMotionTask *self, const CfMotionTrack *track, int area)
               track, MIN (clutter, CF_MOTION_FAR_LENGTHS * CF_MOTION_LEVEL)));
 }
 
+/* Returns the index of the track that @box continues, or -1. Several boxes may
+ * continue one track, as when an object breaks into pieces. In a burst or in
+ * clutter, some patch is often nearby by chance, so a match must be closer. */
+static int
+find_track (const CfMotionTask *self, const CfMotionBox *box)
+{
+  const CfMotionTracks *tracks = &self->tracks;
+  bool is_cluttered = tracks->burst || clutter_at (self, box) > 0;
+  int reach = tracks->burst ? 0 : MIN (side_of (box, 0), side_of (box, 1));
+  int nearest = -1, least = G_MAXINT;
+
+  for (int i = 0; i < tracks->count; i++) {
+    const CfMotionTrack *track = &tracks->track[i];
+    int distance = 0;
+
+    if (!are_near (&track->last, box, reach) ||
+        (tracks->burst && track->missed && !track->is_confirmed) ||
+        (is_cluttered && is_scrap_of (box, &track->last)) ||
+        (track->age < CF_MOTION_MATURE_AGE &&
+            !have_like_sizes (&track->last, box)))
+      continue;
+    for (int axis = 0; axis < 2; axis++)
+      distance += ABS (box->low[axis] - track->last.low[axis]) +
+          ABS (box->high[axis] - track->last.high[axis]);
+    if (distance < least) {
+      least = distance;
+      nearest = i;
+    }
+  }
+  return nearest;
+}
+
 /* Fills @next with a track for each object, and notes which of the old tracks
  * are continued. */
 static void
@@ -189,7 +213,7 @@ associate (CfMotionTask *self, const CfBlobs *objects, CfMotionTrack *next,
 
   for (guint i = 0; i < objects->n_listed; i++) {
     CfMotionBox box = box_of (&objects->listed[i]);
-    int index = find_track (tracks, &box);
+    int index = find_track (self, &box);
 
     if (index < 0) {
       next[i] = (CfMotionTrack){ box };

@@ -22,6 +22,7 @@ typedef enum {
   CF_LAYER_LASTING, /* The cell may continue what moved in the last frame. */
   CF_LAYER_MOVED,
   CF_LAYER_SHADE, /* The cell may lie in a hard shadow. */
+  CF_LAYER_DIFFERENT, /* The cell differs, for whatever reason. */
   CF_N_GIVEN_LAYERS,
 
   /* The cell is the top of CF_MOTION_THIN_SHADOW_HEIGHT likely cells. */
@@ -60,9 +61,11 @@ cf_motion_layers_at (
     return 0;
 
   CfMotionVerdict verdict = plan->verdicts[y * plan->columns + x];
+  uint32_t layers = verdict.moved << CF_LAYER_MOVED |
+      (verdict.weak_below > 0) << CF_LAYER_DIFFERENT;
   if (verdict.weak_below <= jitter ||
       (is_lighting && verdict.is_soft && !verdict.moved))
-    return verdict.moved << CF_LAYER_MOVED;
+    return layers;
 
   bool strong = jitter < verdict.strong_below;
   bool is_shadow = verdict.is_light && verdict.is_darker;
@@ -75,7 +78,7 @@ cf_motion_layers_at (
   return (strong && !verdict.is_light && !verdict.is_clutter) << CF_LAYER_SURE |
       !is_shadow << CF_LAYER_LIKELY |
       (lasts && !verdict.is_clutter) << CF_LAYER_LASTING |
-      verdict.is_shade << CF_LAYER_SHADE | verdict.moved << CF_LAYER_MOVED;
+      verdict.is_shade << CF_LAYER_SHADE | layers;
 }
 
 CF_INLINE uint64_t
@@ -159,6 +162,35 @@ cf_motion_find_columns (const uint64_t *rows, int y)
   return tops;
 }
 
+/* Returns the cells of row @y that have a cell of @rows within @reach on each
+ * of their four sides. */
+CF_INLINE uint64_t
+cf_motion_find_enclosed (const uint64_t *rows, int y, int reach)
+{
+  uint64_t left = 0, right = 0, above = 0, below = 0;
+
+  for (int i = 1; i <= reach; i++) {
+    left |= rows[y] << i;
+    right |= rows[y] >> i;
+    above |= cf_motion_row (rows, y - i);
+    below |= cf_motion_row (rows, y + i);
+  }
+  return left & right & above & below;
+}
+
+/* A cell that matches the background is filled only if it is in a hole. A plain
+ * closing would also bridge the road between two cars, and the sky between
+ * leaves. */
+CF_INLINE uint64_t
+cf_motion_fill_gaps (const CfMotionWindow *window, int y, int radius)
+{
+  return cf_motion_dilate (
+             window->rows[CF_LAYER_DILATED], y, radius, UINT64_MAX) &
+      (window->rows[CF_LAYER_DIFFERENT][y] |
+          cf_motion_find_enclosed (
+              window->rows[CF_LAYER_SOLID], y, 2 * radius));
+}
+
 /* Computes row @y of @layer. All earlier layers must be complete. */
 CF_INLINE void
 cf_motion_make_row (
@@ -182,9 +214,11 @@ cf_motion_make_row (
                     rows[CF_LAYER_MOVED], y, CF_MOTION_GROWTH, 0)));
   else if (layer == CF_LAYER_SOLID)
     rows[layer][y] = cf_motion_keep_crowded (rows[CF_LAYER_GROWN], y, 3);
+  else if (layer == CF_LAYER_DILATED)
+    rows[layer][y] =
+        cf_motion_dilate (rows[CF_LAYER_SOLID], y, plan->closing, 0);
   else
-    rows[layer][y] = cf_motion_dilate (rows[layer - 1], y, plan->closing,
-        layer == CF_LAYER_MASK ? UINT64_MAX : 0);
+    rows[layer][y] = cf_motion_fill_gaps (window, y, plan->closing);
 }
 
 /* @x and @y are relative to the tile's top left corner. */

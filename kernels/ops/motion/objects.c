@@ -66,9 +66,17 @@ box_area (const CfBlob *blob)
   return box_width (blob) * box_height (blob);
 }
 
+/* Takes the sides of two boxes along one axis, and that of their joint box. */
+static gboolean
+are_aligned (int one, int other, int both)
+{
+  return !cf_motion_below (
+      one + other - both, MIN (one, other), CF_MOTION_ALIGNED_SHARE);
+}
+
 /* A piece belongs to an object if their boxes touch, or if it is much smaller
- * and nearby. One box must also fit both well, so that objects that pass each
- * other stay apart. */
+ * and nearby. They must also lie in line, and one box must fit both well, so
+ * that objects that pass each other stay apart. */
 static gboolean
 belongs_to (const CfBlob *object, const CfBlob *piece)
 {
@@ -84,6 +92,9 @@ belongs_to (const CfBlob *object, const CfBlob *piece)
             CF_MOTION_PIECE_REACH_SHARE);
 
   return gap <= reach &&
+      (are_aligned (box_width (object), box_width (piece), box_width (&both)) ||
+          are_aligned (
+              box_height (object), box_height (piece), box_height (&both))) &&
       !cf_motion_above (box_area (&both), box_area (object) + box_area (piece),
           CF_MOTION_JOINED_BOX_RATIO);
 }

@@ -179,7 +179,7 @@ typedef struct {
 
   int cell_shift; /* The log2 of a cell's side in pixels. */
   int columns, rows, tile_columns, tile_rows;
-  /* The closing radius in cells. Gaps of twice this size are filled. */
+  /* The closing radius in cells. Holes of twice this size are filled. */
   int closing;
   int threshold;
   uint32_t history, elapsed;

@@ -192,9 +192,12 @@
  * of the sum of their boxes' areas. The boxes must touch, unless the piece has
  * at most the second share of the object's area. The gap may then be the third
  * share of the object's longer side. */
-#define CF_MOTION_JOINED_BOX_RATIO 13, 10
+#define CF_MOTION_JOINED_BOX_RATIO 5, 4
 #define CF_MOTION_SMALL_PIECE_SHARE 1, 3
 #define CF_MOTION_PIECE_REACH_SHARE 1, 8
+/* The two boxes must also share at least this much of the narrower one's
+ * columns, or of the lower one's rows. */
+#define CF_MOTION_ALIGNED_SHARE 3, 4
 /* By default, the smallest object has this share of the frame's pixels, clamped
  * to these limits in pixels. */
 #define CF_MOTION_MIN_AREA_SHARE 1, 8000
@@ -211,8 +214,11 @@
  * minimum areas and of cells. */
 #define CF_MOTION_EVIDENT_AREAS 2
 #define CF_MOTION_EVIDENT_WIDTH 3
-#define CF_MOTION_AREAS_PER_CLUTTER 8
+#define CF_MOTION_AREAS_PER_CLUTTER 4
 #define CF_MOTION_WIDTH_PER_CLUTTER 1, 2
+/* A patch that lies along the frame's edge is only partly in view, so its area
+ * is multiplied by this ratio. */
+#define CF_MOTION_ENTERING_RATIO 3, 2
 /* Streaks that cross make a ragged patch. One that fills less than this share
  * of its box needs this many minimum areas instead. */
 #define CF_MOTION_SOLID_SHARE 3, 4
@@ -231,6 +237,8 @@
 #define CF_MOTION_MATURE_AGE 200
 #define CF_MOTION_SIZE_RATIO 3, 2
 #define CF_MOTION_SIZE_SLACK 2
+/* In clutter, a box below this share of a track's box does not continue it. */
+#define CF_MOTION_SCRAP_SHARE 1, 6
 /* A frame adds at most this much to an age, so that age also counts frames. */
 #define CF_MOTION_MAX_AGE_STEP 100
 /* Patches cannot be followed over a longer step, so all of them get a box. */
