@@ -34,7 +34,6 @@ typedef struct __attribute__ ((aligned (16))) {
   CfPlane out; /* The plane starts at the slot's first sample. */
   CfFilter filter; /* This is the horizontal filter. */
   CfLevels levels;
-  float bias;
   int out_step; /* Consecutive units lie this many bytes apart. */
   int per_unit, phase; /* The slot's column is unit * per_unit + phase. */
   int left, width;
@@ -43,6 +42,9 @@ typedef struct __attribute__ ((aligned (16))) {
   int source;
   int source_offset, source_step;
   int gain_map; /* This indexes the arguments' gain maps, or is -1. */
+  /* If this stands beside @levels, nvcc makes the bilinear kernel for planes a
+   * tenth longer. */
+  float bias;
 } CfScaleSlot;
 
 typedef struct {
