@@ -6,6 +6,7 @@ example_tests = {
   'recipes': meson.project_source_root() / 'docs/recipes.md',
   'bindings': [],
   'fonts': [],
+  'motion': [],
   'tensors': [],
   'zscale': [],
   'monitor': meson.project_source_root() / 'examples/monitor.py',

@@ -92,6 +92,20 @@ def media(name):
     return str(Path(folder, name))
 
 
+def truth(name):
+    if not (folder := os.environ.get("GST_CUDAFILTERS_TRUTH")):
+        raise unittest.SkipTest("no GST_CUDAFILTERS_TRUTH")
+    return Path(folder, name)
+
+
+def overlap(a, b):
+    """Returns the intersection over union of two boxes of x, y, width and height."""
+    width, height = (
+        max(min(a[i] + a[i + 2], b[i] + b[i + 2]) - max(a[i], b[i]), 0) for i in (0, 1)
+    )
+    return width * height / (a[2] * a[3] + b[2] * b[3] - width * height)
+
+
 def is_green(pixel):
     red, green, blue = pixel
     return green > 150 and red < 100 and blue < 100

@@ -5,11 +5,8 @@ Boxes and identities are paired greedily, so the IDF1 here is a lower bound of
 TrackEval's, and the number of switches may differ from it by a few.
 """
 
-import os
 import sys
-import unittest
 from collections import Counter, defaultdict
-from pathlib import Path
 
 import support
 
@@ -24,13 +21,6 @@ def read_boxes(text):
         if score:
             frames[frame][identity] = box
     return frames
-
-
-def overlap(a, b):
-    width, height = (
-        max(min(a[i] + a[i + 2], b[i] + b[i + 2]) - max(a[i], b[i]), 0) for i in (0, 1)
-    )
-    return width * height / (a[2] * a[3] + b[2] * b[3] - width * height)
 
 
 def pair_greedily(weights):
@@ -48,7 +38,7 @@ def score(truth, tracks):
             (person, track): share + (previous.get(person) == track)
             for person, true_box in truth[frame].items()
             for track, box in tracks[frame].items()
-            if (share := overlap(true_box, box)) >= 0.5
+            if (share := support.overlap(true_box, box)) >= 0.5
         }
         together.update(weights.keys())
         previous = pair_greedily(weights)
@@ -64,11 +54,9 @@ def score(truth, tracks):
 class Tracks(support.Case):
     def test_identities(self):
         support.require_gst()
-        if not (folder := os.environ.get("GST_CUDAFILTERS_TRUTH")):
-            raise unittest.SkipTest("no GST_CUDAFILTERS_TRUTH")
         totals = Counter()
         for name, rate in RATES.items():
-            sequence = Path(folder, "tracks", name)
+            sequence = support.truth("tracks") / name
             tracks = self.succeed(
                 sys.executable, support.SUBJECT, sequence / "det.txt", str(rate)
             )
