@@ -6,6 +6,13 @@
   (&(const CfBlobsParams){ \
       .threshold = 0.5, .connectivity = (neighbours), .max_listed = 256 })
 
+#define BY(...) \
+  (&(const CfBlobsParams){ \
+      .threshold = 0.5, .connectivity = 8, .max_listed = 256, __VA_ARGS__ })
+#define LOCAL(pixels) \
+  BY (.method = CF_BLOBS_LOCAL, .radius = (pixels), .contrast = 10)
+#define SHAPES BY (.measures_shapes = true)
+
 #define DEFINE_FIT(name, scene) \
   static void name (Workload *workload) \
   { \
@@ -17,6 +24,12 @@ DEFINE_FIT (of_parts, scene_draw_parts)
 DEFINE_FIT (of_picture, picture_draw)
 DEFINE_FIT (of_spiral, scene_draw_thin_spiral)
 DEFINE_FIT (of_checkerboard, scene_draw_pixel_checkerboard)
+
+static void
+of_colored_parts (Workload *workload)
+{
+  workload->draw = scene_draw_parts;
+}
 
 static void
 of_one_blob (Workload *workload)
@@ -57,6 +70,18 @@ static const Recipe recipes[] = {
   { "blobs-noise-8", BLOBS (8), workload_read_gray },
   { "blobs-squares-4", BLOBS (4), of_checkerboard },
   { "blobs-squares-8", BLOBS (8), of_checkerboard },
+  { "blobs-otsu", BY (.method = CF_BLOBS_OTSU), of_parts },
+  { "blobs-local", LOCAL (0), of_parts },
+  { "blobs-local-15", LOCAL (15), of_parts },
+  { "blobs-local-1023", LOCAL (1023), of_parts },
+  { "blobs-color",
+      BY (.method = CF_BLOBS_COLOR, .hue = { 0, 360 }, .saturation = { 0, 1 },
+          .value = { 0.5, 1 }),
+      of_colored_parts },
+  { "blobs-shape", SHAPES, of_colored_parts },
+  { "blobs-shape-picture", SHAPES, of_picture },
+  { "blobs-shape-flat", SHAPES, of_one_blob },
+  { "blobs-shape-noise", SHAPES },
   { NULL },
 };
 
@@ -66,12 +91,21 @@ static const Group groups[] = {
   { "blobs-zones|blobs-picture|blobs-flat|blobs-spiral|blobs-noise-4|"
     "blobs-noise-8|blobs-squares-4|blobs-squares-8",
       "GRAY8", "4K" },
+  { "blobs-otsu|blobs-local|blobs-shape", "GRAY8", "1080p|4K|8K" },
+  { "blobs-otsu|blobs-local|blobs-shape", "GRAY16_LE|NV12|RGBA", "4K" },
+  { "blobs-color", "NV12|YUY2|RGBA", "4K" },
+  { "blobs-local-15|blobs-local-1023|blobs-shape-picture|blobs-shape-flat|"
+    "blobs-shape-noise",
+      "GRAY8", "4K" },
   { NULL },
 };
 
-/* The operation makes several passes, so it is not compared with a copy. */
+/* The operation makes several passes, and takes 3.8 floors at 4K. A local
+ * threshold may add 4 to that, and shapes may double it. */
 static const Target targets[] = {
   { "blobs", "GRAY8", 0, 50 },
+  { "blobs-local.*", "GRAY8", 7.8, 50 },
+  { "blobs-shape", "GRAY8", 7.6 },
   { ".*", ".*" },
   { NULL },
 };

@@ -22,25 +22,21 @@ find_center (const GstCfBlobList *list, guint64 sum, guint32 area, int size)
   return MIN ((gdouble) sum / area * cell + (cell - 1) / 2, size - 1);
 }
 
-static GstStructure *
-describe_blob (const GstCfBlobList *list, const CfBlob *blob)
+static void
+describe_blob (const GstCfBlobList *list, const CfBlob *blob, GstCfList *items)
 {
   CfRect box = find_box (list, blob);
   int area = blob->area * list->cell_size * list->cell_size;
 
-  /* clang-format off */
-  return gst_structure_new ("blob",
-      "x", G_TYPE_INT, box.x,
-      "y", G_TYPE_INT, box.y,
-      "width", G_TYPE_INT, box.width,
-      "height", G_TYPE_INT, box.height,
-      "area", G_TYPE_INT, MIN (area, box.width * box.height),
-      "center-x", G_TYPE_DOUBLE,
-          find_center (list, blob->sum_x, blob->area, list->width),
-      "center-y", G_TYPE_DOUBLE,
-          find_center (list, blob->sum_y, blob->area, list->height),
-      NULL);
-  /* clang-format on */
+  gst_cf_list_set_int (items, "x", box.x);
+  gst_cf_list_set_int (items, "y", box.y);
+  gst_cf_list_set_int (items, "width", box.width);
+  gst_cf_list_set_int (items, "height", box.height);
+  gst_cf_list_set_int (items, "area", MIN (area, box.width * box.height));
+  gst_cf_list_set_double (items, "center-x",
+      find_center (list, blob->sum_x, blob->area, list->width));
+  gst_cf_list_set_double (items, "center-y",
+      find_center (list, blob->sum_y, blob->area, list->height));
 }
 
 void
@@ -48,22 +44,21 @@ gst_cf_blob_list_write_fields (
     const GstCfBlobList *list, int area, GstStructure *fields)
 {
   const CfBlobs *blobs = list->blobs;
-  GValue array = G_VALUE_INIT;
+  GstCfList items;
 
   gst_structure_set (fields, "count", G_TYPE_INT,
       area == 0 ? blobs->count : blobs->zone_counts[area - 1], NULL);
   if (area > 0)
     return;
 
-  gst_value_array_init (&array, blobs->n_listed);
+  gst_cf_list_begin (&items, "blob", blobs->n_listed);
   for (guint i = 0; i < blobs->n_listed; i++) {
-    GValue item = G_VALUE_INIT;
-
-    g_value_take_boxed (g_value_init (&item, GST_TYPE_STRUCTURE),
-        describe_blob (list, &blobs->listed[i]));
-    gst_value_array_append_and_take_value (&array, &item);
+    describe_blob (list, &blobs->listed[i], &items);
+    if (list->describe)
+      list->describe (list, i, &items);
+    gst_cf_list_end_item (&items);
   }
-  gst_structure_take_value (fields, "blobs", &array);
+  gst_cf_list_end (&items, fields, "blobs");
 }
 
 void

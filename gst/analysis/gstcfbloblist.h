@@ -2,16 +2,22 @@
 /* cudablobs and cudamotion report their blobs through these functions. */
 #pragma once
 
+#include "gst/analysis/gstcflist.h"
 #include "gst/analysis/gstcfreport.h"
 #include "kernels/ops/blobs/blobs.h"
 
-typedef struct {
+typedef struct GstCfBlobList GstCfBlobList;
+
+struct GstCfBlobList {
   const CfBlobs *blobs;
   /* Each pixel of @blobs stands for a square of @cell_size pixels a side, in a
    * frame of @width by @height. Boxes are clipped to the frame. */
   int cell_size;
   int width, height;
-} GstCfBlobList;
+  /* Optional. Sets further fields of the listed blob @index. */
+  void (*describe) (const GstCfBlobList *list, guint index, GstCfList *items);
+  gconstpointer data; /* This is for describe(). */
+};
 
 /* Adds "count" for one of an analyser's areas, and "blobs" for the first, which
  * is the frame's. */

@@ -2,43 +2,30 @@
 #include "tests/reference/blobs.h"
 
 #include "tests/reference/common.h"
-#include "tests/reference/gray.h"
+#include "tests/reference/foreground.h"
+
+#include <math.h>
 
 typedef struct {
   int x, y;
 } Pixel;
 
-/* Returns one byte for each pixel, which the caller frees. */
-static guint8 *
-find_set_pixels (const RefPicture *in, const CfBlobsParams *params)
-{
-  g_autoptr (RefPicture) gray = ref_to_gray (in, CF_GRAY_BT601);
-  int width = in->info.width, height = in->info.height;
-  CfArea frame = ref_rect_area (&(CfRect){ 0, 0, width, height });
-  guint8 *is_set =
-      ref_area_mask (params->within ? params->within : &frame, width, height);
-  double least = params->threshold * ref_picture_max_value (gray);
-
-  for (int i = 0; i < width * height; i++)
-    is_set[i] &= (gray->component[0].samples[i] >= least) != params->invert;
-  return is_set;
-}
-
-/* Clears the blob that holds @first, and measures it. @pending is empty. */
+/* Clears the blob that holds @first, and measures it. Its pixels are left in
+ * @pixels. */
 static CfBlob
 flood (guint8 *is_set, const GstVideoInfo *info, int connectivity, Pixel first,
-    GArray *pending)
+    GArray *pixels)
 {
   static const Pixel steps[] = { { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 },
     { 1, 1 }, { 1, -1 }, { -1, 1 }, { -1, -1 } };
   CfBlob blob = { .left = first.x, .top = first.y, .first_x = first.x };
 
   is_set[first.y * info->width + first.x] = FALSE;
-  g_array_append_val (pending, first);
-  while (pending->len > 0) {
-    Pixel at = g_array_index (pending, Pixel, pending->len - 1);
+  g_array_set_size (pixels, 0);
+  g_array_append_val (pixels, first);
+  for (guint k = 0; k < pixels->len; k++) {
+    Pixel at = g_array_index (pixels, Pixel, k);
 
-    g_array_set_size (pending, pending->len - 1);
     blob.left = MIN ((int) blob.left, at.x);
     blob.right = MAX ((int) blob.right, at.x);
     blob.bottom = MAX ((int) blob.bottom, at.y);
@@ -51,11 +38,86 @@ flood (guint8 *is_set, const GstVideoInfo *info, int connectivity, Pixel first,
       if (next.x >= 0 && next.x < info->width && next.y >= 0 &&
           next.y < info->height && is_set[next.y * info->width + next.x]) {
         is_set[next.y * info->width + next.x] = FALSE;
-        g_array_append_val (pending, next);
+        g_array_append_val (pixels, next);
       }
     }
   }
   return blob;
+}
+
+/* The holes are the blobs of all other pixels that the outside does not reach.
+ * Those are connected in the other way. */
+static guint32
+count_holes (const CfBlob *blob, const GArray *pixels, int connectivity)
+{
+  GstVideoInfo box = { .width = blob->right - blob->left + 3,
+    .height = blob->bottom - blob->top + 3 };
+  gsize size = (gsize) box.width * box.height;
+  guint8 *is_other = memset (g_malloc (size), TRUE, size);
+  g_autoptr (GArray) others = g_array_new (FALSE, FALSE, sizeof (Pixel));
+  guint32 count = 0;
+
+  for (guint i = 0; i < pixels->len; i++) {
+    Pixel at = g_array_index (pixels, Pixel, i);
+
+    is_other[(at.y - blob->top + 1) * box.width + at.x - blob->left + 1] =
+        FALSE;
+  }
+  for (gsize i = 0; i < size; i++) {
+    if (is_other[i]) {
+      flood (is_other, &box, connectivity == 8 ? 4 : 8,
+          (Pixel){ i % box.width, i / box.width }, others);
+      count++;
+    }
+  }
+  g_free (is_other);
+  return count - 1;
+}
+
+/* The moments are exact, so that a blob without an axis is recognised. */
+static double
+find_angle (const CfBlob *blob, const GArray *pixels)
+{
+  __int128 area = blob->area, spread = 0, slant = 0;
+
+  for (guint i = 0; i < pixels->len; i++) {
+    __int128 x = area * g_array_index (pixels, Pixel, i).x - blob->sum_x;
+    __int128 y = area * g_array_index (pixels, Pixel, i).y - blob->sum_y;
+
+    spread += x * x - y * y;
+    slant += 2 * x * y;
+  }
+  return atan2 (slant, spread) / 2;
+}
+
+static CfBlobShape
+measure_shape (const RefPicture *in, const CfBlob *blob, const GArray *pixels,
+    int connectivity)
+{
+  double angle = find_angle (blob, pixels), c = cos (angle), s = sin (angle);
+  double low[2] = { INFINITY, INFINITY }, high[2] = { -INFINITY, -INFINITY };
+  double sums[3] = { 0 };
+
+  for (guint i = 0; i < pixels->len; i++) {
+    Pixel at = g_array_index (pixels, Pixel, i);
+    double place[2] = { at.x * c + at.y * s, at.y * c - at.x * s }, rgb[3];
+
+    for (int k = 0; k < 2; k++) {
+      low[k] = MIN (low[k], place[k]);
+      high[k] = MAX (high[k], place[k]);
+    }
+    ref_pixel_rgb (in, at.x, at.y, rgb);
+    for (int k = 0; k < 3; k++)
+      sums[k] += rgb[k];
+  }
+
+  double along = (low[0] + high[0]) / 2, across = (low[1] + high[1]) / 2;
+  CfBlobShape shape = { angle * 180 / G_PI, high[0] - low[0] + 1,
+    high[1] - low[1] + 1, along * c - across * s, along * s + across * c,
+    .holes = count_holes (blob, pixels, connectivity) };
+  for (int k = 0; k < 3; k++)
+    shape.color[k] = CLAMP (sums[k] / blob->area, 0, 255);
+  return shape;
 }
 
 static gboolean
@@ -80,15 +142,17 @@ ref_blobs (const RefPicture *in, const CfBlobsParams *params)
 {
   const GstVideoInfo *info = &in->info;
   g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (CfBlob));
-  g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (Pixel));
-  guint8 *is_set = find_set_pixels (in, params);
+  g_autoptr (GArray) pixels = g_array_new (FALSE, FALSE, sizeof (Pixel));
+  guint8 *is_set = ref_foreground (in, params);
+  g_autofree guint8 *is_untraced =
+      g_memdup2 (is_set, (gsize) info->width * info->height);
 
   for (int i = 0; i < info->width * info->height; i++) {
     if (!is_set[i])
       continue;
 
     CfBlob blob = flood (is_set, info, params->connectivity,
-        (Pixel){ i % info->width, i / info->width }, pending);
+        (Pixel){ i % info->width, i / info->width }, pixels);
     if (blob.area >= params->min_area &&
         (params->max_area == 0 || blob.area <= params->max_area))
       g_array_append_val (found, blob);
@@ -97,7 +161,8 @@ ref_blobs (const RefPicture *in, const CfBlobsParams *params)
   g_array_sort (found, by_falling_area); /* This sort is stable. */
 
   guint n_listed = MIN (found->len, (guint) params->max_listed);
-  CfBlobs *blobs = g_malloc0 (sizeof (CfBlobs) + n_listed * sizeof (CfBlob));
+  CfBlobs *blobs = g_malloc0 (
+      sizeof (CfBlobs) + n_listed * (sizeof (CfBlob) + sizeof (CfBlobShape)));
   blobs->count = found->len;
   blobs->n_listed = n_listed;
   for (guint i = 0; i < found->len; i++) {
@@ -108,6 +173,14 @@ ref_blobs (const RefPicture *in, const CfBlobsParams *params)
     for (int k = 0; k < params->n_zones; k++)
       blobs->zone_counts[k] +=
           holds_center (&params->zones[k], blob, MAX (params->cell_size, 1));
+  }
+  for (guint i = 0; params->measures_shapes && i < n_listed; i++) {
+    const CfBlob *blob = &blobs->listed[i];
+
+    flood (is_untraced, info, params->connectivity,
+        (Pixel){ blob->first_x, blob->top }, pixels);
+    ((CfBlobShape *) cf_blobs_get_shapes (blobs))[i] =
+        measure_shape (in, blob, pixels, params->connectivity);
   }
   return blobs;
 }
@@ -144,4 +217,47 @@ ref_blobs_compare (gconstpointer expected, gconstpointer actual)
     return g_strdup_printf ("blob %u is %s, not %s", i, is, should_be);
   }
   return NULL;
+}
+
+static char *
+describe_shape (const CfBlobShape *shape)
+{
+  return g_strdup_printf ("%.6f x %.6f at %.6f degrees around (%.6f, %.6f), "
+                          "with %u holes and the colour %.4f, %.4f, %.4f",
+      shape->length, shape->breadth, shape->angle, shape->middle_x,
+      shape->middle_y, shape->holes, shape->color[0], shape->color[1],
+      shape->color[2]);
+}
+
+/* The operation's axis has 23 bits, so its errors grow with the coordinates. */
+static gboolean
+shapes_agree (const CfBlobShape *a, const CfBlobShape *b)
+{
+  double slack = 1e-6 * (a->length + fabs (a->middle_x) + fabs (a->middle_y));
+  gboolean agree = a->holes == b->holes && fabs (a->angle - b->angle) < 1e-6 &&
+      fabs (a->length - b->length) < slack &&
+      fabs (a->breadth - b->breadth) < slack &&
+      hypot (a->middle_x - b->middle_x, a->middle_y - b->middle_y) < slack;
+
+  for (int c = 0; c < 3; c++)
+    agree &= fabs (a->color[c] - b->color[c]) < 1e-4;
+  return agree;
+}
+
+char *
+ref_blobs_compare_shapes (gconstpointer expected, gconstpointer actual)
+{
+  const CfBlobShape *right = cf_blobs_get_shapes (expected);
+  const CfBlobShape *found = cf_blobs_get_shapes (actual);
+  char *problem = ref_blobs_compare (expected, actual);
+
+  for (guint i = 0; !problem && i < ((CfBlobs *) expected)->n_listed; i++) {
+    if (shapes_agree (&right[i], &found[i]))
+      continue;
+
+    g_autofree char *is = describe_shape (&found[i]);
+    g_autofree char *should_be = describe_shape (&right[i]);
+    problem = g_strdup_printf ("blob %u is %s, not %s", i, is, should_be);
+  }
+  return problem;
 }

@@ -10,3 +10,5 @@ CfBlobs *ref_blobs (const RefPicture *in, const CfBlobsParams *params);
 
 /* Compares two CfBlobs. Returns NULL, or a message to free. */
 char *ref_blobs_compare (gconstpointer expected, gconstpointer actual);
+/* This also compares their shapes. */
+char *ref_blobs_compare_shapes (gconstpointer expected, gconstpointer actual);

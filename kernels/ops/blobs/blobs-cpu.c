@@ -2,8 +2,7 @@
 /* Each slice scans its rows from the top, and keeps open only the blobs that
  * reach the current row. Blobs that touch a slice's top or bottom are joined
  * when all slices are done. */
-#include "kernels/core/cpu.h"
-#include "kernels/ops/blobs/plan.h"
+#include "kernels/ops/blobs/steps-cpu.h"
 
 #include <string.h>
 
@@ -43,7 +42,7 @@ typedef struct {
    * reused. */
   Part *parts, *untouched, *unused;
   Tally tally;
-  uint8_t *gray, *flags;
+  CfBlobsForeground foreground;
 } Scan;
 
 static gsize
@@ -130,54 +129,19 @@ join_rows (const CfBlobsPlan *plan, const Row *above, Row *row)
   }
 }
 
-static CF_VECTORIZED void
-compare_row (
-    const CfBlobsPlan *plan, const uint8_t *gray, uint8_t *restrict flags)
-{
-  int width = plan->reader.width;
-  uint16_t least = plan->least_value;
-  uint8_t flip = plan->flip & 1;
-
-  if (cf_packing_sample_size (plan->reader.packing) == 1) {
-    for (int x = 0; x < width; x++)
-      flags[x] = (gray[x] >= (uint8_t) least) ^ flip;
-  } else {
-    for (int x = 0; x < width; x++)
-      flags[x] = (((const CfSample16 *) gray)[x] >= least) ^ flip;
-  }
-}
-
-/* Packs 32 bytes that are each 0 or 1 into the bits of a word. */
-static uint32_t
-pack_flags (const uint8_t *flags)
-{
-  const uint64_t to_top_byte = 0x0102040810204080;
-  uint64_t eights[CF_BLOBS_WORD / 8], any = 0;
-  uint32_t word = 0;
-
-  memcpy (eights, flags, sizeof eights);
-  for (gsize i = 0; i < G_N_ELEMENTS (eights); i++)
-    any |= eights[i];
-  for (gsize i = 0; any && i < G_N_ELEMENTS (eights); i++)
-    word |= GUINT64_FROM_LE (eights[i]) * to_top_byte >> 56 << 8 * i;
-  return word;
-}
-
 static void
 find_stretches (const CfBlobsTask *self, const Scan *scan, int y, Row *row)
 {
-  const CfBlobsPlan *plan = &self->plan;
-  int width = plan->reader.width;
+  const uint32_t *words = cf_blobs_foreground_find (self, &scan->foreground, y);
+  int width = self->plan.reader.width;
   Stretch *next = row->stretches;
   uint32_t is_inside = 0;
 
-  compare_row (plan, cf_gray_peek_row (&plan->reader, 0, y, width, scan->gray),
-      scan->flags);
   for (int x = 0; x < width; x += CF_BLOBS_WORD) {
-    uint32_t word = pack_flags (scan->flags + x);
+    uint32_t word = *words++;
 
-    if (self->mask)
-      word &= self->mask[y * plan->words_per_row + x / CF_BLOBS_WORD];
+    if (word == -is_inside)
+      continue;
     for (uint32_t changes = word ^ (word << 1 | is_inside); changes;
          changes &= changes - 1, is_inside ^= 1) {
       if (is_inside)
@@ -235,33 +199,22 @@ scan_row (const CfBlobsTask *self, Scan *scan, uint32_t y)
   scan->spare = above;
 }
 
-/* Returns the next @size bytes of @memory, and advances @used. If @memory is
- * NULL, it only counts the bytes. */
-static gpointer
-take (gpointer memory, gsize *used, gsize size)
-{
-  gsize start = *used;
-
-  *used += (size + CF_MEMORY_ALIGNMENT - 1) & -CF_MEMORY_ALIGNMENT;
-  return memory ? (guint8 *) memory + start : NULL;
-}
-
 /* Points the members of @scan into the @memory of a slice with @rows rows, and
  * returns the number of bytes needed. */
 static gsize
-lay_out (const CfBlobsPlan *plan, int rows, gpointer memory, Scan *scan)
+lay_out (const CfBlobsTask *self, int rows, gpointer memory, Scan *scan)
 {
+  const CfBlobsPlan *plan = &self->plan;
   gsize width = (gsize) plan->words_per_row * CF_BLOBS_WORD, used = 0;
   gsize row_size = width / 2 * sizeof (Stretch);
 
-  take (memory, &used, sizeof (Scan));
-  scan->first.stretches = take (memory, &used, row_size);
-  scan->last.stretches = take (memory, &used, row_size);
-  scan->spare.stretches = take (memory, &used, row_size);
-  scan->parts = take (memory, &used, 3 * width / 2 * sizeof (Part));
-  scan->gray = take (memory, &used, width * sizeof (uint16_t));
-  scan->flags = take (memory, &used, width);
-  scan->tally.blobs = take (memory, &used, tally_size (plan, rows));
+  cf_blobs_take (memory, &used, sizeof (Scan));
+  scan->first.stretches = cf_blobs_take (memory, &used, row_size);
+  scan->last.stretches = cf_blobs_take (memory, &used, row_size);
+  scan->spare.stretches = cf_blobs_take (memory, &used, row_size);
+  scan->parts = cf_blobs_take (memory, &used, 3 * width / 2 * sizeof (Part));
+  scan->foreground = cf_blobs_foreground_new (self, memory, &used);
+  scan->tally.blobs = cf_blobs_take (memory, &used, tally_size (plan, rows));
   return used;
 }
 
@@ -275,9 +228,9 @@ scan_slice (const CfTask *task, const CfSlice *slice)
   if (!scan->has_rows)
     return;
 
-  lay_out (&self->plan, slice->bottom - slice->top, scan, scan);
+  lay_out (self, slice->bottom - slice->top, scan, scan);
   scan->untouched = scan->parts;
-  memset (scan->flags, 0, (gsize) self->plan.words_per_row * CF_BLOBS_WORD);
+  cf_blobs_foreground_start (self, &scan->foreground, slice->top);
   memset (scan->tally.blobs, 0, sizeof (CfBlobs));
 
   scan_row (self, scan, slice->top);
@@ -292,12 +245,24 @@ static gboolean
 configure (CfTask *task, GError **error)
 {
   CfBlobsTask *self = (CfBlobsTask *) task;
-  int height = task->call.in->height;
+  const CfImage *in = task->call.in;
+  CfRect frame = { 0, 0, in->width, in->height };
 
+  for (int c = 0; c < cf_format_colors (&in->format); c++)
+    self->views[c] = cf_view_new (in, c, &frame, (CfOrientation){ 0 });
   task->slice_bytes =
-      lay_out (&self->plan, height / task->n_slices + 3, NULL, &(Scan){ 0 });
+      lay_out (self, in->height / task->n_slices + 3, NULL, &(Scan){ 0 });
+  if (self->method == CF_BLOBS_OTSU)
+    task->slice_bytes = MAX (task->slice_bytes, cf_blobs_histogram_size (self));
+
+  self->bits = NULL;
+  if (self->measures_shapes &&
+      !(self->bits = cf_task_reserve (task, &self->bits_memory, CF_MEMORY_HOST,
+            cf_blobs_bits_size (&self->plan), error)))
+    return FALSE;
   return cf_task_reserve (task, &self->results, CF_MEMORY_HOST,
-             tally_size (&self->plan, height), error) != NULL;
+             tally_size (&self->plan, in->height) + cf_blobs_shapes_size (self),
+             error) != NULL;
 }
 
 static void
@@ -317,10 +282,10 @@ add_slice (const CfBlobsTask *self, Tally *tally, const Scan *scan)
     close_part (self, tally, scan->last.stretches[i].part);
 }
 
-static gconstpointer
-collect (CfTask *task, GError **error)
+static void
+join_slices (const CfBlobsTask *self)
 {
-  CfBlobsTask *self = (CfBlobsTask *) task;
+  const CfTask *task = &self->task;
   Tally tally = { memset (self->results.data, 0, sizeof (CfBlobs)) };
   const Scan *above = NULL;
 
@@ -338,11 +303,31 @@ collect (CfTask *task, GError **error)
       add_slice (self, &tally, scan);
   }
   cf_blobs_sort (&self->plan, tally.blobs);
-  return tally.blobs;
+}
+
+static gboolean
+measure (CfTask *task, GError **error)
+{
+  CfBlobsTask *self = (CfBlobsTask *) task;
+
+  if (!cf_blobs_make_gray (self, error) ||
+      (self->method == CF_BLOBS_OTSU &&
+          !cf_blobs_choose_threshold (self, error)) ||
+      !cf_task_run_slices (task, scan_slice, error))
+    return FALSE;
+  join_slices (self);
+  return !self->measures_shapes ||
+      cf_blobs_trace_shapes (self, self->results.data, error);
+}
+
+static gconstpointer
+collect (CfTask *task, GError **error)
+{
+  return ((CfBlobsTask *) task)->results.data;
 }
 
 const CfImplementation cf_blobs_cpu = {
   .configure = configure,
-  .paths = { { "general", .run_slice = scan_slice } },
+  .paths = { { "general", .launch = measure } },
   .collect = collect,
 };

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/cuda/stream.h"
 #include "kernels/device/bands.h"
-#include "kernels/ops/blobs/launch.h"
+#include "kernels/ops/blobs/steps-cuda.h"
 
 /* The kernel that adds up the pieces uses a grid-stride loop. */
 #define GATHER_BLOCKS_PER_MULTIPROCESSOR 2
@@ -47,6 +46,13 @@ reserve_work (CfBlobsTask *self, CfBlobsArguments *args, GError **error)
   return TRUE;
 }
 
+/* Returns whether the method's own kernels compare the pixels. */
+static gboolean
+comes_as_bits (const CfBlobsTask *self)
+{
+  return self->method == CF_BLOBS_LOCAL || self->method == CF_BLOBS_COLOR;
+}
+
 static gboolean
 reserve_memory (CfBlobsTask *self, CfBlobsArguments *args, GError **error)
 {
@@ -60,11 +66,18 @@ reserve_memory (CfBlobsTask *self, CfBlobsArguments *args, GError **error)
       !(args->zones = cf_table_upload (task, &self->device_zones, self->zones,
             self->zones_size, self->serial, error)))
     return FALSE;
+  if ((comes_as_bits (self) || self->measures_shapes || task->call.out) &&
+      !(args->bits = cf_task_reserve (task, &self->bits_memory,
+            CF_MEMORY_DEVICE, cf_blobs_bits_size (&self->plan), error)))
+    return FALSE;
   return reserve_work (self, args, error) &&
+      (!self->measures_shapes || cf_blobs_reserve_shapes (self, args, error)) &&
       (args->state = cf_task_reserve (task, &self->state, CF_MEMORY_DEVICE,
            sizeof (CfBlobsState), error)) &&
       (args->results = cf_task_reserve (task, &self->results, CF_MEMORY_PINNED,
-           sizeof (CfBlobs) + self->plan.max_listed * sizeof (CfBlob), error));
+           sizeof (CfBlobs) + self->plan.max_listed * sizeof (CfBlob) +
+               cf_blobs_shapes_size (self),
+           error));
 }
 
 static gboolean
@@ -104,19 +117,26 @@ measure (CfTask *task, GError **error)
   CfBlobsArguments args = { self->plan,
     .rows = { NULL, across * CF_BLOBS_TILE_WIDTH, down },
     .columns = { NULL, down * CF_BLOBS_TILE_HEIGHT, across } };
-  CfLaunch scan = { cf_blobs_fatbin, scans[reader->packing], { across, down },
-    { CF_BLOBS_THREADS } };
+  CfLaunch scan = { cf_blobs_fatbin,
+    comes_as_bits (self) ? "cf_blobs_scan_bits" : scans[reader->packing],
+    { across, down }, { CF_BLOBS_THREADS },
+    .starts_early = comes_as_bits (self) };
 
-  if (!reserve_memory (self, &args, error))
+  if (!reserve_memory (self, &args, error) ||
+      !cf_blobs_make_gray (self, error) ||
+      !cf_blobs_launch_method (self, &args, error))
     return FALSE;
   if (cf_stream_launch (stream, &scan, &args, error) &&
       join_tiles (stream, &args, error) &&
       launch_next (stream, "cf_blobs_list",
           MIN (across * down, CF_BLOBS_LIST_BLOCKS), CF_BLOBS_LIST_THREADS,
           &args, error))
-    return TRUE;
+    return (!self->measures_shapes ||
+               cf_blobs_launch_shapes (self, &args, error)) &&
+        (!task->call.out || cf_blobs_launch_mask (self, &args, error));
 
-  /* The last kernel will not run to reset the counters, so they are freed. */
+  /* The listing kernel will not run to reset the counters, so they are freed.
+   */
   cf_task_release (task, &self->state);
   return FALSE;
 }
@@ -128,7 +148,10 @@ collect (CfTask *task, GError **error)
 
   if (!cf_stream_finish (CF_TASK_STREAM (task), error))
     return NULL;
-  cf_blobs_sort (&self->plan, self->results.data);
+  if (self->measures_shapes)
+    cf_blobs_collect_shapes (self, self->results.data);
+  else
+    cf_blobs_sort (&self->plan, self->results.data);
   return self->results.data;
 }
 

@@ -1,9 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/ops/blobs/plan.h"
 
+#include "kernels/device/bands.h"
+#include "kernels/ops/gray/gray.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* By default, the frame's shorter side is this many radii of a window. */
+#define RADII_PER_SIDE 8
 
 /* Returns the lowest sample value whose full-range gray reaches @threshold.
  * Gray rises with the sample value, so pixels can be compared with this without
@@ -93,6 +99,71 @@ make_zones (CfBlobsTask *self, const CfArea *areas, GError **error)
   return TRUE;
 }
 
+/* A window has an odd number of pixels, so its mean is never a tie to round. */
+static CfBlobsWindow
+plan_window (const CfImage *in, const CfBlobsParams *params)
+{
+  int radius = params->radius
+      ? params->radius
+      : CLAMP (MIN (in->width, in->height) / RADII_PER_SIDE, 1,
+            CF_BLOBS_MAX_RADIUS);
+  int n_pixels = (2 * radius + 1) * (2 * radius + 1);
+  double contrast = params->contrast * (in->format.sample_size == 2 ? 257 : 1);
+  int64_t margin = floor (params->invert ? -contrast : contrast);
+
+  return (CfBlobsWindow){ radius, n_pixels, margin * n_pixels + n_pixels / 2 };
+}
+
+/* Otsu's and the local method read each pixel several times, so they have the
+ * gray computed only once. */
+static gboolean
+plan_gray (CfBlobsTask *self, GError **error)
+{
+  const CfImage *in = self->task.call.in;
+  CfImage *gray = &self->gray;
+  CfGrayReader reader;
+
+  *gray = (CfImage){ cf_format_gray (&in->format), in->width, in->height,
+    .plane = { in->plane[0] } };
+  cf_gray_reader_init (&reader, in, CF_GRAY_BT601, true);
+  if (reader.packing != cf_format_packing (&gray->format) || reader.expands ||
+      (self->task.backend->funcs->on_device && !reader.aligned)) {
+    gray->plane[0].stride = (ptrdiff_t) CF_MEMORY_ALIGNMENT *
+        cf_ceil_div (cf_image_row_bytes (gray, 0), CF_MEMORY_ALIGNMENT);
+    gray->plane[0].data = cf_task_reserve (&self->task, &self->gray_memory,
+        CF_MEMORY_DEVICE, gray->plane[0].stride * in->height, error);
+  }
+  cf_gray_reader_init (&self->plan.reader, gray, CF_GRAY_BT601, false);
+  return gray->plane[0].data != NULL;
+}
+
+gboolean
+cf_blobs_make_gray (CfBlobsTask *self, GError **error)
+{
+  const CfGrayParams params = { CF_GRAY_BT601 };
+  CfCall call = cf_gray (self->task.call.in, &self->gray, &params);
+
+  return (self->method != CF_BLOBS_OTSU && self->method != CF_BLOBS_LOCAL) ||
+      self->gray.plane[0].data == call.in->plane[0].data ||
+      cf_backend_run (self->task.backend, &call, error);
+}
+
+static gboolean
+plan_method (CfBlobsTask *self, const CfBlobsParams *params, GError **error)
+{
+  const CfImage *in = self->task.call.in;
+
+  self->method = params->method;
+  self->window = plan_window (in, params);
+  if (params->method == CF_BLOBS_OTSU || params->method == CF_BLOBS_LOCAL)
+    return plan_gray (self, error);
+
+  if (params->method == CF_BLOBS_COLOR)
+    self->color_range = cf_blobs_color_range_new (in, params);
+  cf_gray_reader_init (&self->plan.reader, in, CF_GRAY_BT601, false);
+  return TRUE;
+}
+
 static gboolean
 configure (CfTask *task, GError **error)
 {
@@ -113,7 +184,13 @@ configure (CfTask *task, GError **error)
     .cell_size = MAX (params->cell_size, 1),
     .place_bits = g_bit_storage (n_pixels),
   };
-  cf_gray_reader_init (&self->plan.reader, in, CF_GRAY_BT601, false);
+  self->measures_shapes = params->measures_shapes && self->plan.max_listed > 0;
+  if (self->measures_shapes)
+    self->to_rgb = cf_blobs_rgb_matrix (in);
+  if (task->call.out)
+    cf_gray_writer_init (&self->writer, in, task->call.out);
+  if (!plan_method (self, params, error))
+    return FALSE;
   if (params->serial > 0 && params->serial == self->serial)
     return TRUE;
 
@@ -125,8 +202,18 @@ configure (CfTask *task, GError **error)
   return TRUE;
 }
 
+static CfFootprint
+find_footprint (const CfCall *call)
+{
+  const CfBlobsParams *params = call->params;
+
+  return params->method == CF_BLOBS_COLOR || params->measures_shapes
+      ? cf_footprint_whole (call->in)
+      : cf_footprint_gray (call);
+}
+
 const CfOperation cf_blobs_operation = { "blobs", sizeof (CfBlobsTask),
-  configure, &cf_blobs_cpu, CF_IF_CUDA (&cf_blobs_cuda), cf_footprint_gray };
+  configure, &cf_blobs_cpu, CF_IF_CUDA (&cf_blobs_cuda), find_footprint };
 
 static int
 compare_blobs (const void *first, const void *second, void *plan)
@@ -137,10 +224,16 @@ compare_blobs (const void *first, const void *second, void *plan)
 }
 
 void
+cf_blobs_sort_items (
+    const CfBlobsPlan *plan, gpointer items, gsize count, gsize size)
+{
+  qsort_r (items, count, size, compare_blobs, (gpointer) plan);
+}
+
+void
 cf_blobs_sort (const CfBlobsPlan *plan, CfBlobs *blobs)
 {
-  qsort_r (blobs->listed, blobs->n_listed, sizeof (CfBlob), compare_blobs,
-      (gpointer) plan);
+  cf_blobs_sort_items (plan, blobs->listed, blobs->n_listed, sizeof (CfBlob));
   blobs->n_listed = MIN (blobs->n_listed, plan->max_listed);
 }
 

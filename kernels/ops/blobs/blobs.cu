@@ -7,8 +7,10 @@
 
 #define SCAN_KERNEL(PACKING) \
   CF_KERNEL (cf_blobs_scan_##PACKING, CfBlobsArguments, (CF_BLOBS_THREADS, 4), \
-      scan_tile<CF_PACKING_##PACKING>)
+      scan_tile<compare_word<CF_PACKING_##PACKING>>)
 CF_FOR_EACH_PACKING (SCAN_KERNEL)
+CF_EARLY_KERNEL (cf_blobs_scan_bits, CfBlobsArguments, (CF_BLOBS_THREADS, 4),
+    scan_tile<fetch_word>)
 
 CF_EARLY_KERNEL (
     cf_blobs_join, CfBlobsArguments, (CF_BLOBS_THREADS), join_pieces)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Finds the connected components (blobs) of a frame's bright pixels, and
- * measures them as OpenCV's connectedComponentsWithStats does. */
+/* Sets a frame's foreground pixels, finds their connected components (blobs),
+ * and measures those as OpenCV's connectedComponentsWithStats does. */
 #pragma once
 
 #include "kernels/core/area.h"
@@ -8,10 +8,18 @@
 
 #define CF_BLOBS_MAX_ZONES 64
 #define CF_BLOBS_MAX_LISTED (1 << 20)
+#define CF_BLOBS_MAX_RADIUS 1023
+
+typedef enum {
+  CF_BLOBS_FIXED,
+  CF_BLOBS_OTSU, /* Each frame's threshold comes from its histogram. */
+  CF_BLOBS_LOCAL,
+  CF_BLOBS_COLOR,
+} CfBlobsMethod;
 
 typedef struct {
-  /* A pixel is set if its full-range gray is at least this fraction of white,
-   * from 0 to 1. With @invert, the other pixels are set. */
+  /* By the fixed method, a pixel is set if its full-range gray is at least this
+   * fraction of white. With @invert, the other pixels are set. */
   double threshold;
   bool invert;
   int connectivity; /* 4 or 8 */
@@ -31,6 +39,20 @@ typedef struct {
   /* This is above 0 if @within or @zones is set, and must change whenever they
    * or the frame size do. */
   unsigned serial;
+
+  CfBlobsMethod method;
+  /* By the local method, a pixel is set if its gray exceeds the rounded mean of
+   * its window by more than @contrast, from -255 to 255 on the scale of 8 bits.
+   * With @invert, it must lie below the mean by at least as much. A @radius of
+   * 0 stands for an eighth of the frame's shorter side. */
+  int radius;
+  double contrast;
+  /* By the colour method, a pixel is set if it lies within all these inclusive
+   * ranges. Hue is in degrees, and wraps if its first limit is the higher. The
+   * others run from 0 to 1. */
+  double hue[2], saturation[2], value[2];
+
+  bool measures_shapes;
 } CfBlobsParams;
 
 typedef struct {
@@ -50,7 +72,26 @@ typedef struct {
   CfBlob listed[];
 } CfBlobs;
 
-/* The operation has no output frame. Its results are a CfBlobs. */
+typedef struct {
+  /* The principal axis is rotated clockwise from the rows by this many degrees,
+   * above -90 and up to 90. */
+  double angle;
+  /* These describe the smallest box around the blob that is parallel to that
+   * axis. Its middle is given as a column and a row. */
+  double length, breadth, middle_x, middle_y;
+  double color[3]; /* The mean red, green and blue run from 0 to 255. */
+  uint32_t holes;
+} CfBlobShape;
+
+/* With measures_shapes, the list is followed by a shape for each blob in it. */
+CF_INLINE const CfBlobShape *
+cf_blobs_get_shapes (const CfBlobs *blobs)
+{
+  return (const CfBlobShape *) (blobs->listed + blobs->n_listed);
+}
+
+/* The results are a CfBlobs. The output frame is optional, and shows the set
+ * pixels in white, in any format that the gray operation can write. */
 CF_DECLARE_OPERATION (blobs, CfBlobsParams)
 
 #ifndef __CUDACC__

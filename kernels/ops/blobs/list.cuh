@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* This is the last kernel. Each block counts the joined blobs in its share of
- * the records, and chooses those with the highest keys as finalists. The last
- * block to finish lists the best of the finalists. */
+/* This is the listing kernel. Each block counts the joined blobs in its share
+ * of the records, and chooses those with the highest keys as finalists. The
+ * last block to finish lists the best of the finalists. */
 #pragma once
 
 #include "kernels/ops/blobs/tally.cuh"
@@ -95,12 +95,20 @@ write_results (const CfBlobsArguments &args, ListMemory &memory)
   }
   for_each_best (args.plan, memory.ranking, args.finalist_keys, 0,
       state.n_finalists, [&] (uint32_t finalist) {
-        results.listed[atomicAdd (&memory.n_listed, 1)] =
-            blob_of (args.records[args.finalists[finalist]]);
+        uint32_t place = atomicAdd (&memory.n_listed, 1);
+        uint32_t record = args.finalists[finalist];
+        CfBlob blob = blob_of (args.records[record]);
+
+        if (args.totals) {
+          args.totals[place] = cf_blob_totals_new (blob);
+          args.keys[record] = CF_BLOBS_LISTED | place;
+        } else {
+          results.listed[place] = blob;
+        }
       });
   __syncthreads ();
   if (threadIdx.x == 0) {
-    results.n_listed = memory.n_listed;
+    results.n_listed = state.n_listed = memory.n_listed;
     state.n_records = state.n_finalists = 0;
   }
 }

@@ -12,12 +12,6 @@
 constexpr int PLACE_BITS = 13, TILE_KEY_BITS = 2 * PLACE_BITS;
 static_assert (1 << PLACE_BITS == TILE_WIDTH * TILE_HEIGHT);
 
-CF_DEVICE uint2
-tile_origin ()
-{
-  return make_uint2 (blockIdx.x * TILE_WIDTH, blockIdx.y * TILE_HEIGHT);
-}
-
 /* Returns a bit for each sample of @run, set if it is at least @least. */
 template <int SIZE>
 CF_DEVICE uint32_t
@@ -38,32 +32,55 @@ compare_run (const GrayRun<SIZE> &run, uint32_t least)
   return bits;
 }
 
+/* Returns a bit for each of the 32 pixels from @x on, set if it reaches the
+ * threshold. */
 template <CfPacking PACKING>
 CF_DEVICE uint32_t
-read_word (const CfBlobsArguments &args)
+compare_word (const CfBlobsArguments &args, int x, int y)
 {
-  const CfBlobsPlan &plan = args.plan;
-  const CfGrayReader &reader = plan.reader;
-  int x = tile_origin ().x + own_place ().x;
-  int y = tile_origin ().y + own_place ().y;
+  const CfGrayReader &reader = args.plan.reader;
+  uint32_t least = args.least_value ? *args.least_value : args.plan.least_value;
   RawRun<PACKING> runs[WORD / CF_RUN];
   uint32_t word = 0;
 
-  if (x >= reader.width || y >= reader.height)
-    return 0;
-
-  uint32_t allowed = args.mask
-      ? __ldg (args.mask + y * plan.words_per_row + x / WORD)
-      : __funnelshift_lc (UINT32_MAX, 0, reader.width - x);
   load_runs<PACKING> (
       reader, runs, [&] (int i) { return make_int2 (x + i * CF_RUN, y); });
 #pragma unroll
   for (int i = 0; i < WORD / CF_RUN; i++)
     word |= compare_run<SAMPLE_SIZE<PACKING>> (
-                gray_values<PACKING> (reader, reader.mix, runs[i]),
-                plan.least_value)
+                gray_values<PACKING> (reader, reader.mix, runs[i]), least)
         << i * CF_RUN;
-  return (word ^ plan.flip) & allowed;
+  return word;
+}
+
+/* This takes the place of compare_word() if an earlier kernel has compared. */
+CF_DEVICE uint32_t
+fetch_word (const CfBlobsArguments &args, int x, int y)
+{
+  return args.bits[y * args.plan.words_per_row + x / WORD];
+}
+
+using WordSource = uint32_t (const CfBlobsArguments &args, int x, int y);
+
+template <WordSource SOURCE>
+CF_DEVICE uint32_t
+read_word (const CfBlobsArguments &args)
+{
+  const CfBlobsPlan &plan = args.plan;
+  int x = tile_origin ().x + own_place ().x;
+  int y = tile_origin ().y + own_place ().y;
+  int index = y * plan.words_per_row + x / WORD;
+
+  if (x >= plan.reader.width || y >= plan.reader.height)
+    return 0;
+
+  uint32_t allowed = args.mask
+      ? __ldg (args.mask + index)
+      : __funnelshift_lc (UINT32_MAX, 0, plan.reader.width - x);
+  uint32_t word = (SOURCE (args, x, y) ^ plan.flip) & allowed;
+  if (args.bits)
+    args.bits[index] = word;
+  return word;
 }
 
 /* A part is a connected component within one tile, in the tile's
@@ -218,6 +235,10 @@ record_batch (const CfBlobsArguments &args, ScanMemory &memory, uint32_t word,
   if (key)
     memory.counts.add (args, blob_of (part.record ()));
   memory.batch.record_of[threadIdx.x] = record;
+  if (args.totals && part.area)
+    args.labels
+        .records[tile_index () * CF_BLOBS_TILE_PARTS + start + threadIdx.x] =
+        record;
   __syncthreads ();
 
   for_each_edge_pixel (args, [&] (int x, int y, uint32_t &piece) {
@@ -228,17 +249,31 @@ record_batch (const CfBlobsArguments &args, ScanMemory &memory, uint32_t word,
   });
 }
 
-template <CfPacking PACKING>
+CF_DEVICE void
+save_labels (const CfBlobsLabels &labels, const Tile &tile, uint32_t word,
+    uint32_t n_parts)
+{
+  if (threadIdx.x == 0)
+    labels.n_parts[tile_index ()] = n_parts;
+  for_each_stretch (word, [&] (uint32_t node, int) {
+    labels.parts[tile_index () * CF_BLOBS_TILE_PARTS + node] =
+        tile.part_of[node];
+  });
+}
+
+template <WordSource SOURCE>
 CF_DEVICE void
 scan_tile (const CfBlobsArguments &args)
 {
   __shared__ ScanMemory memory;
-  uint32_t word = read_word<PACKING> (args);
+  uint32_t word = read_word<SOURCE> (args);
 
   for_each_edge_pixel (args, [] (int, int, uint32_t &piece) { piece = 0; });
 
   uint32_t n_parts =
       memory.tile.find_parts (word, memory.parents, args.plan.diagonals);
+  if (args.totals)
+    save_labels (args.labels, memory.tile, word, n_parts);
   if (n_parts == 0)
     return;
 

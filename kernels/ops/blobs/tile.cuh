@@ -11,6 +11,18 @@ constexpr int TILE_HEIGHT = CF_BLOBS_TILE_HEIGHT;
 constexpr int WORD = CF_BLOBS_WORD, ROW_WORDS = TILE_WIDTH / WORD;
 constexpr int THREADS = CF_BLOBS_THREADS;
 
+CF_DEVICE uint2
+tile_origin ()
+{
+  return make_uint2 (blockIdx.x * TILE_WIDTH, blockIdx.y * TILE_HEIGHT);
+}
+
+CF_DEVICE uint32_t
+tile_index ()
+{
+  return blockIdx.y * gridDim.x + blockIdx.x;
+}
+
 /* Returns the x and y in the tile of the first pixel of the thread's word. */
 CF_DEVICE uint2
 own_place ()
@@ -48,6 +60,27 @@ CF_DEVICE uint32_t
 stretch_length (uint32_t word, int start)
 {
   return __clz (__brev (~(word >> start)));
+}
+
+/* Each pair of stretches that touch across two rows is marked once, on a pixel
+ * of the lower one. The members say where the upper one's pixel lies. */
+struct Contacts {
+  uint32_t straight, leftward, rightward;
+};
+
+/* This is a word, and words with the left and right neighbours of its
+ * pixels. */
+struct Neighbours {
+  uint32_t left, own, right;
+};
+
+CF_DEVICE Contacts
+find_contacts (Neighbours row, Neighbours above, bool diagonals)
+{
+  uint32_t corners = diagonals ? row.own & ~above.own : 0;
+
+  return { row.own & above.own & ~(row.left & above.left),
+    corners & above.left & ~row.left, corners & above.right & ~row.right };
 }
 
 struct Tile {
@@ -91,17 +124,14 @@ struct Tile {
     if (upper < 0)
       return;
 
-    uint32_t above = words[upper], above_left = to_left (upper);
-    uint32_t corners = diagonals ? word & ~above : 0;
-    uint32_t straight = word & above & ~(left & above_left);
-    uint32_t leftward = corners & above_left & ~left;
-    uint32_t rightward = corners & to_right (upper) & ~to_right (own);
+    Contacts contacts = find_contacts ({ left, word, to_right (own) },
+        { to_left (upper), words[upper], to_right (upper) }, diagonals);
 
-    for_each_bit (straight | leftward, [&] (int x) {
-      join_sets (
-          parents, node_at (own, x), node_at (upper, x - (leftward >> x & 1)));
+    for_each_bit (contacts.straight | contacts.leftward, [&] (int x) {
+      join_sets (parents, node_at (own, x),
+          node_at (upper, x - (contacts.leftward >> x & 1)));
     });
-    for_each_bit (rightward, [&] (int x) {
+    for_each_bit (contacts.rightward, [&] (int x) {
       join_sets (parents, node_at (own, x), node_at (upper, x + 1));
     });
   }
