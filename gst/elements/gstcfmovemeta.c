@@ -2,25 +2,24 @@
 #include "config.h"
 
 #include "gst/analysis/gstcforigin.h"
-#include "gst/analysis/gstcfregions.h"
+#include "gst/analysis/gstcfreport.h"
 #include "gst/elements/gstcfmovemeta.h"
 
 /* From GStreamer 1.28, a meta can be transformed by a matrix. */
 #define HAVE_MATRIX GST_CHECK_VERSION (1, 28, 0)
 
-#if defined(HAVE_ANALYTICS) && !HAVE_MATRIX
-#define MOVES_DETECTIONS
+#ifdef HAVE_ANALYTICS
 #include <gst/analytics/analytics.h>
 #endif
 
 #define OVERLAY_PIXEL_BYTES 4
 
-gboolean
-gst_cf_meta_has_places (const GstMeta *meta)
+static gboolean
+has_places (const GstMeta *meta)
 {
   GType api = meta->info->api;
 
-#ifdef MOVES_DETECTIONS
+#ifdef HAVE_ANALYTICS
   if (api == GST_ANALYTICS_RELATION_META_API_TYPE)
     return TRUE;
 #endif
@@ -29,14 +28,22 @@ gst_cf_meta_has_places (const GstMeta *meta)
           api, g_quark_from_static_string (GST_META_TAG_VIDEO_SIZE_STR));
 }
 
+static gboolean
+move_box (const GstCfMove *move, CfRect *box)
+{
+  if (!move->warp)
+    return gst_cf_geometry_move_rect (move->geometry, box);
+  return gst_cf_warp_rect (move->warp, &move->geometry->picture, box);
+}
+
 /* GStreamer's own scaling of a region drops its parameters. */
 static void
-move_region (const GstVideoRegionOfInterestMeta *region,
-    const GstCfGeometry *geometry, GstBuffer *outbuf)
+move_region (const GstVideoRegionOfInterestMeta *region, const GstCfMove *move,
+    GstBuffer *outbuf)
 {
   CfRect rect = gst_cf_region_meta_rect (region);
 
-  if (!gst_cf_geometry_move_rect (geometry, &rect))
+  if (!move_box (move, &rect))
     return;
 
   GstVideoRegionOfInterestMeta *moved =
@@ -139,9 +146,9 @@ move_composition (GstVideoOverlayComposition *composition,
   gst_video_overlay_composition_unref (moved);
 }
 
-#ifdef MOVES_DETECTIONS
+#ifdef HAVE_ANALYTICS
 static gboolean
-copy_box (GstAnalyticsMtd *item, const GstCfGeometry *geometry,
+copy_box (GstAnalyticsMtd *item, const GstCfMove *move,
     GstAnalyticsRelationMeta *to, GstAnalyticsMtd *copy)
 {
   gfloat confidence;
@@ -149,7 +156,7 @@ copy_box (GstAnalyticsMtd *item, const GstCfGeometry *geometry,
 
   return gst_analytics_od_mtd_get_location (
              item, &box.x, &box.y, &box.width, &box.height, &confidence) &&
-      gst_cf_geometry_move_rect (geometry, &box) &&
+      move_box (move, &box) &&
       gst_analytics_relation_meta_add_od_mtd (to,
           gst_analytics_od_mtd_get_obj_type (item), box.x, box.y, box.width,
           box.height, confidence, copy);
@@ -186,10 +193,11 @@ copy_track (
       (!is_lost || gst_analytics_tracking_mtd_set_lost (copy));
 }
 
-/* Before GStreamer 1.28 a box cannot be changed, so the meta is built again. */
+/* A box can be changed only from GStreamer 1.28, and only by a matrix, so the
+ * meta is built again. */
 static void
-move_detections (GstAnalyticsRelationMeta *from, const GstCfGeometry *geometry,
-    GstBuffer *outbuf)
+move_detections (
+    GstAnalyticsRelationMeta *from, const GstCfMove *move, GstBuffer *outbuf)
 {
   GstAnalyticsRelationMeta *to =
       gst_buffer_add_analytics_relation_meta (outbuf);
@@ -203,7 +211,7 @@ move_detections (GstAnalyticsRelationMeta *from, const GstCfGeometry *geometry,
     GstAnalyticsMtdType type = gst_analytics_mtd_get_mtd_type (&item);
 
     if ((type == gst_analytics_od_mtd_get_mtd_type () &&
-            copy_box (&item, geometry, to, &copy)) ||
+            copy_box (&item, move, to, &copy)) ||
         (type == gst_analytics_cls_mtd_get_mtd_type () &&
             copy_classes (&item, to, &copy)) ||
         (type == gst_analytics_tracking_mtd_get_mtd_type () &&
@@ -248,50 +256,82 @@ matrix_of (const GstCfGeometry *geometry, const GstVideoInfo *in,
 }
 #endif
 
-/* A meta that can only be scaled is dropped after a crop or a rotation. */
+/* A meta that can only be scaled is dropped after a crop, a rotation or a warp.
+ */
 static void
-let_meta_move_itself (GstMeta *meta, const GstCfGeometry *geometry,
-    const GstVideoInfo *in, const GstVideoInfo *out, GstBuffer *inbuf,
-    GstBuffer *outbuf)
+let_meta_move_itself (
+    GstMeta *meta, const GstCfMove *move, GstBuffer *inbuf, GstBuffer *outbuf)
 {
+  const GstCfGeometry *geometry = move->geometry;
+  const GstVideoInfo *in = move->in, *out = move->out;
   GstMetaTransformFunction transform = meta->info->transform_func;
   GstVideoMetaTransform scale = { (GstVideoInfo *) in, (GstVideoInfo *) out };
 
 #if HAVE_MATRIX
   GstVideoMetaTransformMatrix matrix = matrix_of (geometry, in, out);
 
-  if (transform (outbuf, meta, inbuf,
+  if (!move->warp &&
+      transform (outbuf, meta, inbuf,
           gst_video_meta_transform_matrix_get_quark (), &matrix))
     return;
 #endif
-#ifdef MOVES_DETECTIONS
+#ifdef HAVE_ANALYTICS
   if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE) {
-    move_detections ((GstAnalyticsRelationMeta *) meta, geometry, outbuf);
+    move_detections ((GstAnalyticsRelationMeta *) meta, move, outbuf);
     return;
   }
 #endif
 
-  if (cf_orientation_is_upright (geometry->orientation) &&
+  if (!move->warp && cf_orientation_is_upright (geometry->orientation) &&
       geometry->crop.width == in->width && geometry->crop.height == in->height)
     transform (outbuf, meta, inbuf, gst_video_meta_transform_scale_get_quark (),
         &scale);
 }
 
-void
-gst_cf_meta_move (GstMeta *meta, const GstCfGeometry *geometry,
-    const GstVideoInfo *in, const GstVideoInfo *out, GstBuffer *inbuf,
-    GstBuffer *outbuf)
+gboolean
+gst_cf_meta_move (
+    GstMeta *meta, const GstCfMove *move, GstBuffer *inbuf, GstBuffer *outbuf)
 {
   GType api = meta->info->api;
-  GstCfTransform step = gst_cf_geometry_get_transform (geometry);
+  GstCfTransform step = gst_cf_geometry_get_transform (move->geometry);
 
-  if (gst_cf_meta_is_origin (meta))
+  if (api == GST_VIDEO_CROP_META_API_TYPE)
+    return FALSE;
+  if (!has_places (meta) || api == GST_CF_REPORT_META_API_TYPE ||
+      (!move->warp &&
+          gst_cf_geometry_is_identity (move->geometry, move->in, move->out)))
+    return TRUE;
+
+  if (gst_cf_meta_is_origin (meta) && move->warp)
+    gst_cf_origin_warp (meta, move->warp, outbuf);
+  else if (gst_cf_meta_is_origin (meta))
     gst_cf_origin_move (meta, &step, outbuf);
   else if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
-    move_region ((GstVideoRegionOfInterestMeta *) meta, geometry, outbuf);
+    move_region ((GstVideoRegionOfInterestMeta *) meta, move, outbuf);
   else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
-    move_composition (
-        ((GstVideoOverlayCompositionMeta *) meta)->overlay, geometry, outbuf);
+    move_composition (((GstVideoOverlayCompositionMeta *) meta)->overlay,
+        move->geometry, outbuf);
   else if (meta->info->transform_func)
-    let_meta_move_itself (meta, geometry, in, out, inbuf, outbuf);
+    let_meta_move_itself (meta, move, inbuf, outbuf);
+  return FALSE;
+}
+
+GstEvent *
+gst_cf_event_move_back (GstEvent *event, const GstCfMove *move)
+{
+  gdouble x, y;
+
+  if (GST_EVENT_TYPE (event) != GST_EVENT_NAVIGATION ||
+      !gst_structure_get (gst_event_get_structure (event), "pointer_x",
+          G_TYPE_DOUBLE, &x, "pointer_y", G_TYPE_DOUBLE, &y, NULL))
+    return event;
+
+  if (move->warp)
+    cf_warp_map_to_input (move->warp, &x, &y);
+  else
+    gst_cf_geometry_trace_point (move->geometry, &x, &y);
+  event = gst_event_make_writable (event);
+  gst_structure_set (gst_event_writable_structure (event), "pointer_x",
+      G_TYPE_DOUBLE, x, "pointer_y", G_TYPE_DOUBLE, y, NULL);
+  return event;
 }

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* A virtual camera that moves on every frame costs what one at rest does. */
+#include "tests/stress/spy.h"
+#include "tests/stress/stress.h"
+#include "tests/support/rig.h"
+#include "tests/support/source.h"
+
+#define N_FRAMES 8
+
+TEST (test_warp_cost)
+{
+  static const char *const forbidden[] = { "cuStreamSynchronize",
+    "cuEventQuery" };
+  g_autoptr (Rig) rig = rig_new ("cudawarp fisheye-fov=180", NULL);
+  g_autoptr (RefPicture) picture = picture_new_noise (FORMAT (NV12), 64, 48, 1);
+  Source source = { SOURCE_OFFERED_POOL, .pad = rig->harness->srcpad };
+
+  rig_take_video_meta (rig);
+  source_start (&source);
+  fail_unless (source_negotiate (&source, &picture->info));
+
+  /* The frame is uploaded once, and is then pushed again and again. */
+  g_autoptr (GstBuffer) frame = source_fill (&source, picture);
+  for (int i = -N_FRAMES; i < N_FRAMES; i++) {
+    if (i == 0) {
+      spy_reset_totals ();
+      spy_arm (0, 0);
+    }
+    g_object_set (
+        rig->first, "pan", 3.0 * i, "tilt", 1.0 * i, "zoom", 2 + 0.1 * i, NULL);
+    fail_unless (
+        gst_pad_push (source.pad, gst_buffer_ref (frame)) == GST_FLOW_OK);
+    gst_buffer_unref (rig_pull (rig));
+  }
+
+  assert_equals_int (
+      spy_calls_since_armed (spy_find_function ("cuLaunchKernelEx")), N_FRAMES);
+  for (gsize i = 0; i < G_N_ELEMENTS (forbidden); i++)
+    assert_equals_int (
+        spy_calls_since_armed (spy_find_function (forbidden[i])), 0);
+  assert_equals_int (spy_read ().creations, 0);
+  assert_equals_int (spy_read ().uploaded_bytes, 0);
+  spy_disarm ();
+  gst_clear_buffer (&frame);
+  rig_stop (rig);
+  source_stop (&source);
+}
