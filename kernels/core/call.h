@@ -16,6 +16,9 @@ typedef struct {
   /* The parameters have the operation's own type. They also carry any further
    * operands, such as regions or a map. */
   const void *params;
+  /* This optional second input has one plane. It is read whole, and must be in
+   * the back end's memory already. */
+  const CfImage *side;
 } CfCall;
 
 /* Declares cf_NAME_operation, its implementations cf_NAME_cpu and cf_NAME_cuda,

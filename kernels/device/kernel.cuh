@@ -19,6 +19,15 @@ await_kernel_before (void)
 #endif
 }
 
+/* Lets the next kernel start now, if it is launched with starts_early. */
+static __device__ __forceinline__ void
+start_kernel_after (void)
+{
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 /* This is CF_KERNEL for a kernel that may be launched with starts_early. It
  * first waits for the previous kernel. That wait does not order __ldg(), so use
  * __ldg() only on data that was complete before the last launch without

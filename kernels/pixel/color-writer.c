@@ -55,3 +55,14 @@ cf_image_plane_sizes (const CfImage *image)
   }
   return sizes;
 }
+
+bool
+cf_format_is_usual_output (const CfFormat *format)
+{
+  const CfComponent *other = &format->component[1];
+
+  if (format->n_planes == 1 && format->family != CF_FAMILY_GRAY)
+    return format->depth == 8;
+  return !format->has_alpha && !format->big_endian &&
+      (other->x_shift || other->step <= format->sample_size);
+}

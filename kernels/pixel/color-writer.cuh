@@ -67,6 +67,8 @@ template <int LANES, bool GENERAL, int ALPHA_PITCH = 0> struct RunWriter {
   /* Alpha stays in the shared tile, which leaves the registers to the
    * colours. */
   const float *alpha;
+  /* This many warps lie to the left of this one. */
+  unsigned column = blockIdx.x;
 
   /* Returns output component @c of @pixel, which is at index @i of the runs. */
   template <bool DIAGONAL = false>
@@ -130,7 +132,7 @@ template <int LANES, bool GENERAL, int ALPHA_PITCH = 0> struct RunWriter {
         uint4 vector = exchange[i];
 
         store<4, true> (plane, top + 2 * group,
-            ((blockIdx.x - group) * VECTORS + i) * VECTOR_BYTES, &vector.x);
+            ((column - group) * VECTORS + i) * VECTOR_BYTES, &vector.x);
       }
     }
   }

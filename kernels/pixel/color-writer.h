@@ -66,6 +66,9 @@ void cf_color_writer_init (CfColorWriter *writer, const CfImage *source,
 
 CfPlaneSizes cf_image_plane_sizes (const CfImage *image);
 
+/* Returns whether a RunWriter that is not GENERAL can write @format. */
+bool cf_format_is_usual_output (const CfFormat *format);
+
 /* On the CPU, a row of the picture has an array for each value. */
 typedef struct {
   float *value[4];

@@ -90,6 +90,13 @@ cf_levels_apply (CfLevels levels, float biased)
   return fmaf (biased - levels.pivot, levels.gain, levels.offset);
 }
 
+/* This is cf_levels_apply() for a value from which @dark is subtracted. */
+CF_INLINE float
+cf_levels_apply_offset (CfLevels levels, float biased, float dark)
+{
+  return fmaf (biased - levels.pivot - dark, levels.gain, levels.offset);
+}
+
 CF_INLINE float
 cf_levels_apply_map (CfLevels levels, float value, float factor)
 {

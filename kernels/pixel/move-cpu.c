@@ -2,6 +2,8 @@
 /* A rotation works on tiles, so that each cache line is fetched only once. */
 #include "kernels/pixel/move-cpu.h"
 
+#include "kernels/pixel/words-cpu.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -62,9 +64,34 @@ prefetch_tiles (CfPlane to, CfUnits from, int left, int right, int n_rows)
         to.data + y * to.stride + left * from.size, (right - left) * from.size);
 }
 
+/* @last is the source's rightmost unit. */
+CF_INLINE void
+mirror_triples (uint8_t *to, const uint8_t *last, int width)
+{
+  enum {
+    CHUNK = 512
+  };
+  _Alignas(64) uint8_t read[4 * CHUNK], mirrored[4 * CHUNK];
+
+  for (ptrdiff_t start = 0; start < width; start += CHUNK) {
+    int count = MIN (CHUNK, width - start);
+
+    cf_words_from_triples (read, last - 3 * (start + count - 1), count);
+    for (ptrdiff_t x = 0; x < count; x++)
+      cf_word_set (mirrored, x, cf_word_get (read, count - 1 - x));
+    cf_words_to_triples (mirrored, to + 3 * start, count);
+  }
+}
+
 CF_INLINE void
 move_by (CfPlane to, CfUnits from, int size, int n_rows, int width)
 {
+  if (size == 3 && from.x_step == -3) {
+    for (int y = 0; y < n_rows; y++)
+      mirror_triples (
+          to.data + y * to.stride, from.origin + y * from.y_step, width);
+    return;
+  }
   if (from.x_step == -size) {
     /* A constant step lets the compiler vectorise the loop. */
     from.x_step = -size;

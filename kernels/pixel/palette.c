@@ -23,11 +23,36 @@ static const uint32_t stops[][MAX_STOPS] = {
   [CF_PALETTE_BLACK_HOT] = { 0x00ffffff, 0xff000000 },
 };
 
-void
-cf_palette_fill (CfPalette palette, uint32_t colors[CF_PALETTE_SIZE])
-{
-  const uint32_t *stop = stops[palette];
+/* Field monitors commonly use these colours and limits. Middle gray is a card
+ * that reflects 18%, and the band above it is one stop brighter. */
+const CfExposureBand cf_exposure_bands[CF_N_EXPOSURE_BANDS] = {
+  { 99, 100, 0xff0000, "White" },
+  { 97, 99, 0xffff00, "Near white" },
+  { 52, 56, 0xff80c0, "Skin" },
+  { 38, 42, 0x00c000, "Middle gray" },
+  { 2.5, 4, 0x0060ff, "Near black" },
+  { 0, 2.5, 0x9000c0, "Black" },
+};
 
+static void
+fill_exposure_bands (uint32_t colors[CF_PALETTE_SIZE])
+{
+  for (uint32_t gray = 0; gray < CF_PALETTE_SIZE; gray++) {
+    double percent = 100.0 * gray / (CF_PALETTE_SIZE - 1);
+
+    colors[gray] = gray * 0x010101;
+    for (int i = 0; i < CF_N_EXPOSURE_BANDS; i++) {
+      const CfExposureBand *band = &cf_exposure_bands[i];
+
+      if (percent >= band->low && percent <= band->high)
+        colors[gray] = band->color;
+    }
+  }
+}
+
+static void
+interpolate_stops (const uint32_t *stop, uint32_t colors[CF_PALETTE_SIZE])
+{
   for (uint32_t gray = 0; gray < CF_PALETTE_SIZE; gray++) {
     stop += gray > stop[1] >> 24;
 
@@ -40,4 +65,13 @@ cf_palette_fill (CfPalette palette, uint32_t colors[CF_PALETTE_SIZE])
       colors[gray] |= (sum + (ahead + behind) / 2) / (ahead + behind) << shift;
     }
   }
+}
+
+void
+cf_palette_fill (CfPalette palette, uint32_t colors[CF_PALETTE_SIZE])
+{
+  if (palette == CF_PALETTE_FALSE_COLOR)
+    fill_exposure_bands (colors);
+  else
+    interpolate_stops (stops[palette], colors);
 }

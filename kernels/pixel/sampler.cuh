@@ -50,6 +50,89 @@ sample_with_warp (Fetch fetch, CfScaleMethod method,
       : sum * (1 / total_across) * (1 / total_down);
 }
 
+template <int SIZE>
+CF_DEVICE float
+load_sample (const CfView &view, const uint8_t *sample)
+{
+  return SIZE == 1 ? __ldg (sample) : cf_view_value (&view, sample);
+}
+
+/* A block shares this. Its tile is one warp wide, and has a row for each
+ * warp. */
+struct SamplerTile {
+  static constexpr int TAPS = 6 * CF_SAMPLER_MAX_TILE_ZOOM + 2;
+  /* A lane filters this many source columns at once. */
+  static constexpr int GROUP = 2;
+  static constexpr int COLUMNS = 6 * GROUP * WARP;
+  static_assert (COLUMNS >= (WARP - 1) * CF_SAMPLER_MAX_TILE_ZOOM + TAPS);
+
+  float across[TAPS][WARP], down[CF_SAMPLER_TILE_ROWS][TAPS];
+  float sums[CF_SAMPLER_TILE_ROWS][COLUMNS];
+};
+
+/* The whole block must call this. */
+CF_DEVICE void
+weigh_tile (SamplerTile &tile, CfScaleMethod method,
+    const CfSamplerWindow &columns, const CfSamplerWindow &rows)
+{
+  __syncthreads ();
+  for (int k = threadIdx.y; k < columns.count; k += CF_SAMPLER_TILE_ROWS)
+    tile.across[k][threadIdx.x] = cf_sampler_weight (&columns, method, k);
+  for (int k = threadIdx.x; k < rows.count; k += WARP)
+    tile.down[threadIdx.y][k] = cf_sampler_weight (&rows, method, k);
+  __syncthreads ();
+}
+
+/* Does what sample_with_warp() does for more than two taps, but filters each
+ * source column only once. No lane's window may begin or end before that of the
+ * lane on its left. */
+template <int SIZE>
+CF_DEVICE float
+sample_in_tile (SamplerTile &tile, const CfView &view,
+    const CfSamplerWindow &columns, const CfSamplerWindow &rows)
+{
+  constexpr int GROUP = SamplerTile::GROUP;
+  const float *weights = tile.down[threadIdx.y];
+  float *sums = tile.sums[threadIdx.y];
+  int left = __shfl_sync (WHOLE_WARP, columns.first, 0);
+  int end = __shfl_sync (WHOLE_WARP, columns.first + columns.count, WARP - 1);
+  float sum = 0, total_across = 0, total_down = 0;
+
+  __syncwarp ();
+  for (int x = threadIdx.x; left + x < end; x += GROUP * WARP) {
+    const uint8_t *sample[GROUP];
+    float down[GROUP] = {};
+
+#pragma unroll
+    for (int i = 0; i < GROUP; i++)
+      sample[i] = view.origin + rows.first * view.y_step +
+          min (left + x + i * WARP, end - 1) * (int) view.x_step;
+#pragma unroll 4
+    for (int k = 0; k < rows.count; k++) {
+#pragma unroll
+      for (int i = 0; i < GROUP; i++) {
+        down[i] =
+            fmaf (weights[k], load_sample<SIZE> (view, sample[i]), down[i]);
+        sample[i] += view.y_step;
+      }
+    }
+#pragma unroll
+    for (int i = 0; i < GROUP; i++)
+      sums[x + i * WARP] = down[i];
+  }
+  __syncwarp ();
+
+  for (int k = 0; k < rows.count; k++)
+    total_down += weights[k];
+  for (int k = 0; k < columns.count; k++) {
+    float weight = tile.across[k][threadIdx.x];
+
+    total_across += weight;
+    sum = fmaf (weight, sums[columns.first - left + k], sum);
+  }
+  return sum * (1 / total_across) * (1 / total_down);
+}
+
 /* Returns a bilinear sample, with all four loads in flight at once. A missing
  * tap has a weight of 0. */
 template <int SIZE>
@@ -61,9 +144,7 @@ sample_linear (const CfView &view, const CfSamplerWindow &columns,
       columns.first * (int) view.x_step;
   const uint8_t *lower = upper + (rows.count > 1 ? view.y_step : 0);
   int next = columns.count > 1 ? (int) view.x_step : 0;
-  auto get = [&] (const uint8_t *sample) {
-    return SIZE == 1 ? __ldg (sample) : cf_view_value (&view, sample);
-  };
+  auto get = [&] (const uint8_t *at) { return load_sample<SIZE> (view, at); };
   auto mix = [] (float offset, float first, float second) {
     return fmaf (offset, second, (1 - offset) * first);
   };

@@ -9,6 +9,11 @@
 
 #include <math.h>
 
+/* On the GPU, a block of threads resamples a tile of this many rows. */
+#define CF_SAMPLER_TILE_ROWS 8
+/* Up to this zoom, a tile's weights and sums fit in shared memory. */
+#define CF_SAMPLER_MAX_TILE_ZOOM 10
+
 /* Along one axis, this maps a crop of the frame onto a picture. */
 typedef struct {
   /* One pixel of the picture covers this many pixels of the frame. */
@@ -108,6 +113,15 @@ cf_sampler_sinc (float t)
   return whole == 0 ? near : (whole % 2 ? -near : near) * rest / t;
 }
 
+/* Returns the Catmull-Rom weight at the distance @t, which is from 0 to 1 if
+ * @is_near, and otherwise from 1 to 2. */
+CF_INLINE float
+cf_sampler_cubic (float t, bool is_near)
+{
+  return is_near ? (1.5F * t - 2.5F) * t * t + 1
+                 : ((-0.5F * t + 2.5F) * t - 4) * t + 2;
+}
+
 /* Returns the weight of a sample at @distance, for area, cubic and Lanczos. */
 CF_INLINE float
 cf_sampler_kernel (CfScaleMethod method, float distance, float ratio)
@@ -118,8 +132,7 @@ cf_sampler_kernel (CfScaleMethod method, float distance, float ratio)
   float t = distance * (ratio > 1 ? 1 / ratio : 1);
   if (method == CF_SCALE_LANCZOS)
     return cf_sampler_sinc (t) * cf_sampler_sinc (t * (1 / 3.0F));
-  return t < 1 ? (1.5F * t - 2.5F) * t * t + 1
-               : ((-0.5F * t + 2.5F) * t - 4) * t + 2;
+  return cf_sampler_cubic (t, t < 1);
 }
 
 /* Returns the weight of the window's sample @k. Two taps add up to 1 already.

@@ -75,3 +75,27 @@ cf_words_to_triples (
   for (ptrdiff_t x = count & ~3; x < count; x++)
     memcpy (triples + 3 * x, words + 4 * x, 3);
 }
+
+/* Copies two neighbouring units of @step bytes to place @index of @pairs. Units
+ * of three bytes become two words, with their unused bytes in the middle. */
+CF_INLINE void
+cf_pair_copy (uint8_t *pairs, ptrdiff_t index, const uint8_t *from, int step)
+{
+  if (step == 3) {
+    memcpy (pairs + 8 * index, from, 4);
+    memcpy (pairs + 8 * index + 4, from + 2, 4);
+  } else {
+    memcpy (pairs + 2 * step * index, from, 2 * step);
+  }
+}
+
+/* Returns byte @k of the left or the right unit of such a pair. @step is 3 or
+ * 4. */
+CF_INLINE int
+cf_pair_get (
+    const uint8_t *pairs, ptrdiff_t index, int is_right, int k, int step)
+{
+  return cf_word_get (pairs, 2 * index + is_right) >>
+      8 * (k + is_right * (4 - step)) &
+      0xff;
+}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* These tests check cudarescale's gain-map-location. */
+/* These tests check cudarescale's gain-map-location and offset-map-location. */
 
 #include "tests/support/rig.h"
 
@@ -110,7 +110,7 @@ static void
 assert_mapped (Rig *rig, const RefPicture *in)
 {
   CfScaleParams params = { .gain = 1,
-    .gain_map = &(CfGainMap){ WIDTH, HEIGHT, factors, 1 } };
+    .gain_map = &(CfPixelMap){ WIDTH, HEIGHT, factors, 1 } };
   g_autoptr (RefPicture) actual = rig_process (rig, in);
   fail_unless (actual->info.finfo == in->info.finfo);
   fail_unless (actual->info.width == WIDTH && actual->info.height == HEIGHT);
@@ -176,4 +176,115 @@ TEST (test_map_stops_fitting)
       rig->harness, "video/x-raw,width=42,height=20");
   fail_if (rig_push (rig, gray) == GST_FLOW_OK);
   inbox_take_one (rig->inbox, GST_MESSAGE_ERROR, "21x10.*42x20");
+}
+
+/* The dark frame has a level of about 1000, and a hot pixel. */
+static RefPicture *
+write_dark_frame (int signal)
+{
+  RefPicture *frame = picture_new_flat (FORMAT (GRAY16_LE), WIDTH, HEIGHT, 0);
+
+  for (int i = 0; i < COUNT; i++) {
+    int dark = i == 50 ? 9000 : 950 + i * 37 % 101;
+
+    factors[i] = dark + 0.25F;
+    frame->component[0].samples[i] = dark + signal;
+  }
+  write_map (HEADER, FALSE, COUNT);
+  return frame;
+}
+
+static Rig *
+new_dark_rig (const char *line, const char *caps)
+{
+  Rig *rig = rig_prepare (line, caps);
+  g_autoptr (GstElement) rescale =
+      gst_bin_get_by_name (GST_BIN (rig->bin), "rescale");
+
+  g_object_set (rescale, "offset-map-location", path, NULL);
+  fail_unless (rig_start (rig));
+  return rig;
+}
+
+TEST (test_dark_frame_is_subtracted_before_the_gain)
+{
+  g_autoptr (RefPicture) in = write_dark_frame (100);
+  g_autoptr (Rig) rig =
+      new_dark_rig ("cudarescale name=rescale gain=8 offset=5", NULL);
+  g_autoptr (RefPicture) out = rig_process (rig, in);
+
+  assert_flat (out, 0, 8 * 100 - 2 + 5);
+}
+
+static const GstVideoFormat dark_formats[] = { FORMAT (NV12), FORMAT (YUY2),
+  FORMAT (RGBA), FORMAT (P010_10LE) };
+
+TEST_EACH (test_both_maps, format, dark_formats)
+{
+  g_autoptr (RefPicture) in = picture_new_noise (format, WIDTH, HEIGHT, 1);
+  CfPixelMap map = { WIDTH, HEIGHT, factors, 1 };
+
+  for (int i = 0; i < COUNT; i++)
+    factors[i] *= 2;
+  write_map (HEADER, FALSE, COUNT);
+  g_autoptr (Rig) rig = new_dark_rig ("cudarescale name=rescale", NULL);
+  g_object_set (rig->first, "gain-map-location", path, NULL);
+  g_autoptr (RefPicture) out = rig_process (rig, in);
+  assert_scaled (in, out,
+      &(CfScaleParams){ .gain = 1, .gain_map = &map, .offset_map = &map });
+}
+
+/* The range is 100 sample values wide, and the signal lies at its middle. */
+TEST (test_auto_range_allows_for_the_dark_level)
+{
+  g_autoptr (RefPicture) in = write_dark_frame (5000);
+
+  factors[50] = 1000;
+  REF_SAMPLE (in, 0, 50 % WIDTH, 50 / WIDTH) = 6000;
+  write_map (HEADER, FALSE, COUNT);
+  g_autoptr (Rig) rig =
+      new_dark_rig ("cudaminmax ! cudarescale name=rescale auto-range=true",
+          "video/x-raw,format=GRAY8");
+  g_autoptr (RefPicture) out = rig_process (rig, in);
+  g_autoptr (RefPicture) middle =
+      picture_new_flat (FORMAT (GRAY8), WIDTH, HEIGHT, 128);
+  assert_picture (middle, out, 2, "the flat scene");
+}
+
+/* An even dark level then changes neither the picture nor the scale. */
+TEST (test_scale_agrees_with_the_readouts)
+{
+  static const char line[] =
+      "cudaminmax ! cudarescale name=rescale auto-range=true palette=black-hot"
+      " ! capsfilter caps=video/x-raw,width=21,height=10 ! cudarescale"
+      " ! cudaoverlay show=scale";
+  static const char caps[] = "video/x-raw,format=RGB,width=420,height=200";
+  g_autoptr (RefPicture) in = write_dark_frame (5000);
+  g_autoptr (RefPicture) plain = process (line, in, caps);
+
+  for (int i = 0; i < COUNT; i++)
+    factors[i] = 3000;
+  write_map (HEADER, FALSE, COUNT);
+  g_autoptr (Rig) rig = new_dark_rig (line, caps);
+  g_autoptr (RefPicture) out = rig_process (rig, in);
+  assert_picture (plain, out, 0, "the picture with its scale");
+}
+
+TEST (test_bad_offset_map)
+{
+  g_autoptr (RefPicture) in = write_dark_frame (100);
+  g_autoptr (Rig) rig = new_dark_rig ("cudarescale name=rescale gain=4", NULL);
+
+  for (int i = 0; i < 2; i++) {
+    g_autoptr (RefPicture) out = rig_process (rig, in);
+
+    assert_flat (out, 0, 399);
+    write_map ("Pf\n10 21\n-1.0\n", FALSE, COUNT);
+    if (i == 0)
+      g_object_set (rig->first, "offset-map-location", path, NULL);
+  }
+  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "offset map.*10x21.*21x10");
+
+  g_autoptr (Rig) other = new_dark_rig ("cudarescale name=rescale", NULL);
+  rig_assert_error (other, in, GST_FLOW_ERROR, "offset map.*10x21.*21x10");
 }

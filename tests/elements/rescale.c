@@ -50,3 +50,18 @@ TEST (test_nv24_narrower_and_taller)
   check_line (
       "cudarescale add-borders=false", in, "video/x-raw,width=500,height=80");
 }
+
+static const char *const last_resizers[] = { "cudarescale", "cudawarp zoom=2",
+  "queue ! cudarescale auto-range=true ! cudabox ! cudarescale" };
+
+TEST_EACH (test_the_last_of_our_elements_resizes, last, last_resizers)
+{
+  g_autofree char *line =
+      g_strconcat ("cudarescale gain=2 ! cudaminmax ! ", last, NULL);
+  g_autoptr (Rig) rig = rig_new (line, "video/x-raw,width=64,height=48");
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 32, 24, 1);
+  g_autoptr (GstBuffer) out = rig_feed (rig, in);
+
+  assert_equals_int (int_field (statistics_meta (out), "width"), 32);
+  assert_equals_int (rig_out_info (rig).width, 64);
+}

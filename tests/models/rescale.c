@@ -46,7 +46,7 @@ filter (const char *element, ModelFrame *frame)
   g_autofree float *factors = model_text (element, "gain-map-location")
       ? new_factors (out->width * out->height)
       : NULL;
-  CfGainMap map = { out->width, out->height, factors };
+  CfPixelMap map = { out->width, out->height, factors };
   CfConvertParams params = read_params (element, &in->info, out);
 
   params.scale.gain_map = factors ? &map : NULL;

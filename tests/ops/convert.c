@@ -84,16 +84,25 @@ pick_values (Case *test, int max_value, CfScaleParams *params)
   }
 }
 
-static const CfGainMap *
-pick_gain_map (Case *test, int width, int height)
+static const CfPixelMap *
+pick_map (Case *test, int width, int height, double low, double high)
 {
-  float *factors = case_allocate (sizeof (float) * width * height);
-  CfGainMap *map = case_allocate (sizeof *map);
+  float *values = case_allocate (sizeof (float) * width * height);
+  CfPixelMap *map = case_allocate (sizeof *map);
 
   for (int i = 0; i < width * height; i++)
-    factors[i] = case_double (test, -0.1, 1.9);
-  *map = (CfGainMap){ width, height, factors, case_new_serial () };
+    values[i] = case_double (test, low, high);
+  *map = (CfPixelMap){ width, height, values, case_new_serial () };
   return map;
+}
+
+static const CfPixelMap *
+pick_offset_map (Case *test, const RefPicture *in, const GstVideoInfo *out)
+{
+  int max_value = ref_picture_max_value (in);
+
+  return pick_map (
+      test, out->width, out->height, -0.05 * max_value, 0.3 * max_value);
 }
 
 static CfScaleParams
@@ -102,7 +111,9 @@ pick_scale_params (Case *test, const RefPicture *in, const GstVideoInfo *out)
   CfScaleParams params = { .method = CF_SCALE_LINEAR };
 
   if (case_one_in (test, 6))
-    params.gain_map = pick_gain_map (test, out->width, out->height);
+    params.gain_map = pick_map (test, out->width, out->height, -0.1, 1.9);
+  if (case_one_in (test, params.gain_map ? 3 : 12))
+    params.offset_map = pick_offset_map (test, in, out);
   if (!case_one_in (test, 4))
     params.method = case_int (test, CF_SCALE_LINEAR, CF_SCALE_LANCZOS);
   params.picture =
@@ -186,12 +197,14 @@ check_params (Case *test, RefPicture *in, const GstVideoInfo *out,
   case_tell (test,
       "crop %dx%d at (%d, %d), method %d, picture %dx%d at (%d, %d), gain "
       "%.17g, "
-      "offset %.17g, stretch %d from %.17g to %.17g, gain map %d, palette %d, "
+      "offset %.17g, stretch %d from %.17g to %.17g, gain map %d, "
+      "offset map %d, palette %d, "
       "border 0x%08x",
       crop->width, crop->height, crop->x, crop->y, scale->method,
       picture->width, picture->height, picture->x, picture->y, scale->gain,
       scale->offset, scale->stretch, scale->low, scale->high,
-      scale->gain_map != NULL, params->palette, params->border_color);
+      scale->gain_map != NULL, scale->offset_map != NULL, params->palette,
+      params->border_color);
 
   int tolerance = 0;
   g_autoptr (RefPicture) expected = model_convert (in, out, params, &tolerance);
@@ -354,10 +367,29 @@ check_scaling (Case *test)
   } while (!test->failure && case_one_in (test, 4));
 }
 
+/* An offset map at the input's format and size has a path of its own. */
+static void
+check_dark_frame (Case *test)
+{
+  g_autoptr (RefPicture) in = case_blank_picture (test, case_format (test),
+      8 * case_int (test, 1, 80), case_int (test, 1, 11));
+  const GstVideoInfo *info = &in->info;
+  CfConvertParams params = ref_convert_params (info, info);
+
+  pick_values (test, ref_picture_max_value (in), &params.scale);
+  params.scale.offset_map = pick_offset_map (test, in, info);
+  if (case_one_in (test, 2))
+    params.scale.gain_map =
+        pick_map (test, info->width, info->height, -0.1, 1.9);
+  check_params (test, in, info, &params);
+}
+
 void
 check_convert (Case *test)
 {
-  if (case_one_in (test, 2))
+  if (case_one_in (test, 16))
+    check_dark_frame (test);
+  else if (case_one_in (test, 2))
     check_scaling (test);
   else if (case_one_in (test, 6))
     check_move (test);

@@ -187,7 +187,7 @@ gain_of (const RefPicture *in, const CfScaleParams *params)
 
 /* This averages over the pixels that share a sample of @grid with (@x, @y). */
 static double
-mean_factor (const CfGainMap *map, const RefGrid grid[2], int x, int y)
+mean_factor (const CfPixelMap *map, const RefGrid grid[2], int x, int y)
 {
   double sum = 0;
 
@@ -197,7 +197,7 @@ mean_factor (const CfGainMap *map, const RefGrid grid[2], int x, int y)
     gsize v =
         MIN ((y & ~grid[1].shift) + (i / 2 & grid[1].shift), map->height - 1);
 
-    sum += map->factors[v * map->width + u];
+    sum += map->values[v * map->width + u];
   }
   return sum / 4;
 }
@@ -208,7 +208,7 @@ static double
 share_at (const Conversion *self, int c, int x, int y)
 {
   const CfScaleParams *params = &self->params->scale;
-  const CfGainMap *map = params->gain_map;
+  const CfPixelMap *map = params->gain_map, *dark = params->offset_map;
   double zero = zero_of (self->in, c), span = span_of (self->in, c);
   double gain = gain_of (self->in, params), pivot = zero, offset = 0;
 
@@ -221,6 +221,9 @@ share_at (const Conversion *self, int c, int x, int y)
     else
       offset = params->offset * span /
           (self->params->palette ? 255 : span_of (self->out, 0));
+    if (dark)
+      pivot += dark->values[(gsize) (params->picture.y + y) * dark->width +
+          params->picture.x + x];
   }
 
   double sample = (sample_at (self, c, x, y) - pivot) * gain + zero + offset;
@@ -387,9 +390,9 @@ ref_convert_tolerance (
     const RefPicture *in, const RefPicture *out, const CfConvertParams *params)
 {
   const CfScaleParams *scale = &params->scale;
-  const CfGainMap *map = scale->gain_map;
-  gboolean scales_values =
-      scale->stretch || map || scale->gain != 1 || scale->offset != 0;
+  const CfPixelMap *map = scale->gain_map;
+  gboolean scales_values = scale->stretch || map || scale->offset_map ||
+      scale->gain != 1 || scale->offset != 0;
   double factor = 1, error = 0; /* The error is a fraction of the range. */
 
   if (!scales_values && only_moves_values (in, out, params))
@@ -401,7 +404,7 @@ ref_convert_tolerance (
 
   /* A sample is rounded before its value is scaled. */
   for (gsize i = 0; map && i < (gsize) map->width * map->height; i++)
-    factor = fmax (factor, fabsf (map->factors[i]));
+    factor = fmax (factor, fabsf (map->values[i]));
   if (scales_values)
     error = (in->info.finfo->depth[0] > 8 || resizes ? 0.5 : 1 / 32.0) *
         (in->info.finfo == out->info.finfo ||

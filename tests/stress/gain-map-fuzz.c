@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Mutates PFM files. The reader must give a whole, finite map, or an error that
  * names the file; where the header is intact, it must give the right one. */
-#include "gst/elements/gstcfgainmap.h"
+#include "gst/elements/gstcfpixelmap.h"
 #include "tests/stress/stress.h"
 #include "tests/support/random.h"
 
@@ -89,7 +89,7 @@ factor_at (const Sample *sample, int index)
 
 /* Returns what is wrong with the reader's answer, or NULL. */
 static const char *
-judge (const Sample *sample, const CfGainMap *map)
+judge (const Sample *sample, const CfPixelMap *map)
 {
   gboolean is_valid = sample->only_samples_changed;
   int count = sample->width * sample->height;
@@ -104,10 +104,9 @@ judge (const Sample *sample, const CfGainMap *map)
   if (sample->bytes->len < count * sizeof (float))
     return "a truncated file is accepted";
   for (int i = 0; i < count; i++) {
-    if (!isfinite (map->factors[i]))
+    if (!isfinite (map->values[i]))
       return "a factor is not finite";
-    if (sample->only_samples_changed &&
-        map->factors[i] != factor_at (sample, i))
+    if (sample->only_samples_changed && map->values[i] != factor_at (sample, i))
       return "a factor is wrong";
   }
   return NULL;
@@ -128,19 +127,14 @@ try_mutant (guint32 seed)
   g_assert_cmpint (write (file, sample.bytes->str, sample.bytes->len), ==,
       sample.bytes->len);
 
-  CfGainMap *map =
-      gst_cf_gain_map_load (path, sample.width, sample.height, &error);
+  CfPixelMap *map =
+      gst_cf_pixel_map_load ("gain", path, sample.width, sample.height, &error);
   const char *wrong = judge (&sample, map);
 
   g_assert_true (!map != !error);
-  if (error &&
-      !(strstr (error->message, path) &&
-          g_utf8_validate (error->message, -1, NULL)))
-    wrong = "the error is no text that names the file";
-  if (wrong)
-    stress_fail ("seed %u: %s", seed, wrong);
+  stress_judge_file (seed, path, error, wrong);
 
-  g_clear_pointer (&map, gst_cf_gain_map_free);
+  g_clear_pointer (&map, gst_cf_pixel_map_free);
   g_string_free (sample.bytes, TRUE);
   close (file);
   return !error;

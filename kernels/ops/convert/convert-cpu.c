@@ -121,14 +121,25 @@ tone (const CfConvertPlan *restrict plan, int c, int y, float *restrict values)
   const CfRect *picture = &plan->writer.picture;
   const CfGainPlane *map = &plan->gain_map[c == 1 || c == 2];
   float max_value = c < 3 ? plan->in_max : plan->view[c].max_value;
+  const float *dark =
+      c < 3 ? cf_convert_dark_at (plan, c, picture->x, picture->y + y) : NULL;
 
-  if (c < 3 && map->factors) {
+  /* Only chroma has a subsampled gain map, and it has no offset map. */
+  if (dark && map->factors) {
+    const float *factors = cf_gain_plane_at (map, picture->x, picture->y + y);
+
+    for (int x = 0; x < picture->width; x++)
+      values[x] = cf_convert_level (plan, c, values[x], factors + x, dark + x);
+  } else if (dark) {
+    for (int x = 0; x < picture->width; x++)
+      values[x] = cf_convert_level (plan, c, values[x], NULL, dark + x);
+  } else if (c < 3 && map->factors) {
     for (int x = 0; x < picture->width; x++)
       values[x] = cf_convert_level (plan, c, values[x],
-          cf_gain_plane_at (map, picture->x + x, picture->y + y));
+          cf_gain_plane_at (map, picture->x + x, picture->y + y), NULL);
   } else if (c < 3 && plan->has_levels) {
     for (int x = 0; x < picture->width; x++)
-      values[x] = cf_convert_level (plan, c, values[x], NULL);
+      values[x] = cf_convert_level (plan, c, values[x], NULL, NULL);
   } else if (plan->overshoots) {
     for (int x = 0; x < picture->width; x++)
       values[x] = cf_convert_saturate (values[x], max_value);
@@ -259,6 +270,7 @@ const CfImplementation cf_convert_cpu = {
       { "reorder", cf_scale_suits_reorder, .run_slice = cf_scale_reorder },
       { "byte-gain", cf_scale_suits_byte_gain, .run_slice = cf_scale_apply_byte_gain },
       { "halve", cf_scale_suits_halve, .run_slice = cf_scale_halve },
+      { "words", cf_scale_suits_words, .run_slice = cf_scale_in_words },
       { "bands", cf_scale_suits_bands, .run_slice = cf_scale_in_bands },
       { "rows", cf_scale_suits, .run_slice = cf_scale_in_rows },
       { "to-rgb", cf_convert_suits_to_rgb, .run_slice = cf_convert_to_rgb },

@@ -3,6 +3,7 @@
 #include "kernels/device/bands.h"
 #include "kernels/device/units.h"
 #include "kernels/ops/convert/launch.h"
+#include "kernels/ops/convert/maps-cuda.h"
 #include "kernels/ops/convert/scale/paths-cuda.h"
 
 /* The general path keeps about this many bytes of floats between its passes at
@@ -29,7 +30,13 @@ configure (CfTask *task, GError **error)
 {
   CfConvertTask *self = (CfConvertTask *) task;
   CfConvertPlan *plan = &self->plan;
+  const CfPixelMap *offsets = params_of (task)->scale.offset_map;
 
+  if (offsets &&
+      !(plan->offset_map = cf_table_upload (task, &self->device_offsets,
+            offsets->values, sizeof (float) * offsets->width * offsets->height,
+            offsets->serial, error)))
+    return FALSE;
   if (plan->palette &&
       !(plan->palette = cf_table_upload (task, &self->device_colors,
             self->colors, sizeof self->colors, self->palette, error)))
@@ -53,7 +60,7 @@ configure (CfTask *task, GError **error)
 static bool
 can_write_runs (const CfConvertPlan *plan)
 {
-  return !plan->overshoots && !plan->gain_map[0].factors &&
+  return !plan->overshoots && !plan->gain_map[0].factors && !plan->offset_map &&
       !plan->writer.straddles_y &&
       cf_image_is_aligned (&plan->writer.out, VECTOR_BYTES);
 }
@@ -172,17 +179,6 @@ find_run_kernel (const CfTask *task)
   return NULL;
 }
 
-static bool
-is_usual_output (const CfFormat *format)
-{
-  const CfComponent *other = &format->component[1];
-
-  if (format->n_planes == 1 && format->family != CF_FAMILY_GRAY)
-    return format->depth == 8;
-  return !format->has_alpha && !format->big_endian &&
-      (other->x_shift || other->step <= format->sample_size);
-}
-
 /* Sets @blend for chroma along @axis. Returns whether that chroma is either
  * unchanged or doubled by linear interpolation. */
 static bool
@@ -221,7 +217,8 @@ suits_runs (const CfTask *task)
       cf_convert_keeps_size (plan) && can_write_runs (plan) &&
       !plan->writer.straddles_x &&
       cf_image_is_aligned (task->call.in, VECTOR_BYTES) &&
-      find_run_kernel (task) && is_usual_output (&plan->writer.out.format) &&
+      find_run_kernel (task) &&
+      cf_format_is_usual_output (&plan->writer.out.format) &&
       find_chroma_blends (task, &args);
 }
 
@@ -341,6 +338,7 @@ const CfImplementation cf_convert_cuda = {
   .configure = configure,
   .paths = {
       { "gain", cf_scale_suits_gain, cf_scale_apply_gain, .passes_once = cf_path_always },
+      { "maps", cf_convert_suits_maps, cf_convert_apply_maps },
       { "quads", suits_quads, move_quads, .passes_once = moves_rows },
       { "runs", suits_runs, convert_runs, .passes_once = reads_own_rows },
       { "planes", suits_planes, move_planes },

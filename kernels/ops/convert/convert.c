@@ -95,7 +95,9 @@ plan_levels (CfConvertPlan *plan, const CfImage *in, const CfImage *out,
       : params->offset * span / (cf_image_white (out) - cf_image_black (out));
   bool mapped = params->gain_map != NULL;
 
-  plan->has_levels = params->stretch || gain != 1 || offset != 0 || mapped;
+  plan->has_levels = params->stretch || gain != 1 || offset != 0 || mapped ||
+      params->offset_map;
+  plan->offset_map = params->offset_map ? params->offset_map->values : NULL;
   for (int c = 0; c < 3; c++) {
     plan->levels[c] = c > 0 && in->format.family == CF_FAMILY_YUV
         ? cf_levels_new (neutral, gain, neutral, mapped)
@@ -107,10 +109,10 @@ plan_levels (CfConvertPlan *plan, const CfImage *in, const CfImage *out,
 
 /* A chroma sample that pixels share takes the mean of their factors. */
 static void
-subsample_map (float *factors, const CfGainMap *map, int x_shift, int y_shift)
+subsample_map (float *factors, const CfPixelMap *map, int x_shift, int y_shift)
 {
   for (int y = 0; y < map->height; y += 1 << y_shift) {
-    const float *upper = map->factors + (size_t) y * map->width;
+    const float *upper = map->values + (size_t) y * map->width;
     const float *lower =
         y_shift && y + 1 < map->height ? upper + map->width : upper;
 
@@ -124,7 +126,7 @@ subsample_map (float *factors, const CfGainMap *map, int x_shift, int y_shift)
 }
 
 static gboolean
-plan_gain_maps (CfConvertTask *self, const CfGainMap *map, GError **error)
+plan_gain_maps (CfConvertTask *self, const CfPixelMap *map, GError **error)
 {
   int x_shift = self->filters.axes[1].x.repeat_shift;
   int y_shift = self->filters.axes[1].y.repeat_shift;
@@ -132,7 +134,7 @@ plan_gain_maps (CfConvertTask *self, const CfGainMap *map, GError **error)
   unsigned serial = 4 * map->serial + 2 * x_shift + y_shift;
   CfGainPlane *planes = self->plan.gain_map;
 
-  planes[0] = planes[1] = (CfGainPlane){ map->factors, map->width };
+  planes[0] = planes[1] = (CfGainPlane){ map->values, map->width };
   self->map_bytes[0] = sizeof (float) * map->width * map->height;
   self->map_bytes[1] = 0;
   self->map_serials[0] = map->serial;

@@ -15,19 +15,21 @@
 
 #define CF_OPAQUE_BLACK 0xff000000
 
-/* A gain map has one finite factor for each pixel of the output frame. It is in
- * host memory. */
+/* A map has one finite value for each pixel of the output frame. It is in host
+ * memory. */
 typedef struct {
   int width, height;
-  float *factors; /* The rows run from the top, and have no padding. */
+  float *values; /* The rows run from the top, and have no padding. */
   unsigned serial; /* The serial is above 0, and differs between maps. */
-} CfGainMap;
+  double mean; /* This is the mean of the values. Operations do not read it. */
+} CfPixelMap;
 
 /* These parameters control the resize and the levels. Let v be a resized
- * sample, clamped to the input's sample values, and f the mean factor of its
- * pixels in the gain map. The output is then:
+ * sample, clamped to the input's sample values, f the mean factor of its
+ * pixels in the gain map, and d its pixel's value in the offset map. The output
+ * is then:
  *
- *   luma, gray, R, G, B   (v - low) * g * f + black + offset
+ *   luma, gray, R, G, B   (v - d - low) * g * f + black + offset
  *   chroma                (v - neutral) * g * f + neutral
  *   alpha                 v
  *
@@ -42,7 +44,7 @@ typedef struct {
   double gain, offset;
   bool stretch;
   double low, high; /* These are input sample values, and low < high. */
-  const CfGainMap *gain_map; /* It may be NULL. */
+  const CfPixelMap *gain_map, *offset_map; /* Either may be NULL. */
 } CfScaleParams;
 
 typedef struct {

@@ -2,6 +2,7 @@
 /* The convert kernels share these definitions with their launchers. */
 #pragma once
 
+#include "kernels/device/bands.h"
 #include "kernels/ops/convert/move.h"
 
 #define CF_CONVERT_WARPS 4
@@ -75,6 +76,32 @@ typedef struct {
   CfPlaneMove moves[CF_MAX_PLANES];
   bool transposes;
 } CfPlaneArguments;
+
+/* A thread applies the maps to this many samples in each of so many rows. */
+#define CF_MAPS_SAMPLES 4
+#define CF_MAPS_ROWS 4
+#define CF_MAPS_THREADS 128
+
+/* This describes one of a thread's samples. */
+typedef struct {
+  CfLevels levels;
+  const float *offsets, *factors; /* Either may be NULL. */
+  int width, step; /* These are those of the component; see CfSamples. */
+  bool is_alpha;
+} CfMappedSample;
+
+typedef struct {
+  CfPlane in, out;
+  int length, rows; /* The length of a row is in samples. */
+  CfMappedSample sample[CF_MAPS_SAMPLES];
+} CfMappedPlane;
+
+typedef struct {
+  CfMappedPlane plane[CF_MAX_PLANES];
+  CfBands bands;
+  int shift;
+  float bias, max_value;
+} CfMapArguments;
 
 #define CF_CONVERT_PASS_THREADS 128
 

@@ -63,7 +63,8 @@ finish_pixel (const CfPassArguments &args, int x, int y)
         : nullptr;
   };
   tone (plan, plan.n_colors, plan.palette, pixel, factor (plan.gain_map[0]),
-      factor (plan.gain_map[1]));
+      factor (plan.gain_map[1]),
+      cf_convert_dark_at (&plan, 0, picture.x + column, picture.y + row));
   return *pixel;
 }
 

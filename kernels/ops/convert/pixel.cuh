@@ -37,15 +37,15 @@ template <int N>
 CF_DEVICE void
 tone (const CfConvertPlan &plan, int n_colors, const uint32_t *palette,
     CfPixel (&pixels)[N], const float *factor = nullptr,
-    const float *chroma_factor = nullptr)
+    const float *chroma_factor = nullptr, const float *dark = nullptr)
 {
 #pragma unroll
   for (int c = 0; c < 3; c++) {
     if (plan.has_levels && c < n_colors) {
 #pragma unroll
       for (CfPixel &pixel : pixels)
-        pixel.value[c] = cf_convert_level (
-            &plan, c, pixel.value[c], c ? chroma_factor : factor);
+        pixel.value[c] = cf_convert_level (&plan, c, pixel.value[c],
+            c ? chroma_factor : factor, c && plan.has_chroma ? nullptr : dark);
     }
   }
 

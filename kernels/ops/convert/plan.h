@@ -41,6 +41,7 @@ typedef struct {
   const uint32_t *palette; /* It is NULL without a palette. */
 
   CfColorWriter writer;
+  const float *offset_map; /* It is NULL without a map. */
 } CfConvertPlan;
 
 CF_INLINE bool
@@ -75,14 +76,25 @@ cf_convert_saturate (float value, float max_value)
   return value < max_value ? value : max_value;
 }
 
-/* Returns @value of colour @c with its levels applied, and with a gain map's
- * @factor unless that is NULL. */
-CF_INLINE float
-cf_convert_level (
-    const CfConvertPlan *plan, int c, float value, const float *factor)
+/* Returns the offset map's value for colour @c of a pixel of the frame, or NULL
+ * if it has none. */
+CF_INLINE const float *
+cf_convert_dark_at (const CfConvertPlan *plan, int c, int x, int y)
 {
-  value = cf_levels_apply (
-      plan->levels[c], cf_biased (value, plan->bias, plan->in_max));
+  return plan->offset_map && (c == 0 || !plan->has_chroma)
+      ? plan->offset_map + (size_t) y * plan->writer.out.width + x
+      : NULL;
+}
+
+/* Returns @value of colour @c with its levels applied, and with a gain map's
+ * @factor and an offset map's @dark unless those are NULL. */
+CF_INLINE float
+cf_convert_level (const CfConvertPlan *plan, int c, float value,
+    const float *factor, const float *dark)
+{
+  value = cf_biased (value, plan->bias, plan->in_max);
+  value = dark ? cf_levels_apply_offset (plan->levels[c], value, *dark)
+               : cf_levels_apply (plan->levels[c], value);
   if (factor)
     value = cf_levels_apply_map (plan->levels[c], value, *factor);
   return cf_convert_saturate (value, plan->in_max);
@@ -119,7 +131,7 @@ typedef struct {
   CfScaleArguments scale_arguments;
 
   /* Only the CUDA back end uses these. */
-  CfTable device_colors, device_maps[2];
+  CfTable device_colors, device_maps[2], device_offsets;
   CfScratch between_passes;
 } CfConvertTask;
 

@@ -88,22 +88,14 @@ cf_scale_suits_halve (const CfTask *task)
 {
   const CfConvertTask *self = (const CfConvertTask *) task;
   const CfScalePlan *plan = &self->scale;
-  const CfScaleParams *params =
-      &((const CfConvertParams *) task->call.params)->scale;
-  bool suits = self->only_scales && !plan->has_levels &&
-      plan->in_max == G_MAXUINT8 && plan->out_max == G_MAXUINT8 &&
-      params->method == CF_SCALE_LINEAR &&
-      params->picture.width == task->call.out->width &&
-      params->picture.height == task->call.out->height;
+  bool suits = cf_scale_is_linear_in_bytes (task);
 
   for (int i = 0; suits && i < plan->n_channels; i++) {
     const CfScaleChannel *channel = &plan->channel[i];
     const CfAxisPair *axes = &self->scale_filters.axes[channel->filters];
     const CfFilterPair *filters = &plan->filters[channel->filters];
 
-    suits = !channel->blank &&
-        cf_scale_keeps_layout (plan, channel->to.plane) &&
-        halves (&axes->x, &filters->x) && halves (&axes->y, &filters->y);
+    suits = halves (&axes->x, &filters->x) && halves (&axes->y, &filters->y);
   }
   return suits;
 }

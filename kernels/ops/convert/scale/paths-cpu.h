@@ -85,6 +85,27 @@ cf_scale_changes_width (const CfScalePlan *plan)
   return plan->filters[0].x.size != plan->filters[0].x.source_size;
 }
 
+/* Returns whether @task does nothing but a linear resize of 8-bit samples, each
+ * of which keeps its place in its pixel. */
+static inline bool
+cf_scale_is_linear_in_bytes (const CfTask *task)
+{
+  const CfConvertTask *self = (const CfConvertTask *) task;
+  const CfScalePlan *plan = &self->scale;
+  const CfScaleParams *params =
+      &((const CfConvertParams *) task->call.params)->scale;
+  bool is_linear = self->only_scales && !plan->has_levels &&
+      plan->in_max == G_MAXUINT8 && plan->out_max == G_MAXUINT8 &&
+      params->method == CF_SCALE_LINEAR &&
+      params->picture.width == task->call.out->width &&
+      params->picture.height == task->call.out->height;
+
+  for (int i = 0; is_linear && i < plan->n_channels; i++)
+    is_linear = !plan->channel[i].blank &&
+        cf_scale_keeps_layout (plan, plan->channel[i].to.plane);
+  return is_linear;
+}
+
 void cf_plane_writer_init (
     CfPlaneWriter *writer, const CfTask *task, int plane, float *factors);
 
@@ -101,6 +122,9 @@ void cf_scale_reorder (const CfTask *task, const CfSlice *slice);
 
 gboolean cf_scale_suits_halve (const CfTask *task);
 void cf_scale_halve (const CfTask *task, const CfSlice *slice);
+
+gboolean cf_scale_suits_words (const CfTask *task);
+void cf_scale_in_words (const CfTask *task, const CfSlice *slice);
 
 gboolean cf_scale_suits_bands (const CfTask *task);
 void cf_scale_configure_bands (CfTask *task);

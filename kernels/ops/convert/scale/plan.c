@@ -11,7 +11,8 @@ only_scales (
   if (from->family != to->family || !cf_image_same_color (in, out) ||
       !cf_format_has_packing (from) || !cf_format_has_packing (to) ||
       params->crop.width != in->width || params->crop.height != in->height ||
-      !cf_orientation_is_upright (params->orientation) || params->palette)
+      !cf_orientation_is_upright (params->orientation) || params->palette ||
+      params->scale.offset_map)
     return false;
   return cf_image_same_format (in, out) || from->family == CF_FAMILY_GRAY ||
       (from->family == CF_FAMILY_RGB && from->depth == 8 && to->depth == 8);

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gst/elements/gstcfgainmap.h"
+#include "gst/elements/gstcfpixelmap.h"
+
+#include "gst/elements/gstcffile.h"
 
 #include <errno.h>
 #include <gst/gst.h>
 #include <math.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 #define MAX_HEADER 4096
 #define MAX_WORD 64
@@ -18,20 +19,6 @@ typedef struct {
 } Header;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FILE, fclose)
-
-G_GNUC_PRINTF (2, 3)
-static gboolean
-refuse (GError **error, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_propagate_error (error,
-      g_error_new_valist (
-          GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ, format, arguments));
-  va_end (arguments);
-  return FALSE;
-}
 
 /* Skips white space and comments. A word must end before the text does. */
 static gboolean
@@ -63,28 +50,33 @@ parse_header (const char *text, gsize length, Header *header, GError **error)
   char *end;
 
   if (!next_word (text, length, position, magic))
-    return refuse (error, "it is empty, truncated or not a PFM file");
+    return GST_CF_REFUSE_FILE (
+        error, "it is empty, truncated or not a PFM file");
   if (g_str_equal (magic, "PF"))
-    return refuse (error, "it has three channels, and a gain map has one");
+    return GST_CF_REFUSE_FILE (
+        error, "it has three channels, and a map has one");
   if (!g_str_equal (magic, "Pf"))
-    return refuse (error, "it is not a PFM file, which starts with \"Pf\"");
+    return GST_CF_REFUSE_FILE (
+        error, "it is not a PFM file, which starts with \"Pf\"");
 
   if (!next_word (text, length, position, width) ||
       !next_word (text, length, position, height) ||
       !next_word (text, length, position, scale))
-    return refuse (error, "its header is truncated or too long");
+    return GST_CF_REFUSE_FILE (error, "its header is truncated or too long");
 
   if (!g_ascii_string_to_unsigned (
           width, 10, 1, G_MAXUINT64, &header->width, NULL) ||
       !g_ascii_string_to_unsigned (
           height, 10, 1, G_MAXUINT64, &header->height, NULL))
-    return refuse (error, "its header gives the size as %sx%s", width, height);
+    return GST_CF_REFUSE_FILE (
+        error, "its header gives the size as %sx%s", width, height);
 
   /* Programs disagree on what the scale's magnitude means, so only its sign is
    * used. */
   gdouble value = g_ascii_strtod (scale, &end);
   if (*end || !isfinite (value) || value == 0)
-    return refuse (error, "its header gives the scale as %s", scale);
+    return GST_CF_REFUSE_FILE (
+        error, "its header gives the scale as %s", scale);
   header->little_endian = value < 0;
   return TRUE;
 }
@@ -109,81 +101,82 @@ ends_in_line_end (FILE *file, long length)
 }
 
 static gboolean
-read_samples (FILE *file, const Header *header, CfGainMap *map, GError **error)
+read_samples (FILE *file, const Header *header, CfPixelMap *map, GError **error)
 {
   for (int y = map->height - 1; y >= 0; y--) {
-    float *row = map->factors + (gsize) y * map->width;
+    float *row = map->values + (gsize) y * map->width;
 
     if (fread (row, sizeof *row, map->width, file) != (gsize) map->width)
-      return refuse (error, "it is truncated or unreadable");
+      return GST_CF_REFUSE_FILE (error, "it is truncated or unreadable");
 
     for (int x = 0; x < map->width; x++) {
       row[x] = header->little_endian ? GFLOAT_FROM_LE (row[x])
                                      : GFLOAT_FROM_BE (row[x]);
       if (!isfinite (row[x]))
-        return refuse (error, "the value at (%d, %d) is not finite", x, y);
+        return GST_CF_REFUSE_FILE (
+            error, "the value at (%d, %d) is not finite", x, y);
+      map->mean += row[x];
     }
   }
+  map->mean /= (double) map->width * map->height;
   return TRUE;
 }
 
 static gboolean
-read_map (const char *location, CfGainMap *map, GError **error)
+read_map (const char *location, CfPixelMap *map, GError **error)
 {
   gsize size = sizeof (float) * map->width * map->height;
   char text[MAX_HEADER];
   Header header = { 0 };
-  struct stat status;
+  gsize file_size;
 
-  /* Opening a pipe could block for ever. */
-  if (stat (location, &status) != 0)
-    return refuse (error, "%s", g_strerror (errno));
-  if (!S_ISREG (status.st_mode))
-    return refuse (error, "it is not a regular file");
+  if (!gst_cf_file_get_size (location, &file_size, error))
+    return FALSE;
 
   g_autoptr (FILE) file = fopen (location, "rbe");
   if (!file)
-    return refuse (error, "%s", g_strerror (errno));
+    return GST_CF_REFUSE_FILE (error, "%s", g_strerror (errno));
 
   gsize length = fread (text, 1, sizeof text, file);
   if (!parse_header (text, length, &header, error))
     return FALSE;
   if (header.width != (guint) map->width ||
       header.height != (guint) map->height)
-    return refuse (error,
+    return GST_CF_REFUSE_FILE (error,
         "its size is %" G_GUINT64_FORMAT "x%" G_GUINT64_FORMAT
         ", and the output is %dx%d",
         header.width, header.height, map->width, map->height);
 
   gsize start = find_samples (text, length, header.length);
-  gsize present = MAX ((gsize) status.st_size, length) - start;
+  gsize present = MAX (file_size, length) - start;
   if (present < size)
-    return refuse (error, "it is truncated: it has %zu of %zu bytes of samples",
-        present, size);
+    return GST_CF_REFUSE_FILE (error,
+        "it is truncated: it has %zu of %zu bytes of samples", present, size);
 
   /* Otherwise 64-bit floats, NumPy's default, would be misread without an
    * error. */
   if (present - size > MAX_TRAILER)
-    return refuse (error,
+    return GST_CF_REFUSE_FILE (error,
         "it has %zu bytes of samples, and 32-bit floats take %zu", present,
         size);
 
   if (present > size && !ends_in_line_end (file, present - size))
-    return refuse (error, "it has stray bytes before or after its samples");
+    return GST_CF_REFUSE_FILE (
+        error, "it has stray bytes before or after its samples");
 
   if (fseek (file, start, SEEK_SET) != 0)
-    return refuse (error, "%s", g_strerror (errno));
-  if (!(map->factors = g_try_malloc (size)))
-    return refuse (error, "there is not enough memory for it");
+    return GST_CF_REFUSE_FILE (error, "%s", g_strerror (errno));
+  if (!(map->values = g_try_malloc (size)))
+    return GST_CF_REFUSE_FILE (error, "there is not enough memory for it");
   return read_samples (file, &header, map, error);
 }
 
-CfGainMap *
-gst_cf_gain_map_load (
-    const char *location, int width, int height, GError **error)
+CfPixelMap *
+gst_cf_pixel_map_load (const char *kind, const char *location, int width,
+    int height, GError **error)
 {
   static gint serial;
-  CfGainMap *map = g_new0 (CfGainMap, 1);
+  CfPixelMap *map = g_new0 (CfPixelMap, 1);
 
   map->width = width;
   map->height = height;
@@ -192,14 +185,14 @@ gst_cf_gain_map_load (
     return map;
 
   g_autofree char *name = g_filename_display_name (location);
-  g_prefix_error (error, "Cannot use the gain map \"%s\": ", name);
-  gst_cf_gain_map_free (map);
+  g_prefix_error (error, "Cannot use the %s map \"%s\": ", kind, name);
+  gst_cf_pixel_map_free (map);
   return NULL;
 }
 
 void
-gst_cf_gain_map_free (CfGainMap *map)
+gst_cf_pixel_map_free (CfPixelMap *map)
 {
-  g_free (map->factors);
+  g_free (map->values);
   g_free (map);
 }
