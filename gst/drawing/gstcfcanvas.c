@@ -50,9 +50,11 @@ choose_font (GstCfCanvas *canvas, const char *description)
 }
 
 void
-gst_cf_canvas_begin (
-    GstCfCanvas *canvas, int width, int height, const char *font_description)
+gst_cf_canvas_begin (GstCfCanvas *canvas, int width, int height,
+    const GstVideoColorimetry *colorimetry, const char *font_description)
 {
+  if (gst_cf_ink_set (&canvas->ink, colorimetry))
+    gst_cf_atlas_empty (&canvas->atlas);
   if (width != canvas->width || height != canvas->height ||
       g_strcmp0 (font_description, canvas->font_description) != 0) {
     canvas->width = width;
@@ -72,6 +74,11 @@ gst_cf_canvas_end (GstCfCanvas *canvas)
   const GArray *readouts = canvas->shapes[GST_CF_LAYER_READOUTS];
 
   g_array_append_vals (all, readouts->data, readouts->len);
+  for (guint i = 0; canvas->ink.transfer && i < all->len; i++) {
+    CfDrawShape *shape = &g_array_index (all, CfDrawShape, i);
+
+    shape->color = gst_cf_ink_convert (&canvas->ink, shape->color);
+  }
   canvas->serial = MAX (canvas->serial + 1, 1);
   return (CfDrawParams){ (CfDrawShape *) all->data, all->len,
     canvas->atlas.pixels, canvas->serial };
@@ -90,6 +97,15 @@ gst_cf_canvas_add_box (
   gst_cf_canvas_add (canvas, GST_CF_LAYER_READOUTS,
       (CfDrawShape){ CF_DRAW_BOX, color, box.x, box.y, box.x + box.width,
           box.y + box.height, radius });
+}
+
+void
+gst_cf_canvas_add_line (GstCfCanvas *canvas, GstCfPoint from, GstCfPoint to,
+    float width, guint32 color)
+{
+  gst_cf_canvas_add (canvas, GST_CF_LAYER_READOUTS,
+      (CfDrawShape){
+          CF_DRAW_LINE, color, from.x, from.y, to.x, to.y, width / 2 });
 }
 
 static void
@@ -188,19 +204,26 @@ gst_cf_canvas_take (GstCfCanvas *canvas, CfRect box)
   g_array_append_val (canvas->taken, box);
 }
 
+gboolean
+gst_cf_canvas_is_taken (const GstCfCanvas *canvas, CfRect box)
+{
+  for (guint i = 0; i < canvas->taken->len; i++) {
+    const CfRect *other = &g_array_index (canvas->taken, CfRect, i);
+
+    if (box.x <= other->x + other->width && other->x <= box.x + box.width &&
+        box.y <= other->y + other->height && other->y <= box.y + box.height)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static gboolean
 try_place (GstCfCanvas *canvas, CfRect *box, GstCfPoint place)
 {
   box->x = CLAMP (place.x, 0, canvas->width - box->width);
   box->y = CLAMP (place.y, 0, canvas->height - box->height);
-
-  for (guint i = 0; i < canvas->taken->len; i++) {
-    const CfRect *other = &g_array_index (canvas->taken, CfRect, i);
-
-    if (box->x <= other->x + other->width && other->x <= box->x + box->width &&
-        box->y <= other->y + other->height && other->y <= box->y + box->height)
-      return FALSE;
-  }
+  if (gst_cf_canvas_is_taken (canvas, *box))
+    return FALSE;
   gst_cf_canvas_take (canvas, *box);
   return TRUE;
 }

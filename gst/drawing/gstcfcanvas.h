@@ -5,6 +5,7 @@
 
 #include "gst/analysis/gstcfreport.h"
 #include "gst/drawing/gstcffont.h"
+#include "gst/drawing/gstcfink.h"
 
 #define GST_CF_WHITE 0xffffffff
 #define GST_CF_PALE 0xffb8c0cc
@@ -20,6 +21,7 @@ struct GstCfCanvas {
   GstCfAtlas atlas;
   GstCfFont *font;
   char *font_description;
+  GstCfInk ink;
 
   int width, height;
   float em; /* The size of the font. */
@@ -35,8 +37,8 @@ struct GstCfCanvas {
 void gst_cf_canvas_init (GstCfCanvas *canvas);
 void gst_cf_canvas_clear (GstCfCanvas *canvas);
 
-void gst_cf_canvas_begin (
-    GstCfCanvas *canvas, int width, int height, const char *font_description);
+void gst_cf_canvas_begin (GstCfCanvas *canvas, int width, int height,
+    const GstVideoColorimetry *colorimetry, const char *font_description);
 /* The result lasts until the next frame begins. */
 CfDrawParams gst_cf_canvas_end (GstCfCanvas *canvas);
 
@@ -44,6 +46,10 @@ void gst_cf_canvas_add (
     GstCfCanvas *canvas, GstCfLayer layer, CfDrawShape shape);
 void gst_cf_canvas_add_box (
     GstCfCanvas *canvas, CfRect box, float radius, guint32 color);
+/* Adds a line of the @width to the readouts. */
+void gst_cf_canvas_add_line (GstCfCanvas *canvas, GstCfPoint from,
+    GstCfPoint to, float width, guint32 color);
+/* The pixels of @image must have gone through the canvas's ink. */
 void gst_cf_canvas_add_image (
     GstCfCanvas *canvas, const GstCfSprite *image, int x, int y);
 
@@ -69,6 +75,9 @@ void gst_cf_canvas_write (
 
 /* Keeps readouts off @box. */
 void gst_cf_canvas_take (GstCfCanvas *canvas, CfRect box);
+
+/* Returns whether @box touches a place that readouts must avoid. */
+gboolean gst_cf_canvas_is_taken (const GstCfCanvas *canvas, CfRect box);
 
 /* Moves @box to the first of @places that is free, or else to the nearest free
  * place above or below the first one, and reserves it. Returns FALSE if there

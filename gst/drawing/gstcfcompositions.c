@@ -7,8 +7,9 @@
  * includes the global alpha. Returns NULL if its pixels cannot be read. */
 static const GstCfSprite *
 render_rectangle (
-    GstCfAtlas *atlas, GstVideoOverlayRectangle *rectangle, CfRect place)
+    GstCfCanvas *canvas, GstVideoOverlayRectangle *rectangle, CfRect place)
 {
+  GstCfAtlas *atlas = &canvas->atlas;
   gfloat alpha = gst_video_overlay_rectangle_get_global_alpha (rectangle);
   char key[64];
   GstMapInfo map;
@@ -35,9 +36,12 @@ render_rectangle (
   gst_buffer_unmap (pixels, &map);
 
   guint8 *copy = atlas->pixels.bytes + sprite->start;
-  for (gsize i = 0; alpha < 1 && i < (gsize) sprite->width * sprite->height;
-       i++)
-    copy[4 * i + 3] = lrintf (copy[4 * i + 3] * alpha);
+  gsize size = (gsize) sprite->width * sprite->height * 4;
+  for (gsize i = 0; alpha < 1 && i < size; i += 4)
+    copy[i + 3] = lrintf (copy[i + 3] * alpha);
+  for (gsize i = 0; canvas->ink.transfer && i < size; i += 4)
+    GST_WRITE_UINT32_LE (copy + i,
+        gst_cf_ink_convert (&canvas->ink, GST_READ_UINT32_LE (copy + i)));
   return sprite;
 }
 
@@ -69,8 +73,7 @@ gst_cf_draw_compositions (GstCfCanvas *canvas, GstBuffer *buffer)
               &shown))
         continue;
 
-      const GstCfSprite *sprite =
-          render_rectangle (&canvas->atlas, rectangle, place);
+      const GstCfSprite *sprite = render_rectangle (canvas, rectangle, place);
       if (sprite)
         gst_cf_canvas_add_image (canvas, sprite, x, y);
       /* Readouts avoid only low rectangles, because a tall one is usually a

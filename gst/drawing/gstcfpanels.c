@@ -49,8 +49,11 @@ collect_rows (const GstCfReports *reports, Row *rows)
   GstCfReadings readings = { 0 };
   gboolean has_two_of_a_kind = FALSE;
 
-  for (int i = 0; i < reports->count; i++)
-    has_two_of_a_kind |= reports->meta[i]->is_earlier;
+  for (int i = 0; i < reports->count; i++) {
+    for (int k = 0; k < i; k++)
+      has_two_of_a_kind |=
+          reports->meta[i]->report->kind == reports->meta[k]->report->kind;
+  }
   for (int i = 0; i < reports->count; i++)
     gst_cf_readings_add_frame (
         &readings, reports->meta[i]->report, has_two_of_a_kind);
@@ -114,17 +117,72 @@ render_palette (GstCfCanvas *canvas, CfPalette palette, int width, int height)
   g_autofree guint32 *pixels = g_new (guint32, (gsize) width * height);
   cf_palette_fill (palette, colors);
   for (int i = 0; i < width * height; i++)
-    pixels[i] = 0xff000000 |
-        colors[(height - 1 - i / width) * (CF_PALETTE_SIZE - 1) /
-            MAX (height - 1, 1)];
+    pixels[i] = gst_cf_ink_convert (&canvas->ink,
+        0xff000000 |
+            colors[(height - 1 - i / width) * (CF_PALETTE_SIZE - 1) /
+                MAX (height - 1, 1)]);
   /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): g_autofree */
   return gst_cf_atlas_add (&canvas->atlas, key,
       (GstCfSprite){ 0, width, height }, sizeof *pixels, (guint8 *) pixels,
       width * sizeof *pixels);
 }
 
-void
-gst_cf_draw_scale (GstCfCanvas *canvas, CfPalette palette, gdouble low,
+/* Reserves @box at the middle of the frame's right or left edge, and draws its
+ * background. Returns FALSE if there is no room. */
+static gboolean
+draw_side_panel (GstCfCanvas *canvas, CfRect *box)
+{
+  gdouble top = (canvas->height - box->height) / 2.0;
+  const GstCfPoint places[] = { { canvas->width - box->width - 2 * canvas->gap,
+                                    top },
+    { 2 * canvas->gap, top } };
+
+  if (!gst_cf_canvas_place (canvas, box, places, G_N_ELEMENTS (places)))
+    return FALSE;
+  gst_cf_canvas_add_box (canvas, *box, canvas->em / 3, GST_CF_PANEL);
+  return TRUE;
+}
+
+/* The bands are too narrow to label on a bar, so each gets a row. */
+static void
+draw_exposure_bands (GstCfCanvas *canvas)
+{
+  int gap = canvas->gap, row = canvas->row_height, names = 0, ranges = 0;
+  Row rows[CF_N_EXPOSURE_BANDS];
+
+  for (int i = 0; i < CF_N_EXPOSURE_BANDS; i++) {
+    const CfExposureBand *band = &cf_exposure_bands[i];
+    char low[GST_CF_NUMBER_SIZE], high[GST_CF_NUMBER_SIZE];
+
+    rows[i] = (Row){ { { band->name, GST_CF_PALE } },
+      { { rows[i].number, GST_CF_WHITE } } };
+    g_snprintf (rows[i].number, sizeof rows[i].number, "%s-%s%%",
+        g_ascii_formatd (low, sizeof low, "%g", band->low),
+        g_ascii_formatd (high, sizeof high, "%g", band->high));
+    names = MAX (names, gst_cf_canvas_measure (canvas, rows[i].name));
+    ranges = MAX (ranges, gst_cf_canvas_measure (canvas, rows[i].value));
+  }
+
+  CfRect box = { 0, 0, names + ranges + 8 * gap,
+    CF_N_EXPOSURE_BANDS * row + 2 * gap };
+  if (!draw_side_panel (canvas, &box))
+    return;
+
+  int right = box.x + box.width - 9 * gap / 2;
+  for (int i = 0; i < CF_N_EXPOSURE_BANDS; i++) {
+    int y = box.y + gap + i * row;
+
+    gst_cf_canvas_write (canvas, rows[i].name, box.x + 3 * gap / 2, y);
+    gst_cf_canvas_write (canvas, rows[i].value,
+        right - gst_cf_canvas_measure (canvas, rows[i].value), y);
+    gst_cf_canvas_add_box (canvas,
+        (CfRect){ right + gap, y + gap / 2, 2 * gap, row - gap }, 0,
+        0xff000000 | cf_exposure_bands[i].color);
+  }
+}
+
+static void
+draw_color_bar (GstCfCanvas *canvas, CfPalette palette, gdouble low,
     gdouble high, const GstCfCalibration *calibration)
 {
   enum {
@@ -149,15 +207,10 @@ gst_cf_draw_scale (GstCfCanvas *canvas, CfPalette palette, gdouble low,
 
   CfRect box = { 0, 0, text_width + thickness + 4 * gap,
     heading + length + row + gap };
-  GstCfPoint places[] = { { canvas->width - box.width - 2 * gap,
-                              (canvas->height - box.height) / 2.0 },
-    { 2 * gap, (canvas->height - box.height) / 2.0 } };
-  if (!isfinite (high - low) ||
-      !gst_cf_canvas_place (canvas, &box, places, G_N_ELEMENTS (places)))
+  if (!isfinite (high - low) || !draw_side_panel (canvas, &box))
     return;
 
   int right = box.x + 3 * gap / 2 + text_width, top = box.y + gap / 2 + heading;
-  gst_cf_canvas_add_box (canvas, box, canvas->em / 3, GST_CF_PANEL);
   gst_cf_canvas_write (canvas, unit,
       right - gst_cf_canvas_measure (canvas, unit), box.y + gap / 2);
   gst_cf_canvas_add_image (canvas,
@@ -167,4 +220,14 @@ gst_cf_draw_scale (GstCfCanvas *canvas, CfPalette palette, gdouble low,
     gst_cf_canvas_write (canvas, ticks[i].value,
         right - gst_cf_canvas_measure (canvas, ticks[i].value),
         top + i * length / (N_TICKS - 1));
+}
+
+void
+gst_cf_draw_scale (GstCfCanvas *canvas, CfPalette palette, gdouble low,
+    gdouble high, const GstCfCalibration *calibration)
+{
+  if (palette == CF_PALETTE_FALSE_COLOR)
+    draw_exposure_bands (canvas);
+  else
+    draw_color_bar (canvas, palette, low, high, calibration);
 }

@@ -5,8 +5,9 @@
 
 /* This writes the digits itself, because printf() would take a tenth of an
  * overlay's time. */
-static void
-print_number (gdouble number, int decimals, char text[GST_CF_NUMBER_SIZE])
+void
+gst_cf_print_number (
+    gdouble number, int decimals, char text[GST_CF_NUMBER_SIZE])
 {
   static const int powers[] = { 1, 10, 100, 1000, 10000 };
   char digits[GST_CF_NUMBER_SIZE];
@@ -37,13 +38,13 @@ gst_cf_print_sample_value (const GstCfCalibration *calibration, gdouble value,
     int decimals, char text[GST_CF_NUMBER_SIZE])
 {
   if (!calibration->unit) {
-    print_number (value, decimals, text);
+    gst_cf_print_number (value, decimals, text);
     return;
   }
 
   gdouble range =
       fabs (calibration->scale) * (calibration->white - calibration->black);
-  print_number (value * calibration->scale + calibration->offset,
+  gst_cf_print_number (gst_cf_calibration_apply (calibration, value),
       range >= 50        ? 1
           : range >= 5   ? 2
           : range >= 0.5 ? 3
@@ -68,8 +69,15 @@ gst_cf_print_field (const GstCfReport *report, const GstStructure *fields,
   if (quantity == GST_CF_QUANTITY_SAMPLE_VALUE)
     gst_cf_print_sample_value (&report->calibration, number, !is_whole, text);
   else
-    print_number (number, !is_whole && number < 1000, text);
+    gst_cf_print_number (number, !is_whole && number < 1000, text);
   return TRUE;
+}
+
+gdouble
+gst_cf_calibration_apply (const GstCfCalibration *calibration, gdouble value)
+{
+  return calibration->unit ? value * calibration->scale + calibration->offset
+                           : value;
 }
 
 const char *

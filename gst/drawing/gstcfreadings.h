@@ -28,6 +28,9 @@ void gst_cf_readings_add_frame (
 void gst_cf_readings_add_zone (GstCfReadings *readings,
     const GstCfReport *report, const GstStructure *fields);
 
+/* Writes @number with up to four @decimals. */
+void gst_cf_print_number (
+    gdouble number, int decimals, char text[GST_CF_NUMBER_SIZE]);
 /* Writes @value in the user's unit. If there is no unit, it is written as it
  * is, with @decimals decimal places. */
 void gst_cf_print_sample_value (const GstCfCalibration *calibration,
@@ -36,5 +39,8 @@ void gst_cf_print_sample_value (const GstCfCalibration *calibration,
 gboolean gst_cf_print_field (const GstCfReport *report,
     const GstStructure *fields, const char *name, GstCfQuantity quantity,
     char text[GST_CF_NUMBER_SIZE]);
+/* Returns the sample value @value in the user's unit, if there is one. */
+gdouble gst_cf_calibration_apply (
+    const GstCfCalibration *calibration, gdouble value);
 /* Returns an empty string if there is no unit. */
 const char *gst_cf_calibration_get_unit (const GstCfCalibration *calibration);

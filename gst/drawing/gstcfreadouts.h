@@ -22,14 +22,27 @@ gboolean gst_cf_draw_panel (GstCfCanvas *canvas, CfRect *box, gboolean at_top);
 /* These draw panels at the edges of the frame. */
 void gst_cf_draw_alarms (GstCfCanvas *canvas, const GstCfReport *report);
 void gst_cf_draw_statistics (GstCfCanvas *canvas, const GstCfReports *reports);
-/* The bar runs from the sample value @low at the bottom to @high at the top. */
+/* The bar runs from the sample value @low at the bottom to @high at the top.
+ * False colour gets a list of its bands instead. */
 void gst_cf_draw_scale (GstCfCanvas *canvas, CfPalette palette, gdouble low,
     gdouble high, const GstCfCalibration *calibration);
+
+/* Returns the last of @reports that has scopes, or NULL. */
+const GstCfReport *gst_cf_find_scopes (const GstCfReports *reports);
+/* The shapes must be drawn with the counts of @report as their side image. */
+void gst_cf_draw_scopes (GstCfCanvas *canvas, const GstCfReport *report);
+
+typedef enum {
+  GST_CF_TAGS_AUTO,
+  GST_CF_TAGS_NONE,
+  GST_CF_TAGS_ALL,
+} GstCfTags;
 
 /* These draw outlines on the picture, with their labels. */
 void gst_cf_draw_zones (GstCfCanvas *canvas, const GstCfReports *reports);
 /* @regions is an array of GstCfRegion. */
-void gst_cf_draw_regions (GstCfCanvas *canvas, const GArray *regions);
+void gst_cf_draw_regions (
+    GstCfCanvas *canvas, const GArray *regions, GstCfTags tags);
 
 /* Blends the overlay compositions that are attached to @buffer. */
 void gst_cf_draw_compositions (GstCfCanvas *canvas, GstBuffer *buffer);

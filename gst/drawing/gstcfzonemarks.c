@@ -36,18 +36,6 @@ from_top_corner (CfRect bounds, const GstCfPoint *corners, int n_corners)
   return bounds;
 }
 
-/* Returns the zone's corners in the current frame. The caller must free
- * them. */
-static GstCfPoint *
-move_corners (const GstCfReportMeta *meta, const GstCfZone *zone)
-{
-  GstCfPoint *corners = g_new0 (GstCfPoint, zone->n_corners);
-
-  for (int i = 0; i < zone->n_corners; i++)
-    corners[i] = gst_cf_transform_point (&meta->transform, zone->corners[i]);
-  return corners;
-}
-
 void
 gst_cf_keep_off_clocks (GstCfCanvas *canvas, const GstCfReportMeta *meta)
 {
@@ -59,8 +47,10 @@ gst_cf_keep_off_clocks (GstCfCanvas *canvas, const GstCfReportMeta *meta)
     if (!zone->ignore)
       continue;
 
-    g_autofree GstCfPoint *corners = move_corners (meta, zone);
-    CfRect bounds = gst_cf_canvas_bound (canvas, corners, zone->n_corners);
+    g_autoptr (GArray) outline =
+        gst_cf_report_move_outline (meta, zone->corners, zone->n_corners);
+    CfRect bounds = gst_cf_canvas_bound (
+        canvas, (const GstCfPoint *) outline->data, outline->len);
     if (bounds.width > 0 && bounds.height > 0 &&
         bounds.height <= canvas->height / 5)
       gst_cf_canvas_take (canvas, bounds);
@@ -110,10 +100,8 @@ are_one_zone (const Entry *a, const Entry *b)
     return FALSE;
 
   for (int i = 0; i < a->zone->n_corners; i++) {
-    GstCfPoint of_a =
-        gst_cf_transform_point (&a->meta->transform, a->zone->corners[i]);
-    GstCfPoint of_b =
-        gst_cf_transform_point (&b->meta->transform, b->zone->corners[i]);
+    GstCfPoint of_a = gst_cf_report_move_point (a->meta, a->zone->corners[i]);
+    GstCfPoint of_b = gst_cf_report_move_point (b->meta, b->zone->corners[i]);
 
     if (fabs (of_a.x - of_b.x) > 1 || fabs (of_a.y - of_b.y) > 1)
       return FALSE;
@@ -159,12 +147,14 @@ static void
 draw_zone (GstCfCanvas *canvas, const Entry *entry, const Findings *findings)
 {
   const GstCfZone *zone = entry->zone;
-  GstCfPoint *corners = move_corners (entry->meta, zone);
-  CfRect bounds = gst_cf_canvas_bound (canvas, corners, zone->n_corners);
+  g_autoptr (GArray) outline =
+      gst_cf_report_move_outline (entry->meta, zone->corners, zone->n_corners);
+  const GstCfPoint *corners = (const GstCfPoint *) outline->data;
+  CfRect bounds = gst_cf_canvas_bound (canvas, corners, outline->len);
   gboolean alarmed = findings->is_in_alarm;
 
   if (bounds.width > 0 && bounds.height > 0) {
-    gst_cf_canvas_add_outline (canvas, corners, zone->n_corners,
+    gst_cf_canvas_add_outline (canvas, corners, outline->len,
         canvas->stroke * (alarmed ? 2 : 1),
         alarmed            ? GST_CF_ALARM
             : zone->ignore ? IGNORED
@@ -172,9 +162,8 @@ draw_zone (GstCfCanvas *canvas, const Entry *entry, const Findings *findings)
         alarmed ? GST_CF_WHITE : GST_CF_RIM);
     if (!zone->ignore || findings->label)
       label_zone (canvas, zone, findings,
-          from_top_corner (bounds, corners, zone->n_corners));
+          from_top_corner (bounds, corners, outline->len));
   }
-  g_free (corners);
 }
 
 void

@@ -17,7 +17,7 @@
 static GstCfPoint
 read_point (const GstCfReportMeta *meta, const GValue *points, guint index)
 {
-  return gst_cf_transform_point (&meta->transform,
+  return gst_cf_report_move_point (meta,
       (GstCfPoint){
           g_value_get_int (gst_value_array_get_value (points, index)) + 0.5,
           g_value_get_int (gst_value_array_get_value (points, index + 1)) +
@@ -55,6 +55,32 @@ draw_points (
 }
 
 static void
+add_note (GstCfCanvas *canvas, const GstCfWord *words)
+{
+  gst_cf_canvas_add_label (canvas, words,
+      (CfRect){ 2 * canvas->gap, canvas->height - canvas->gap, 1, 1 },
+      GST_CF_PANEL);
+}
+
+/* The counts show whether the picture has too little detail, or another
+ * scene. */
+static void
+draw_lack (GstCfCanvas *canvas, const GstCfReport *report)
+{
+  char features[GST_CF_NUMBER_SIZE] = "", matches[GST_CF_NUMBER_SIZE] = "";
+  const GstCfWord words[] = { { "No estimate:", TRAIL },
+    { "features", GST_CF_PALE }, { features, GST_CF_WHITE, TRUE },
+    { "matches", GST_CF_PALE }, { matches, GST_CF_WHITE, TRUE }, { NULL } };
+
+  gst_cf_print_field (
+      report, report->results, "features", GST_CF_QUANTITY_NUMBER, features);
+  gst_cf_print_field (
+      report, report->results, "matches", GST_CF_QUANTITY_NUMBER, matches);
+  add_note (canvas, words);
+}
+
+/* Returns FALSE if there is no estimate. */
+static gboolean
 draw_estimate (GstCfCanvas *canvas, const GstStructure *results)
 {
   char moved[GST_CF_NUMBER_SIZE], rotation[GST_CF_NUMBER_SIZE],
@@ -67,16 +93,15 @@ draw_estimate (GstCfCanvas *canvas, const GstStructure *results)
 
   if (!gst_structure_get (results, "displacement", G_TYPE_DOUBLE, &displacement,
           "angle", G_TYPE_DOUBLE, &angle, "scale", G_TYPE_DOUBLE, &scale, NULL))
-    return;
+    return FALSE;
 
   g_ascii_formatd (moved, sizeof moved, "%.1f", displacement);
   /* Adding 0 turns -0 into 0. */
   g_ascii_formatd (
       rotation, sizeof rotation, "%.1f", rint (10 * angle) / 10 + 0.0);
   g_ascii_formatd (zoom, sizeof zoom, "%.2f", scale);
-  gst_cf_canvas_add_label (canvas, words,
-      (CfRect){ 2 * canvas->gap, canvas->height - canvas->gap, 1, 1 },
-      GST_CF_PANEL);
+  add_note (canvas, words);
+  return TRUE;
 }
 
 void
@@ -89,5 +114,6 @@ gst_cf_draw_matches (
   if (!(show & GST_CF_SHOW_MATCHES))
     return;
   draw_points (canvas, meta, points);
-  draw_estimate (canvas, meta->report->results);
+  if (!draw_estimate (canvas, meta->report->results))
+    draw_lack (canvas, meta->report);
 }

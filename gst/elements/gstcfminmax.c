@@ -14,6 +14,7 @@
 #include "gst/base/gstcfanalyser.h"
 #include "gst/drawing/gstcfreadouts.h"
 #include "gst/elements/gstcfelements.h"
+#include "gst/elements/gstcfhistogram.h"
 #include "gst/elements/gstcfstatsfields.h"
 #include "kernels/pixel/color.h"
 
@@ -36,6 +37,11 @@ struct _GstCfMinMax {
   CfStatsParams params;
   const CfStats *results;
   const CfTensorStats *tensor_results;
+  GByteArray *kept; /* The results move here before a second measurement. */
+
+  /* These are only for overlays. The next report takes the scopes' counts. */
+  GstCfHistogram histogram;
+  GstCfScopes scopes;
 
   GstCfCanvas canvas; /* The property overlay draws with it. */
 };
@@ -49,10 +55,19 @@ GST_CF_DEFINE_ENUM (GstCfMinMaxChannels, gst_cf_min_max_channels,
     { CF_STATS_LUMA, "Luma, gray, or the BT.601 gray of RGB", "luma" },
     { CF_STATS_ALL, "Every colour sample of an RGB frame", "all" })
 
+GST_CF_DEFINE_FLAGS (GstCfMinMaxScopes, gst_cf_min_max_scopes,
+    { CF_SCOPE_WAVEFORM, "The luma of each column", "waveform" },
+    { CF_SCOPE_PARADE, "The red, green and blue of each column", "parade" },
+    { CF_SCOPE_VECTORSCOPE, "Hue and saturation", "vectorscope" })
+
+G_STATIC_ASSERT (CF_SCOPES_LEVELS == GST_CF_SIDE_WIDTH &&
+    CF_N_TRACES * CF_SCOPES_MAX_COLUMNS + CF_SCOPES_BINS <= GST_CF_SIDE_HEIGHT);
+
 static void
 gst_cf_min_max_reset (GstCfFilter *filter)
 {
   GST_CF_MIN_MAX (filter)->warned = FALSE;
+  gst_clear_buffer (&GST_CF_MIN_MAX (filter)->scopes.counts);
   GST_CF_FILTER_CLASS (parent_class)->reset (filter);
 }
 
@@ -75,8 +90,15 @@ static char *
 gst_cf_min_max_check_field (
     gpointer analyser, const GstCfZone *zone, const char *field)
 {
-  return gst_cf_stats_check_field (
-      &GST_CF_MIN_MAX (analyser)->settings, !get_tensor (analyser), field);
+  const GstCfStatsSettings *settings = &GST_CF_MIN_MAX (analyser)->settings;
+
+  if (gst_pad_has_current_caps (GST_BASE_TRANSFORM_SINK_PAD (analyser)))
+    return gst_cf_stats_check_field (settings, !get_tensor (analyser), field);
+
+  /* The input may yet turn out to be a tensor, or video. */
+  g_autofree char *for_tensor =
+      gst_cf_stats_check_field (settings, FALSE, field);
+  return for_tensor ? gst_cf_stats_check_field (settings, TRUE, field) : NULL;
 }
 
 static gboolean
@@ -124,12 +146,12 @@ warn_of_video_settings (GstCfMinMax *self)
   gboolean has_any = settings->clip > 0 || settings->histogram_bins > 0 ||
       settings->sharpness || settings->difference || settings->overlay ||
       settings->dark_threshold >= 0 || settings->bright_threshold >= 0 ||
-      settings->change_threshold >= 0;
+      settings->change_threshold >= 0 || settings->scopes;
 
   if (has_any && !self->warned_of_settings)
     GST_ELEMENT_WARNING (self, STREAM, FORMAT,
-        ("On a tensor, clip, histogram-bins, sharpness, difference, overlay "
-         "and the thresholds have no effect"),
+        ("On a tensor, clip, histogram-bins, sharpness, difference, overlay, "
+         "scopes and the thresholds have no effect"),
         (NULL));
   self->warned_of_settings = has_any;
 }
@@ -205,7 +227,7 @@ gst_cf_min_max_write_fields (
 }
 
 static void
-gst_cf_min_max_complete (GstCfAnalyser *analyser, GstCfReport *report)
+calibrate (GstCfAnalyser *analyser, GstCfReport *report)
 {
   const GstCfStatsSettings *settings = &GST_CF_MIN_MAX (analyser)->settings;
   const CfImage *image =
@@ -214,6 +236,18 @@ gst_cf_min_max_complete (GstCfAnalyser *analyser, GstCfReport *report)
   report->calibration = (GstCfCalibration){ cf_image_black (image),
     cf_image_white (image), settings->value_scale, settings->value_offset,
     gst_structure_get_string (report->results, "unit") };
+}
+
+static void
+gst_cf_min_max_complete (GstCfAnalyser *analyser, GstCfReport *report)
+{
+  GstCfMinMax *self = GST_CF_MIN_MAX (analyser);
+
+  calibrate (analyser, report);
+  if (self->histogram.n_bars > 0)
+    report->marks = g_bytes_new (&self->histogram, sizeof self->histogram);
+  report->scopes = self->scopes;
+  self->scopes.counts = NULL;
 }
 
 /* This draws the extremes and the mean of the last measured frame. */
@@ -233,8 +267,10 @@ draw_overlay (
 
   gst_cf_stats_write_frame_fields (
       &plain, &self->params, self->results, 0, fields);
-  gst_cf_min_max_complete (&self->parent, &report);
-  gst_cf_canvas_begin (&self->canvas, in->width, in->height, NULL);
+  calibrate (&self->parent, &report);
+  gst_cf_canvas_begin (&self->canvas, in->width, in->height,
+      &gst_cf_filter_get_links (GST_CF_FILTER (self))->in_info.colorimetry,
+      NULL);
   gst_cf_draw_statistics (&self->canvas, &(GstCfReports){ { &meta }, 1 });
   gst_cf_stats_kind.draw (&self->canvas, &meta, GST_CF_SHOW_STATISTICS);
 
@@ -244,16 +280,66 @@ draw_overlay (
 }
 
 static gboolean
+measure_range_in_use (GstCfMinMax *self, const CfImage *in, GError **error)
+{
+  const CfStatsParams *params = &self->params;
+  const guint8 *start = (const guint8 *) self->results;
+  const guint8 *end = (const guint8 *) cf_stats_histogram (
+      self->results, params->n_areas, params->n_bins, params->n_areas);
+
+  if (params->n_bins == 0 || in->format.depth == 8 || self->results->count == 0)
+    return TRUE;
+  g_byte_array_set_size (self->kept, 0);
+  self->results =
+      (const CfStats *) g_byte_array_append (self->kept, start, end - start)
+          ->data;
+  return gst_cf_histogram_measure (&self->histogram, GST_CF_FILTER (self), in,
+      params, *self->results, error);
+}
+
+/* This comes after the wait for the statistics, so that nothing waits for the
+ * scopes. */
+static gboolean
+count_scopes (GstCfMinMax *self, const CfImage *in, GError **error)
+{
+  const GstCfLinks *links = gst_cf_filter_get_links (GST_CF_FILTER (self));
+  GstCfScopes *scopes = &self->scopes;
+
+  if (!self->settings.scopes)
+    return TRUE;
+  *scopes = (GstCfScopes){ NULL,
+    gst_cf_choose_scope_levels (
+        self->settings.scopes, &in->format, self->results),
+    *in, links->in_info.colorimetry.transfer == GST_VIDEO_TRANSFER_SMPTE2084 };
+  memset (scopes->frame.plane, 0, sizeof scopes->frame.plane);
+  scopes->counts = gst_cf_filter_run_into_side (GST_CF_FILTER (self),
+      cf_scopes (in, NULL, &scopes->params),
+      cf_scopes_rows (cf_scopes_columns (in->width)), error);
+  return scopes->counts != NULL;
+}
+
+static gboolean
+measure_frame (GstCfMinMax *self, const CfImage *in, GError **error)
+{
+  self->results = gst_cf_filter_measure (
+      GST_CF_FILTER (self), cf_stats (in, NULL, &self->params), error);
+  return self->results &&
+      (!self->parent.settings.attach_meta ||
+          (measure_range_in_use (self, in, error) &&
+              count_scopes (self, in, error)));
+}
+
+static gboolean
 gst_cf_min_max_process (
     GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
 {
   GstCfMinMax *self = GST_CF_MIN_MAX (filter);
 
+  self->histogram.n_bars = 0;
+  gst_clear_buffer (&self->scopes.counts);
   if (get_tensor (self))
     return measure_tensor (self, in, error);
-  if (self->parent.measuring &&
-      !(self->results = gst_cf_filter_measure (
-            filter, cf_stats (in, NULL, &self->params), error))) {
+  if (self->parent.measuring && !measure_frame (self, in, error)) {
     gst_cf_min_max_reset (filter);
     return FALSE;
   }
@@ -269,13 +355,19 @@ gst_cf_min_max_finish (GstCfFilter *filter, GstBuffer *buffer)
   if (buffer && analyser->measuring && analyser->settings.attach_meta)
     gst_cf_measured_values_attach (
         buffer, &gst_cf_filter_get_links (filter)->in);
+  if (buffer && analyser->settings.attach_meta)
+    gst_cf_legend_allow (buffer);
   return buffer;
 }
 
 static void
 gst_cf_min_max_finalize (GObject *object)
 {
-  gst_cf_canvas_clear (&GST_CF_MIN_MAX (object)->canvas);
+  GstCfMinMax *self = GST_CF_MIN_MAX (object);
+
+  gst_cf_canvas_clear (&self->canvas);
+  g_byte_array_unref (self->kept);
+  gst_clear_buffer (&self->scopes.counts);
   G_OBJECT_CLASS (parent_class)->finalize (object);
 }
 
@@ -283,6 +375,7 @@ static void
 gst_cf_min_max_init (GstCfMinMax *self)
 {
   gst_cf_canvas_init (&self->canvas);
+  self->kept = g_byte_array_new ();
 }
 
 static void
@@ -350,6 +443,10 @@ install_further_measures (GstCfMinMaxClass *klass)
           "Report histogram, with this many bins over all sample values; 0 is "
           "off",
           0, CF_STATS_MAX_BINS, 0, GST_CF_CONTROLLABLE));
+  gst_cf_install_setting (klass, SETTING (scopes),
+      g_param_spec_flags ("scopes", "Scopes",
+          "The scopes to count, for an overlay to draw",
+          gst_cf_min_max_scopes_get_type (), 0, GST_CF_SETTING_FLAGS));
   gst_cf_install_setting (klass, SETTING (sharpness),
       g_param_spec_boolean ("sharpness", "Sharpness",
           "Report sharpness, the variance of the Laplacian", FALSE,

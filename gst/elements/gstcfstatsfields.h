@@ -14,6 +14,7 @@ extern const GstCfReportKind gst_cf_stats_kind;
 typedef struct {
   CfRect roi;
   CfStatsChannels channels;
+  CfScopes scopes;
   gdouble clip;
   gint dark_threshold, bright_threshold, change_threshold, histogram_bins;
   gboolean difference, sharpness, overlay;

@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* This file draws the results of cudaminmax on an overlay. */
 #include "gst/drawing/gstcfreadouts.h"
+#include "gst/elements/gstcfhistogram.h"
 #include "gst/elements/gstcfstatsfields.h"
-
-#include <math.h>
 
 #define HOT 0xffffd23c
 #define COLD 0xff5ad7ff
-#define MAX_BARS 64
 
 /* Finds the place of the maximum or the minimum in the current frame. Returns
  * FALSE if there is none, or if it lies outside the frame. */
@@ -20,8 +18,7 @@ find_extreme (const GstCfCanvas *canvas, const GstCfReportMeta *meta,
   if (!gst_structure_get_int (fields, is_max ? "max-x" : "min-x", &x) ||
       !gst_structure_get_int (fields, is_max ? "max-y" : "min-y", &y))
     return FALSE;
-  *place = gst_cf_transform_point (
-      &meta->transform, (GstCfPoint){ x + 0.5, y + 0.5 });
+  *place = gst_cf_report_move_point (meta, (GstCfPoint){ x + 0.5, y + 0.5 });
   return place->x >= 0 && place->x < canvas->width && place->y >= 0 &&
       place->y < canvas->height;
 }
@@ -54,12 +51,20 @@ draw_extremes (GstCfCanvas *canvas, const GstCfReportMeta *meta)
   const GstCfReport *report = meta->report;
   int reach = 0.8F * canvas->em;
   GstCfPoint places[2];
-  gboolean shows[2];
+  gboolean shows[2], has_label[2];
 
+  /* If a panel covers a marker, its label would point at nothing. */
   for (int is_max = 0; is_max < 2; is_max++) {
     GstCfPoint *at = &places[is_max];
 
     shows[is_max] = find_extreme (canvas, meta, report->results, is_max, at);
+    has_label[is_max] = shows[is_max] &&
+        !gst_cf_canvas_is_taken (canvas, (CfRect){ at->x, at->y });
+  }
+
+  for (int is_max = 0; is_max < 2; is_max++) {
+    const GstCfPoint *at = &places[is_max];
+
     if (!shows[is_max])
       continue;
     add_marker (canvas, *at, 0.45F * canvas->em, is_max ? HOT : COLD);
@@ -73,7 +78,7 @@ draw_extremes (GstCfCanvas *canvas, const GstCfReportMeta *meta)
     const GstCfWord words[] = { { number, color, TRUE },
       { gst_cf_calibration_get_unit (&report->calibration), color }, { NULL } };
 
-    if (shows[is_max] &&
+    if (has_label[is_max] &&
         gst_cf_print_field (report, report->results, is_max ? "max" : "min",
             GST_CF_QUANTITY_SAMPLE_VALUE, number))
       gst_cf_canvas_add_label (canvas, words,
@@ -82,47 +87,10 @@ draw_extremes (GstCfCanvas *canvas, const GstCfReportMeta *meta)
 }
 
 static void
-draw_histogram (GstCfCanvas *canvas, const GstCfReport *report)
-{
-  const GValue *bins = gst_structure_get_value (report->results, "histogram");
-  int n_bins = bins ? gst_value_array_get_size (bins) : 0,
-      n_bars = MIN (n_bins, MAX_BARS);
-  gdouble bars[MAX_BARS] = { 0 }, highest = 1;
-
-  /* A bar shows the highest of its bins and not their sum, because the bars may
-   * have unequal numbers of bins. */
-  for (int i = 0; i < n_bins; i++) {
-    gdouble *bar = &bars[i * n_bars / n_bins];
-
-    *bar = MAX (*bar, g_value_get_int (gst_value_array_get_value (bins, i)));
-    highest = MAX (highest, *bar);
-  }
-  if (n_bars == 0)
-    return;
-
-  int pitch = MAX (lrintf (11 * canvas->em / n_bars), 1),
-      height = 4 * canvas->em, gap = canvas->gap;
-  CfRect box = { 0, 0, n_bars * pitch + 2 * gap, height + 2 * gap };
-  if (!gst_cf_draw_panel (canvas, &box, FALSE))
-    return;
-
-  /* The square root keeps small counts visible beside a peak. */
-  for (int i = 0; i < n_bars; i++) {
-    int length = ceil (sqrt (bars[i] / highest) * height);
-
-    if (length > 0)
-      gst_cf_canvas_add_box (canvas,
-          (CfRect){ box.x + gap + i * pitch, box.y + gap + height - length,
-              pitch - pitch / 4, length },
-          0, 0xffdde3ec);
-  }
-}
-
-static void
 draw (GstCfCanvas *canvas, const GstCfReportMeta *meta, GstCfShow show)
 {
   if (show & GST_CF_SHOW_HISTOGRAM)
-    draw_histogram (canvas, meta->report);
+    gst_cf_draw_histogram (canvas, meta->report);
   if (show & GST_CF_SHOW_STATISTICS)
     draw_extremes (canvas, meta);
 }

@@ -72,8 +72,8 @@ draw_trail (GstCfCanvas *canvas, const GstCfReportMeta *meta, gint id,
   GstCfPoint points[GST_CF_TRAIL_POINTS];
 
   for (int i = 0; i < trail->count; i++)
-    points[i] = gst_cf_transform_point (&meta->transform,
-        (GstCfPoint){ trail->points[i][0], trail->points[i][1] });
+    points[i] = gst_cf_report_move_point (
+        meta, (GstCfPoint){ trail->points[i][0], trail->points[i][1] });
   add_path (canvas, points, trail->count, canvas->stroke / 2.0F + 0.5F,
       colors[id % G_N_ELEMENTS (colors)]);
 }
@@ -89,19 +89,32 @@ is_in_alarm (const GstCfReport *report, const GstCfZone *line)
   return FALSE;
 }
 
-/* Returns a vector of the length @size that points from the line between @ends
- * to its side "in". A mirror swaps the two sides. */
+/* Sets @foot to the middle of @line in the current frame. Returns a vector of
+ * the length @size that points from there, at a right angle, to the side "in".
+ */
 static GstCfPoint
-point_inwards (
-    const GstCfTransform *transform, const GstCfPoint ends[2], gdouble size)
+point_inwards (const GstCfReportMeta *meta, const GstCfZone *line, gdouble size,
+    GstCfPoint *foot)
 {
-  GstCfPoint along = { ends[1].x - ends[0].x, ends[1].y - ends[0].y };
-  gdouble determinant = transform->row[0][0] * transform->row[1][1] -
-      transform->row[0][1] * transform->row[1][0];
-  gdouble factor =
-      copysign (size, determinant) / MAX (hypot (along.x, along.y), 1e-9);
+  const GstCfPoint *ends = line->corners;
+  GstCfPoint middle = { (ends[0].x + ends[1].x) / 2,
+    (ends[0].y + ends[1].y) / 2 };
+  GstCfPoint step = { (ends[1].x - ends[0].x) / 1000,
+    (ends[1].y - ends[0].y) / 1000 };
+  GstCfPoint ahead = gst_cf_report_move_point (
+      meta, (GstCfPoint){ middle.x + step.x, middle.y + step.y });
+  GstCfPoint inside = gst_cf_report_move_point (
+      meta, (GstCfPoint){ middle.x + step.y, middle.y - step.x });
 
-  return (GstCfPoint){ along.y * factor, -along.x * factor };
+  *foot = gst_cf_report_move_point (meta, middle);
+
+  /* A mirror swaps the two sides. */
+  GstCfPoint normal = { ahead.y - foot->y, foot->x - ahead.x };
+  gdouble side =
+      normal.x * (inside.x - foot->x) + normal.y * (inside.y - foot->y);
+  gdouble factor =
+      copysign (size, side) / MAX (hypot (normal.x, normal.y), 1e-12);
+  return (GstCfPoint){ normal.x * factor, normal.y * factor };
 }
 
 static void
@@ -128,9 +141,10 @@ static void
 draw_line (GstCfCanvas *canvas, const GstCfReportMeta *meta,
     const GstCfZone *line, const GstStructure *fields)
 {
-  const GstCfPoint ends[] = { gst_cf_transform_point (
-                                  &meta->transform, line->corners[0]),
-    gst_cf_transform_point (&meta->transform, line->corners[1]) };
+  g_autoptr (GArray) outline =
+      gst_cf_report_move_outline (meta, line->corners, 2);
+  const GstCfPoint *points = (const GstCfPoint *) outline->data;
+  const GstCfPoint ends[] = { points[0], points[outline->len - 1] };
 
   if (MAX (ends[0].x, ends[1].x) < 0 ||
       MIN (ends[0].x, ends[1].x) > canvas->width ||
@@ -138,9 +152,7 @@ draw_line (GstCfCanvas *canvas, const GstCfReportMeta *meta,
       MIN (ends[0].y, ends[1].y) > canvas->height)
     return;
 
-  GstCfPoint step = point_inwards (&meta->transform, ends, 0.6 * canvas->em);
-  GstCfPoint foot = { (ends[0].x + ends[1].x) / 2,
-    (ends[0].y + ends[1].y) / 2 };
+  GstCfPoint foot, step = point_inwards (meta, line, 0.6 * canvas->em, &foot);
   GstCfPoint tip = { foot.x + 3 * step.x, foot.y + 3 * step.y };
   const GstCfPoint arrow[] = { foot, tip,
     { tip.x - step.x + step.y, tip.y - step.y - step.x }, tip,
@@ -149,7 +161,7 @@ draw_line (GstCfCanvas *canvas, const GstCfReportMeta *meta,
     is_in_alarm (meta->report, line) ? GST_CF_ALARM : LINE };
 
   for (int i = 0; i < 2; i++) {
-    add_path (canvas, ends, 2, canvas->stroke + 1 - i, colors[i]);
+    add_path (canvas, points, outline->len, canvas->stroke + 1 - i, colors[i]);
     add_path (
         canvas, arrow, G_N_ELEMENTS (arrow), canvas->stroke + 1 - i, colors[i]);
   }

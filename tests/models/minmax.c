@@ -151,6 +151,7 @@ make_up (Draft *draft)
     draft_set (draft, "bright-threshold=%d change-threshold=9 sharpness=true",
         random_int (random, 0, 255));
     draft_choose (draft, "histogram-bins", "0 7 64");
+    draft_choose (draft, "scopes", "0 waveform waveform+parade+vectorscope");
     draft_add_zone (draft);
     draft->measures_change = TRUE;
   }

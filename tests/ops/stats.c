@@ -46,6 +46,13 @@ pick_options (Case *test, int max_value, CfStatsParams *params)
       : case_one_in (test, 2)             ? 1 << case_int (test, 0, 12)
                               : case_int (test, 1, CF_STATS_MAX_BINS);
   params->sharpness = case_one_in (test, 4);
+  params->bin_base = params->bin_bits = 0;
+  if (params->n_bins && case_one_in (test, 2)) {
+    params->bin_base = case_int (test, -64, max_value);
+    params->bin_bits = case_int (test, 1, 17);
+    case_tell (
+        test, "bins for %d bits from %d", params->bin_bits, params->bin_base);
+  }
 }
 
 /* The reference visits every pixel for every area. */

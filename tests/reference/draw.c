@@ -30,9 +30,40 @@ distance_to_core (const CfDrawShape *box, double x, double y)
   return across > 0 && down > 0 ? hypot (across, down) : fmax (across, down);
 }
 
+/* Returns the weight of count @index for a pixel whose centre lies at @share of
+ * an axis. */
+static double
+tent (int index, int n_counts, double share, double n_pixels)
+{
+  return fmax (0,
+      1 -
+          fabs (index + 0.5 - share * n_counts) /
+              fmax (n_counts / n_pixels, 1));
+}
+
+static double
+trace_coverage (
+    const RefPicture *counts, const CfDrawShape *trace, double x, double y)
+{
+  int first = trace->data / (1 << 20), n_rows = trace->data / 1024 % 1024,
+      n_counts = trace->data % 1024;
+  double width = trace->x1 - trace->x0, height = trace->y1 - trace->y0;
+  double sum = 0, weights = 0;
+
+  for (int i = 0; i < n_rows * n_counts; i++) {
+    double weight =
+        tent (i / n_counts, n_rows, (x - trace->x0) / width, width) *
+        tent (i % n_counts, n_counts, (trace->y1 - y) / height, height);
+
+    sum += weight * REF_SAMPLE (counts, 0, i % n_counts, first + i / n_counts);
+    weights += weight;
+  }
+  return sqrt (sum / weights / (sum / weights + trace->radius));
+}
+
 static double
 coverage (const RefPicture *under, const CfDrawShape *shape,
-    const guint8 *atlas, int x, int y, guint32 *color)
+    const guint8 *atlas, const RefPicture *counts, int x, int y, guint32 *color)
 {
   double middle_x = x + 0.5, middle_y = y + 0.5,
          half = (shape->x1 - shape->x0) / 2.0, distance;
@@ -60,6 +91,8 @@ coverage (const RefPicture *under, const CfDrawShape *shape,
       *color =
           inside ? GST_READ_UINT32_LE (atlas + shape->data + 4 * index) : 0;
       return inside;
+    case CF_DRAW_TRACE:
+      return inside ? trace_coverage (counts, shape, middle_x, middle_y) : 0;
     default:
       return inside && (x + y) / (int) shape->radius % 2 == 0 &&
           ref_gray_at (under, x, y, CF_GRAY_BT601) >= (int) shape->data;
@@ -68,7 +101,8 @@ coverage (const RefPicture *under, const CfDrawShape *shape,
 }
 
 static void
-draw_shape (RefPicture *picture, const CfDrawShape *shape, const guint8 *atlas)
+draw_shape (RefPicture *picture, const CfDrawShape *shape, const guint8 *atlas,
+    const RefPicture *counts)
 {
   g_autoptr (RefPicture) under = ref_picture_copy (picture);
   int n_components = MIN (picture->n_components, 3) +
@@ -84,7 +118,7 @@ draw_shape (RefPicture *picture, const CfDrawShape *shape, const guint8 *atlas)
 
       for (int k = 0; k < count; k++) {
         guint32 color;
-        double opacity = coverage (under, shape, atlas,
+        double opacity = coverage (under, shape, atlas, counts,
             MIN (i % component->width * across + k % across,
                 picture->info.width - 1),
             MIN (i / component->width * (count / across) + k / across,
@@ -102,11 +136,12 @@ draw_shape (RefPicture *picture, const CfDrawShape *shape, const guint8 *atlas)
 }
 
 RefPicture *
-ref_draw (const RefPicture *in, const CfDrawParams *params)
+ref_draw (
+    const RefPicture *in, const CfDrawParams *params, const RefPicture *counts)
 {
   RefPicture *out = ref_picture_copy (in);
 
   for (int i = 0; i < params->n_shapes; i++)
-    draw_shape (out, &params->shapes[i], params->atlas.bytes);
+    draw_shape (out, &params->shapes[i], params->atlas.bytes, counts);
   return out;
 }

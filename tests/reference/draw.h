@@ -4,4 +4,6 @@
 #include "kernels/ops/draw/draw.h"
 #include "tests/reference/picture.h"
 
-RefPicture *ref_draw (const RefPicture *in, const CfDrawParams *params);
+/* @counts may be NULL if there is no trace. */
+RefPicture *ref_draw (
+    const RefPicture *in, const CfDrawParams *params, const RefPicture *counts);

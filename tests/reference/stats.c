@@ -61,6 +61,15 @@ add_laplacian (CfStats *stats, const RefPicture *in, int x, int y)
   stats->laplacian_squares += laplacian * laplacian;
 }
 
+static int
+find_bin (const RefPicture *in, const CfStatsParams *params, int value)
+{
+  gint64 span =
+      params->bin_bits ? 1 << params->bin_bits : ref_picture_max_value (in) + 1;
+
+  return CLAMP (value - params->bin_base, 0, span - 1) * params->n_bins / span;
+}
+
 CfStats
 ref_measure_area (const RefPicture *in, const RefPicture *previous,
     const CfStatsParams *params, const guint8 *inside, guint32 *histogram)
@@ -83,8 +92,7 @@ ref_measure_area (const RefPicture *in, const RefPicture *previous,
       add_sample (&stats, value, x, y);
       values[value]++;
       if (params->n_bins)
-        histogram[(gint64) value * params->n_bins /
-            (ref_picture_max_value (in) + 1)]++;
+        histogram[find_bin (in, params, value)]++;
       stats.dark_count += value <= params->dark_threshold;
       stats.bright_count +=
           params->counts_bright && value >= params->bright_threshold;

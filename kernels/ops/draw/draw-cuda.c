@@ -95,7 +95,7 @@ suits_bytes (const CfTask *task)
 {
   const CfFormat *format = &task->call.out->format;
 
-  return format->sample_size == 1 &&
+  return !task->call.side && format->sample_size == 1 &&
       (format->family != CF_FAMILY_YUV ||
           (format->component[1].x_shift && !format->has_alpha));
 }

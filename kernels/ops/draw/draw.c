@@ -66,6 +66,8 @@ configure (CfTask *task, GError **error)
 
   self->plan.image = *out;
   self->plan.atlas = params->atlas.bytes;
+  self->plan.counts =
+      task->call.side ? task->call.side->plane[0] : (CfPlane){ NULL };
   cf_gray_writer_init (&self->plan.writer, task->call.in, out);
   for (int c = 0; c < out->format.n_components; c++)
     self->plan.image.plane[c] = (CfPlane){ cf_component_row (out, c, 0),

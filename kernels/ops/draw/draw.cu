@@ -141,7 +141,7 @@ draw_tile (const CfDrawLaunch &args, CfRect tile)
 }
 
 /* This selects the kernel that handles every format. The other kernels are for
- * 8-bit samples. */
+ * 8-bit samples, and draw no traces. */
 constexpr int ANY_FAMILY = -1;
 
 /* Replaces what is known of the format by constants. The compiler can then drop
@@ -165,6 +165,7 @@ draw_known_format (CfDrawLaunch args, CfRect tile)
     }
   }
   if (FAMILY != ANY_FAMILY) {
+    args.plan.counts.data = nullptr;
     format.family = (CfFamily) FAMILY;
     format.sample_size = 1;
     format.depth = 8;

@@ -15,6 +15,9 @@ typedef enum {
   CF_DRAW_MASK, /* The atlas has a byte of coverage for each pixel. */
   /* The atlas has B, G, R and A for each pixel, and @color is unused. */
   CF_DRAW_IMAGE,
+  /* The counts that @data names are stretched over the box, and a count of the
+   * radius gives about 70% of the colour's opacity. See cf_draw_trace(). */
+  CF_DRAW_TRACE,
   /* Diagonal stripes, as wide as the radius, are drawn where the gray or luma
    * is at least @data. */
   CF_DRAW_STRIPES,
@@ -30,6 +33,16 @@ typedef struct {
   /* The byte offset of the shape's pixels in the atlas, a multiple of 4. */
   uint32_t data;
 } CfDrawShape;
+
+/* Returns the @data of a trace. Its counts are in the call's side image, which
+ * is GRAY16_LE. @n_rows rows from @first_row run from left to right, and the
+ * first @n_counts counts of each run upwards. The limits are 4095 for the
+ * first row, and 1023 for the two others. */
+CF_INLINE uint32_t
+cf_draw_trace (int first_row, int n_rows, int n_counts)
+{
+  return (uint32_t) first_row << 20 | n_rows << 10 | n_counts;
+}
 
 /* An atlas holds pixels that are drawn repeatedly, in host memory. While its
  * @serial stays the same and above 0, bytes may only be appended, up to its

@@ -3,7 +3,7 @@
  * back ends use this arithmetic. */
 #pragma once
 
-#include "kernels/ops/draw/draw.h"
+#include "kernels/ops/draw/trace.h"
 #include "kernels/pixel/writer.h"
 
 #include <math.h>
@@ -29,6 +29,7 @@ typedef struct {
   const CfPlacedShape *shapes;
   int n_shapes;
   const uint8_t *atlas;
+  CfPlane counts; /* This is the side image, for traces. */
 } CfDrawPlan;
 
 /* @sample is indexed by component, then by pixel. Pixels that share a chroma
@@ -125,6 +126,11 @@ cf_draw_paint (const CfDrawPlan *plan, const CfDrawShape *shape,
 
     coverage = is_inside && gray >= shape->data &&
         (x + y) / (int) shape->radius % 2 == 0;
+  } else if (is_inside && shape->kind == CF_DRAW_TRACE) {
+    coverage = !plan->counts.data
+        ? 0
+        : cf_trace_coverage (plan->counts, *shape, x - (int) shape->x0,
+              (int) shape->y1 - 1 - y);
   } else if (is_inside) {
     const uint8_t *pixels = plan->atlas + shape->data;
     uint32_t width = (int) shape->x1 - (int) shape->x0;

@@ -22,27 +22,34 @@ typedef struct {
 } Stage;
 
 CF_INLINE void
-take_larger_of (
-    uint8_t *to, const uint8_t *a, const uint8_t *b, int count, int size)
+take_larger_of (uint8_t *to, const uint8_t *a, const uint8_t *b, int count,
+    int size, uint16_t flip)
 {
   for (int i = 0; i < count; i++) {
     if (size == 1)
-      to[i] = MAX (a[i], b[i]);
+      to[i] = MAX (a[i], b[i]) ^ flip;
     else
       ((CfSample16 *) to)[i] =
-          MAX (((const CfSample16 *) a)[i], ((const CfSample16 *) b)[i]);
+          MAX (((const CfSample16 *) a)[i], ((const CfSample16 *) b)[i]) ^ flip;
   }
 }
 
-/* @to may be @a. */
+/* @to may be @a. The bits of @flip are inverted in the result. */
 static CF_VECTORIZED void
+take_larger_and_flip (uint8_t *to, const uint8_t *a, const uint8_t *b,
+    int count, int size, uint16_t flip)
+{
+  if (size == 1)
+    take_larger_of (to, a, b, count, 1, flip);
+  else
+    take_larger_of (to, a, b, count, 2, flip);
+}
+
+static void
 take_larger (
     uint8_t *to, const uint8_t *a, const uint8_t *b, int count, int size)
 {
-  if (size == 1)
-    take_larger_of (to, a, b, count, 1);
-  else
-    take_larger_of (to, a, b, count, 2);
+  take_larger_and_flip (to, a, b, count, size, 0);
 }
 
 /* Writes to @to the maximum of each of @parity's windows in the row @input. */
@@ -101,11 +108,9 @@ push_row (Stage *stage, const uint8_t *input, uint8_t *to)
     stage->place = 0;
   }
 
-  if (to) {
-    take_larger (stage->work[0], stage->block + stage->place * stage->pitch,
-        stage->so_far, length, size);
-    cf_window_copy_values (to, stage->work[0], stage->rows, stage->flip);
-  }
+  if (to)
+    take_larger_and_flip (to, stage->block + stage->place * stage->pitch,
+        stage->so_far, length, size, stage->flip << plane->shift);
 }
 
 static gsize
@@ -167,6 +172,58 @@ filter_rows (const CfWindowRows *rows)
   }
 }
 
+/* The bits of @before are inverted in the inputs, and those of @after in the
+ * result. */
+static CF_VECTORIZED void
+take_largest_bytes (uint8_t *restrict to, const uint8_t *a, const uint8_t *b,
+    const uint8_t *c, int count, uint8_t before, uint8_t after)
+{
+  for (int i = 0; i < count; i++) {
+    uint8_t first = a[i] ^ before, second = b[i] ^ before,
+            third = c[i] ^ before;
+    uint8_t larger = MAX (first, second);
+
+    to[i] = MAX (larger, third) ^ after;
+  }
+}
+
+/* So small a window takes fewer passes without van Herk's method. */
+static void
+filter_3x3 (const CfWindowRows *rows)
+{
+  const CfWindowPlane *plane = rows->plane;
+  Stage stage = begin_stage (rows, 0);
+  uint8_t *columns = stage.work[0];
+  int step = plane->parity->step;
+
+  memset (columns - step, 0, step);
+  memset (columns + plane->length, 0, step);
+  for (int y = rows->top; y < rows->bottom; y++) {
+    take_largest_bytes (columns, cf_window_input_row (plane, MAX (y - 1, 0)),
+        cf_window_input_row (plane, y),
+        cf_window_input_row (plane, MIN (y + 1, plane->rows - 1)),
+        plane->length, stage.flip, 0);
+    take_largest_bytes (cf_window_output_row (plane, y), columns - step,
+        columns, columns + step, plane->length, 0, stage.flip);
+  }
+}
+
+static gboolean
+suits_3x3 (const CfTask *task)
+{
+  const CfFormat *format = &task->call.in->format;
+  bool suits = ((const CfMorphologyTask *) task)->n_stages == 1 &&
+      format->sample_size == 1;
+
+  for (int i = 0; i < format->n_planes; i++) {
+    const CfWindowPlane *plane = &((const CfWindowTask *) task)->plane[i];
+
+    suits &= plane->radius_y == 1 && plane->parity->radius == 1 &&
+        !cf_window_parities_differ (plane);
+  }
+  return suits;
+}
+
 static gboolean
 configure (CfTask *task, GError **error)
 {
@@ -177,6 +234,8 @@ configure (CfTask *task, GError **error)
 
 const CfImplementation cf_morphology_cpu = {
   .configure = configure,
-  .paths = { { "general", .run_slice = cf_window_run_slice,
-      .data = filter_rows } },
+  .paths = {
+      { "3x3", suits_3x3, .run_slice = cf_window_run_slice, .data = filter_3x3 },
+      { "general", .run_slice = cf_window_run_slice, .data = filter_rows },
+  },
 };

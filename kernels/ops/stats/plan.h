@@ -19,13 +19,16 @@ typedef struct {
   int dark_threshold, below_bright, most_unchanged;
   bool counts_bright, counts_changed;
   CfDifference difference;
-  int n_bins, depth;
+  int n_bins, depth, bin_base, bin_bits;
 } CfStatsPlan;
 
 CF_INLINE uint32_t
 cf_stats_bin (const CfStatsPlan *plan, uint32_t sample)
 {
-  return sample * plan->n_bins >> plan->depth;
+  int above = (int) sample - plan->bin_base, most = (1 << plan->bin_bits) - 1;
+
+  above = above < 0 ? 0 : above > most ? most : above;
+  return above * plan->n_bins >> plan->bin_bits;
 }
 
 /* Returns whether any channel of the pixel at (@x, @y) has @value. */

@@ -270,7 +270,7 @@ collect_area (const CfStatsTask *self, int area, CfStats *stats, uint32_t *bins)
     memcpy (bins, result->histograms.deep_bins, plan->n_bins * sizeof *bins);
   else
     cf_stats_gather_bins (self, area, result->histograms.bins);
-  bins[0] -= zeros;
+  bins[cf_stats_bin (plan, 0)] -= zeros;
 }
 
 static gconstpointer

@@ -29,6 +29,8 @@ configure (CfTask *task, GError **error)
     .difference = params->difference,
     .n_bins = params->n_bins,
     .depth = format->depth,
+    .bin_base = params->bin_base,
+    .bin_bits = params->bin_bits ? params->bin_bits : format->depth,
   };
   cf_gray_reader_init (&plan->reader, in, CF_GRAY_BT601, false);
   for (int i = 0; i < plan->n_channels; i++)

@@ -43,6 +43,9 @@ typedef struct {
   int bright_threshold;
   int n_bins; /* The number of histogram bins, or 0 for no histogram. */
   bool sharpness;
+  /* If @bin_bits is above 0, the bins cover only 2^bin_bits sample values from
+   * @bin_base on. The first and the last bin also count the samples beyond. */
+  int bin_base, bin_bits;
 
   /* If there are any areas, they are measured in place of the region. @serial
    * is above 0, and must change whenever they do. */

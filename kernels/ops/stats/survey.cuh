@@ -64,7 +64,7 @@ count_deep_bins (const Share &share, const RawRun<PACKING> &raw,
 #pragma unroll
     for (int i = 0; i < CF_RUN; i++) {
       uint32_t bin =
-          inside >> i & 1 ? cf_stats_bin (&plan, sample_of<2> (run, i)) : 0;
+          cf_stats_bin (&plan, inside >> i & 1 ? sample_of<2> (run, i) : 0);
 
       atomicAdd (counters + (bin << bits) + threadIdx.x % (1U << bits), 1);
     }
