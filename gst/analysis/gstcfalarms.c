@@ -116,10 +116,11 @@ find_zone (const GstStructure *results, const char *list, const char *name)
 }
 
 /* A boolean reads as 0 or 1. NaN counts as a missing field. */
-static gboolean
-read_field (const GstStructure *results, const char *name, gdouble *number)
+gboolean
+gst_cf_alarm_read (
+    const GstCfAlarm *alarm, const GstStructure *fields, gdouble *number)
 {
-  const GValue *value = gst_structure_get_value (results, name);
+  const GValue *value = gst_structure_get_value (fields, alarm->field);
   GValue converted = G_VALUE_INIT;
 
   if (value && G_VALUE_HOLDS_BOOLEAN (value)) {
@@ -136,11 +137,10 @@ read_field (const GstStructure *results, const char *name, gdouble *number)
 
 /* With two limits, the condition is met outside them. If @above is less than
  * @below, it is met between them. */
-static gboolean
-is_met (const GstCfAlarm *alarm)
+gboolean
+gst_cf_alarm_is_met (const GstCfAlarm *alarm, gdouble value)
 {
-  gboolean above = alarm->value > alarm->above,
-           below = alarm->value < alarm->below;
+  gboolean above = value > alarm->above, below = value < alarm->below;
 
   return alarm->above < alarm->below ? above && below : above || below;
 }
@@ -154,10 +154,15 @@ gst_cf_alarm_update (
 
     results = zone ? zone : find_zone (results, "lines", alarm->zone);
   }
-  if (!results || !read_field (results, alarm->field, &alarm->value))
-    return FALSE;
+  return results && gst_cf_alarm_read (alarm, results, &alarm->value) &&
+      gst_cf_alarm_advance (
+          alarm, gst_cf_alarm_is_met (alarm, alarm->value), now);
+}
 
-  if (is_met (alarm) == alarm->active) {
+gboolean
+gst_cf_alarm_advance (GstCfAlarm *alarm, gboolean is_met, GstClockTime now)
+{
+  if (is_met == alarm->active) {
     alarm->since = GST_CLOCK_TIME_NONE;
     return FALSE;
   }

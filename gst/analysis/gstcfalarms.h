@@ -29,6 +29,14 @@ GPtrArray *gst_cf_alarms_parse (const char *text, const GPtrArray *zones,
 gboolean gst_cf_alarm_update (
     GstCfAlarm *alarm, const GstStructure *results, GstClockTime now);
 
+/* These are the steps of gst_cf_alarm_update(), for an alarm that watches
+ * several values. The first returns FALSE if @fields lack the alarm's. */
+gboolean gst_cf_alarm_read (
+    const GstCfAlarm *alarm, const GstStructure *fields, gdouble *number);
+gboolean gst_cf_alarm_is_met (const GstCfAlarm *alarm, gdouble value);
+gboolean gst_cf_alarm_advance (
+    GstCfAlarm *alarm, gboolean is_met, GstClockTime now);
+
 /* Returns the fields of the message "cudaalarm". With a @reason, the alarm has
  * cleared. */
 GstStructure *gst_cf_alarm_describe (GstElement *source, const char *name,

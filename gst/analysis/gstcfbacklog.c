@@ -137,7 +137,7 @@ skip (GstCfBacklog *self, GstElement *element)
 
 void
 gst_cf_backlog_post (
-    GstCfBacklog *self, GstElement *element, const GstStructure *results)
+    GstCfBacklog *self, GstElement *element, GstCfShared *results)
 {
   if (is_full (self))
     forget_read (self, element);
@@ -146,12 +146,12 @@ gst_cf_backlog_post (
     return;
   }
 
-  GstStructure *fields = gst_structure_copy (results);
+  GstMessage *message = gst_cf_shared_to_message (results, element);
+  GstStructure *fields = gst_message_writable_structure (message);
   if (self->n_skipped > 0)
     gst_structure_set (fields, "skipped", G_TYPE_INT, self->n_skipped, NULL);
   self->n_skipped = 0;
 
-  GstMessage *message = gst_message_new_element (GST_OBJECT (element), fields);
   Entry *entry = g_new (Entry, 1);
   *entry = (Entry){ { entry }, g_atomic_rc_box_acquire (self),
     gst_message_get_seqnum (message), MESSAGE_BYTES + estimate_bytes (fields) };

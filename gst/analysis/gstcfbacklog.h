@@ -2,14 +2,14 @@
 /* This posts an element's results, and limits the memory of unread messages. */
 #pragma once
 
-#include <gst/gst.h>
+#include "gst/analysis/gstcffields.h"
 
 typedef struct GstCfBacklog GstCfBacklog;
 
 GstCfBacklog *gst_cf_backlog_new (void);
 void gst_cf_backlog_unref (GstCfBacklog *backlog);
 
-/* Posts a copy of @results, unless too much is waiting on the bus. The first
+/* Posts @results, unless too much is waiting on the bus. The first
  * time that it leaves one out, it warns. */
 void gst_cf_backlog_post (
-    GstCfBacklog *backlog, GstElement *element, const GstStructure *results);
+    GstCfBacklog *backlog, GstElement *element, GstCfShared *results);

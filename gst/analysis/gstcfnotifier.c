@@ -22,11 +22,11 @@ gst_cf_notifier_wants_results (const GstCfNotifier *self)
 }
 
 void
-gst_cf_notify_results (GstCfNotifier *self, const GstStructure *results)
+gst_cf_notify_results (GstCfNotifier *self, GstCfShared *results)
 {
   if (self->post_messages)
     gst_cf_backlog_post (self->backlog, self->element, results);
-  write_line (self, logs (self, GST_CF_LOG_RESULTS) ? results : NULL);
+  write_line (self, logs (self, GST_CF_LOG_RESULTS) ? results->fields : NULL);
 }
 
 void

@@ -29,8 +29,7 @@ typedef struct {
 
 gboolean gst_cf_notifier_wants_results (const GstCfNotifier *notifier);
 
-void gst_cf_notify_results (
-    GstCfNotifier *notifier, const GstStructure *results);
+void gst_cf_notify_results (GstCfNotifier *notifier, GstCfShared *results);
 
 /* Posts and logs an event, and takes ownership of its @fields. */
 void gst_cf_notify_event (GstCfNotifier *notifier, GstStructure *fields);

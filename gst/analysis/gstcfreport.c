@@ -1,6 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/analysis/gstcfreport.h"
 
+#include <math.h>
+
+#define BENT_OUTLINE_POINTS 48
+#define MAX_DISTANCE 1e5
+
 static void
 clear_alarm (gpointer data)
 {
@@ -8,6 +13,7 @@ clear_alarm (gpointer data)
 
   g_free (alarm->name);
   g_free (alarm->zone);
+  g_clear_pointer (&alarm->culprits, g_array_unref);
 }
 
 GstCfReport *
@@ -21,6 +27,7 @@ gst_cf_report_new (
     .kind = kind,
     .serial = g_atomic_int_add (&n_made, 1),
     .results = results,
+    .shared = gst_cf_shared_new (results),
     .zones = g_ptr_array_ref (zones),
     .alarms = g_array_new (FALSE, FALSE, sizeof (GstCfRaisedAlarm)),
     .regions = g_array_new (FALSE, FALSE, sizeof (GstCfRegion)),
@@ -34,11 +41,12 @@ clear_report (gpointer data)
 {
   GstCfReport *report = data;
 
-  gst_structure_free (report->results);
+  gst_cf_shared_unref (report->shared);
   g_ptr_array_unref (report->zones);
   g_array_unref (report->alarms);
   g_array_unref (report->regions);
   g_bytes_unref (report->marks);
+  gst_clear_buffer (&report->scopes.counts);
 }
 
 void
@@ -47,18 +55,10 @@ gst_cf_report_unref (GstCfReport *report)
   g_atomic_rc_box_release_full (report, clear_report);
 }
 
-static const char *
-get_source (const GstCfReport *report)
+const char *
+gst_cf_report_get_source (const GstCfReport *report)
 {
   return gst_structure_get_string (report->results, "source");
-}
-
-GstStructure *
-gst_cf_buffer_find_fields (GstBuffer *buffer, const char *meta_name)
-{
-  GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, meta_name);
-
-  return meta ? gst_custom_meta_get_structure (meta) : NULL;
 }
 
 /* Returns the public meta's fields for this report, or NULL if @buffer has
@@ -75,8 +75,9 @@ find_public_fields (GstBuffer *buffer, const GstCfReportMeta *meta)
 
   const GstStructure *all =
       gst_cf_buffer_find_fields (buffer, GST_CF_EARLIER_META);
-  const GValue *own =
-      !all ? NULL : gst_structure_get_value (all, get_source (report));
+  const GValue *own = !all
+      ? NULL
+      : gst_structure_get_value (all, gst_cf_report_get_source (report));
   return own ? g_value_get_boxed (own) : NULL;
 }
 
@@ -84,12 +85,11 @@ static void
 publish_transform (GstBuffer *buffer, const GstCfReportMeta *meta)
 {
   GstStructure *fields = find_public_fields (buffer, meta);
-  GValue array = G_VALUE_INIT;
 
-  if (!fields)
-    return;
-  gst_cf_transform_append (&meta->transform, gst_value_array_init (&array, 6));
-  gst_structure_take_value (fields, "transform", &array);
+  if (fields && meta->warps)
+    gst_structure_remove_field (fields, "transform");
+  else if (fields)
+    gst_cf_fields_set_numbers (fields, "transform", &meta->transform, 6);
 }
 
 static void
@@ -137,6 +137,73 @@ gst_cf_reports_move (GstBuffer *buffer, const GstCfTransform *step)
     move_meta (buffer, (GstCfReportMeta *) meta, step);
 }
 
+static void
+warp_meta (GstBuffer *buffer, GstCfReportMeta *meta, const CfWarpMap *map)
+{
+  CfWarpMap whole = gst_cf_transform_then_warp (&meta->transform, *map);
+  GByteArray *warps =
+      meta->warps ? g_bytes_unref_to_array (meta->warps) : g_byte_array_new ();
+
+  meta->warps = g_byte_array_free_to_bytes (
+      g_byte_array_append (warps, (const guint8 *) &whole, sizeof whole));
+  meta->transform = GST_CF_IDENTITY;
+  publish_transform (buffer, meta);
+}
+
+void
+gst_cf_reports_warp (GstBuffer *buffer, const CfWarpMap *map)
+{
+  gpointer state = NULL;
+  GstCfTransform step;
+  GstMeta *meta;
+
+  if (gst_cf_transform_from_warp (map, &step)) {
+    gst_cf_reports_move (buffer, &step);
+    return;
+  }
+  while ((meta = gst_buffer_iterate_meta_filtered (
+              buffer, &state, GST_CF_REPORT_META_API_TYPE)))
+    warp_meta (buffer, (GstCfReportMeta *) meta, map);
+}
+
+GstCfPoint
+gst_cf_report_move_point (const GstCfReportMeta *meta, GstCfPoint point)
+{
+  gsize size = 0;
+  const CfWarpMap *maps =
+      meta->warps ? g_bytes_get_data (meta->warps, &size) : NULL;
+
+  for (gsize i = 0; i < size / sizeof *maps; i++) {
+    cf_warp_map_to_output (&maps[i], &point.x, &point.y);
+
+    /* A point near the horizon is brought closer, in the same direction. */
+    gdouble excess = MAX (hypot (point.x, point.y) / MAX_DISTANCE, 1);
+    point = (GstCfPoint){ point.x / excess, point.y / excess };
+  }
+  return gst_cf_transform_point (&meta->transform, point);
+}
+
+GArray *
+gst_cf_report_move_outline (
+    const GstCfReportMeta *meta, const GstCfPoint *corners, int n_corners)
+{
+  int n_steps = meta->warps ? MAX (BENT_OUTLINE_POINTS / n_corners, 1) : 1;
+  int count = n_corners == 2 ? n_steps + 1 : n_steps * n_corners;
+  GArray *points = g_array_sized_new (FALSE, FALSE, sizeof *corners, count);
+
+  for (int i = 0; i < count; i++) {
+    GstCfPoint from = corners[i / n_steps];
+    GstCfPoint to = corners[(i / n_steps + 1) % n_corners];
+    gdouble share = (gdouble) (i % n_steps) / n_steps;
+    GstCfPoint point = gst_cf_report_move_point (meta,
+        (GstCfPoint){ from.x + share * (to.x - from.x),
+            from.y + share * (to.y - from.y) });
+
+    g_array_append_val (points, point);
+  }
+  return points;
+}
+
 static gboolean
 transform_meta (
     GstBuffer *to, GstMeta *meta, GstBuffer *from, GQuark type, gpointer data)
@@ -160,6 +227,8 @@ init_meta (GstMeta *meta, gpointer model, GstBuffer *buffer)
 
   contents.meta = *meta;
   g_atomic_rc_box_acquire (contents.report);
+  if (contents.warps)
+    g_bytes_ref (contents.warps);
   *(GstCfReportMeta *) meta = contents;
   return TRUE;
 }
@@ -168,6 +237,7 @@ static void
 free_meta (GstMeta *meta, GstBuffer *buffer)
 {
   gst_cf_report_unref (((GstCfReportMeta *) meta)->report);
+  g_bytes_unref (((GstCfReportMeta *) meta)->warps);
 }
 
 static gpointer
@@ -196,45 +266,6 @@ gst_cf_report_meta_api_get_type (void)
   return get_meta_info ()->api;
 }
 
-gboolean
-gst_cf_copy_fields_meta (GstBuffer *to, GstCustomMeta *meta, GstBuffer *from,
-    GQuark type, gpointer data, gpointer unused)
-{
-  if (!GST_META_TRANSFORM_IS_COPY (type))
-    return FALSE;
-
-  const GstStructure *fields = gst_custom_meta_get_structure (meta);
-  GstStructure *copy = gst_custom_meta_get_structure (
-      (GstCustomMeta *) gst_buffer_add_meta (to, meta->meta.info, NULL));
-
-  for (int i = 0; i < gst_structure_n_fields (fields); i++) {
-    const char *name = gst_structure_nth_field_name (fields, i);
-
-    gst_structure_set_value (
-        copy, name, gst_structure_get_value (fields, name));
-  }
-  return TRUE;
-}
-
-void
-gst_cf_register_fields_meta (const char *name)
-{
-  static const gchar *tags[] = { GST_META_TAG_VIDEO_STR, NULL };
-
-  if (!gst_meta_get_info (name))
-    gst_meta_register_custom (name, tags, gst_cf_copy_fields_meta, NULL, NULL);
-}
-
-GstStructure *
-gst_cf_buffer_ensure_fields (GstBuffer *buffer, const char *meta_name)
-{
-  GstStructure *fields = gst_cf_buffer_find_fields (buffer, meta_name);
-
-  return fields ? fields
-                : gst_custom_meta_get_structure (
-                      gst_buffer_add_custom_meta (buffer, meta_name));
-}
-
 /* Moves the results of the previous analyser of this @kind to
  * GST_CF_EARLIER_META. Its report meta is then added again at the end, because
  * metas are copied in order, and transforming a report needs the public metas
@@ -257,7 +288,8 @@ displace_earlier (GstBuffer *buffer, const GstCfReportKind *kind)
 
     gst_structure_set (
         gst_cf_buffer_ensure_fields (buffer, GST_CF_EARLIER_META),
-        get_source (last->report), GST_TYPE_STRUCTURE, fields, NULL);
+        gst_cf_report_get_source (last->report), GST_TYPE_STRUCTURE, fields,
+        NULL);
   }
   if (public)
     gst_buffer_remove_meta (buffer, &public->meta);
@@ -287,8 +319,8 @@ remove_last_round (GstBuffer *buffer, const GstCfReport *report)
   gboolean has_met = FALSE;
 
   for (int i = 0; i < found.count; i++)
-    has_met |=
-        g_str_equal (get_source (found.meta[i]->report), get_source (report));
+    has_met |= g_str_equal (gst_cf_report_get_source (found.meta[i]->report),
+        gst_cf_report_get_source (report));
   for (int i = 0; has_met && i < found.count; i++) {
     const GstCfReport *old = found.meta[i]->report;
     GstStructure *earlier =
@@ -297,33 +329,11 @@ remove_last_round (GstBuffer *buffer, const GstCfReport *report)
     if (old->kind != report->kind)
       continue;
     if (earlier)
-      gst_structure_remove_field (earlier, get_source (old));
+      gst_structure_remove_field (earlier, gst_cf_report_get_source (old));
     if (old->regions->len > 0)
       gst_buffer_foreach_meta (buffer, remove_region,
           &g_array_index (old->regions, GstCfRegion, 0).label);
     gst_buffer_remove_meta (buffer, (GstMeta *) found.meta[i]);
-  }
-}
-
-static void
-attach_public_meta (GstCfReport *report, GstBuffer *buffer)
-{
-  GstStructure *fields =
-      gst_cf_buffer_ensure_fields (buffer, report->kind->meta_name);
-
-  for (int i = 0; i < gst_structure_n_fields (report->results); i++) {
-    const char *name = gst_structure_nth_field_name (report->results, i);
-    GValue *value = (GValue *) gst_structure_get_value (report->results, name);
-
-    if (g_strcmp0 (name, report->kind->list) == 0) {
-      GValue list = *value;
-
-      *value = (GValue) G_VALUE_INIT;
-      g_value_init (value, GST_TYPE_ARRAY);
-      gst_structure_take_value (fields, name, &list);
-    } else {
-      gst_structure_set_value (fields, name, value);
-    }
   }
 }
 
@@ -333,7 +343,7 @@ gst_cf_report_attach (GstCfReport *report, GstBuffer *buffer, gboolean measured)
   remove_last_round (buffer, report);
   displace_earlier (buffer, report->kind);
   if (measured)
-    attach_public_meta (report, buffer);
+    gst_cf_shared_attach (report->shared, buffer, report->kind->meta_name);
 
   GstCfReportMeta meta = {
     .report = report, .transform = GST_CF_IDENTITY, .is_measured = measured

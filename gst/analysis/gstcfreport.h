@@ -4,14 +4,19 @@
  * since it was measured. */
 #pragma once
 
+#include "gst/analysis/gstcffields.h"
 #include "gst/analysis/gstcfregions.h"
 #include "gst/analysis/gstcfzones.h"
+#include "kernels/ops/scopes/scopes.h"
 
 #include <gst/video/video.h>
 
 typedef struct {
   char *name;
   char *zone; /* It is NULL if the alarm watches the whole frame. */
+  /* If the alarm watches each of the report's regions, this has the index of
+   * each that meets the condition, as a guint. Otherwise it is NULL. */
+  GArray *culprits;
 } GstCfRaisedAlarm;
 
 typedef enum {
@@ -37,7 +42,8 @@ typedef enum {
   GST_CF_SHOW_SCALE = 1 << 3,
   GST_CF_SHOW_REGIONS = 1 << 4,
   GST_CF_SHOW_MATCHES = 1 << 5,
-  GST_CF_SHOW_ALL = (1 << 6) - 1,
+  GST_CF_SHOW_SCOPES = 1 << 6,
+  GST_CF_SHOW_ALL = (1 << 7) - 1,
 } GstCfShow;
 
 typedef struct GstCfCanvas GstCfCanvas;
@@ -52,9 +58,7 @@ typedef struct {
   /* Optional. Draws whatever is neither a readout, a zone nor a region. */
   void (*draw) (
       GstCfCanvas *canvas, const GstCfReportMeta *meta, GstCfShow show);
-  /* Optional. This field is a long array that draw() does not read. It is moved
-   * to the public meta, which saves a copy. */
-  const char *list;
+  gboolean gives_ids; /* The analyser sets the track of each region. */
 } GstCfReportKind;
 
 /* This converts the measured frame's sample values to the user's unit. */
@@ -64,16 +68,26 @@ typedef struct {
   const char *unit; /* If it is NULL, sample values are shown as they are. */
 } GstCfCalibration;
 
+typedef struct {
+  /* This is the side image that the scopes operation wrote, or NULL. */
+  GstBuffer *counts;
+  CfScopesParams params;
+  CfImage frame; /* This describes the counted frame, but has no planes. */
+  gboolean is_pq; /* The frame's sample values stand for nits. */
+} GstCfScopes;
+
 /* A report is reference-counted, and never changes once it is on a buffer. */
 typedef struct {
   const GstCfReportKind *kind;
   guint serial; /* This identifies the report, as its address may be reused. */
   GstStructure *results;
+  GstCfShared *shared; /* This owns @results. */
   GstCfCalibration calibration;
   GPtrArray *zones; /* The items are GstCfZone. */
   GArray *alarms; /* The items are GstCfRaisedAlarm. */
   GArray *regions; /* Each GstCfRegion becomes a region of interest. */
   GBytes *marks; /* Optional. It holds what else the kind's draw() needs. */
+  GstCfScopes scopes;
 } GstCfReport;
 
 /* This takes ownership of @results. */
@@ -81,10 +95,16 @@ GstCfReport *gst_cf_report_new (
     const GstCfReportKind *kind, GstStructure *results, GPtrArray *zones);
 void gst_cf_report_unref (GstCfReport *report);
 
+/* Returns the name of the element that has made @report. */
+const char *gst_cf_report_get_source (const GstCfReport *report);
+
 struct GstCfReportMeta {
   GstMeta meta;
   GstCfReport *report;
-  GstCfTransform transform; /* It maps the measured frame to this buffer. */
+  /* The measured frame has gone through each CfWarpMap of @warps, which is
+   * mostly NULL, and then through @transform. */
+  GBytes *warps;
+  GstCfTransform transform;
   /* This frame was measured, so a public meta has the results. */
   gboolean is_measured;
   /* A later analyser of the same kind has seen the frame. */
@@ -98,18 +118,6 @@ GType gst_cf_report_meta_api_get_type (void);
  * This custom meta holds those of earlier ones, each under its element's
  * name. */
 #define GST_CF_EARLIER_META "GstCudaEarlierMeta"
-
-/* Every custom meta needs a transform function, because GStreamer 1.20's own
- * leaves the copy's fields tied to the original buffer, which may be freed. */
-gboolean gst_cf_copy_fields_meta (GstBuffer *to, GstCustomMeta *meta,
-    GstBuffer *from, GQuark type, gpointer data, gpointer unused);
-/* Registers a custom meta that survives conversion and scaling, unless it is
- * already registered. */
-void gst_cf_register_fields_meta (const char *name);
-/* Both return the fields of the custom meta @name. If @buffer lacks it, the
- * first returns NULL and the second adds it. */
-GstStructure *gst_cf_buffer_find_fields (GstBuffer *buffer, const char *name);
-GstStructure *gst_cf_buffer_ensure_fields (GstBuffer *buffer, const char *name);
 
 #define GST_CF_MAX_REPORTS 16
 
@@ -129,5 +137,15 @@ gboolean gst_cf_reports_repeat (const GstCfReports *reports, GQuark label);
 void gst_cf_report_attach (
     GstCfReport *report, GstBuffer *buffer, gboolean measured);
 
-/* Notes that the picture in @buffer has gone through @step. */
+/* These note that the picture in @buffer has gone through @step or @map. */
 void gst_cf_reports_move (GstBuffer *buffer, const GstCfTransform *step);
+void gst_cf_reports_warp (GstBuffer *buffer, const CfWarpMap *map);
+
+/* Maps a point of the measured frame to the buffer that carries @meta. */
+GstCfPoint gst_cf_report_move_point (
+    const GstCfReportMeta *meta, GstCfPoint point);
+
+/* Maps a polygon, or a line if it has two @corners, and returns an array of
+ * GstCfPoint. After a warp, further points follow the bent sides. */
+GArray *gst_cf_report_move_outline (
+    const GstCfReportMeta *meta, const GstCfPoint *corners, int n_corners);

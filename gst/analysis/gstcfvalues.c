@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/analysis/gstcfvalues.h"
 
-#include "gst/analysis/gstcfreport.h"
+#include "gst/analysis/gstcffields.h"
 #include "kernels/pixel/color.h"
 
 #define VALUES_META "GstCfMeasuredValuesMeta"
@@ -32,7 +32,8 @@ gst_cf_measured_values_attach (GstBuffer *buffer, const CfImage *image)
 }
 
 void
-gst_cf_measured_values_outdate (GstBuffer *buffer, GstElement *element)
+gst_cf_measured_values_outdate (
+    GstBuffer *buffer, GstElement *element, gboolean is_other_quantity)
 {
   GstStructure *fields = gst_cf_buffer_find_fields (buffer, VALUES_META);
 
@@ -40,6 +41,8 @@ gst_cf_measured_values_outdate (GstBuffer *buffer, GstElement *element)
     g_autofree char *name = gst_element_get_name (element);
 
     gst_structure_set (fields, "changed-by", G_TYPE_STRING, name, NULL);
+    if (is_other_quantity)
+      gst_cf_legend_withhold (buffer);
   }
 }
 
@@ -58,10 +61,30 @@ gst_cf_measured_values_read (GstBuffer *buffer, GstCfMeasuredValues *values)
 void
 gst_cf_legend_attach (GstBuffer *buffer, const GstCfLegend *legend)
 {
+  const GstStructure *old = gst_cf_buffer_find_fields (buffer, LEGEND_META);
+
+  if (old && gst_structure_has_field (old, "is-withheld"))
+    return;
   gst_structure_set (empty_fields (buffer, LEGEND_META), "palette", G_TYPE_INT,
       legend->palette, "low", G_TYPE_DOUBLE, legend->low, "high", G_TYPE_DOUBLE,
       legend->high, "black", G_TYPE_INT, legend->black, "white", G_TYPE_INT,
       legend->white, NULL);
+}
+
+void
+gst_cf_legend_withhold (GstBuffer *buffer)
+{
+  gst_structure_set (empty_fields (buffer, LEGEND_META), "is-withheld",
+      G_TYPE_BOOLEAN, TRUE, NULL);
+}
+
+void
+gst_cf_legend_allow (GstBuffer *buffer)
+{
+  GstStructure *fields = gst_cf_buffer_find_fields (buffer, LEGEND_META);
+
+  if (fields)
+    gst_structure_remove_field (fields, "is-withheld");
 }
 
 gboolean

@@ -18,8 +18,10 @@ typedef struct {
 
 /* Notes that @buffer has just been measured as @image. */
 void gst_cf_measured_values_attach (GstBuffer *buffer, const CfImage *image);
-/* Notes that @element has changed the values since they were measured. */
-void gst_cf_measured_values_outdate (GstBuffer *buffer, GstElement *element);
+/* Notes that @element has changed the values since they were measured. If they
+ * now stand for another quantity, such as edges, no legend is true for them. */
+void gst_cf_measured_values_outdate (
+    GstBuffer *buffer, GstElement *element, gboolean is_other_quantity);
 gboolean gst_cf_measured_values_read (
     GstBuffer *buffer, GstCfMeasuredValues *values);
 
@@ -32,4 +34,9 @@ typedef struct {
 } GstCfLegend;
 
 void gst_cf_legend_attach (GstBuffer *buffer, const GstCfLegend *legend);
+/* Notes that the frame's values have changed, so that a scale's numbers would
+ * be wrong. This removes its legend, and no later palette gives it one. */
+void gst_cf_legend_withhold (GstBuffer *buffer);
+/* Notes that the changed values have a calibration of their own. */
+void gst_cf_legend_allow (GstBuffer *buffer);
 gboolean gst_cf_legend_read (GstBuffer *buffer, GstCfLegend *legend);
