@@ -6,24 +6,28 @@ project('gst-cudafilters', 'c',
 
 # The plugin, the tests and the benchmarks all follow these two lists.
 # docs/architecture.md says which files they then look for.
-operations = ['blobs', 'box', 'canny', 'convert', 'distance', 'draw', 'edges', 'fill', 'gaussian',
-  'gray', 'match', 'median', 'morphology', 'motion', 'pixelate', 'stats', 'tensor', 'tensorstats']
+operations = ['blobs', 'box', 'canny', 'clahe', 'convert', 'denoise', 'distance', 'draw', 'edges',
+  'fill', 'gaussian', 'gray', 'match', 'median', 'morphology', 'motion', 'pixelate', 'scopes',
+  'stats', 'tensor', 'tensorstats', 'tone', 'warp']
 # Each filter or analyser is listed with its further files in gst/elements.
 element_files = {
-  'blobs': [],
+  'blobs': ['gstcfblobfields.c', 'gstcfblobmarks.c'],
   'box': ['gstcfmask.c'],
   'canny': [],
+  'denoise': [],
   'distance': [],
   'gray': [],
   'match': ['gstcfmatchmarks.c'],
-  'minmax': ['gstcfstatsfields.c', 'gstcfstatsmarks.c'],
+  'minmax': ['gstcfhistogram.c', 'gstcfstatsfields.c', 'gstcfstatsmarks.c'],
   'motion': [],
-  'overlay': [],
-  'rescale': ['gstcfautorange.c', 'gstcfgainmap.c', 'gstcfmovemeta.c'],
+  'overlay': ['gstcfsources.c'],
+  'rescale': ['gstcfautorange.c', 'gstcflevels.c', 'gstcfmovemeta.c', 'gstcfpixelmap.c'],
   'sobel': [],
   'tensor': [],
+  'tone': ['gstcfcube.c'],
   'track': ['gstcfcounter.c', 'gstcfcourse.c', 'gstcftracker.c', 'gstcftrackfields.c',
     'gstcftrackmarks.c'],
+  'warp': ['gstcfcalibration.c', 'gstcfstabilizer.c', 'gstcfview.c'],
 }
 elements = element_files.keys()
 
@@ -34,7 +38,7 @@ add_project_arguments('-D_GNU_SOURCE', '-DGST_USE_UNSTABLE_API',
 
 gst_version = '>= 1.20'
 advice = 'On Debian, run: sudo apt install pkgconf libgstreamer1.0-dev ' \
-  + 'libgstreamer-plugins-base1.0-dev libpango1.0-dev'
+  + 'libgstreamer-plugins-base1.0-dev libpango1.0-dev libyaml-dev'
 glib_dep = dependency('glib-2.0', version: '>= 2.72', not_found_message: advice)
 gmodule_dep = dependency('gmodule-no-export-2.0')
 gst_dep = dependency('gstreamer-1.0', version: gst_version, not_found_message: advice)
@@ -44,6 +48,7 @@ gst_video_dep = dependency('gstreamer-video-1.0', version: gst_version,
 gst_analytics_dep = dependency('gstreamer-analytics-1.0', required: false)
 gst_codecparsers_dep = dependency('gstreamer-codecparsers-1.0', required: false)
 pango_dep = dependency('pangocairo', required: get_option('pango'))
+yaml_dep = dependency('yaml-0.1', not_found_message: advice)
 libm_dep = cc.find_library('m')
 
 have_cuda = false

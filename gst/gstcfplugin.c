@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "config.h"
 
+#include "gst/analysis/gstcfmasked.h"
 #include "gst/analysis/gstcforigin.h"
 #include "gst/analysis/gstcfreport.h"
 #include "gst/analysis/gstcfvalues.h"
@@ -48,6 +49,7 @@ plugin_init (GstPlugin *plugin)
 {
   GST_DEBUG_CATEGORY_INIT (
       gst_cf_debug, "cudafilters", 0, "CUDA video filters");
+  gst_cf_masked_register_metas ();
   gst_cf_origin_register_meta ();
   gst_cf_values_register_metas ();
   gst_cf_register_fields_meta (GST_CF_EARLIER_META);

@@ -10,8 +10,11 @@ plugin_sources = files(
   'analysis/gstcfbacklog.c',
   'analysis/gstcfbloblist.c',
   'analysis/gstcfentries.c',
+  'analysis/gstcffields.c',
   'analysis/gstcfjson.c',
+  'analysis/gstcflist.c',
   'analysis/gstcflog.c',
+  'analysis/gstcfmasked.c',
   'analysis/gstcfnotifier.c',
   'analysis/gstcforigin.c',
   'analysis/gstcfregions.c',
@@ -21,6 +24,7 @@ plugin_sources = files(
   'analysis/gstcfvalues.c',
   'analysis/gstcfzonearea.c',
   'analysis/gstcfzones.c',
+  'base/gstcfanalyser-settings.c',
   'base/gstcfanalyser.c',
   'base/gstcfbackend.c',
   'base/gstcfchoice.c',
@@ -37,16 +41,22 @@ plugin_sources = files(
   'base/gstcfoutput.c',
   'base/gstcfparams.c',
   'base/gstcfsettings.c',
+  'base/gstcfupstream.c',
   'cpu/gstcfcpuengine.c',
   'drawing/gstcfatlas.c',
   'drawing/gstcfcanvas.c',
+  'drawing/gstcfcharts.c',
   'drawing/gstcfcompositions.c',
   'drawing/gstcfdotfont.c',
   'drawing/gstcffont.c',
+  'drawing/gstcfink.c',
   'drawing/gstcfregionmarks.c',
   'drawing/gstcfpanels.c',
   'drawing/gstcfreadings.c',
+  'drawing/gstcfscopemarks.c',
+  'drawing/gstcftrend.c',
   'drawing/gstcfzonemarks.c',
+  'elements/gstcffile.c',
   'elements/gstcfsrc.c',
   'engine/gstcfbuffer.c',
   'engine/gstcfnearest.c',
@@ -72,7 +82,8 @@ foreach element, further_files : element_files
     plugin_sources += files('elements' / name)
   endforeach
 endforeach
-plugin_deps = [format_dep, gst_base_dep, gst_analytics_dep, gst_codecparsers_dep, pango_dep]
+plugin_deps = [format_dep, gst_base_dep, gst_analytics_dep, gst_codecparsers_dep, pango_dep,
+  yaml_dep]
 
 if have_cuda
   plugin_sources += files(
@@ -89,6 +100,7 @@ if have_cuda
     'cuda/gstcfpin.c',
     'cuda/gstcfpool.c',
     'cuda/gstcfroute.c',
+    'cuda/gstcfside.c',
     'cuda/gstcfupload.c',
   )
 endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Reads the frames and tensors of the cudafilters plugin in the GPU's memory.
+/* Reads and writes the cudafilters plugin's frames and tensors on the GPU.
  * There is no library to link, because the functions come with the buffer.
  *
  * All of them may be called on any thread, whichever context is current, and
@@ -31,8 +31,8 @@ typedef struct {
 
   struct CUctx_st *context;
   int device;
-  /* Only gst_cudafilters_begin_read() sets these. A tensor is dense, and is at
-   * data[0]. */
+  /* Only the functions that begin a read or a write set these. A tensor is
+   * dense, and is at data[0]. */
   gconstpointer data[GST_VIDEO_MAX_PLANES];
 
   /* For a tensor, the format is GST_VIDEO_FORMAT_UNKNOWN, and the size and the
@@ -59,6 +59,9 @@ typedef struct {
   gboolean (*begin_read) (
       GstBuffer *, struct CUstream_st *, GstCudaFiltersFrame *, GError **);
   gboolean (*end_read) (GstBuffer *, struct CUstream_st *, GError **);
+  gboolean (*begin_write) (
+      GstBuffer *, struct CUstream_st *, GstCudaFiltersFrame *, GError **);
+  gboolean (*end_write) (GstBuffer *, struct CUstream_st *, GError **);
 } GstCudaFiltersAccess;
 
 static inline const GstCudaFiltersAccess *
@@ -113,6 +116,36 @@ gst_cudafilters_end_read (
       gst_cudafilters_find_access (buffer, error);
 
   return access && access->end_read (buffer, stream, error);
+}
+
+/* Fills @frame, whose planes work on @stream may then overwrite. @buffer must
+ * be fresh from a pool that an element has offered. Its old pixels are lost. */
+static inline gboolean
+gst_cudafilters_begin_write (GstBuffer *buffer, struct CUstream_st *stream,
+    GstCudaFiltersFrame *frame, GError **error)
+{
+  const GstCudaFiltersAccess *access =
+      gst_cudafilters_find_access (buffer, error);
+
+  frame->size = sizeof *frame;
+  if (access && access->size <= offsetof (GstCudaFiltersAccess, end_write)) {
+    g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_WRITE,
+        "This version of cudafilters cannot lend a frame for writing");
+    return FALSE;
+  }
+  return access && access->begin_write (buffer, stream, frame, error);
+}
+
+/* Ends a write that has begun. Every reader waits for the work that is now
+ * queued on @stream, so @buffer may be pushed at once. */
+static inline gboolean
+gst_cudafilters_end_write (
+    GstBuffer *buffer, struct CUstream_st *stream, GError **error)
+{
+  const GstCudaFiltersAccess *access =
+      gst_cudafilters_find_access (buffer, error);
+
+  return access && access->end_write (buffer, stream, error);
 }
 
 G_END_DECLS

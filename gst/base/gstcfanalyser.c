@@ -5,7 +5,6 @@
 #include "gst/base/gstcfsettings.h"
 #include "gst/engine/gstcfbuffer.h"
 
-#define SETTING(member) offsetof (GstCfAnalyser, settings.member)
 #define GET_CLASS(self) ((GstCfAnalyserClass *) G_OBJECT_GET_CLASS (self))
 
 #define gst_cf_analyser_parent_class parent_class
@@ -13,10 +12,6 @@ G_DEFINE_ABSTRACT_TYPE (GstCfAnalyser, gst_cf_analyser, GST_TYPE_CF_FILTER)
 
 /* Timestamps may be this early, and still count as on time. */
 #define MAX_JITTER (5 * GST_MSECOND)
-
-GST_CF_DEFINE_FLAGS (GstCfLogFlags, gst_cf_log_flags,
-    { GST_CF_LOG_RESULTS, "The results of each measured frame", "results" },
-    { GST_CF_LOG_EVENTS, "Alarms and other events", "events" })
 
 gboolean
 gst_cf_analyser_has_results (const GstCfAnalyser *analyser)
@@ -222,10 +217,9 @@ gst_cf_analyser_prepare (
     g_clear_pointer (&self->report, gst_cf_report_unref);
 
   self->measuring = region && is_wanted && take_slot (self, clock);
-  if (!self->measuring)
-    return GST_CF_ACTION_PASSTHROUGH;
-  follow_region (self, region);
-  return GST_CF_ACTION_INSPECT;
+  if (region && (self->measuring || for_itself))
+    follow_region (self, region);
+  return self->measuring ? GST_CF_ACTION_INSPECT : GST_CF_ACTION_PASSTHROUGH;
 }
 
 static GstCfAction
@@ -297,17 +291,26 @@ collect_results (GstCfAnalyser *self, GstBuffer *buffer)
 static void
 announce (GstCfAnalyser *self, GstCfReport *report)
 {
-  gst_cf_notify_results (&self->notifier, report->results);
+  const GstCfAnalyserClass *klass = GET_CLASS (self);
+  GstClockTime now = get_time (self);
+
+  gst_cf_notify_results (&self->notifier, report->shared);
   for (guint i = 0; i < self->alarms->len; i++) {
     GstCfAlarm *alarm = self->alarms->pdata[i];
+    GArray *culprits = klass->find_culprits
+        ? klass->find_culprits (self, report, alarm)
+        : NULL;
 
-    if (gst_cf_alarm_update (alarm, report->results, get_time (self)))
-      gst_cf_notify_alarm (
-          &self->notifier, alarm, "condition", get_time (self));
+    if (culprits ? gst_cf_alarm_advance (alarm, culprits->len > 0, now)
+                 : gst_cf_alarm_update (alarm, report->results, now))
+      gst_cf_notify_alarm (&self->notifier, alarm, "condition", now);
     if (alarm->active)
       g_array_append_vals (report->alarms,
-          &(GstCfRaisedAlarm){ g_strdup (alarm->name), g_strdup (alarm->zone) },
+          &(GstCfRaisedAlarm){
+              g_strdup (alarm->name), g_strdup (alarm->zone), culprits },
           1);
+    else if (culprits)
+      g_array_unref (culprits);
   }
 }
 
@@ -439,38 +442,7 @@ gst_cf_analyser_class_init (GstCfAnalyserClass *klass)
 {
   GstCfFilterClass *filter_class = GST_CF_FILTER_CLASS (klass);
 
-  gst_cf_install_setting (klass,
-      offsetof (GstCfAnalyser, notifier.post_messages),
-      g_param_spec_boolean ("post-messages", "Post messages",
-          "Post the results of each measured frame, in a message named after "
-          "the element's factory",
-          TRUE, GST_CF_CONTROLLABLE));
-  gst_cf_install_setting (klass, SETTING (attach_meta),
-      g_param_spec_boolean ("attach-meta", "Attach meta",
-          "Attach the results as a custom meta, and make them available to "
-          "overlays",
-          TRUE, GST_CF_CONTROLLABLE));
-  gst_cf_install_setting (klass, SETTING (interval),
-      g_param_spec_uint64 ("interval", "Interval",
-          "Nanoseconds of running time between measured frames; 0 measures all",
-          0, G_MAXUINT64, 0, GST_CF_CONTROLLABLE));
-  gst_cf_install_setting (klass, SETTING (zones), gst_cf_zones_param_spec ());
-  gst_cf_install_setting (klass, SETTING (alarms),
-      g_param_spec_string ("alarms", "Alarms",
-          "Conditions that post a cudaalarm message, such as "
-          "\"hot,zone=pipe,field=max-value,above=80,hold=2; "
-          "dark,field=mean,below=20\"",
-          NULL, GST_CF_SETTING_FLAGS));
-  gst_cf_install_setting (klass, SETTING (log_location),
-      g_param_spec_string ("log-location", "Log location",
-          "A file to append results and alarms to, as lines of JSON; - is "
-          "standard output",
-          NULL, GST_CF_SETTING_FLAGS));
-  gst_cf_install_setting (klass, offsetof (GstCfAnalyser, notifier.log_flags),
-      g_param_spec_flags ("log", "Log", "What to write to log-location",
-          gst_cf_log_flags_get_type (), GST_CF_LOG_RESULTS | GST_CF_LOG_EVENTS,
-          GST_CF_SETTING_FLAGS));
-
+  gst_cf_analyser_class_init_settings (klass);
   G_OBJECT_CLASS (klass)->finalize = gst_cf_analyser_finalize;
   GST_BASE_TRANSFORM_CLASS (klass)->stop = gst_cf_analyser_stop;
   GST_BASE_TRANSFORM_CLASS (klass)->sink_event = gst_cf_analyser_sink_event;

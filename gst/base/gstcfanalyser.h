@@ -60,6 +60,12 @@ typedef struct {
 
   /* Optional. Adds a calibration or regions to a new @report. */
   void (*complete) (GstCfAnalyser *analyser, GstCfReport *report);
+
+  /* Optional. Returns the culprits of an @alarm that watches each region, as a
+   * GstCfRaisedAlarm has them, and sets its value. Returns NULL for any other
+   * alarm. */
+  GArray *(*find_culprits) (
+      GstCfAnalyser *analyser, const GstCfReport *report, GstCfAlarm *alarm);
 } GstCfAnalyserClass;
 
 #define GST_TYPE_CF_ANALYSER (gst_cf_analyser_get_type ())
@@ -67,6 +73,13 @@ typedef struct {
   G_TYPE_CHECK_INSTANCE_CAST (object, GST_TYPE_CF_ANALYSER, GstCfAnalyser)
 GType gst_cf_analyser_get_type (void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCfAnalyser, gst_object_unref)
+
+/* Only the base class calls this. */
+void gst_cf_analyser_class_init_settings (GstCfAnalyserClass *klass);
+
+/* A subclass that has lines calls this from its check(). */
+gboolean gst_cf_analyser_check_settings (
+    GstCfAnalyser *analyser, const char *lines_text, GError **error);
 
 /* Every subclass calls this from its class_init(). */
 void gst_cf_analyser_class_set_kind (

@@ -6,6 +6,8 @@
 #include "gst/engine/gstcfformat.h"
 #include "gst/engine/gstcfnearest.h"
 
+#define RESIZER_QUERY "cudafilters-resizer"
+
 static GstCaps *
 allowed_outputs (const GstCfTerms *terms, GstCaps *in, GstCfFormats formats)
 {
@@ -42,9 +44,6 @@ state_color (const GstCfTerms *terms, const GstVideoInfo *in, GstCaps *out)
   GstStructure *structure = gst_caps_get_structure (out, 0);
   gint height = in->height;
 
-  if (output->is_artificial)
-    gst_structure_remove_fields (
-        structure, "mastering-display-info", "content-light-level", NULL);
   gst_structure_fixate_field (structure, "format");
   gst_structure_get_int (structure, "height", &height);
 
@@ -67,17 +66,50 @@ state_color (const GstCfTerms *terms, const GstVideoInfo *in, GstCaps *out)
                 : GST_VIDEO_CHROMA_SITE_JPEG));
 }
 
+static void
+keep_pixel_aspect_ratio (const GstStructure *in, GstStructure *out)
+{
+  const char *field = "pixel-aspect-ratio";
+  gint n = 1, d = 1;
+
+  gst_structure_get_fraction (in, field, &n, &d);
+  if (gst_structure_has_field (out, field))
+    gst_structure_fixate_field_nearest_fraction (out, field, n, d);
+  else
+    gst_structure_set (out, field, GST_TYPE_FRACTION, n, d, NULL);
+}
+
+gboolean
+gst_cf_answer_resizer_query (const GstCfOutput *output, GstQuery *query)
+{
+  return GST_QUERY_TYPE (query) == GST_QUERY_CUSTOM && output->resizes &&
+      gst_structure_has_name (gst_query_get_structure (query), RESIZER_QUERY);
+}
+
 /* A scaler downstream lists its own output size first, because that would spare
- * it the work. An implicit filter leaves the scaling to that element, and
- * resizes only if downstream refuses the input's size. */
+ * it the work. A filter leaves the work to another of our elements, or the
+ * analysers between them would measure a resized picture. An implicit filter
+ * leaves it to any scaler. */
+static gboolean
+leaves_resizing (const GstCfTerms *terms)
+{
+  g_autoptr (GstQuery) query = gst_query_new_custom (
+      GST_QUERY_CUSTOM, gst_structure_new_empty (RESIZER_QUERY));
+
+  return terms->is_implicit || gst_pad_peer_query (terms->srcpad, query);
+}
+
+/* With @is_reluctant, this resizes only if downstream refuses the input's size.
+ */
 static GstCaps *
-choose_size (const GstCfTerms *terms, const GstCaps *in, const GstCaps *out)
+choose_size (const GstCfTerms *terms, const GstCaps *in, const GstCaps *out,
+    gboolean is_reluctant)
 {
   const GstCfFraming *framing = &terms->output.framing;
   const GstStructure *frames = gst_caps_get_structure (in, 0);
   GstCaps *sized = gst_caps_copy (out);
 
-  if (terms->is_implicit) {
+  if (is_reluctant) {
     gst_caps_set_simple (sized, "width", GST_TYPE_INT_RANGE, 1, CF_MAX_SIDE,
         "height", GST_TYPE_INT_RANGE, 1, CF_MAX_SIDE, "pixel-aspect-ratio",
         GST_TYPE_FRACTION_RANGE, 1, G_MAXINT, G_MAXINT, 1, NULL);
@@ -86,6 +118,8 @@ choose_size (const GstCfTerms *terms, const GstCaps *in, const GstCaps *out)
       return sized;
     gst_caps_take (&sized, gst_caps_copy (out));
   }
+  if (terms->output.reframes)
+    keep_pixel_aspect_ratio (frames, gst_caps_get_structure (sized, 0));
   gst_cf_geometry_fixate (frames, framing, gst_caps_get_structure (sized, 0));
   return sized;
 }
@@ -121,17 +155,34 @@ choose_format (const GstCfTerms *terms, GstCaps *caps, const GstVideoInfo *in)
   return gst_cf_nearest_format (any, taken, &format);
 }
 
+/* Mastering information describes the input's light, so it is dropped unless
+ * @caps show the same. */
+static void
+drop_stale_mastering (
+    const GstCfOutput *output, const GstVideoInfo *in, GstCaps *caps)
+{
+  GstVideoInfo out;
+
+  if (output->is_artificial ||
+      (output->applies_lut && gst_cf_video_info_from_caps (&out, caps) &&
+          out.colorimetry.transfer != in->colorimetry.transfer))
+    gst_structure_remove_fields (gst_caps_get_structure (caps, 0),
+        "mastering-display-info", "content-light-level", NULL);
+}
+
 /* This queries downstream again, because one of our own elements there has only
  * offered the formats that it would not have to convert. */
 GstCaps *
 gst_cf_choose_output (
-    const GstCfTerms *terms, GstCaps *caps, gboolean *size_is_free)
+    const GstCfTerms *any_input, GstCaps *caps, gboolean *size_is_free)
 {
+  GstCfTerms resolved = *any_input, *terms = &resolved;
   GstVideoInfo in;
 
   *size_is_free = FALSE;
   if (!gst_cf_video_info_from_caps (&in, caps))
     return gst_caps_new_empty ();
+  resolved.output = gst_cf_output_resolve (&any_input->output, &in);
 
   gboolean is_tensor =
       gst_cf_video_info_is_tensor (&in) || terms->output.tensor.rank;
@@ -143,15 +194,25 @@ gst_cf_choose_output (
 
   result = gst_caps_make_writable (gst_caps_truncate (result));
   if (terms->output.resizes) {
-    *size_is_free = !has_fixed_size (result) || terms->is_implicit;
+    gboolean is_reluctant = leaves_resizing (terms);
+
+    *size_is_free = !has_fixed_size (result) || is_reluctant;
     GST_INFO_OBJECT (terms->srcpad, "the size %s",
         *size_is_free ? "follows the input as far as downstream allows"
                       : "is fixed by downstream");
-    gst_caps_take (&result, choose_size (terms, caps, result));
+    gst_caps_take (&result, choose_size (terms, caps, result, is_reluctant));
+  } else if (gst_structure_has_field (
+                 gst_caps_get_structure (result, 0), "pixel-aspect-ratio")) {
+    /* If the input states no ratio, this is the range of a scaler downstream.
+     */
+    keep_pixel_aspect_ratio (
+        gst_caps_get_structure (caps, 0), gst_caps_get_structure (result, 0));
   }
   if (!is_tensor)
     state_color (terms, &in, result);
-  return gst_caps_fixate (result);
+  result = gst_caps_make_writable (gst_caps_fixate (result));
+  drop_stale_mastering (&terms->output, &in, result);
+  return result;
 }
 
 GError *

@@ -13,3 +13,8 @@ GstCaps *gst_cf_choose_output (
 /* Returns an error that says why no output is possible for the input's @caps,
  * or NULL if one is possible. */
 GError *gst_cf_find_refusal (const GstCfTerms *terms, GstCaps *caps);
+
+/* Returns whether @query, on the sink pad, asks for an element that resizes,
+ * and this is one. */
+gboolean gst_cf_answer_resizer_query (
+    const GstCfOutput *output, GstQuery *query);

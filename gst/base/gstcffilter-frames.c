@@ -155,7 +155,9 @@ gst_cf_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
   if (!g_atomic_int_get (&priv->device_failed))
     g_atomic_int_set (&priv->error_posted, FALSE);
   if (priv->action == GST_CF_ACTION_TRANSFORM && priv->output.changes_values)
-    gst_cf_measured_values_outdate (*outbuf, GST_ELEMENT (trans));
+    gst_cf_measured_values_outdate (*outbuf, GST_ELEMENT (trans),
+        priv->output.is_artificial &&
+            priv->output.picture != GST_CF_PICTURE_RGB);
   if (klass->finish)
     *outbuf = klass->finish ((GstCfFilter *) trans, *outbuf);
   return *outbuf ? GST_FLOW_OK : GST_FLOW_ERROR;

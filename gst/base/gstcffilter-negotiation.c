@@ -4,6 +4,7 @@
 #include "gst/base/gstcfchoice.h"
 #include "gst/base/gstcffilter-private.h"
 #include "gst/base/gstcflinks.h"
+#include "gst/engine/gstcfnearest.h"
 
 static GstBaseTransformClass *parent_class;
 
@@ -20,11 +21,12 @@ get_terms (GstBaseTransform *trans)
 }
 
 gboolean
-gst_cf_filter_answer_memory_query (GstBaseTransform *trans, GstQuery *query)
+gst_cf_filter_answer_private_query (GstBaseTransform *trans, GstQuery *query)
 {
   GstCfTerms terms = get_terms (trans);
 
-  return gst_cf_offer_own_memory (&terms, query);
+  return gst_cf_offer_own_memory (&terms, query) ||
+      gst_cf_answer_resizer_query (&terms.output, query);
 }
 
 static GstCaps *
@@ -50,20 +52,39 @@ gst_cf_filter_accept_caps (
   return parent_class->accept_caps (trans, direction, small);
 }
 
+/* No conversion changes the dynamic range, so @kept takes that of @in. */
+static void
+follow_dynamic_range (GstCaps *in, GstCaps *kept)
+{
+  GstVideoInfo from, to;
+
+  if (!gst_cf_video_info_from_caps (&from, in) ||
+      !gst_cf_video_info_from_caps (&to, kept) ||
+      gst_cf_name_dynamic_range (&from.colorimetry) ==
+          gst_cf_name_dynamic_range (&to.colorimetry))
+    return;
+
+  GstVideoColorimetry colorimetry =
+      gst_cf_nearest_colorimetry (&from, to.finfo, to.height);
+  g_autofree char *name = gst_video_colorimetry_to_string (&colorimetry);
+  gst_caps_set_simple (kept, "colorimetry", G_TYPE_STRING, name, NULL);
+  gst_structure_remove_fields (gst_caps_get_structure (kept, 0),
+      "mastering-display-info", "content-light-level", NULL);
+}
+
 /* The caps are kept only once a frame has passed, because until then an
- * orientation tag may still rotate the picture. */
+ * orientation tag may still rotate the picture. Even the frame rate is kept,
+ * because Matroska refuses a new one, and the timestamps say what it is. */
 static GstCaps *
 choose_output (GstBaseTransform *trans, GstCaps *caps, gboolean *size_is_free)
 {
   const GstCfFilterPrivate *priv = GST_CF_PRIVATE (trans);
   GstCfTerms terms = get_terms (trans);
   g_autoptr (GstCaps) kept = gst_pad_get_current_caps (trans->srcpad);
-  const GValue *rate =
-      gst_structure_get_value (gst_caps_get_structure (caps, 0), "framerate");
 
-  if (priv->keeps_caps && priv->has_had_frames && kept && rate) {
+  if (priv->keeps_caps && priv->has_had_frames && kept) {
     kept = gst_caps_make_writable (kept);
-    gst_caps_set_value (kept, "framerate", rate);
+    follow_dynamic_range (caps, kept);
     if (gst_cf_downstream_takes (&terms, kept)) {
       GST_INFO_OBJECT (trans, "the output keeps its caps for a muxer");
       *size_is_free = FALSE;
@@ -92,6 +113,8 @@ gst_cf_filter_needs_other_caps (
   const GstCfOutput *negotiated = &priv->negotiated;
 
   return output->picture != negotiated->picture ||
+      output->maps_tones != negotiated->maps_tones ||
+      output->applies_lut != negotiated->applies_lut ||
       memcmp (&output->tensor, &negotiated->tensor, sizeof output->tensor) !=
       0 ||
       (priv->size_is_free &&

@@ -70,6 +70,6 @@ void gst_cf_filter_explain_refusal (GstBaseTransform *trans, GstCaps *caps);
 gboolean gst_cf_filter_follow_surface (
     GstBaseTransform *trans, GstBuffer *buffer, GError **error);
 
-/* Answers @query if it is a caps query for the plugin's own memory. */
-gboolean gst_cf_filter_answer_memory_query (
+/* Answers @query if it asks for the plugin's own memory, or for a resizer. */
+gboolean gst_cf_filter_answer_private_query (
     GstBaseTransform *trans, GstQuery *query);

@@ -9,19 +9,47 @@ enum {
   SCRATCH_OUTPUT,
 };
 
+static void
+log_path (GstCfFilter *filter, const CfTask *task, const CfPath *last_path)
+{
+  if (task->path != last_path)
+    GST_INFO_OBJECT (filter, "%s takes its %s path", task->operation->name,
+        task->path->name);
+}
+
 gboolean
-gst_cf_filter_run (GstCfFilter *filter, CfCall call, GError **error)
+gst_cf_filter_run_with_side (
+    GstCfFilter *filter, CfCall call, GstBuffer *side, GError **error)
 {
   GstCfEngine *engine = GST_CF_PRIVATE (filter)->engine;
   const CfTask *task = cf_backend_get_task (engine->backend, call.operation);
   const CfPath *last_path = task->path;
 
-  if (!engine->funcs->call (engine, &call, error))
+  if (side ? !engine->funcs->call_with_side (engine, call, side, error)
+           : !engine->funcs->call (engine, &call, error))
     return FALSE;
-  if (task->path != last_path)
-    GST_INFO_OBJECT (
-        filter, "%s takes its %s path", call.operation->name, task->path->name);
+  log_path (filter, task, last_path);
   return TRUE;
+}
+
+gboolean
+gst_cf_filter_run (GstCfFilter *filter, CfCall call, GError **error)
+{
+  return gst_cf_filter_run_with_side (filter, call, NULL, error);
+}
+
+GstBuffer *
+gst_cf_filter_run_into_side (
+    GstCfFilter *filter, CfCall call, int n_rows, GError **error)
+{
+  GstCfEngine *engine = GST_CF_PRIVATE (filter)->engine;
+  const CfTask *task = cf_backend_get_task (engine->backend, call.operation);
+  const CfPath *last_path = task->path;
+  GstBuffer *side = engine->funcs->call_into_side (engine, call, n_rows, error);
+
+  if (side)
+    log_path (filter, task, last_path);
+  return side;
 }
 
 gconstpointer
@@ -31,6 +59,14 @@ gst_cf_filter_measure (GstCfFilter *filter, CfCall call, GError **error)
     return NULL;
   return cf_backend_collect (
       GST_CF_PRIVATE (filter)->engine->backend, call.operation, error);
+}
+
+gboolean
+gst_cf_filter_reserve_image (
+    GstCfFilter *filter, int index, CfImage *image, GError **error)
+{
+  return cf_backend_reserve_image (
+      GST_CF_PRIVATE (filter)->engine->backend, index, image, error);
 }
 
 /* Returns whether the even and the odd rows can be converted separately: both
@@ -43,7 +79,7 @@ can_split (const CfImage *image, const CfRect *rect)
 }
 
 /* An interlaced frame is not split if it is transposed, because its rows become
- * columns, or if there is a gain map, which covers the whole frame. */
+ * columns, or if there is a map, which covers the whole frame. */
 static gboolean
 should_split (
     const CfImage *in, const CfImage *out, const CfConvertParams *params)
@@ -53,8 +89,14 @@ should_split (
       in->format.component[1].y_shift || out->format.component[1].y_shift;
 
   return mixes_rows && !params->orientation.transposes &&
-      !params->scale.gain_map && can_split (in, &params->crop) &&
-      can_split (out, picture);
+      !params->scale.gain_map && !params->scale.offset_map &&
+      can_split (in, &params->crop) && can_split (out, picture);
+}
+
+gboolean
+gst_cf_filter_has_fields (GstCfFilter *filter)
+{
+  return GST_CF_PRIVATE (filter)->has_fields;
 }
 
 static CfRect
@@ -104,17 +146,20 @@ copy_or_convert (
   return gst_cf_filter_convert (filter, in, out, &params, error);
 }
 
-/* If the format of @image has no CfPacking, this replaces @image with a copy in
- * a format that has one. */
+/* Replaces @image with a copy that is like @model, but in a format that has a
+ * CfPacking. It does nothing if @image is already such an image. */
 static gboolean
-repack (GstCfFilter *filter, CfImage *image, GError **error)
+repack (
+    GstCfFilter *filter, CfImage *image, const CfImage *model, GError **error)
 {
   CfBackend *backend = GST_CF_PRIVATE (filter)->engine->backend;
   CfImage original = *image;
 
-  if (cf_format_has_packing (&image->format))
+  if (cf_format_has_packing (&image->format) && cf_image_is_like (image, model))
     return TRUE;
-  image->format = cf_format_with_packing (&image->format);
+  *image = *model;
+  if (!cf_format_has_packing (&image->format))
+    image->format = cf_format_with_packing (&image->format);
   return cf_backend_reserve_image (backend, SCRATCH_INPUT, image, error) &&
       copy_or_convert (filter, &original, image, error);
 }
@@ -148,12 +193,14 @@ gst_cf_filter_process (
   if (action == GST_CF_ACTION_TRANSFORM && output->converts)
     return klass->process (filter, in, out, error);
   if (action == GST_CF_ACTION_TRANSFORM)
-    return repack (filter, &packed, error) &&
+    return repack (filter, &packed,
+               output->adds_color ? gst_cf_output_get_ground (in, out) : in,
+               error) &&
         transform (filter, &packed, out, error);
 
   if (out && !copy_or_convert (filter, in, out, error))
     return FALSE;
   return action == GST_CF_ACTION_PASSTHROUGH ||
-      (repack (filter, &packed, error) &&
+      (repack (filter, &packed, in, error) &&
           klass->process (filter, &packed, NULL, error));
 }

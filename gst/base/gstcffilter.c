@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* This file has the base class's life cycle, properties and events. */
+#include "gst/analysis/gstcfsignal.h"
 #include "gst/base/gstcffilter-private.h"
 #include "gst/base/gstcfsettings.h"
 
@@ -55,10 +56,32 @@ handle_caps_event (GstBaseTransform *trans, GstEvent *event)
   return handled;
 }
 
+/* Settings are applied to the first frame. If the camera is absent at the
+ * start, a mistake would stop the pipeline only hours later, when nobody
+ * watches. */
+static void
+check_while_waiting (GstBaseTransform *trans)
+{
+  GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (trans);
+  GstElement *element = GST_ELEMENT (trans);
+  GError *error = NULL;
+
+  gst_cf_settings_start (element);
+  if (!gst_cf_settings_check_ranges (element, &error) ||
+      (klass->check && !klass->check (GST_CF_FILTER (trans), &error)))
+    gst_cf_filter_fail (element, error);
+}
+
 static gboolean
 gst_cf_filter_sink_event (GstBaseTransform *trans, GstEvent *event)
 {
   GstCfFilterClass *klass = GST_CF_FILTER_GET_CLASS (trans);
+  const GstStructure *alarm;
+  gboolean is_lost;
+
+  if (gst_cf_signal_parse_event (event, &is_lost, &alarm) && is_lost &&
+      !gst_pad_has_current_caps (trans->sinkpad))
+    check_while_waiting (trans);
 
   switch (GST_EVENT_TYPE (event)) {
     case GST_EVENT_CAPS:
@@ -94,7 +117,7 @@ gst_cf_filter_query (
   if (gst_cf_backend_answer_device (GST_ELEMENT (trans), query))
     return TRUE;
   if (direction == GST_PAD_SINK &&
-      gst_cf_filter_answer_memory_query (trans, query))
+      gst_cf_filter_answer_private_query (trans, query))
     return TRUE;
 
   /* Upstream sends these when it needs its buffers back. */

@@ -50,6 +50,10 @@ struct _GstCfFilterClass {
   gboolean (*configure) (
       GstCfFilter *filter, const GstCfLinks *links, GError **error);
 
+  /* Optional. Finds those mistakes in the settings that are wrong for any
+   * frame, and changes nothing. It is called while a camera is absent. */
+  gboolean (*check) (GstCfFilter *filter, GError **error);
+
   /* Optional. Forgets earlier frames after a flush, new caps or a start. */
   void (*reset) (GstCfFilter *filter);
 
@@ -77,7 +81,7 @@ struct _GstCfFilterClass {
 void gst_cf_filter_make_implicit (GstCfFilter *filter);
 gboolean gst_cf_filter_is_implicit (GstCfFilter *filter);
 
-/* Makes a filter that resizes keep its first output format, size and
+/* Makes a filter that resizes keep its first output format, size, rate and
  * colorimetry when its input changes. Call this before frames flow. */
 void gst_cf_filter_keep_caps (GstCfFilter *filter, gboolean keeps);
 
@@ -89,14 +93,31 @@ int gst_cf_filter_get_device (GstCfFilter *filter);
 const GstCfLinks *gst_cf_filter_get_links (GstCfFilter *filter);
 const GstCfClock *gst_cf_filter_get_clock (GstCfFilter *filter);
 
+/* Returns whether the frame in process() interleaves two fields. */
+gboolean gst_cf_filter_has_fields (GstCfFilter *filter);
+
 /* Runs an operation from process(). Any number of operations may read the
  * input, but only one may write the output. */
 gboolean gst_cf_filter_run (GstCfFilter *filter, CfCall call, GError **error);
+
+/* Runs an operation whose output is the first @n_rows rows of a new side image
+ * (see gstcfengine.h), without waiting for it. Returns NULL on an error. */
+GstBuffer *gst_cf_filter_run_into_side (
+    GstCfFilter *filter, CfCall call, int n_rows, GError **error);
+/* This is gst_cf_filter_run() for a call that reads the side image @side, which
+ * may be NULL. */
+gboolean gst_cf_filter_run_with_side (
+    GstCfFilter *filter, CfCall call, GstBuffer *side, GError **error);
 
 /* Runs an operation that measures, and waits for it. Returns its results, or
  * NULL on an error. */
 gconstpointer gst_cf_filter_measure (
     GstCfFilter *filter, CfCall call, GError **error);
+
+/* Calls cf_backend_reserve_image(). It is for the process() of an element that
+ * converts for itself, because the base class otherwise uses those images. */
+gboolean gst_cf_filter_reserve_image (
+    GstCfFilter *filter, int index, CfImage *image, GError **error);
 
 /* Runs the convert operation. If that would mix the rows of an interlaced
  * frame, the even and the odd rows are converted separately. */

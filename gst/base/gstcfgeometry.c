@@ -229,6 +229,28 @@ crop_span (int *start, int *length, gint before, gint after, gint wanted)
 }
 
 gboolean
+gst_cf_buffer_find_visible (GstBuffer *buffer, const GstVideoInfo *info,
+    CfRect *visible, GError **error)
+{
+  const GstVideoCropMeta *meta = gst_buffer_get_video_crop_meta (buffer);
+
+  *visible = (CfRect){ 0, 0, info->width, info->height };
+  if (!meta)
+    return TRUE;
+
+  *visible = (CfRect){ MIN (meta->x, G_MAXINT), MIN (meta->y, G_MAXINT),
+    MIN (meta->width, G_MAXINT), MIN (meta->height, G_MAXINT) };
+  if (cf_image_clip_rect (
+          &(CfImage){ .width = info->width, .height = info->height }, visible))
+    return TRUE;
+  g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+      "The buffer's crop meta, %ux%u at (%u, %u), holds nothing of the %dx%d "
+      "frame",
+      meta->width, meta->height, meta->x, meta->y, info->width, info->height);
+  return FALSE;
+}
+
+gboolean
 gst_cf_geometry_init (GstCfGeometry *geometry, const GstVideoInfo *in,
     CfRect visible, const GstCfFraming *framing, const GstVideoInfo *out,
     gboolean add_borders, GError **error)

@@ -34,6 +34,10 @@ void gst_cf_geometry_fixate (
 gboolean gst_cf_framing_same_size (
     const GstCfFraming *a, const GstCfFraming *b);
 
+/* Finds the part of a frame of @info that @buffer's crop meta leaves. */
+gboolean gst_cf_buffer_find_visible (GstBuffer *buffer,
+    const GstVideoInfo *info, CfRect *visible, GError **error);
+
 /* Applies @framing to the part @visible of @in. Fails if the crop leaves no
  * pixel. */
 gboolean gst_cf_geometry_init (GstCfGeometry *geometry, const GstVideoInfo *in,

@@ -57,13 +57,14 @@ check_transfer (
 {
   const char *from = gst_cf_name_dynamic_range (&links->in_info.colorimetry);
   const char *to = gst_cf_name_dynamic_range (&links->out_info.colorimetry);
+  gboolean to_sdr = !gst_cf_colorimetry_is_hdr (&links->out_info.colorimetry);
 
-  if (from == to || output->is_artificial || output->tensor.rank)
+  if (from == to || output->is_artificial || output->tensor.rank ||
+      output->applies_lut || (output->maps_tones && to_sdr))
     return TRUE;
   g_set_error (error, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION,
-      "The input is %s and downstream takes only %s. That needs tone mapping, "
-      "which this element does not do",
-      from, to);
+      "The input is %s and downstream takes only %s. %s", from, to,
+      gst_cf_advise_on_dynamic_range (&links->out_info.colorimetry));
   return FALSE;
 }
 

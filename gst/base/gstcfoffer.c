@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/base/gstcfoffer.h"
 
+#include "gst/base/gstcfupstream.h"
 #include "gst/engine/gstcfbuffer.h"
 #include "gst/engine/gstcfengine.h"
 #include "gst/engine/gstcfformat.h"
@@ -79,72 +80,155 @@ rank_formats (const GstCfOutput *output, GstPadDirection direction,
   return gst_cf_output_rank_format (output, far, near);
 }
 
-/* Returns the formats of the sink pad's template that @structure allows. */
-static GPtrArray *
-list_formats (const GstCfTerms *terms, const GstStructure *structure)
+/* A list of formats is slow to intersect, and each element of a chain would
+ * multiply the lists. So an offer notes which formats it has named, with which
+ * other fields, and does not name them again. */
+typedef struct {
+  const GstCfTerms *terms;
+  GstPadDirection direction;
+  /* These are the formats of the sink pad's template. In a set of formats, bit
+   * i stands for format i. */
+  const GstVideoFormatInfo *formats[64];
+  int n_formats;
+  GArray *named;
+} Offer;
+
+typedef struct {
+  GstStructure *fields; /* These are all fields but the format. */
+  gboolean alternates;
+  guint64 formats;
+} Named;
+
+#define BIT(i) (G_GUINT64_CONSTANT (1) << (i))
+
+static void
+clear_named (gpointer named)
+{
+  gst_structure_free (((Named *) named)->fields);
+}
+
+static void
+offer_init (Offer *offer, const GstCfTerms *terms, GstPadDirection direction)
 {
   g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (terms->sinkpad);
-  const GValue *all =
+  const GValue *names =
       gst_structure_get_value (gst_caps_get_structure (template, 0), "format");
-  const GValue *allowed =
-      structure ? gst_structure_get_value (structure, "format") : NULL;
-  GPtrArray *formats = g_ptr_array_new ();
 
-  for (guint i = 0; i < gst_value_list_get_size (all); i++) {
-    const GValue *name = gst_value_list_get_value (all, i);
+  *offer =
+      (Offer){ terms, direction, .n_formats = gst_value_list_get_size (names),
+        .named = g_array_new (FALSE, FALSE, sizeof (Named)) };
+  g_array_set_clear_func (offer->named, clear_named);
+  g_assert (offer->n_formats < (int) G_N_ELEMENTS (offer->formats));
+  for (int i = 0; i < offer->n_formats; i++)
+    offer->formats[i] = gst_cf_format_from_name (
+        g_value_get_string (gst_value_list_get_value (names, i)));
+}
 
-    if (!allowed || gst_value_intersect (NULL, name, allowed))
-      g_ptr_array_add (formats,
-          (gpointer) gst_cf_format_from_name (g_value_get_string (name)));
+/* Returns the set of formats that the field @value allows. */
+static guint64 /* NOLINTNEXTLINE(misc-no-recursion): lists seldom nest */
+read_formats (const Offer *offer, const GValue *value)
+{
+  guint64 set = 0;
+
+  if (!value)
+    return BIT (offer->n_formats) - 1;
+  if (GST_VALUE_HOLDS_LIST (value)) {
+    for (guint i = 0; i < gst_value_list_get_size (value); i++)
+      set |= read_formats (offer, gst_value_list_get_value (value, i));
+  } else if (G_VALUE_HOLDS_STRING (value)) {
+    const char *name = g_value_get_string (value);
+
+    for (int i = 0; !set && i < offer->n_formats; i++)
+      set = g_strcmp0 (name, offer->formats[i]->name) == 0 ? BIT (i) : 0;
   }
-  return formats;
+  return set;
+}
+
+/* Returns the other pad's natural formats of this @rank for the set @near.
+ * @keeps_format tells whether each of them is natural for itself. */
+static guint64
+find_natural (
+    const Offer *offer, guint64 near, int rank, gboolean *keeps_format)
+{
+  guint64 far = 0;
+
+  *keeps_format = TRUE;
+  for (int i = 0; i < offer->n_formats; i++) {
+    for (int k = 0; k < offer->n_formats && !(far & BIT (i)); k++) {
+      if (near & BIT (k) &&
+          rank_formats (&offer->terms->output, offer->direction,
+              offer->formats[k], offer->formats[i]) == rank) {
+        far |= BIT (i);
+        *keeps_format &= k == i;
+      }
+    }
+  }
+  return far;
+}
+
+/* Appends those formats of @named that are new, and takes its fields. */
+static void
+append_formats (GstCaps *caps, Offer *offer, Named named)
+{
+  GValue names = G_VALUE_INIT;
+
+  for (guint i = 0; i < offer->named->len; i++) {
+    const Named *earlier = &g_array_index (offer->named, Named, i);
+
+    if (earlier->formats & named.formats &&
+        earlier->alternates == named.alternates &&
+        gst_structure_is_subset (named.fields, earlier->fields))
+      named.formats &= ~earlier->formats;
+  }
+  g_array_append_val (offer->named, named);
+  if (!named.formats)
+    return;
+
+  g_value_init (&names, GST_TYPE_LIST);
+  for (int i = 0; i < offer->n_formats; i++) {
+    GValue name = G_VALUE_INIT;
+
+    if (!(named.formats & BIT (i)))
+      continue;
+    g_value_set_static_string (
+        g_value_init (&name, G_TYPE_STRING), offer->formats[i]->name);
+    gst_value_list_append_and_take_value (&names, &name);
+  }
+
+  GstStructure *structure = gst_structure_copy (named.fields);
+  gst_structure_take_value (structure, "format", &names);
+  gst_caps_append_structure (caps, structure);
 }
 
 /* Appends @structure with the other pad's natural formats of each rank. */
 static void
-append_natural_formats (GstCaps *caps, const GstCfTerms *terms,
-    GstPadDirection direction, const GstStructure *structure)
+append_natural_formats (
+    GstCaps *caps, Offer *offer, GstStructure *structure, gboolean alternates)
 {
-  g_autoptr (GPtrArray) near = list_formats (terms, structure);
-  g_autoptr (GPtrArray) far = list_formats (terms, NULL);
+  guint64 near =
+      read_formats (offer, gst_structure_get_value (structure, "format"));
 
+  gst_structure_remove_field (structure, "format");
   for (int rank = 1; rank <= GST_CF_N_FORMAT_RANKS; rank++) {
-    g_auto (GValue) names = G_VALUE_INIT;
-    gboolean keeps_format = TRUE;
+    gboolean keeps_format;
+    guint64 far = find_natural (offer, near, rank, &keeps_format);
 
-    g_value_init (&names, GST_TYPE_LIST);
-    for (guint i = 0; i < far->len; i++) {
-      const GstVideoFormatInfo *format = far->pdata[i];
-      GValue name = G_VALUE_INIT;
-      guint k = 0;
-
-      while (k < near->len &&
-          rank_formats (&terms->output, direction, near->pdata[k], format) !=
-              rank)
-        k++;
-      if (k == near->len)
-        continue;
-      keeps_format &= near->pdata[k] == format;
-      g_value_set_static_string (
-          g_value_init (&name, G_TYPE_STRING), format->name);
-      gst_value_list_append_and_take_value (&names, &name);
-    }
-    if (gst_value_list_get_size (&names) == 0)
+    if (!far)
       continue;
 
-    GstStructure *natural = gst_structure_copy (structure);
-    gst_structure_set_value (natural, "format", &names);
+    GstStructure *fields = gst_structure_copy (structure);
     if (!keeps_format)
-      gst_structure_remove_fields (natural, "colorimetry", "chroma-site", NULL);
-    gst_caps_append_structure (caps, natural);
+      gst_structure_remove_fields (fields, "colorimetry", "chroma-site", NULL);
+    append_formats (caps, offer, (Named){ fields, alternates, far });
   }
 }
 
 /* Returns the other pad's formats and sizes for one @structure. */
 static GstCaps *
-other_frames (const GstCfTerms *terms, GstPadDirection direction,
-    const GstStructure *structure, GstCfFormats formats)
+other_frames (Offer *offer, const GstStructure *structure, gboolean alternates,
+    GstCfFormats formats)
 {
+  const GstCfTerms *terms = offer->terms;
   g_autoptr (GstStructure) frame = gst_structure_copy (structure);
   GstCaps *frames = gst_caps_new_empty ();
 
@@ -164,7 +248,7 @@ other_frames (const GstCfTerms *terms, GstPadDirection direction,
     gst_structure_set_name (frame, "video/x-bayer");
     gst_caps_append_structure (frames, gst_structure_copy (frame));
   } else if (!gst_structure_has_name (frame, "video/x-bayer")) {
-    append_natural_formats (frames, terms, direction, frame);
+    append_natural_formats (frames, offer, frame, alternates);
   }
   return frames;
 }
@@ -229,6 +313,8 @@ other_caps (const GstCfTerms *terms, GstPadDirection direction, GstCaps *caps,
     return gst_caps_intersect_full (result, template, GST_CAPS_INTERSECT_FIRST);
   }
 
+  Offer offer;
+  offer_init (&offer, terms, direction);
   for (guint i = 0; i < gst_caps_get_size (caps); i++) {
     if (gst_cf_structure_is_tensor (gst_caps_get_structure (caps, i))) {
       result = gst_caps_merge (result, gst_caps_copy_nth (caps, i));
@@ -238,7 +324,7 @@ other_caps (const GstCfTerms *terms, GstPadDirection direction, GstCaps *caps,
     gboolean alternates = gst_caps_features_contains (
         gst_caps_get_features (caps, i), GST_CAPS_FEATURE_FORMAT_INTERLACED);
     g_autoptr (GstCaps) frames = other_frames (
-        terms, direction, gst_caps_get_structure (caps, i), formats);
+        &offer, gst_caps_get_structure (caps, i), alternates, formats);
 
     for (guint j = 0; j < gst_caps_get_size (frames); j++) {
       const GstStructure *frame = gst_caps_get_structure (frames, j);
@@ -254,6 +340,7 @@ other_caps (const GstCfTerms *terms, GstPadDirection direction, GstCaps *caps,
         result = merge (result, frame, GST_CF_CUDA_MEMORY_FEATURE);
     }
   }
+  g_array_unref (offer.named);
   if (gst_cf_caps_name_feature (
           template, GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION))
     append_with_compositions (result);
@@ -311,9 +398,12 @@ gst_cf_offer_caps (const GstCfTerms *terms, GstPadDirection direction,
 
   /* A converter upstream would pass through any format that it is offered. It
    * is offered only the natural formats, so that the conversion happens where
-   * the pipeline's author has put the converter. */
+   * the pipeline's author has put the converter. Before tone mapping, however,
+   * the converter would relabel HDR or cut its depth. And the branches of a
+   * tee may have no natural format in common. */
   if (direction == GST_PAD_SRC && chooses_format (filter) &&
-      gst_caps_can_intersect (natural, filter))
+      !terms->output.maps_tones && gst_caps_can_intersect (natural, filter) &&
+      !gst_cf_upstream_has_tee (terms->sinkpad))
     return filtered (natural, filter);
   return filtered (
       gst_caps_merge (natural,

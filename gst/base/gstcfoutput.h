@@ -16,6 +16,8 @@ typedef enum {
   /* The samples are numbers, such as distances, and are not rescaled with the
    * depth. The format is 16-bit gray, or else GRAY8. */
   GST_CF_PICTURE_NUMBERS,
+  /* The format is like the input's, but has 8 bits per sample. */
+  GST_CF_PICTURE_8_BITS,
 } GstCfPicture;
 
 typedef struct {
@@ -29,6 +31,13 @@ typedef struct {
    * the input after @framing. Such an element also applies crop metas. */
   gboolean resizes;
   GstCfFraming framing;
+  /* An output of another shape shows another part of the scene, so its pixels
+   * keep their aspect ratio. */
+  gboolean reframes;
+
+  /* The element draws in colour, so gray that has to be converted to colour is
+   * converted before process(). See gst_cf_output_get_ground(). */
+  gboolean adds_color;
 
   /* If the rank is above 0, the output is this tensor. */
   GstCfTensorInfo tensor;
@@ -39,12 +48,21 @@ typedef struct {
   gboolean changes_values;
   /* The samples stand for something other than light, and so are never HDR. */
   gboolean is_artificial;
+
+  /* These depend on the input; see gst_cf_output_resolve(). With the first, HDR
+   * becomes SDR. With the second, gray becomes RGB, and downstream may ask for
+   * any transfer function, because only the user knows what a LUT puts out. */
+  gboolean maps_tones, applies_lut;
 } GstCfOutput;
 
 /* This describes edges, masks and the like. */
 #define GST_CF_OUTPUT_MASK \
   ((GstCfOutput){ \
       GST_CF_PICTURE_GRAY, .changes_values = TRUE, .is_artificial = TRUE })
+
+/* Returns the descriptor by which the output's caps are chosen for @in. */
+GstCfOutput gst_cf_output_resolve (
+    const GstCfOutput *output, const GstVideoInfo *in);
 
 #define GST_CF_N_FORMAT_RANKS 3
 
@@ -55,6 +73,17 @@ int gst_cf_output_rank_format (const GstCfOutput *output,
 /* Returns the format that holds all of the picture that is made from @in. */
 CfFormat gst_cf_output_get_format (
     const GstCfOutput *output, const GstVideoInfo *in);
+
+/* Returns the one of @in and @out in whose sample values an element with
+ * adds_color draws. */
+static inline const CfImage *
+gst_cf_output_get_ground (const CfImage *in, const CfImage *out)
+{
+  return in->format.family == CF_FAMILY_GRAY &&
+          out->format.family != CF_FAMILY_GRAY
+      ? out
+      : in;
+}
 
 /* Returns the image that process() writes for @in: it has the natural format
  * that is nearest to that of @out. The caller must set its planes. */

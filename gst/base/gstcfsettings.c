@@ -278,6 +278,27 @@ gst_cf_settings_stop (GstElement *element)
   GST_OBJECT_UNLOCK (element);
 }
 
+static gboolean
+check_ranges (const GPtrArray *changes, GError **error)
+{
+  for (guint i = 0; i < changes->len; i++) {
+    const Change *change = changes->pdata[i];
+
+    if (!gst_cf_param_check_range (change->pspec, &change->value, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+gst_cf_settings_check_ranges (GstElement *element, GError **error)
+{
+  GST_OBJECT_LOCK (element);
+  gboolean is_good = check_ranges (get_settings (element)->changes, error);
+  GST_OBJECT_UNLOCK (element);
+  return is_good;
+}
+
 gboolean
 gst_cf_settings_was_set (gpointer element, gconstpointer member)
 {
@@ -292,10 +313,8 @@ try_changes (Settings *self, const GPtrArray *changes, GError **error)
 {
   Change **each = (Change **) changes->pdata;
 
-  for (guint i = 0; i < changes->len; i++) {
-    if (!gst_cf_param_check_range (each[i]->pspec, &each[i]->value, error))
-      return FALSE;
-  }
+  if (!check_ranges (changes, error))
+    return FALSE;
 
   GST_OBJECT_LOCK (self->element);
   for (guint i = 0; i < changes->len; i++) {

@@ -38,6 +38,9 @@ void gst_cf_settings_set_defaults (GstElement *element);
 void gst_cf_settings_start (GstElement *element);
 void gst_cf_settings_stop (GstElement *element);
 
+/* Fails if a value that waits to be applied is out of its range. */
+gboolean gst_cf_settings_check_ranges (GstElement *element, GError **error);
+
 /* Applies the new values. It configures the element if there are any, if it has
  * not been configured since the start, or if the caps are new. */
 gboolean gst_cf_settings_apply (

@@ -2,9 +2,20 @@
 #include "gst/cpu/gstcfcpuengine.h"
 #include "gst/engine/gstcfbuffer.h"
 
+typedef struct {
+  GstCfEngine base;
+  GstBufferPool *sides; /* It is made for the first side image. */
+} CpuEngine;
+
 static void
 cpu_free (GstCfEngine *engine)
 {
+  GstBufferPool *sides = ((CpuEngine *) engine)->sides;
+
+  if (sides) {
+    gst_buffer_pool_set_active (sides, FALSE);
+    gst_object_unref (sides);
+  }
   cf_cpu_backend_free (engine->backend);
   g_free (engine);
 }
@@ -81,6 +92,56 @@ cpu_copy (
   return cf_backend_copy_image (engine->backend, from, to, error);
 }
 
+static GstBuffer *
+acquire_side (CpuEngine *self, gsize size, GError **error)
+{
+  GstBuffer *side = NULL;
+
+  if (!self->sides) {
+    self->sides = gst_buffer_pool_new ();
+
+    GstStructure *config = gst_buffer_pool_get_config (self->sides);
+    gst_buffer_pool_config_set_params (config, NULL, size, 0, 0);
+    if (gst_buffer_pool_set_config (self->sides, config))
+      gst_buffer_pool_set_active (self->sides, TRUE);
+  }
+  if (gst_buffer_pool_acquire_buffer (self->sides, &side, NULL) == GST_FLOW_OK)
+    clear_when_new (side);
+  else
+    g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,
+        "There is no memory for the results");
+  return side;
+}
+
+static GstBuffer *
+cpu_call_into_side (
+    GstCfEngine *engine, CfCall call, int n_rows, GError **error)
+{
+  GstVideoInfo info = gst_cf_side_info ();
+  g_autoptr (GstBuffer) side =
+      acquire_side ((CpuEngine *) engine, info.size, error);
+  g_auto (GstCfMapping) mapping = { 0 };
+
+  if (!side ||
+      !gst_cf_mapping_open (&mapping, side, &info, GST_MAP_WRITE, error))
+    return NULL;
+  mapping.image.height = n_rows;
+  call.out = &mapping.image;
+  return cpu_call (engine, &call, error) ? g_steal_pointer (&side) : NULL;
+}
+
+static gboolean
+cpu_call_with_side (
+    GstCfEngine *engine, CfCall call, GstBuffer *side, GError **error)
+{
+  GstVideoInfo info = gst_cf_side_info ();
+  g_auto (GstCfMapping) mapping = { 0 };
+
+  call.side = &mapping.image;
+  return gst_cf_mapping_open (&mapping, side, &info, GST_MAP_READ, error) &&
+      cpu_call (engine, &call, error);
+}
+
 static gboolean
 cpu_can_pass_through (GstCfEngine *engine, GstBuffer *inbuf)
 {
@@ -99,9 +160,11 @@ gst_cf_cpu_engine_new (GstElement *element, const GstCfLinks *links)
     .run = cpu_run,
     .call = cpu_call,
     .copy = cpu_copy,
+    .call_into_side = cpu_call_into_side,
+    .call_with_side = cpu_call_with_side,
     .can_pass_through = cpu_can_pass_through,
   };
-  GstCfEngine engine = { &funcs, element, links, cf_cpu_backend_new () };
+  CpuEngine engine = { { &funcs, element, links, cf_cpu_backend_new () } };
 
   return g_memdup2 (&engine, sizeof engine);
 }

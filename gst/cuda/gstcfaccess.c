@@ -86,11 +86,43 @@ end_read (GstBuffer *buffer, CUstream stream, GError **error)
   return ended;
 }
 
+static gboolean
+begin_write (GstBuffer *buffer, CUstream stream,
+    GstCudaFiltersFrame *description, GError **error)
+{
+  GstCfFrame *frame = find_whole_frame (buffer, error);
+
+  if (frame &&
+      (frame->source || !gst_buffer_is_writable (buffer) ||
+          !gst_buffer_is_all_memory_writable (buffer))) {
+    g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_WRITE,
+        "The buffer cannot be written, because others share it or its memory");
+    return FALSE;
+  }
+  if (!frame || !cf_device_enter (frame->layout->context->device, error))
+    return FALSE;
+
+  const guint8 *data = gst_cf_frame_begin_foreign_write (frame, stream, error);
+  cf_device_leave ();
+  if (data)
+    fill (frame->layout, data, description);
+  return data != NULL;
+}
+
+static gboolean
+end_write (GstBuffer *buffer, CUstream stream, GError **error)
+{
+  if (!end_read (buffer, stream, error))
+    return FALSE;
+  gst_cf_frame_device_changed (find_whole_frame (buffer, NULL));
+  return TRUE;
+}
+
 void
 gst_cf_access_offer (GstAllocator *allocator)
 {
   static const GstCudaFiltersAccess access = { sizeof access, describe,
-    begin_read, end_read };
+    begin_read, end_read, begin_write, end_write };
 
   g_object_set_data (
       G_OBJECT (allocator), GST_CUDAFILTERS_ACCESS_KEY, (gpointer) &access);

@@ -6,7 +6,7 @@
 #include "gst/cuda/gstcfheld.h"
 #include "gst/cuda/gstcfinterop.h"
 #include "gst/cuda/gstcfpool.h"
-#include "gst/cuda/gstcfroute.h"
+#include "gst/cuda/gstcfside.h"
 #include "gst/engine/gstcfdebug.h"
 
 #ifdef HAVE_NVTX
@@ -38,6 +38,10 @@ typedef struct {
   /* The current input if it is not our memory, and our memory that wraps it. */
   GstBuffer *foreign_input;
   GstMemory *wrapped_input;
+
+  GstAllocator *side_allocator; /* It is made on first use. */
+  /* A kernel that nobody waits for is reading the current input. */
+  gboolean is_still_reading;
 
   GstCfHeld held;
   CUevent link;
@@ -163,6 +167,7 @@ cuda_run (GstCfEngine *engine, GstBuffer *inbuf, GstBuffer *outbuf,
 
   /* A profiler then shows which element has queued each kernel and copy. */
   nvtxRangePushA (GST_OBJECT_NAME (engine->element));
+  self->is_still_reading = FALSE;
   gboolean done = begin_input (self, in, inbuf, error);
   if (done && outbuf)
     done = begin_output (self, out, outbuf, error) &&
@@ -171,7 +176,8 @@ cuda_run (GstCfEngine *engine, GstBuffer *inbuf, GstBuffer *outbuf,
         end_input (self, in, inbuf, error) &&
         end_output (self, out, outbuf, error);
   else if (done)
-    done = process (engine->element, &in->mapping.image, NULL, error);
+    done = process (engine->element, &in->mapping.image, NULL, error) &&
+        (!self->is_still_reading || end_input (self, in, inbuf, error));
 
   /* No event covers the work that was queued before a failure, so wait for
    * it. */
@@ -200,6 +206,36 @@ cuda_copy (
     GstCfEngine *engine, const CfImage *from, const CfImage *to, GError **error)
 {
   return gst_cf_router_copy (&((CudaEngine *) engine)->router, from, to, error);
+}
+
+static GstAllocator *
+get_side_allocator (CudaEngine *self)
+{
+  if (!self->side_allocator)
+    self->side_allocator =
+        gst_cf_side_allocator_new (self->context, self->owner);
+  return self->side_allocator;
+}
+
+static GstBuffer *
+cuda_call_into_side (
+    GstCfEngine *engine, CfCall call, int n_rows, GError **error)
+{
+  CudaEngine *self = (CudaEngine *) engine;
+
+  self->is_still_reading = TRUE;
+  return gst_cf_side_write (
+      get_side_allocator (self), &self->router, call, n_rows, error);
+}
+
+static gboolean
+cuda_call_with_side (
+    GstCfEngine *engine, CfCall call, GstBuffer *side, GError **error)
+{
+  CudaEngine *self = (CudaEngine *) engine;
+
+  return gst_cf_side_read (
+      get_side_allocator (self), &self->router, call, side, error);
 }
 
 static gboolean
@@ -378,6 +414,7 @@ cuda_free (GstCfEngine *engine)
   CudaEngine *self = (CudaEngine *) engine;
 
   close_stream (self);
+  gst_clear_object (&self->side_allocator);
   gst_cf_branch_leave (&self->branch);
   g_clear_pointer (&self->peers, gst_cf_siblings_unref);
   gst_cf_owner_unref (self->owner);
@@ -398,6 +435,8 @@ gst_cf_cuda_engine_new (GstElement *element, const GstCfLinks *links,
     .run = cuda_run,
     .call = cuda_call,
     .copy = cuda_copy,
+    .call_into_side = cuda_call_into_side,
+    .call_with_side = cuda_call_with_side,
     .can_pass_through = cuda_can_pass_through,
     .stand_in = cuda_stand_in,
     .pushed = cuda_pushed,

@@ -153,3 +153,27 @@ gst_cf_frame_end_foreign_read (
       CF_CUDA (error, cuStreamWaitEvent, stream, frame->used, 0) &&
       CF_CUDA (error, cuEventRecord, frame->used, stream);
 }
+
+guint8 *
+gst_cf_frame_begin_foreign_write (
+    GstCfFrame *frame, CUstream stream, GError **error)
+{
+  LOCK_UNTIL_RETURN (frame);
+
+  frame->host_valid = FALSE;
+  gst_cf_frame_outdate_device (frame);
+  return gst_cf_frame_ensure_device (
+             frame, frame->layout->context->downloads, error) &&
+          CF_CUDA (error, cuStreamWaitEvent, stream, frame->used, 0) &&
+          (frame->transfer != GST_CF_TRANSFER_DOWNLOAD ||
+              CF_CUDA (error, cuStreamWaitEvent, stream, frame->transferred, 0))
+      ? frame->device
+      : NULL;
+}
+
+void
+gst_cf_frame_device_changed (GstCfFrame *frame)
+{
+  LOCK_UNTIL_RETURN (frame);
+  frame->device_valid = TRUE;
+}

@@ -95,7 +95,8 @@ send_parts (GstCfFrame *frame, CfStream *stream, GstCfSourceKind kind,
     return gst_cf_upload_queue (
         plan, stream, &staged, CF_MEMORY_PINNED, to, error);
   return gst_cf_frame_wait_for_transfer (frame, error) &&
-      gst_cf_upload_stage (plan, stream, &from, &staged, to, error);
+      gst_cf_upload_stage (
+          plan, stream, &from, &staged, to, frame->source_period, error);
 }
 
 gboolean

@@ -57,6 +57,8 @@ typedef struct {
   GstBuffer *source;
   GstCfSourceKind source_kind;
   GstCfMapping source_mapping;
+  /* The source came this many microseconds after the one before. */
+  gint64 source_period;
 
   CUevent used; /* This event follows all kernels and uploads. */
   /* The serial of a stream that already waits for @used. */
@@ -143,3 +145,10 @@ const guint8 *gst_cf_frame_begin_foreign_read (
     GstCfFrame *frame, CUstream stream, GError **error);
 gboolean gst_cf_frame_end_foreign_read (
     GstCfFrame *frame, CUstream stream, GError **error);
+
+/* Call the first before a write on an application's stream. It returns the
+ * device side. Order the write as a foreign read, and then call the second,
+ * which needs no current context. */
+guint8 *gst_cf_frame_begin_foreign_write (
+    GstCfFrame *frame, CUstream stream, GError **error);
+void gst_cf_frame_device_changed (GstCfFrame *frame);

@@ -22,6 +22,7 @@ struct _GstCfAllocator {
   /* A pool throws a buffer away whenever a copy still shares its memory, so the
    * allocator itself recycles memory. The object lock guards this list. */
   GPtrArray *idle;
+  gint64 last_time; /* Memory was last asked for then. The lock guards this. */
 };
 
 G_DEFINE_TYPE (GstCfAllocator, gst_cf_allocator, GST_TYPE_ALLOCATOR)
@@ -130,6 +131,8 @@ gst_cf_allocator_new_memory (GstAllocator *allocator, GstBuffer *source)
   GstCfMemory *memory = NULL;
 
   GST_OBJECT_LOCK (self);
+  gint64 period = g_get_monotonic_time () - self->last_time;
+  self->last_time += period;
   if (self->idle->len > 0)
     memory = g_ptr_array_steal_index (self->idle, self->idle->len - 1);
   GST_OBJECT_UNLOCK (self);
@@ -142,6 +145,7 @@ gst_cf_allocator_new_memory (GstAllocator *allocator, GstBuffer *source)
   gst_memory_init (&memory->memory, 0, allocator, NULL, size, 0, 0, size);
   gst_cf_frame_forget (&memory->frame);
   gst_buffer_replace (&memory->frame.source, source);
+  memory->frame.source_period = period;
   return &memory->memory;
 }
 

@@ -16,6 +16,9 @@
 #define PIECE_BYTES (128 * 1024)
 /* One core copies this many bytes to pinned memory in a microsecond. */
 #define STAGED_BYTES 4096
+/* Further threads cost CPU time, so staging takes only as many as it needs to
+ * finish within this share of the time between frames. */
+#define SHARE_OF_PERIOD 0.125
 
 /* Widens @rect to multiples of LINE_BYTES, or to whole rows if it then covers
  * more than half of a row. */
@@ -234,7 +237,7 @@ stage_piece (gconstpointer data, int index)
 gboolean
 gst_cf_upload_stage (const GstCfUpload *upload, CfStream *stream,
     const CfImage *from, const CfImage *staged, const CfImage *to,
-    GError **error)
+    gint64 period, GError **error)
 {
   g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (Piece));
   Staging staging = { stream, from, staged, to, pieces, g_thread_self (),
@@ -247,8 +250,11 @@ gst_cf_upload_stage (const GstCfUpload *upload, CfStream *stream,
     cut_into_pieces (pieces, part);
     bytes += (double) part->rect.width * part->rect.height;
   }
-  cf_threads_run (cf_threads_for (bytes / STAGED_BYTES), (int) pieces->len,
-      stage_piece, &staging);
+
+  double microseconds = bytes / STAGED_BYTES;
+  double needed = 1 + microseconds / (SHARE_OF_PERIOD * MAX (period, 1));
+  cf_threads_run (MIN (cf_threads_for (microseconds), needed),
+      (int) pieces->len, stage_piece, &staging);
   queue_staged (&staging);
   return !staging.failed;
 }

@@ -34,7 +34,7 @@ gboolean gst_cf_upload_queue (const GstCfUpload *upload, CfStream *stream,
 
 /* Uploads from pageable memory, through the pinned frame @staged. Several
  * threads copy pieces to @staged, and the first pieces are uploaded while the
- * later ones are being copied. */
+ * later ones are being copied. Frames come @period microseconds apart. */
 gboolean gst_cf_upload_stage (const GstCfUpload *upload, CfStream *stream,
     const CfImage *from, const CfImage *staged, const CfImage *to,
-    GError **error);
+    gint64 period, GError **error);

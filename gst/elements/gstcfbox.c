@@ -12,6 +12,7 @@
  *     zones="door,x=10,y=20,width=100,height=50" ! autovideosink
  * ]|
  */
+#include "gst/analysis/gstcfmasked.h"
 #include "gst/elements/gstcfelements.h"
 #include "gst/elements/gstcfmask.h"
 #include "kernels/ops/box/box.h"
@@ -70,6 +71,8 @@ struct _GstCfBox {
   GArray *zone_rects; /* It is NULL unless regions=zones. */
   GstCfRegionMask region_mask;
   CfWindowParams window;
+  guint serial; /* It changes with the settings. */
+  gboolean has_filtered; /* The current frame was not passed through. */
 };
 
 G_DEFINE_TYPE (GstCfBox, gst_cf_box, GST_TYPE_CF_FILTER)
@@ -103,18 +106,30 @@ gst_cf_box_describe_output (GstCfFilter *filter)
         settings->radius == 0 && settings->radius_y <= 0 };
 }
 
-static gboolean
-check_median_window (const CfWindowParams *window, GError **error)
+static CfWindowParams
+get_window (const Settings *settings)
 {
-  gboolean too_wide = window->radius_x > CF_MEDIAN_MAX_RADIUS;
+  return (CfWindowParams){
+    .radius_x = settings->radius,
+    .radius_y = settings->radius_y < 0 ? settings->radius : settings->radius_y,
+    .border = settings->border,
+  };
+}
 
-  if (!too_wide && window->radius_y <= CF_MEDIAN_MAX_RADIUS)
+static gboolean
+check_window (const Settings *settings, GError **error)
+{
+  CfWindowParams window = get_window (settings);
+  gboolean too_wide = window.radius_x > CF_MEDIAN_MAX_RADIUS;
+
+  if (settings->method != METHOD_MEDIAN ||
+      (!too_wide && window.radius_y <= CF_MEDIAN_MAX_RADIUS))
     return TRUE;
   g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
       "method=median takes radii up to %d, but %s is %d: lower it, or choose "
       "another method",
       CF_MEDIAN_MAX_RADIUS, too_wide ? "radius" : "radius-y",
-      too_wide ? window->radius_x : window->radius_y);
+      too_wide ? window.radius_x : window.radius_y);
   return FALSE;
 }
 
@@ -152,24 +167,29 @@ update_zones (GstCfBox *self, const GstVideoInfo *info, GError **error)
 }
 
 static gboolean
+gst_cf_box_check (GstCfFilter *filter, GError **error)
+{
+  const Settings *settings = &GST_CF_BOX (filter)->settings;
+  g_autoptr (GPtrArray) zones =
+      gst_cf_zones_parse (settings->zones, NULL, 1, 1, error);
+
+  return zones && check_window (settings, error) &&
+      (settings->regions != REGIONS_ZONES || gst_cf_mask_check (zones, error));
+}
+
+static gboolean
 gst_cf_box_configure (
     GstCfFilter *filter, const GstCfLinks *links, GError **error)
 {
   GstCfBox *self = GST_CF_BOX (filter);
-  const Settings *settings = &self->settings;
-  CfWindowParams window = {
-    .radius_x = settings->radius,
-    .radius_y = settings->radius_y < 0 ? settings->radius : settings->radius_y,
-    .border = settings->border,
-  };
 
-  if ((settings->method == METHOD_MEDIAN &&
-          !check_median_window (&window, error)) ||
+  if (!check_window (&self->settings, error) ||
       !update_zones (self, &links->in_info, error))
     return FALSE;
 
-  self->window = window;
-  if (settings->regions != REGIONS_ROI_META)
+  self->window = get_window (&self->settings);
+  self->serial++;
+  if (self->settings.regions != REGIONS_ROI_META)
     g_array_set_size (self->region_mask.held, 0);
   return TRUE;
 }
@@ -184,8 +204,9 @@ gst_cf_box_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
             gst_cf_filter_get_clock (filter))
       : self->zone_rects;
 
-  if (gst_cf_box_describe_output (filter).is_passthrough ||
-      (rects && rects->len == 0))
+  self->has_filtered = !gst_cf_box_describe_output (filter).is_passthrough &&
+      !(rects && rects->len == 0);
+  if (!self->has_filtered)
     return GST_CF_ACTION_PASSTHROUGH;
   if (rects) {
     self->window.regions = (const CfRect *) rects->data;
@@ -228,6 +249,20 @@ gst_cf_box_process (
       return gst_cf_filter_run (
           filter, cf_morphology (in, out, &morphology), error);
   }
+}
+
+static GstBuffer *
+gst_cf_box_finish (GstCfFilter *filter, GstBuffer *outbuf)
+{
+  const GstCfBox *self = GST_CF_BOX (filter);
+  const CfWindowParams *window = &self->window;
+  const CfImage *out = &gst_cf_filter_get_links (filter)->out;
+  CfRect frame = { 0, 0, out->width, out->height };
+
+  if (self->has_filtered)
+    gst_cf_masked_attach (outbuf, window->n_regions ? window->regions : &frame,
+        MAX (window->n_regions, 1), self->serial);
+  return outbuf;
 }
 
 static void
@@ -298,7 +333,9 @@ gst_cf_box_class_init (GstCfBoxClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = gst_cf_box_finalize;
   filter_class->describe_output = gst_cf_box_describe_output;
+  filter_class->check = gst_cf_box_check;
   filter_class->configure = gst_cf_box_configure;
   filter_class->prepare = gst_cf_box_prepare;
   filter_class->process = gst_cf_box_process;
+  filter_class->finish = gst_cf_box_finish;
 }

@@ -40,6 +40,19 @@ add_zone (GArray *rects, const char *text, const GPtrArray *zones, guint index,
   return gst_cf_zone_check_area (zone, &area, first.width, first.height, error);
 }
 
+gboolean
+gst_cf_mask_check (const GPtrArray *zones, GError **error)
+{
+  for (guint i = 0; i < zones->len; i++) {
+    if (!((const GstCfZone *) zones->pdata[i])->ignore)
+      return TRUE;
+  }
+  g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
+      "regions=zones needs a zone to hide, such as "
+      "zones=door,x=25%,y=0,width=50%,height=100%");
+  return FALSE;
+}
+
 GArray *
 gst_cf_mask_from_zones (const char *text, const GPtrArray *zones,
     const GstVideoInfo *info, GError **error)
@@ -50,13 +63,7 @@ gst_cf_mask_from_zones (const char *text, const GPtrArray *zones,
     if (!add_zone (rects, text, zones, i, info, error))
       return NULL;
   }
-  if (rects->len == 0) {
-    g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
-        "regions=zones needs a zone to hide, such as "
-        "zones=door,x=25%,y=0,width=50%,height=100%");
-    return NULL;
-  }
-  return g_steal_pointer (&rects);
+  return gst_cf_mask_check (zones, error) ? g_steal_pointer (&rects) : NULL;
 }
 
 /* A region of this frame or of an earlier one. */

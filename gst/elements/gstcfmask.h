@@ -12,6 +12,9 @@
 GArray *gst_cf_mask_from_zones (const char *text, const GPtrArray *zones,
     const GstVideoInfo *info, GError **error);
 
+/* Fails if none of @zones is to be hidden. */
+gboolean gst_cf_mask_check (const GPtrArray *zones, GError **error);
+
 typedef struct {
   GArray *held, *fresh;
   GArray *rects;

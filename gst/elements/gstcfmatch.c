@@ -42,6 +42,7 @@ struct _GstCfMatch {
   gboolean is_on_trial;
   /* The results of the last measured frame. The back end owns them. */
   const CfMatchResults *results;
+  gboolean had_reference; /* That frame was compared with an earlier one. */
 };
 
 #define gst_cf_match_parent_class parent_class
@@ -61,7 +62,7 @@ gst_cf_match_set_reference (GstCfMatch *self)
   g_atomic_int_set (&self->wants_reference, TRUE);
 }
 
-static const GstCfReportKind kind = { "cudamatch", "GstCudaMatchMeta",
+static const GstCfReportKind kind = { "cudamatch", GST_CF_MATCH_META,
   "features, matches, inliers, angle, scale, shift-x, shift-y, displacement",
   .draw = gst_cf_draw_matches };
 
@@ -130,7 +131,18 @@ gst_cf_match_process (
   self->is_on_trial = self->results->became_reference &&
       self->results->n_strong_corners < CF_MATCH_MIN_INLIERS;
   self->reference_frame = gst_cf_analyser_get_bounds (analyser);
+  self->had_reference = has_reference;
   return TRUE;
+}
+
+static void
+gst_cf_match_complete (GstCfAnalyser *analyser, GstCfReport *report)
+{
+  const GstCfMatch *self = GST_CF_MATCH (analyser);
+  GstCfMatchMarks marks = { self->had_reference,
+    self->results->became_reference };
+
+  report->marks = g_bytes_new (&marks, sizeof marks);
 }
 
 static void
@@ -230,4 +242,5 @@ gst_cf_match_class_init (GstCfMatchClass *klass)
   filter_class->prepare = gst_cf_match_prepare;
   filter_class->process = gst_cf_match_process;
   analyser_class->write_fields = gst_cf_match_write_fields;
+  analyser_class->complete = gst_cf_match_complete;
 }

@@ -57,13 +57,16 @@ peer_takes (GstCudaSrc *self, const char *text)
   return gst_caps_can_intersect (taken, caps);
 }
 
-/* The converter cannot output Bayer, so it is bypassed if the peer accepts
- * nothing else. */
+/* In the NULL state the bin is empty, or gst_parse_bin_from_description() would
+ * take the children's unlinked pads for its own. */
 static void
-link_output (GstCudaSrc *self)
+add_output (GstCudaSrc *self)
 {
   GstElement *last = GST_ELEMENT (self->settings.timeline);
 
+  gst_bin_add_many (GST_BIN (self), last, self->converter, NULL);
+  /* The converter cannot output Bayer, so it is bypassed if the peer accepts
+   * nothing else. */
   if (peer_takes (self, "video/x-raw(ANY)") ||
       !peer_takes (self, "video/x-bayer")) {
     gst_pad_link_full (last->srcpads->data, self->converter->sinkpads->data,
@@ -74,10 +77,11 @@ link_output (GstCudaSrc *self)
 }
 
 static void
-unlink_output (GstCudaSrc *self)
+remove_output (GstCudaSrc *self)
 {
   gst_ghost_pad_set_target (GST_GHOST_PAD (self->srcpad), NULL);
-  gst_element_unlink (GST_ELEMENT (self->settings.timeline), self->converter);
+  gst_bin_remove_many (GST_BIN (self), GST_ELEMENT (self->settings.timeline),
+      self->converter, NULL);
 }
 
 /* The caller must free the location in the result. */
@@ -135,15 +139,18 @@ gst_cuda_src_change_state (GstElement *element, GstStateChange transition)
   GstState next = GST_STATE_TRANSITION_NEXT (transition);
 
   if (transition == GST_STATE_CHANGE_NULL_TO_READY)
-    link_output (self);
+    add_output (self);
   if (transition == GST_STATE_CHANGE_PLAYING_TO_PAUSED)
     gst_cf_supervisor_set_state (self->supervisor, GST_STATE_PAUSED);
   if (next < GST_STATE_PAUSED)
     g_clear_pointer (&self->supervisor, gst_cf_supervisor_stop);
 
   if (GST_ELEMENT_CLASS (parent_class)->change_state (element, transition) ==
-      GST_STATE_CHANGE_FAILURE)
+      GST_STATE_CHANGE_FAILURE) {
+    if (transition == GST_STATE_CHANGE_NULL_TO_READY)
+      remove_output (self);
     return GST_STATE_CHANGE_FAILURE;
+  }
 
   if (transition == GST_STATE_CHANGE_READY_TO_PAUSED && !start (self)) {
     GST_ELEMENT_CLASS (parent_class)
@@ -156,7 +163,7 @@ gst_cuda_src_change_state (GstElement *element, GstStateChange transition)
     prepare_sinks (self);
   if (transition == GST_STATE_CHANGE_READY_TO_NULL) {
     g_clear_pointer (&self->eager_sinks, g_ptr_array_unref);
-    unlink_output (self);
+    remove_output (self);
   }
 
   /* The bin's own result does not show whether the source is live, because the
@@ -225,6 +232,16 @@ gst_cuda_src_get_property (
   }
 }
 
+static void
+gst_cuda_src_finalize (GObject *object)
+{
+  GstCudaSrc *self = GST_CUDA_SRC (object);
+
+  gst_object_unref (self->settings.timeline);
+  gst_object_unref (self->converter);
+  G_OBJECT_CLASS (parent_class)->finalize (object);
+}
+
 #define DEFAULT_LOCATION "/dev/video0"
 #define DEFAULT_TIMEOUT_SECONDS 10
 #define DEFAULT_LATENCY_MILLISECONDS 200
@@ -240,8 +257,8 @@ gst_cuda_src_init (GstCudaSrc *self)
   self->converter = gst_element_factory_make_full ("cudarescale", "name",
       "converter", "video-direction", GST_VIDEO_ORIENTATION_AUTO, NULL);
   gst_cf_filter_make_implicit (GST_CF_FILTER (self->converter));
-  gst_bin_add_many (GST_BIN (self), GST_ELEMENT (self->settings.timeline),
-      self->converter, NULL);
+  gst_object_ref_sink (self->settings.timeline);
+  gst_object_ref_sink (self->converter);
 
   self->srcpad = gst_ghost_pad_new_no_target_from_template ("src",
       gst_element_class_get_pad_template (GST_ELEMENT_GET_CLASS (self), "src"));
@@ -287,6 +304,7 @@ gst_cuda_src_class_init (GstCudaSrcClass *klass)
           "Milliseconds for which a live network stream is buffered", 0,
           MAX_LATENCY_MILLISECONDS, DEFAULT_LATENCY_MILLISECONDS, flags));
 
+  object_class->finalize = gst_cuda_src_finalize;
   object_class->set_property = gst_cuda_src_set_property;
   object_class->get_property = gst_cuda_src_get_property;
   gst_cf_backend_install_properties (object_class);

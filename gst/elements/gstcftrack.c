@@ -53,7 +53,7 @@ static const GstCfReportKind kind = { "cudatrack", "GstCudaTrackMeta",
   .readouts = { { "count", GST_CF_QUANTITY_NUMBER, "Objects", "now" },
       { "total", GST_CF_QUANTITY_NUMBER, "Total", "total" },
       { "dwell", GST_CF_QUANTITY_NUMBER, NULL, "dwell" } },
-  .draw = gst_cf_draw_tracks, .list = "objects" };
+  .draw = gst_cf_draw_tracks, .gives_ids = TRUE };
 
 static const GstCfClock *
 get_clock (GstCfTrack *self)
@@ -97,6 +97,14 @@ check_lines (GstCfTrack *self, const GPtrArray *lines, CfRect frame)
       GST_ELEMENT_WARNING (
           self, RESOURCE, SETTINGS, ("%s", error->message), (NULL));
   }
+}
+
+static gboolean
+gst_cf_track_check (GstCfFilter *filter, GError **error)
+{
+  GstCfTrack *self = GST_CF_TRACK (filter);
+
+  return gst_cf_analyser_check_settings (&self->parent, self->lines, error);
 }
 
 /* The counter owns the lines, and keeps them after a stop as the base class
@@ -354,6 +362,7 @@ gst_cf_track_class_init (GstCfTrackClass *klass)
   G_OBJECT_CLASS (klass)->finalize = gst_cf_track_finalize;
   GST_BASE_TRANSFORM_CLASS (klass)->sink_event = gst_cf_track_sink_event;
   GST_BASE_TRANSFORM_CLASS (klass)->stop = gst_cf_track_stop;
+  filter_class->check = gst_cf_track_check;
   filter_class->configure = gst_cf_track_configure;
   filter_class->prepare = gst_cf_track_prepare;
   filter_class->finish = gst_cf_track_finish;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/elements/gstcftrackfields.h"
 
+#include "gst/analysis/gstcflist.h"
+
 static const char *
 get_label (const GstCfObject *object)
 {
@@ -17,50 +19,44 @@ append_structure (GValue *array, GstStructure *fields)
 }
 
 /* A detector's boxes jitter, so they are smoothed. A blob's box is exact. */
-static GstStructure *
-describe_object (const GstCfObject *object)
+static void
+describe_object (const GstCfObject *object, GstCfList *items)
 {
   CfRect box =
       object->is_blob ? object->box : gst_cf_course_get_box (&object->course);
-  GValue label = G_VALUE_INIT;
-  /* clang-format off */
-  GstStructure *fields = gst_structure_new ("object",
-      "id", G_TYPE_INT, object->id,
-      "score", G_TYPE_DOUBLE, object->score,
-      "x", G_TYPE_INT, box.x,
-      "y", G_TYPE_INT, box.y,
-      "width", G_TYPE_INT, box.width,
-      "height", G_TYPE_INT, box.height,
-      "speed-x", G_TYPE_DOUBLE, object->course.axis[0].speed,
-      "speed-y", G_TYPE_DOUBLE, object->course.axis[1].speed,
-      "age", G_TYPE_DOUBLE, (gdouble) object->age / GST_SECOND,
-      NULL);
-  /* clang-format on */
 
-  /* The copies in the message and in the meta share an interned string. */
+  gst_cf_list_set_int (items, "id", object->id);
+  gst_cf_list_set_double (items, "score", object->score);
+  gst_cf_list_set_int (items, "x", box.x);
+  gst_cf_list_set_int (items, "y", box.y);
+  gst_cf_list_set_int (items, "width", box.width);
+  gst_cf_list_set_int (items, "height", box.height);
+  gst_cf_list_set_double (items, "speed-x", object->course.axis[0].speed);
+  gst_cf_list_set_double (items, "speed-y", object->course.axis[1].speed);
+  gst_cf_list_set_double (items, "age", (gdouble) object->age / GST_SECOND);
   g_value_set_interned_string (
-      g_value_init (&label, G_TYPE_STRING), get_label (object));
-  gst_structure_take_value (fields, "label", &label);
-  return fields;
+      gst_cf_list_next_value (items, "label", G_TYPE_STRING),
+      get_label (object));
+  gst_cf_list_end_item (items);
 }
 
 static void
 write_objects (
     const GstCfCounter *counter, const GPtrArray *objects, GstStructure *fields)
 {
-  GValue array = G_VALUE_INIT;
+  GstCfList items;
 
-  gst_value_array_init (&array, objects->len);
+  gst_cf_list_begin (&items, "object", objects->len);
   for (guint i = 0; i < objects->len; i++) {
     const GstCfObject *object = objects->pdata[i];
 
     if (object->id && object->sight != GST_CF_OBJECT_HIDDEN)
-      append_structure (&array, describe_object (object));
+      describe_object (object, &items);
   }
   gst_structure_set (fields, "count", G_TYPE_INT,
-      gst_value_array_get_size (&array), "total", G_TYPE_INT, counter->total,
-      NULL);
-  gst_structure_take_value (fields, "objects", &array);
+      gst_value_array_get_size (&items.array), "total", G_TYPE_INT,
+      counter->total, NULL);
+  gst_cf_list_end (&items, fields, "objects");
 }
 
 static void

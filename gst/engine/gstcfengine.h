@@ -24,13 +24,29 @@ typedef struct {
 } GstCfLinks;
 
 /* Does the element's work on a frame. If @out is NULL it only reads, and its
- * operations have finished when it returns. */
+ * operations have finished when it returns, except those that write a side
+ * image. */
 typedef gboolean (*GstCfProcessFunc) (
     GstElement *element, const CfImage *in, const CfImage *out, GError **error);
 
 /* Takes ownership of an error that cannot be returned to a caller. It may be
  * called on any thread. */
 typedef void (*GstCfFailFunc) (GstElement *element, GError *error);
+
+/* A side image holds results that travel beside a frame, and stay on the back
+ * end that made them. Each is a buffer of GRAY16_LE, of this size. */
+#define GST_CF_SIDE_WIDTH 256
+#define GST_CF_SIDE_HEIGHT 1400
+
+static inline GstVideoInfo
+gst_cf_side_info (void)
+{
+  GstVideoInfo info;
+
+  gst_video_info_set_format (
+      &info, GST_VIDEO_FORMAT_GRAY16_LE, GST_CF_SIDE_WIDTH, GST_CF_SIDE_HEIGHT);
+  return info;
+}
 
 typedef struct _GstCfEngine GstCfEngine;
 
@@ -56,12 +72,19 @@ typedef struct {
   gboolean (*run) (GstCfEngine *engine, GstBuffer *inbuf, GstBuffer *outbuf,
       GstCfProcessFunc process, GError **error);
 
-  /* A GstCfProcessFunc must access its images only through these two functions,
+  /* A GstCfProcessFunc must access its images only through these functions,
    * because they fetch the pixels. One call writes the output, or two write its
    * even and its odd rows. No call may read the output. */
   gboolean (*call) (GstCfEngine *engine, const CfCall *call, GError **error);
   gboolean (*copy) (GstCfEngine *engine, const CfImage *from, const CfImage *to,
       GError **error);
+  /* Makes @call with the first @n_rows rows of a new side image as its output,
+   * and returns that image. */
+  GstBuffer *(*call_into_side) (
+      GstCfEngine *engine, CfCall call, int n_rows, GError **error);
+  /* Makes @call with the side image @side, which any engine may have made. */
+  gboolean (*call_with_side) (
+      GstCfEngine *engine, CfCall call, GstBuffer *side, GError **error);
 
   /* Returns whether an unchanged frame can reach the peer without a copy. */
   gboolean (*can_pass_through) (GstCfEngine *engine, GstBuffer *inbuf);

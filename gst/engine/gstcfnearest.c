@@ -106,10 +106,25 @@ gst_cf_name_dynamic_range (const GstVideoColorimetry *colorimetry)
   return colorimetry->transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67 ? hlg : sdr;
 }
 
+gboolean
+gst_cf_colorimetry_is_hdr (const GstVideoColorimetry *colorimetry)
+{
+  return gst_cf_name_dynamic_range (colorimetry) != sdr;
+}
+
+const char *
+gst_cf_advise_on_dynamic_range (const GstVideoColorimetry *wanted)
+{
+  return gst_cf_colorimetry_is_hdr (wanted)
+      ? "cudatone's tone mapping makes only SDR, so that needs a LUT in its "
+        "lut-location"
+      : "That needs tone mapping, which cudatone does with tone-map=true";
+}
+
 void
 gst_cf_colorimetry_make_sdr (GstVideoColorimetry *colorimetry)
 {
-  if (gst_cf_name_dynamic_range (colorimetry) == sdr &&
+  if (!gst_cf_colorimetry_is_hdr (colorimetry) &&
       colorimetry->primaries != GST_VIDEO_COLOR_PRIMARIES_BT2020)
     return;
 

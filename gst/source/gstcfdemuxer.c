@@ -297,17 +297,22 @@ set_up_source (GstElement *uridecodebin, GstElement *source, GstCfDemuxer *self)
   g_signal_emit_by_name (settings->owner, "source-setup", source);
 }
 
-/* The source read these bytes before it was told to stamp them, and gave them
- * the time 0. After a reconnection, the next ones would seem to leap ahead. */
+/* The source's do-timestamp would not do. Until uridecodebin has found a track,
+ * the source has the playing pipeline's clock but not its base time. */
 static GstPadProbeReturn
-stamp_first_bytes (GstPad *pad, GstPadProbeInfo *info, gpointer source)
+stamp_bytes (GstPad *pad, GstPadProbeInfo *info, gpointer timeline)
 {
-  GstClockTime now = gst_element_get_current_running_time (source);
+  info->data = gst_buffer_make_writable (info->data);
+  GST_BUFFER_PTS (info->data) = gst_cf_timeline_get_running_time (timeline);
+  return GST_PAD_PROBE_OK;
+}
 
-  if (GST_CLOCK_TIME_IS_VALID (now)) {
-    info->data = gst_buffer_make_writable (info->data);
-    GST_BUFFER_PTS (info->data) = now;
-  }
+/* These bytes were read before the stream's type was known, and have the time
+ * 0. After a reconnection, the next ones would seem to leap ahead. */
+static GstPadProbeReturn
+stamp_first_bytes (GstPad *pad, GstPadProbeInfo *info, gpointer timeline)
+{
+  stamp_bytes (pad, info, timeline);
   return GST_PAD_PROBE_REMOVE;
 }
 
@@ -342,9 +347,12 @@ note_element (
   if (is_multipart) {
     g_object_set (element, "single-stream", TRUE, NULL);
     if (self->parent.location.kind == GST_CF_LOCATION_NETWORK) {
-      g_object_set (self->source, "do-timestamp", TRUE, NULL);
+      GstCfTimeline *timeline = self->parent.settings->timeline;
+
+      gst_pad_add_probe (self->source->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER,
+          stamp_bytes, timeline, NULL);
       gst_pad_add_probe (element->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
-          stamp_first_bytes, self->source, NULL);
+          stamp_first_bytes, timeline, NULL);
     }
   }
 }

@@ -41,8 +41,8 @@ struct _GstCfTimeline {
 #define gst_cf_timeline_parent_class parent_class
 G_DEFINE_TYPE (GstCfTimeline, gst_cf_timeline, GST_TYPE_ELEMENT)
 
-static GstClockTime
-get_running_time (GstCfTimeline *self)
+GstClockTime
+gst_cf_timeline_get_running_time (GstCfTimeline *self)
 {
   GstElement *element = GST_ELEMENT (self);
 
@@ -91,8 +91,8 @@ static GstStructure *
 post_alarm (GstCfTimeline *self, const char *reason)
 {
   GstElement *owner = GST_ELEMENT (GST_OBJECT_PARENT (self));
-  GstStructure *alarm =
-      gst_cf_signal_describe_alarm (owner, reason, get_running_time (self));
+  GstStructure *alarm = gst_cf_signal_describe_alarm (
+      owner, reason, gst_cf_timeline_get_running_time (self));
 
   gst_element_post_message (owner,
       gst_message_new_element (GST_OBJECT (owner), gst_structure_copy (alarm)));
@@ -213,7 +213,7 @@ time_after_last (GstCfTimeline *self)
 static GstClockTime
 time_of_arrival (GstCfTimeline *self)
 {
-  GstClockTime now = get_running_time (self);
+  GstClockTime now = gst_cf_timeline_get_running_time (self);
 
   if (!self->joins)
     now = gst_segment_position_from_running_time (

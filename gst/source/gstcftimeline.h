@@ -17,6 +17,9 @@ G_DECLARE_FINAL_TYPE (
 void gst_cf_timeline_reset (
     GstCfTimeline *timeline, gboolean joins, GstClockTime latency);
 
+/* Returns the pipeline's running time, which stands still unless it plays. */
+GstClockTime gst_cf_timeline_get_running_time (GstCfTimeline *timeline);
+
 /* A connection is about to push its first frame. */
 void gst_cf_timeline_begin (GstCfTimeline *timeline, gboolean is_live);
 
