@@ -1,30 +1,31 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Finds objects in a video with DETR, and prints their boxes in the video's pixels.
+"""Finds objects in videos with DETR, follows and counts them, and draws the result.
 
+It prints each alarm and event as a line of JSON, and each source's totals at the end.
 It needs: pip install torch transformers timm
 """
 
 # mypy: disable-error-code=import
 import argparse
+import json
+import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 import gstcudafilters
-import numpy as np
 import torch
-from numpy.typing import NDArray
 
 WIDTH, HEIGHT = 800, 448
 # The network was trained on pictures with these statistics, and without borders.
-FILTERS = (
+TENSOR = (
     f"cudatensor width={WIDTH} height={HEIGHT} fit=stretch"
     ' mean="<0.485,0.456,0.406>" std="<0.229,0.224,0.225>"'
 )
-
-# Takes a tensor, and gives rows of x1, y1, x2, y2, score, class.
-Network = Callable[[Any], Any]
+MASK = "cudabox method=pixelate radius=24 regions=roi-meta margin=0.1"
 
 
 class Detr:
@@ -32,53 +33,111 @@ class Detr:
         from transformers import AutoModelForObjectDetection
 
         self.model = AutoModelForObjectDetection.from_pretrained(name).eval()
+        self.labels: dict[int, str] = self.model.config.id2label
         self.threshold = threshold
 
     @torch.inference_mode()  # type: ignore[untyped-decorator]
-    def __call__(self, tensor: Any) -> Any:
-        output = self.model.to(tensor.device)(pixel_values=tensor)
+    def __call__(self, batch: Any) -> list[Any]:
+        """Returns rows of x1, y1, x2, y2, score and class for each picture."""
+        output = self.model.to(batch.device)(pixel_values=batch)
         # The last class is "nothing", and boxes are fractions of the tensor.
-        scores, classes = output.logits[0].softmax(-1)[:, :-1].max(-1)
-        boxes = output.pred_boxes[0] * tensor.new_tensor([WIDTH, HEIGHT] * 2)
-        centres, sizes = boxes.split(2, dim=1)
-        rows = [centres - sizes / 2, centres + sizes / 2, scores, classes]
-        return torch.column_stack(rows)[scores >= self.threshold]
+        scores, classes = output.logits.softmax(-1)[..., :-1].max(-1, keepdim=True)
+        boxes = output.pred_boxes * batch.new_tensor([WIDTH, HEIGHT] * 2)
+        centres, sizes = boxes.split(2, dim=-1)
+        columns = [centres - sizes / 2, centres + sizes / 2, scores, classes]
+        # The boxes of the whole batch come to the host in one copy.
+        found = torch.cat(columns, -1).cpu().numpy()
+        return [rows[rows[:, 4] >= self.threshold] for rows in found]
 
 
-def detect(
-    source: str, network: Network, filters: str = FILTERS
-) -> Iterator[tuple[float | None, NDArray[np.float64]]]:
-    with gstcudafilters.open(source, filters) as frames:
-        for frame in frames:
-            yield frame.timestamp, frame.to_source(network(torch.from_dlpack(frame)))
+def setting(name: str, value: str | None) -> str:
+    """Quotes a value, so that none of it is read as a part of the pipeline."""
+    escaped = re.sub(r'(["\\])', r"\\\1", value or "")
+    return f' {name}="{escaped}"' if value else ""
+
+
+def describe_filters(options: argparse.Namespace, labels: dict[int, str]) -> str:
+    # A mistyped class would hide nothing, and the package would only warn.
+    if unknown := set(options.blur) - set(labels.values()):
+        known = ", ".join(sorted(set(labels.values())))
+        sys.exit(f"The model has no class {min(unknown)!r}. It has: {known}")
+    mask = (
+        f"{MASK}{setting('labels', ','.join(options.blur))} ! " if options.blur else ""
+    )
+    tracker = f"cudatrack name=tracker min-score={options.threshold}"
+    for name in "lines", "zones", "alarms":
+        tracker += setting(name, getattr(options, name))
+    is_shown = options.output or options.window
+    return f"{mask}{tracker} ! cudaoverlay" if is_shown else tracker
+
+
+def detect(options: argparse.Namespace, network: Detr) -> Iterator[dict[str, Any]]:
+    filters = describe_filters(options, network.labels)
+    indices = range(len(options.sources))
+    targets: list[Any] = ["window" if options.window else None for _ in indices]
+    if options.output:
+        options.output.mkdir(parents=True, exist_ok=True)
+        targets = [options.output / f"{i}.mp4" for i in indices]
+    totals = {}
+
+    with ExitStack() as stack:
+        names = "start", "stop", "rate", "reconnect"
+        batches = gstcudafilters.open_many(
+            options.sources, TENSOR, **{name: getattr(options, name) for name in names}
+        )
+        stack.enter_context(batches)
+        outputs = [
+            stack.enter_context(gstcudafilters.writer(t, filters)) for t in targets
+        ]
+        for batch in batches:
+            for frame, boxes in zip(batch, network(torch.from_dlpack(batch))):
+                results = outputs[frame.source].write(
+                    frame.picture, frame.to_picture(boxes), network.labels
+                )
+                totals[frame.source] = results["cudatrack"]
+                for event in frame.events + results.events:
+                    yield {"video": frame.source, **event}
+
+    for source, fields in sorted(totals.items()):
+        for event in outputs[source].events:
+            yield {"video": source, **event}
+        counts: dict[str, Any] = {
+            key: fields[key] for key in ("total", "lines", "zones") if key in fields
+        }
+        yield {"video": source, "type": "totals", **counts}
+
+
+def parse_options(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("sources", nargs="+", metavar="SOURCE", help="a file, a camera device or a URI")
+    shown = parser.add_mutually_exclusive_group()
+    shown.add_argument(
+        "--output", type=Path, help="a folder for 0.mp4, 1.mp4 and so on"
+    )
+    shown.add_argument("--window", action="store_true", help="show the videos")
+    add("--blur", action="append", default=[], metavar="CLASS", help="hide this class")
+    for name in "lines", "zones", "alarms":
+        add(f"--{name}", help=f"cudatrack's {name}")
+    add("--model", default="facebook/detr-resnet-50", help="a model's name or folder")
+    add("--threshold", type=float, default=0.7, help="the lowest score")
+    add("--rate", type=float, help="look at so many frames a second at most")
+    add("--start", type=float, help="begin at this second")
+    add("--stop", type=float, help="end at this second")
+    add("--reconnect", action="store_true", help="try a lost camera again for ever")
+    return parser.parse_args(arguments)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("source", help="a file, a camera device or a URI")
-    parser.add_argument(
-        "--model", default="facebook/detr-resnet-50", help="a model's name or folder"
-    )
-    parser.add_argument("--threshold", type=float, default=0.7, help="the lowest score")
-    parser.add_argument(
-        "--rate", type=int, help="look at so many frames a second at most"
-    )
-    options = parser.parse_args()
-
-    network = Detr(options.model, options.threshold)
-    thinning = (
-        f"videorate drop-only=true max-rate={options.rate} ! " if options.rate else ""
-    )
-    for time, rows in detect(options.source, network, thinning + FILTERS):
-        for *box, score, number in rows:
-            label = network.model.config.id2label[int(number)]
-            print(
-                time, label, f"{score:.2f}", *(round(side) for side in box), flush=True
-            )
+    options = parse_options(sys.argv[1:])
+    try:
+        for line in detect(options, Detr(options.model, options.threshold)):
+            print(json.dumps(line), flush=True)
+    except (gstcudafilters.Error, OSError, ValueError) as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except gstcudafilters.Error as error:
-        sys.exit(str(error))
+    main()

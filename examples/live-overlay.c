@@ -19,12 +19,12 @@
 #define FILTERS \
   "cudarescale name=input ! " \
   "video/x-raw,format={NV12,I420,YUY2,UYVY,P010_10LE,BGRx} ! " \
-  "cudaminmax histogram-bins=64 sharpness=true ! " \
+  "cudaminmax name=statistics histogram-bins=64 sharpness=true ! " \
   "cudacanny name=edges output=overlay ! " \
   "textoverlay name=status halignment=right valignment=bottom " \
   "auto-resize=false " \
   "line-alignment=right xpad=8 ypad=8 ! " \
-  "cudaoverlay ! queue max-size-buffers=2"
+  "cudaoverlay name=overlay ! queue max-size-buffers=2"
 #define WINDOW "autovideosink name=sink"
 #define RECORDER \
   "vp8enc deadline=1 cpu-used=8 target-bitrate=4000000 ! webmmux ! " \
@@ -33,6 +33,7 @@
 #define RECORDED_PATTERN_FRAMES 150
 #define THRESHOLD_STEP 10
 #define SIGMA_STEP 0.2
+#define ZEBRA_LEVEL 0.95
 /* The font size and the thickness of the edges are the frame's height divided
  * by these numbers. */
 #define TEXT_LINES 44
@@ -40,7 +41,7 @@
 
 typedef struct {
   GMainLoop *loop;
-  GstElement *pipeline, *edges, *status;
+  GstElement *pipeline, *statistics, *edges, *status, *overlay;
   GstPad *input;
   GTimer *since_report;
   guint frames_since_report;
@@ -173,6 +174,28 @@ toggle_output (GstElement *edges)
 }
 
 static void
+toggle_scope (GstElement *statistics, const char *nick)
+{
+  GParamSpecFlags *spec = G_PARAM_SPEC_FLAGS (
+      g_object_class_find_property (G_OBJECT_GET_CLASS (statistics), "scopes"));
+  guint scopes;
+
+  g_object_get (statistics, "scopes", &scopes, NULL);
+  g_object_set (statistics, "scopes",
+      scopes ^ g_flags_get_value_by_nick (spec->flags_class, nick)->value,
+      NULL);
+}
+
+static void
+toggle_zebra (GstElement *overlay)
+{
+  double level;
+
+  g_object_get (overlay, "zebra-level", &level, NULL);
+  g_object_set (overlay, "zebra-level", level < 0 ? ZEBRA_LEVEL : -1.0, NULL);
+}
+
+static void
 change (GstElement *edges, const char *property, double step)
 {
   GParamSpecDouble *spec = G_PARAM_SPEC_DOUBLE (
@@ -207,6 +230,14 @@ on_upstream_event (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
 
   if (g_str_equal (key, "o"))
     toggle_output (app->edges);
+  else if (g_str_equal (key, "w"))
+    toggle_scope (app->statistics, "waveform");
+  else if (g_str_equal (key, "p"))
+    toggle_scope (app->statistics, "parade");
+  else if (g_str_equal (key, "v"))
+    toggle_scope (app->statistics, "vectorscope");
+  else if (g_str_equal (key, "z"))
+    toggle_zebra (app->overlay);
   else if (g_str_equal (key, "Up"))
     change_thresholds (app->edges, THRESHOLD_STEP);
   else if (g_str_equal (key, "Down"))
@@ -262,6 +293,8 @@ build_pipeline (
   g_autoptr (GstElement) input =
       gst_bin_get_by_name (GST_BIN (app->pipeline), "input");
   app->input = gst_element_get_static_pad (input, "sink");
+  app->statistics = gst_bin_get_by_name (GST_BIN (app->pipeline), "statistics");
+  app->overlay = gst_bin_get_by_name (GST_BIN (app->pipeline), "overlay");
   app->edges = gst_bin_get_by_name (GST_BIN (app->pipeline), "edges");
   app->status = gst_bin_get_by_name (GST_BIN (app->pipeline), "status");
   app->recording = output != NULL;
@@ -283,7 +316,9 @@ play (App *app)
   g_print (app->recording
           ? "Recording until the video ends, or Ctrl-C.\n"
           : "In the window: Up and Down change the thresholds, Left and Right "
-            "the smoothing, o shows only the edges, and q quits.\n");
+            "the smoothing, o shows only the edges, and q quits.\n"
+            "w shows a waveform, p an RGB parade, v a vectorscope, and z "
+            "zebras.\n");
   /* A failure to start arrives on the bus, with its reason. */
   gst_element_set_state (app->pipeline, GST_STATE_PLAYING);
   g_main_loop_run (app->loop);
@@ -322,6 +357,8 @@ main (int argc, char **argv)
   play (&app);
 
   gst_object_unref (app.input);
+  gst_object_unref (app.statistics);
+  gst_object_unref (app.overlay);
   gst_object_unref (app.edges);
   gst_object_unref (app.status);
   gst_object_unref (app.pipeline);

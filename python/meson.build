@@ -13,10 +13,11 @@ if have_python
 endif
 
 if have_python
-  native_sources = files('native/array.c', 'native/capsule.c', 'native/loan-host.c',
-    'native/metas.c', 'native/module.c', 'native/pipeline.c', 'native/reader.c')
-  native_deps = [python_dep, gmodule_dep, gst_video_dep,
-    dependency('gstreamer-app-1.0', version: gst_version)]
+  native_sources = files('native/array.c', 'native/capsule.c', 'native/feeder.c',
+    'native/gate.c', 'native/loan-host.c', 'native/metas.c', 'native/module-feeder.c',
+    'native/module-reader.c', 'native/module.c', 'native/pipeline.c', 'native/reader.c',
+    'native/selection.c', 'native/source.c', 'native/threads.c')
+  native_deps = [python_dep, gmodule_dep, gst_video_dep, libm_dep]
   if have_cuda
     native_sources += files('native/driver.c', 'native/loan-gpu.c')
     native_deps += [cuda_headers_dep, gst_cuda_dep]

@@ -11,15 +11,15 @@ PLUGIN = Path(__file__).with_name("libgstcudafilters.so")
 DEBIAN_PACKAGES = {
     "libgstcuda": "libgstreamer-plugins-bad1.0-0",
     "libgstanalytics": "libgstreamer-plugins-bad1.0-0",
-    "libgstapp": "libgstreamer-plugins-base1.0-0",
     "libgstvideo": "libgstreamer-plugins-base1.0-0",
     "libpango": "libpangocairo-1.0-0",
     "libcairo": "libpangocairo-1.0-0",
+    "libyaml": "libyaml-0-2",
     "libg": "libgstreamer1.0-0",
 }
 ALL_DEBIAN_PACKAGES = (
     "gstreamer1.0-plugins-base gstreamer1.0-plugins-good gstreamer1.0-plugins-bad"
-    " gstreamer1.0-libav libpangocairo-1.0-0"
+    " gstreamer1.0-libav libpangocairo-1.0-0 libyaml-0-2"
 )
 
 

@@ -3,8 +3,9 @@ package_install = {'install': get_option('wheel'), 'install_tag': 'python-runtim
 package_dir = python.get_install_dir() / 'gstcudafilters'
 
 python_package = []
-foreach name : ['__init__.py', '__main__.py', '_frame.py', '_geometry.py', '_native.pyi',
-    '_plugin.py', '_stream.py', 'py.typed']
+foreach name : ['__init__.py', '__main__.py', '_arrays.py', '_batch.py', '_boxes.py',
+    '_encoder.py', '_fork.py', '_frame.py', '_geometry.py', '_native.pyi', '_plugin.py',
+    '_reader.py', '_stream.py', '_writer.py', 'py.typed']
   python_package += fs.copyfile(name,
     install_dir: package_dir, kwargs: package_install)
 endforeach

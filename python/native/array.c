@@ -102,17 +102,29 @@ array_from_caps (Array *array, const GstCaps *caps, GError **error)
   return FALSE;
 }
 
-void
-array_get_strides (const Array *array, gsize pitch, int64_t *strides)
+gboolean
+array_is_dense (const Array *array, gsize pitch)
 {
-  int64_t stride = 1;
+  return array->rows == 1 || pitch == array->row_bytes;
+}
 
-  for (int i = array->n_dimensions - 1; i >= 0; i--) {
-    strides[i] = stride;
-    stride *= array->shape[i];
+gboolean
+array_is_like (const Array *array, const Array *other)
+{
+  return array->is_video == other->is_video &&
+      memcmp (&array->type, &other->type, sizeof array->type) == 0 &&
+      memcmp (array->shape, other->shape, sizeof array->shape) == 0;
+}
+
+void
+array_join (Array *array, int count)
+{
+  if (array->is_video) {
+    memmove (array->shape + 1, array->shape, 3 * sizeof *array->shape);
+    array->shape[0] = 1;
+    array->n_dimensions++;
   }
-  if (array->is_video)
-    strides[0] = pitch / (array->type.bits / 8);
+  array->shape[0] *= count;
 }
 
 /* gst_video_frame_map() only asserts these conditions, so they are checked here

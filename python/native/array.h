@@ -21,9 +21,12 @@ typedef struct {
 
 gboolean array_from_caps (Array *array, const GstCaps *caps, GError **error);
 
-/* Writes the strides in array elements, for rows that are @pitch bytes
- * apart. */
-void array_get_strides (const Array *array, gsize pitch, int64_t *strides);
+gboolean array_is_dense (const Array *array, gsize pitch);
+gboolean array_is_like (const Array *array, const Array *other);
+
+/* Gives @array the shape of a batch of @count such arrays. Pictures get a new
+ * outermost dimension, and tensors are joined along theirs. */
+void array_join (Array *array, int count);
 
 /* Initialise this with zeros. */
 typedef struct {

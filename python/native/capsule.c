@@ -52,7 +52,10 @@ capsule_new (Loan *loan, const Array *array, int device, gboolean versioned)
   };
 
   memcpy (self->shape, array->shape, sizeof self->shape);
-  array_get_strides (array, loan->pitch, self->strides);
+  for (int64_t i = array->n_dimensions - 1, stride = 1; i >= 0; i--) {
+    self->strides[i] = stride;
+    stride *= array->shape[i];
+  }
   self->loan = loan;
   self->legacy = (DlpackLegacy){ tensor, self, delete_legacy };
   self->versioned = (DlpackVersioned){ 1, 0, self, delete_versioned,
@@ -65,4 +68,34 @@ capsule_new (Loan *loan, const Array *array, int device, gboolean versioned)
   if (!capsule)
     export_free (self);
   return capsule;
+}
+
+static PyObject *
+numbers_to_tuple (const int64_t *numbers, int count)
+{
+  PyObject *tuple = numbers ? PyTuple_New (count) : Py_NewRef (Py_None);
+
+  for (int i = 0; numbers && tuple && i < count; i++) {
+    PyObject *number = PyLong_FromLongLong (numbers[i]);
+
+    if (!number || PyTuple_SetItem (tuple, i, number) < 0)
+      Py_CLEAR (tuple);
+  }
+  return tuple;
+}
+
+PyObject *
+capsule_describe (PyObject *capsule)
+{
+  DlpackLegacy *legacy = PyCapsule_GetPointer (capsule, DLPACK_LEGACY_CAPSULE);
+
+  if (!legacy)
+    return NULL;
+
+  const DlpackTensor *tensor = &legacy->tensor;
+  return Py_BuildValue ("N(ii)NN",
+      PyLong_FromVoidPtr ((char *) tensor->data + tensor->byte_offset),
+      tensor->type.code, tensor->type.bits * tensor->type.lanes,
+      numbers_to_tuple (tensor->shape, tensor->n_dimensions),
+      numbers_to_tuple (tensor->strides, tensor->n_dimensions));
 }

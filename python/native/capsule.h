@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* This wraps a Loan in a DLPack capsule. */
+/* This wraps a Loan in a DLPack capsule, and reads the capsules of others. */
 #pragma once
 
 #include <Python.h>
@@ -10,3 +10,7 @@
  * or when the capsule is destroyed without having been consumed. */
 PyObject *capsule_new (
     Loan *loan, const Array *array, int device, gboolean versioned);
+
+/* Returns the address, the type, the shape and the strides of another library's
+ * array. The capsule is not consumed, and keeps the array alive. */
+PyObject *capsule_describe (PyObject *capsule);

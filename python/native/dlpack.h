@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* This is the part of DLPack 1.0's ABI that a producer needs. Debian 12's
+/* This is the part of DLPack 1.0's ABI that the package needs. Debian 12's
  * header is too old to have the versioned structure. */
 #pragma once
 

@@ -38,9 +38,24 @@ load_driver (gpointer unused)
 }
 
 static void
+block_free (gpointer data)
+{
+  Block *block = data;
+
+  if (block->was_read) {
+    CALL (NULL, cuEventSynchronize, block->was_read);
+    CALL (NULL, cuEventDestroy, block->was_read);
+  }
+  if (block->data)
+    CALL (NULL, cuMemFree, block->data);
+  g_free (block);
+}
+
+static void
 primary_free (Primary *self)
 {
   if (CALL (NULL, cuCtxPushCurrent, self->context)) {
+    g_slist_free_full (self->spare_blocks, block_free);
     if (self->queued)
       CALL (NULL, cuEventDestroy, self->queued);
     if (self->trailing)
@@ -113,4 +128,54 @@ primary_trail (Primary *self, GError **error)
       !CALL (NULL, cuCtxRecordEvent, self->context, self->queued))
     return driver_check (driver.cuCtxSynchronize (), "cuCtxSynchronize", error);
   return CALL (error, cuStreamWaitEvent, self->trailing, self->queued, 0);
+}
+
+/* If every spare block is too small, the largest of them is returned. */
+static Block *
+take_spare_block (Primary *self, gsize size)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&lock);
+  GSList *item = self->spare_blocks;
+
+  while (item && item->next && ((Block *) item->data)->size < size)
+    item = item->next;
+
+  Block *block = item ? item->data : NULL;
+  self->spare_blocks = g_slist_delete_link (self->spare_blocks, item);
+  return block;
+}
+
+Block *
+primary_take_block (Primary *self, gsize size, GError **error)
+{
+  Block *block = take_spare_block (self, size);
+
+  if (block && block->size >= size)
+    return block;
+  g_clear_pointer (&block, block_free);
+
+  block = g_memdup2 (&(Block){ .size = size }, sizeof *block);
+  if (!CALL (error, cuMemAlloc, &block->data, size) ||
+      !CALL (error, cuEventCreate, &block->was_read, CU_EVENT_DISABLE_TIMING))
+    g_clear_pointer (&block, block_free);
+  return block;
+}
+
+static gint
+compare_blocks (gconstpointer a, gconstpointer b)
+{
+  return ((const Block *) a)->size < ((const Block *) b)->size ? -1 : 1;
+}
+
+gboolean
+primary_give_block (Primary *self, Block *block, GError **error)
+{
+  if (!CALL (error, cuEventRecord, block->was_read, self->trailing))
+    return FALSE;
+
+  g_mutex_lock (&lock);
+  self->spare_blocks =
+      g_slist_insert_sorted (self->spare_blocks, block, compare_blocks);
+  g_mutex_unlock (&lock);
+  return TRUE;
 }

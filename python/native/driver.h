@@ -14,6 +14,8 @@
   X (cuDevicePrimaryCtxRetain) \
   X (cuEventCreate) \
   X (cuEventDestroy) \
+  X (cuEventRecord) \
+  X (cuEventSynchronize) \
   X (cuGetErrorName) \
   X (cuInit) \
   X (cuMemAlloc) \
@@ -42,6 +44,7 @@ typedef struct {
   CUcontext context;
   CUstream trailing;
   CUevent queued;
+  GSList *spare_blocks; /* The smallest comes first. */
 } Primary;
 
 /* The context is retained until each of these calls has had its release. */
@@ -51,3 +54,16 @@ void primary_release (Primary *self);
 /* Makes the trailing stream run after all work that is now queued in the
  * context, on any stream. The context must be current. */
 gboolean primary_trail (Primary *self, GError **error);
+
+/* A block is device memory for a copy. It is recycled, because allocating and
+ * freeing wait for the whole device. */
+typedef struct {
+  CUdeviceptr data;
+  gsize size;
+  CUevent was_read; /* A write must wait for this event. */
+} Block;
+
+/* The context must be current for both. A block is given back behind the
+ * trailing stream. */
+Block *primary_take_block (Primary *self, gsize size, GError **error);
+gboolean primary_give_block (Primary *self, Block *block, GError **error);

@@ -14,7 +14,9 @@
 typedef struct {
   Loan loan;
   Primary *primary;
-  GstBuffer *buffer; /* It is NULL if the loan is a copy. */
+  /* The loan is one of these. */
+  GstBuffer *buffer;
+  Block *block;
 } GpuLoan;
 
 static gboolean
@@ -96,12 +98,11 @@ describe_own_frame (
 static gboolean
 order_after_readers (GpuLoan *self, GError **error)
 {
-  if (self->loan.is_copy)
-    return driver_check (
-               driver.cuCtxSynchronize (), "cuCtxSynchronize", error) &&
-        CALL (error, cuMemFree, (CUdeviceptr) self->loan.data);
-  return primary_trail (self->primary, error) &&
-      gst_cudafilters_end_read (self->buffer, self->primary->trailing, error);
+  if (!primary_trail (self->primary, error))
+    return FALSE;
+  return self->block
+      ? primary_give_block (self->primary, self->block, error)
+      : gst_cudafilters_end_read (self->buffer, self->primary->trailing, error);
 }
 
 static void
@@ -131,118 +132,193 @@ end_loan (Loan *loan)
 }
 
 static gboolean
-lend_in_place (GpuLoan *self, GstBuffer *buffer, gintptr stream, GError **error)
+lend_in_place (
+    GpuLoan *self, GstBuffer *buffer, CUstream stream, GError **error)
 {
   GstCudaFiltersFrame frame;
-  gboolean waits = stream == LOAN_NO_STREAM;
 
-  if (!gst_cudafilters_begin_read (
-          buffer, waits ? NULL : (CUstream) stream, &frame, error) ||
-      (waits && !CALL (error, cuStreamSynchronize, NULL)))
+  if (!gst_cudafilters_begin_read (buffer, stream, &frame, error))
     return FALSE;
-
-  self->loan =
-      (Loan){ (gpointer) frame.data[0], frame.pitch[0], FALSE, end_loan };
+  self->loan = (Loan){ (gpointer) frame.data[0], FALSE, end_loan };
   self->buffer = gst_buffer_ref (buffer);
   return TRUE;
 }
 
-/* This waits for the copy, so that no stream has to be ordered after it. */
+typedef struct {
+  CUmemorytype type;
+  gconstpointer data;
+  gsize pitch;
+} Rows;
+
 static gboolean
-copy_rows (CUcontext context, CUmemorytype type, gconstpointer from,
-    gsize pitch, const Array *array, CUdeviceptr to, GError **error)
+queue_copy (
+    const Array *array, Rows from, Rows to, CUstream stream, GError **error)
 {
   CUDA_MEMCPY2D copy = {
-    .srcMemoryType = type,
-    .srcHost = from,
-    .srcDevice = (CUdeviceptr) from,
-    .srcPitch = pitch,
-    .dstMemoryType = CU_MEMORYTYPE_DEVICE,
-    .dstDevice = to,
-    .dstPitch = array->row_bytes,
+    .srcMemoryType = from.type,
+    .srcHost = from.data,
+    .srcDevice = (CUdeviceptr) from.data,
+    .srcPitch = MAX (from.pitch, array->row_bytes),
+    .dstMemoryType = to.type,
+    .dstHost = (gpointer) to.data,
+    .dstDevice = (CUdeviceptr) to.data,
+    .dstPitch = MAX (to.pitch, array->row_bytes),
     .WidthInBytes = array->row_bytes,
     .Height = array->rows,
   };
 
+  return CALL (error, cuMemcpy2DAsync, &copy, stream);
+}
+
+/* This waits for the copy, so that no stream has to be ordered after it. */
+static gboolean
+copy_and_wait (
+    CUcontext context, const Array *array, Rows from, Rows to, GError **error)
+{
   if (!enter (context, error))
     return FALSE;
 
-  gboolean copied = CALL (error, cuMemcpy2DAsync, &copy, NULL) &&
+  gboolean copied = queue_copy (array, from, to, NULL, error) &&
       CALL (error, cuStreamSynchronize, NULL);
   leave ();
   return copied;
 }
 
+static Rows
+rows_of (const GstCudaFiltersFrame *frame)
+{
+  return (Rows){ CU_MEMORYTYPE_DEVICE, frame->data[0], frame->pitch[0] };
+}
+
 static gboolean
-copy_array (GpuLoan *self, GstBuffer *buffer, const Array *array,
-    CUdeviceptr to, GError **error)
+copy_array (GpuLoan *self, GstBuffer *buffer, const Array *array, Rows to,
+    CUstream stream, GError **error)
 {
   CUcontext cuda = find_cuda_memory (buffer, &(int){ 0 });
   g_auto (ArrayMapping) mapping = { 0 };
   GstCudaFiltersFrame frame;
+  gboolean is_own = describe_own_frame (buffer, array, &frame);
 
-  if (describe_own_frame (buffer, array, &frame))
+  if (is_own && frame.context == self->primary->context)
+    return gst_cudafilters_begin_read (buffer, stream, &frame, error) &&
+        queue_copy (array, rows_of (&frame), to, stream, error) &&
+        gst_cudafilters_end_read (buffer, stream, error);
+
+  if (!CALL (error, cuEventSynchronize, self->block->was_read))
+    return FALSE;
+  if (is_own)
     return gst_cudafilters_begin_read (buffer, NULL, &frame, error) &&
-        copy_rows (frame.context, CU_MEMORYTYPE_DEVICE, frame.data[0],
-            MAX (frame.pitch[0], array->row_bytes), array, to, error);
+        copy_and_wait (frame.context, array, rows_of (&frame), to, error);
 
   if (!array_map (array, buffer, GST_MAP_READ | (cuda ? GST_MAP_CUDA : 0),
           &mapping, error))
     return FALSE;
   if (cuda)
     sync_cuda_memory (buffer);
-  return copy_rows (cuda ? cuda : self->primary->context,
-      cuda ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST, mapping.data,
-      mapping.pitch, array, to, error);
+  return copy_and_wait (cuda ? cuda : self->primary->context, array,
+      (Rows){ cuda ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST, mapping.data,
+          mapping.pitch },
+      to, error);
 }
 
 static gboolean
-lend_copy (GpuLoan *self, GstBuffer *buffer, const Array *array, GError **error)
+lend_copy (GpuLoan *self, GstBuffer *const *buffers, int count,
+    const Array *array, CUstream stream, GError **error)
 {
-  CUdeviceptr copy;
+  gsize bytes = array->rows * array->row_bytes;
 
-  if (!CALL (error, cuMemAlloc, &copy, array->rows * array->row_bytes))
+  self->block = primary_take_block (self->primary, count * bytes, error);
+  if (!self->block)
     return FALSE;
-  if (!copy_array (self, buffer, array, copy, error)) {
-    CALL (NULL, cuMemFree, copy);
-    return FALSE;
-  }
-  self->loan = (Loan){ (gpointer) copy, array->row_bytes, TRUE, end_loan };
-  return TRUE;
+
+  guint8 *data = (guint8 *) self->block->data;
+  self->loan = (Loan){ data, TRUE, end_loan };
+  gboolean copied =
+      CALL (error, cuStreamWaitEvent, stream, self->block->was_read, 0);
+  for (int i = 0; copied && i < count; i++)
+    copied = copy_array (self, buffers[i], array,
+        (Rows){ CU_MEMORYTYPE_DEVICE, data + i * bytes }, stream, error);
+  return copied;
 }
 
 static gboolean
-lend (GpuLoan *self, GstBuffer *buffer, const Array *array,
+lend (GpuLoan *self, GstBuffer *const *buffers, int count, const Array *array,
     const LoanTerms *terms, GError **error)
 {
+  gboolean waits = terms->stream == LOAN_NO_STREAM;
+  CUstream stream = waits ? NULL : (CUstream) terms->stream;
   GstCudaFiltersFrame frame;
+  gboolean is_shared = count == 1 && !terms->must_copy &&
+      describe_own_frame (buffers[0], array, &frame) &&
+      frame.context == self->primary->context &&
+      array_is_dense (array, frame.pitch[0]);
+  gboolean lent = is_shared ? lend_in_place (self, buffers[0], stream, error)
+                            : loan_may_copy (terms, error) &&
+          lend_copy (self, buffers, count, array, stream, error);
 
-  if (!terms->must_copy && describe_own_frame (buffer, array, &frame) &&
-      frame.context == self->primary->context)
-    return lend_in_place (self, buffer, terms->stream, error);
-  if (terms->may_copy)
-    return lend_copy (self, buffer, array, error);
-
-  g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
-      "The frame needs a copy, as it is not the plugin's own memory in the "
-      "device's primary CUDA context");
-  return FALSE;
+  return lent && (!waits || CALL (error, cuStreamSynchronize, NULL));
 }
 
 Loan *
-loan_on_gpu (GstBuffer *buffer, const Array *array, const LoanTerms *terms,
-    GError **error)
+loan_on_gpu (GstBuffer *const *buffers, int count, const Array *array,
+    const LoanTerms *terms, GError **error)
 {
   GpuLoan *self = g_new0 (GpuLoan, 1);
   gboolean lent = FALSE;
 
   self->primary = primary_get (terms->device, error);
   if (self->primary && enter (self->primary->context, error)) {
-    lent = lend (self, buffer, array, terms, error);
+    lent = lend (self, buffers, count, array, terms, error);
     leave ();
   }
   if (lent)
     return &self->loan;
-  free_loan (self);
+  if (self->loan.end)
+    end_loan (&self->loan);
+  else
+    free_loan (self);
+  /* Memory that may be in use is kept. NOLINTNEXTLINE(*.Malloc) */
   return NULL;
+}
+
+/* Filters on the CPU, or in another context, get the rows through the host. */
+static gboolean
+fill (GstBuffer *buffer, const Array *array, Rows from, CUcontext context,
+    GError **error)
+{
+  g_auto (ArrayMapping) mapping = { 0 };
+  GstCudaFiltersFrame frame;
+
+  if (describe_own_frame (buffer, array, &frame) && frame.context == context)
+    return gst_cudafilters_begin_write (buffer, NULL, &frame, error) &&
+        copy_and_wait (context, array, from, rows_of (&frame), error) &&
+        gst_cudafilters_end_write (buffer, NULL, error);
+  return array_map (array, buffer, GST_MAP_WRITE, &mapping, error) &&
+      copy_and_wait (context, array, from,
+          (Rows){ CU_MEMORYTYPE_HOST, mapping.data, mapping.pitch }, error);
+}
+
+gboolean
+loan_fill_from_gpu (GstBuffer *buffer, const Array *array, gconstpointer data,
+    gsize pitch, int device, GError **error)
+{
+  Primary *primary = primary_get (device, error);
+  gboolean is_filled = primary &&
+      fill (buffer, array, (Rows){ CU_MEMORYTYPE_DEVICE, data, pitch },
+          primary->context, error);
+
+  g_clear_pointer (&primary, primary_release);
+  return is_filled;
+}
+
+gpointer
+loan_keep_memory (int device)
+{
+  return device == LOAN_HOST ? NULL : primary_get (device, NULL);
+}
+
+void
+loan_release_memory (gpointer kept)
+{
+  primary_release (kept);
 }

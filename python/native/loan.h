@@ -19,21 +19,39 @@ typedef struct {
 
 typedef struct Loan {
   gpointer data;
-  gsize pitch;
   gboolean is_copy;
   /* Frees the loan. It runs on any thread, with or without the GIL. */
   void (*end) (struct Loan *loan);
 } Loan;
 
-Loan *loan_on_host (GstBuffer *buffer, const Array *array,
+/* A loan is one dense array, which holds the @count buffers one after another.
+ * Each of them is as @array describes. */
+Loan *loan_on_host (GstBuffer *const *buffers, int count, const Array *array,
     const LoanTerms *terms, GError **error);
+
+/* Copies rows that are @pitch bytes apart into @buffer. */
+gboolean loan_fill_from_host (GstBuffer *buffer, const Array *array,
+    gconstpointer data, gsize pitch, GError **error);
+
+/* Returns whether @terms allow a copy, and otherwise sets @error. */
+gboolean loan_may_copy (const LoanTerms *terms, GError **error);
 
 /* The following functions exist only in a build with CUDA. */
 
 /* The loan's memory belongs to the device's primary context, which array
  * libraries use. */
-Loan *loan_on_gpu (GstBuffer *buffer, const Array *array,
+Loan *loan_on_gpu (GstBuffer *const *buffers, int count, const Array *array,
     const LoanTerms *terms, GError **error);
+
+/* This reads the rows on the legacy default stream of @device's primary
+ * context, and waits, because their owner may change them afterwards. */
+gboolean loan_fill_from_gpu (GstBuffer *buffer, const Array *array,
+    gconstpointer data, gsize pitch, int device, GError **error);
+
+/* Until its result is released, the memory of ended loans on @device is kept
+ * for later ones. The result is NULL if there is nothing to keep. */
+gpointer loan_keep_memory (int device);
+void loan_release_memory (gpointer kept);
 
 /* Returns the device that holds @buffer's memory, or LOAN_HOST. */
 int loan_find_device (GstBuffer *buffer);

@@ -121,3 +121,36 @@ metas_to_dict (GstBuffer *buffer)
   }
   return dict;
 }
+
+static PyObject *
+event_to_dict (GstMessage *event)
+{
+  const GstStructure *fields = gst_message_get_structure (event);
+  PyObject *dict = structure_to_dict (fields);
+
+  if (dict)
+    set_item (&dict, "type", text_to_object (gst_structure_get_name (fields)));
+  return dict;
+}
+
+PyObject *
+events_to_list (GQueue *events)
+{
+  PyObject *list = PyList_New (0);
+
+  while (events->length > 0) {
+    g_autoptr (GstMessage) event = g_queue_pop_head (events);
+
+    if (list)
+      list_add (&list, event_to_dict (event));
+  }
+  return list;
+}
+
+void
+list_add (PyObject **list, PyObject *item)
+{
+  if (!item || PyList_Append (*list, item) < 0)
+    Py_CLEAR (*list);
+  Py_XDECREF (item);
+}

@@ -1,26 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* This is the module gstcudafilters._native, which _native.pyi documents.
- * Readers and samples are passed to Python in capsules. Every call that can
- * block releases the GIL. */
-#include "python/native/capsule.h"
+/* This file has the module's definition, and its functions on samples. */
+#include "python/native/module.h"
 
 #include "config.h"
-#include "python/native/metas.h"
-#include "python/native/reader.h"
+#include "python/native/capsule.h"
+#include "python/native/pipeline.h"
+#include "python/native/threads.h"
 
-#define READER "gstcudafilters.reader"
-#define SAMPLE "gstcudafilters.sample"
-
-#define WITHOUT_GIL(statement) \
-  G_STMT_START \
-  { \
-    PyThreadState *thread = PyEval_SaveThread (); \
-    statement; \
-    PyEval_RestoreThread (thread); \
-  } \
-  G_STMT_END
-
-static PyObject *error_type;
+PyObject *error_type;
 
 static gboolean
 lacks_plugin (const GError *error)
@@ -32,8 +19,7 @@ lacks_plugin (const GError *error)
       g_error_matches (error, GST_PARSE_ERROR, GST_PARSE_ERROR_NO_SUCH_ELEMENT);
 }
 
-/* This takes ownership of @error. */
-static PyObject *
+PyObject *
 raise_error (PyObject *type, GError *error)
 {
   PyErr_Format (type, "%s%s", error->message,
@@ -64,21 +50,13 @@ load_plugin (PyObject *module, PyObject *args)
 }
 
 static void
-destroy_reader (PyObject *capsule)
-{
-  Reader *reader = PyCapsule_GetPointer (capsule, READER);
-
-  WITHOUT_GIL (reader_free (reader));
-}
-
-static void
 destroy_sample (PyObject *capsule)
 {
   gst_sample_unref (PyCapsule_GetPointer (capsule, SAMPLE));
 }
 
 /* The sample is copied, because an appsink reuses it for its next buffer. */
-static PyObject *
+PyObject *
 wrap_sample (GstSample *sample)
 {
   GstSample *own = gst_sample_new (gst_sample_get_buffer (sample),
@@ -88,73 +66,6 @@ wrap_sample (GstSample *sample)
   if (!capsule)
     gst_sample_unref (own);
   return capsule;
-}
-
-static PyObject *
-open_reader (PyObject *module, PyObject *args)
-{
-  const char *location, *filters;
-  GError *error = NULL;
-  Reader *reader;
-
-  if (!PyArg_ParseTuple (args, "ys", &location, &filters))
-    return NULL;
-  WITHOUT_GIL (reader = reader_open (location, filters, &error));
-  if (!reader)
-    return raise_error (error_type, error);
-
-  PyObject *capsule = PyCapsule_New (reader, READER, destroy_reader);
-  if (!capsule)
-    WITHOUT_GIL (reader_free (reader));
-  return capsule;
-}
-
-static PyObject *
-stop (PyObject *module, PyObject *capsule)
-{
-  Reader *reader = PyCapsule_GetPointer (capsule, READER);
-
-  if (!reader)
-    return NULL;
-  WITHOUT_GIL (reader_stop (reader));
-  Py_RETURN_NONE;
-}
-
-static gboolean
-issue_warnings (Reader *reader)
-{
-  /* The warning points at the user's loop, and not at Stream.__next__. */
-  const int stack_level = 2;
-
-  for (;;) {
-    g_autofree char *text = reader_pop_warning (reader);
-
-    if (!text)
-      return TRUE;
-    if (PyErr_WarnFormat (PyExc_RuntimeWarning, stack_level, "%s", text) < 0)
-      return FALSE;
-  }
-}
-
-static PyObject *
-pull (PyObject *module, PyObject *capsule)
-{
-  Reader *reader = PyCapsule_GetPointer (capsule, READER);
-  g_autoptr (GstSample) sample = NULL;
-  gboolean ended = FALSE;
-  GError *error = NULL;
-
-  while (!sample && !ended) {
-    if (!reader || PyErr_CheckSignals () < 0 || !issue_warnings (reader))
-      return NULL;
-    WITHOUT_GIL (sample = reader_try_pull (reader, &ended, &error));
-  }
-  if (error)
-    return raise_error (error_type, error);
-  if (!sample)
-    return issue_warnings (reader) ? Py_NewRef (Py_None) : NULL;
-  return Py_BuildValue (
-      "Niz", wrap_sample (sample), reader->device, reader->parts.untracked);
 }
 
 static PyObject *
@@ -211,56 +122,152 @@ find_device (PyObject *module, PyObject *capsule)
 #endif
 }
 
-static Loan *
-lend (GstSample *sample, Array *array, const LoanTerms *terms, GError **error)
+static PyObject *
+describe_sample (PyObject *module, PyObject *capsule)
 {
-  GstBuffer *buffer = gst_sample_get_buffer (sample);
+  GstSample *sample = PyCapsule_GetPointer (capsule, SAMPLE);
+  GstVideoInfo info;
 
-  if (!array_from_caps (array, gst_sample_get_caps (sample), error))
+  if (!sample)
     return NULL;
-#ifdef HAVE_CUDA
-  if (terms->device != LOAN_HOST)
-    return loan_on_gpu (buffer, array, terms, error);
-#endif
-  return loan_on_host (buffer, array, terms, error);
+
+  const GstCaps *caps = gst_sample_get_caps (sample);
+  if (!gst_structure_has_name (
+          gst_caps_get_structure (caps, 0), "video/x-raw") ||
+      !gst_video_info_from_caps (&info, caps))
+    Py_RETURN_NONE;
+  return Py_BuildValue ("sii(ii)(ii)", info.finfo->name, info.width,
+      info.height, info.fps_n, info.fps_d, info.par_n, info.par_d);
 }
 
 static PyObject *
-export_sample (PyObject *module, PyObject *args)
+describe_capsule (PyObject *module, PyObject *capsule)
 {
-  PyObject *capsule;
+  return capsule_describe (capsule);
+}
+
+static PyObject *
+has_element (PyObject *module, PyObject *args)
+{
+  const char *name;
+
+  if (!PyArg_ParseTuple (args, "s", &name))
+    return NULL;
+
+  g_autoptr (GstElementFactory) factory = gst_element_factory_find (name);
+  return PyBool_FromLong (factory != NULL);
+}
+
+static gboolean
+describe_all (const GPtrArray *samples, Array *array, GError **error)
+{
+  GstCaps *caps = gst_sample_get_caps (samples->pdata[0]);
+
+  if (!array_from_caps (array, caps, error))
+    return FALSE;
+  for (guint i = 1; i < samples->len; i++) {
+    Array other;
+
+    if (!array_from_caps (
+            &other, gst_sample_get_caps (samples->pdata[i]), error))
+      return FALSE;
+    if (!array_is_like (array, &other)) {
+      g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+          "The frames 0 and %u of the batch differ in shape or type. End the "
+          "filters with cudatensor, or with caps that fix the size and format",
+          i);
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
+
+static Loan *
+lend (const GPtrArray *samples, Array *array, const LoanTerms *terms,
+    GError **error)
+{
+  g_autoptr (GPtrArray) list = g_ptr_array_sized_new (samples->len);
+
+  if (!describe_all (samples, array, error))
+    return NULL;
+  for (guint i = 0; i < samples->len; i++)
+    g_ptr_array_add (list, gst_sample_get_buffer (samples->pdata[i]));
+
+  GstBuffer **buffers = (GstBuffer **) list->pdata;
+#ifdef HAVE_CUDA
+  if (terms->device != LOAN_HOST)
+    return loan_on_gpu (buffers, samples->len, array, terms, error);
+#endif
+  return loan_on_host (buffers, samples->len, array, terms, error);
+}
+
+static PyObject *
+export_samples (PyObject *module, PyObject *args)
+{
+  g_autoptr (GPtrArray) samples = g_ptr_array_new ();
+  gboolean is_batch, versioned;
+  GError *error = NULL;
+  PyObject *capsules;
   Py_ssize_t stream;
   LoanTerms terms;
-  gboolean versioned;
-  GError *error = NULL;
   Array array;
   Loan *loan;
 
-  if (!PyArg_ParseTuple (args, "Oinppp", &capsule, &terms.device, &stream,
-          &terms.must_copy, &terms.may_copy, &versioned))
+  if (!PyArg_ParseTuple (args, "O!pinppp", &PyTuple_Type, &capsules, &is_batch,
+          &terms.device, &stream, &terms.must_copy, &terms.may_copy,
+          &versioned))
     return NULL;
+  for (Py_ssize_t i = 0; i < MAX (PyTuple_Size (capsules), 1); i++) {
+    PyObject *capsule = PyTuple_GetItem (capsules, i);
 
-  GstSample *sample = PyCapsule_GetPointer (capsule, SAMPLE);
-  if (!sample)
-    return NULL;
+    g_ptr_array_add (
+        samples, capsule ? PyCapsule_GetPointer (capsule, SAMPLE) : NULL);
+    if (!samples->pdata[i])
+      return NULL;
+  }
+
   terms.stream = stream;
-  WITHOUT_GIL (loan = lend (sample, &array, &terms, &error));
-  return loan ? capsule_new (loan, &array, terms.device, versioned)
-              : raise_error (PyExc_BufferError, error);
+  WITHOUT_GIL (loan = lend (samples, &array, &terms, &error));
+  if (!loan)
+    return raise_error (PyExc_BufferError, error);
+  if (is_batch)
+    array_join (&array, samples->len);
+  return capsule_new (loan, &array, terms.device, versioned);
+}
+
+static PyObject *
+dismiss_threads (PyObject *module, PyObject *unused)
+{
+  WITHOUT_GIL (threads_dismiss ());
+  Py_RETURN_NONE;
+}
+
+static PyObject *
+provide_threads (PyObject *module, PyObject *args)
+{
+  gboolean do_work;
+  int count;
+
+  if (!PyArg_ParseTuple (args, "i", &count))
+    return NULL;
+  WITHOUT_GIL (do_work = threads_provide (count));
+  return PyBool_FromLong (do_work);
 }
 
 PyMODINIT_FUNC
 PyInit__native (void)
 {
   static PyMethodDef functions[] = {
-    { "export", export_sample, METH_VARARGS },
+    { "describe_capsule", describe_capsule, METH_O },
+    { "describe_sample", describe_sample, METH_O },
+    { "dismiss_threads", dismiss_threads, METH_NOARGS },
+    { "export", export_samples, METH_VARARGS },
     { "find_device", find_device, METH_O },
+    { "has_element", has_element, METH_VARARGS },
     { "load_plugin", load_plugin, METH_VARARGS },
     { "metas", metas, METH_O },
-    { "open", open_reader, METH_VARARGS },
-    { "pull", pull, METH_O },
+    { "provide_threads", provide_threads, METH_VARARGS },
     { "sample_at", sample_at, METH_O },
-    { "stop", stop, METH_O },
     { "stream_time", stream_time, METH_O },
     { NULL },
   };
@@ -274,7 +281,10 @@ PyInit__native (void)
       "A pipeline has failed. The text is GStreamer's.", PyExc_RuntimeError,
       NULL);
   if (PyModule_AddObjectRef (module, "Error", error_type) < 0 ||
-      PyModule_AddIntConstant (module, "HOST", LOAN_HOST) < 0)
+      PyModule_AddIntConstant (module, "HOST", LOAN_HOST) < 0 ||
+      PyModule_AddIntConstant (module, "ANY_DEVICE", PIPELINE_ANY_DEVICE) < 0 ||
+      PyModule_AddFunctions (module, reader_functions) < 0 ||
+      PyModule_AddFunctions (module, feeder_functions) < 0)
     Py_CLEAR (module);
   return module;
 }

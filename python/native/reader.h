@@ -1,23 +1,42 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Runs a pipeline, and hands over its samples, warnings and error. All of it is
- * thread-safe, and none of it uses Python. */
+/* Reads any number of sources together. All of it is thread-safe, and none of
+ * it uses Python. No call waits for long, so that Python can notice Ctrl-C. */
 #pragma once
 
-#include "python/native/pipeline.h"
+#include "python/native/source.h"
 
 typedef struct {
-  Pipeline parts;
-  gint device; /* The filters work on this GPU, or it is LOAN_HOST. */
-  GError *failure; /* The first error. It is accessed atomically. */
+  GMutex lock;
+  GCond wakes;
+  gint64 last_batch;
+  gint64
+      wakes_at; /* A thread that waits for a batch looks again at this time. */
+  gpointer memory; /* It keeps the device's spare memory between batches. */
+  GPtrArray *sources;
 } Reader;
 
-Reader *reader_open (const char *location, const char *filters, GError **error);
+Reader *reader_open (const SourceTerms *terms, int count, GError **error);
 void reader_stop (Reader *self);
 void reader_free (Reader *self);
 
-/* Waits briefly for a sample. If the stream has ended, this returns NULL and
- * sets @ended, and also @error if the pipeline has failed. */
-GstSample *reader_try_pull (Reader *self, gboolean *ended, GError **error);
+/* Adds an Item to @batch for each source that has a frame to give, or none if
+ * no batch is due yet. Returns FALSE if all sources are over. */
+gboolean reader_try_pull (Reader *self, GPtrArray *batch);
 
-/* Returns the text of the next warning, or NULL. The caller must free it. */
-char *reader_pop_warning (Reader *self);
+typedef struct {
+  int width, height;
+  double frame_rate, duration; /* They are 0 if unknown. */
+  gboolean is_seekable;
+} SourceFacts;
+
+/* Describes the first source. Returns FALSE if it has had no frame yet, and
+ * sets @is_over if it never will. */
+gboolean reader_try_describe (
+    Reader *self, SourceFacts *facts, gboolean *is_over);
+
+/* Seeks in the first source. */
+gboolean reader_seek (Reader *self, double seconds);
+
+/* Returns whether no source does any work until a frame is taken. Sets
+ * @never if one of them is live. */
+gboolean reader_is_at_rest (Reader *self, gboolean *never);

@@ -61,7 +61,8 @@ class Borrowed:
         self.is_copy = bool(self.managed.flags & IS_COPIED)
         self.shape = self.managed.shape[: self.managed.n_dimensions]
         self.strides = self.managed.strides[: self.managed.n_dimensions]
-        self.size = 1 + sum((n - 1) * step for n, step in zip(self.shape, self.strides))
+        self.size = int(np.prod(self.shape))
+        assert tuple(self.strides) == np.empty(self.shape, np.uint8).strides
 
     def start_reading(self, stream):
         size = c_size_t(self.size)

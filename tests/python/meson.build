@@ -1,6 +1,11 @@
 python_tests = {
   'frames': targets.keys(),
   'sources': ['cpu'],
+  'selection': ['cpu', 'cuda'],
+  'batches': ['cpu', 'cuda'],
+  'writer': targets.keys(),
+  'fork': targets.keys(),
+  'interchange': ['cpu', 'cuda'],
   'from_sample': targets.keys(),
   'example': ['cpu'],
 }

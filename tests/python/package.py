@@ -2,7 +2,10 @@
 """What the tests of the package share. They take a target, and the package's folder."""
 
 import ctypes
+import json
 import os
+import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -12,6 +15,7 @@ import support
 TARGET = sys.argv[1]
 ON_GPU = TARGET != "cpu"
 WIDTH, HEIGHT = 61, 48
+PYTHON = sys.executable, "-B", "-c"
 MIRROR = "cudarescale video-direction=horiz"
 
 
@@ -41,6 +45,31 @@ elif ON_GPU:
     assert DRIVER.cuDevicePrimaryCtxRetain(ctypes.byref(ctypes.c_void_p()), 0) == 0
 
 import gstcudafilters
+
+
+def ffmpeg(options, *arguments, program="ffmpeg"):
+    support.require_programs(program)
+    command = program, "-v", "error", *shlex.split(options), *arguments
+    # FFmpeg would load the fake driver.
+    env = {key: text for key, text in os.environ.items() if key != "LD_LIBRARY_PATH"}
+    return subprocess.run(command, stdout=subprocess.PIPE, check=True, env=env).stdout
+
+
+def probe(name):
+    """The facts of a file's video, with its frames' times."""
+    options = "-of json -select_streams v:0 -show_entries stream:frame=pts_time"
+    found = json.loads(ffmpeg(options, f"file:{name}", program="ffprobe"))
+    times = np.array([float(frame["pts_time"]) for frame in found["frames"]])
+    return found["streams"][0] | {"times": times}
+
+
+def decode(name, pixels="-pix_fmt rgb24"):
+    """The times and the pictures that FFmpeg finds in a file."""
+    facts = probe(name)
+    output = f"{pixels} -fps_mode passthrough -enc_time_base -1 -f rawvideo -".split()
+    data = np.frombuffer(ffmpeg("-i", f"file:{name}", *output), np.uint8)
+    shape = len(facts["times"]), facts["height"], facts["width"], -1
+    return facts["times"], data.reshape(shape)
 
 
 class Case(support.Case):

@@ -2,6 +2,8 @@
 """Frames as arrays, their results, and the way back to the source."""
 
 import gc
+import pickle
+from pathlib import Path
 
 from package import HEIGHT, MIRROR, ON_GPU, WIDTH, Case, gstcudafilters, np, support
 
@@ -67,6 +69,16 @@ class Arrays(Case):
         np.array(frame, copy=True)[:] = 0
         self.assert_equal(np.asarray(frame), self.noise[0])
 
+    def test_padded_rows_are_packed(self):
+        self.assertTrue(self.first("noise.mkv", MIRROR).numpy().flags.c_contiguous)
+
+    def test_a_device_may_be_chosen(self):
+        with gstcudafilters.open("noise.mkv", MIRROR, device="cpu") as frames:
+            self.assertEqual(next(frames).__dlpack_device__(), (1, 0))
+        if ON_GPU:
+            with self.assertRaisesRegex(gstcudafilters.Error, "77"):
+                gstcudafilters.open("noise.mkv", device="cuda:77")
+
     def test_the_device_is_the_back_ends(self):
         for filters in ["", MIRROR, "cudaminmax"]:
             frame = self.first("noise.mkv", filters)
@@ -95,7 +107,58 @@ class Arrays(Case):
             np.testing.assert_allclose(tensor, planes / 255, atol=1e-3)
 
 
+class Tensors(Case):
+    def test_the_picture_is_the_tensors_input(self):
+        noise = self.write_noise(12)
+        crop = "cudarescale crop-left=5"
+        for filters in [f"{crop} ! cudatensor", f"{crop} ! cudatensor ! queue"]:
+            frames = list(gstcudafilters.open("noise.mkv", filters))
+            pictures = [frame.picture.numpy() for frame in frames]
+            self.assert_equal(np.array(pictures), noise[:, :, 5:])
+        frame = frames[3]
+        self.assertEqual((frame.picture.timestamp, frame.count), (0.3, 1))
+        self.assertIs(frame.picture.picture, frame.picture)
+        across = [0, 320, 640, 320]
+        np.testing.assert_allclose(frame.to_picture(across), [0, 24, 56, 24], atol=0.1)
+        np.testing.assert_allclose(frame.to_source(across), [5, 24, 61, 24], atol=0.1)
+
+    def test_a_picture_in_yuv_is_read_as_rgb(self):
+        support.require_elements("matroskamux")
+        self.launch(
+            "videotestsrc pattern=red num-buffers=1"
+            " ! video/x-raw,format=I420,width=64,height=48"
+            " ! matroskamux ! filesink location=red.mkv"
+        )
+        pixels = self.first("red.mkv", "cudatensor").picture.numpy()
+        np.testing.assert_allclose(pixels, np.tile([255, 0, 0], (48, 64, 1)), atol=2)
+
+    def test_count_is_the_items_in_use(self):
+        pictures = np.zeros((3, 48, 96), np.uint8)
+        pictures[1:, 10:30, 10:30] = pictures[2, 10:30, 50:70] = 255
+        self.write_video("blobs.mkv", [pictures.tobytes()], 96, 48)
+        filters = "cudablobs ! cudatensor regions=roi-meta width=8 height=8"
+        frames = gstcudafilters.open("blobs.mkv", filters)
+        self.assertEqual([frame.count for frame in frames], [0, 1, 2])
+
+
 class Results(Case):
+    def test_events_come_with_their_frame(self):
+        levels = [0, 0, 200, 200, 0, 0, 0, 0, 200]
+        self.write_video("a.mkv", [bytes([v]) * 16 for v in levels], 4, 4)
+        watch = "cudaminmax name=eye alarms=lit,field=mean,above=100"
+        for filters in [watch, f"{watch} ! queue ! identity sleep-time=2000"]:
+            with gstcudafilters.open("a.mkv", filters) as stream:
+                frames = list(stream)
+            states = [[event["active"] for event in frame.events] for frame in frames]
+            self.assertEqual(states, [[], [], [True], [], [False], [], [], [], [True]])
+            self.assertEqual([event["reason"] for event in stream.events], ["end"])
+        both = frames[2].results, frames[2].events
+        self.assertEqual(pickle.loads(pickle.dumps(both)), both)
+        self.assertEqual(
+            [frames[2].events[0][key] for key in ("type", "source", "name", "value")],
+            ["cudaalarm", "eye", "lit", 200],
+        )
+
     def test_fields_and_zones(self):
         noise = self.write_noise(3)
         filters = (
@@ -159,6 +222,32 @@ class ToSource(Case):
                 found = [[xs.min(), ys.min(), xs.max() + 1, ys.max() + 1]]
                 np.testing.assert_allclose(frame.to_source(found), [self.BOX], atol=0.5)
 
+    def test_a_point_is_followed_back_through_warps(self):
+        lens = "[-0.3, 0.1, 0.01, -0.02, 0, 0.2, 0, 0]"
+        Path("lens.yml").write_text(f"K: [70, 0, 48, 0, 70, 24, 0, 0, 1]\nD: {lens}")
+        ramps = np.uint8(2 * np.indices((96, 48)).transpose(0, 2, 1) + 1)
+        self.write_video("ramps.mkv", [ramp.tobytes() for ramp in ramps], 96, 48)
+        fisheye = "cudawarp fisheye-fov=60 tilt=5 zoom=0.6"
+        double = "videoscale ! video/x-raw,width=176,height=96"
+        for filters in [
+            "cudawarp roll=20 zoom=0.7",
+            "cudawarp calibration-location=lens.yml zoom=0.7 ! queue ! cudaminmax",
+            f"cudarescale crop-left=8 ! {fisheye} ! {double} ! cudawarp pan=6 roll=180",
+        ]:
+            with (
+                self.subTest(filters),
+                gstcudafilters.open("ramps.mkv", filters) as frames,
+            ):
+                across, down = frames
+                places = np.dstack([across.numpy(), down.numpy()]) / 2
+                y, x = len(places) // 3, len(places[0]) // 4
+                point = across.to_source([x + 0.5, y + 0.5] * 2)
+                np.testing.assert_allclose(point[:2], places[y, x], atol=0.6)
+
+                box = across.to_source([x + 0.5, y + 0.5, 2 * x + 0.5, 2 * y + 0.5])
+                seen = places[y : 2 * y + 1, x : 2 * x + 1].reshape(-1, 2)
+                np.testing.assert_allclose(box, [*seen.min(0), *seen.max(0)], atol=0.6)
+
     def test_shapes_of_boxes(self):
         frame = self.first("box.mkv", "cudarescale crop-left=8")
         scored = np.array([[[0, 1, 2, 3, 0.5, 7]]])
@@ -171,6 +260,15 @@ class ToSource(Case):
             frame.to_source([[1, 2, 3]])
         with self.assertRaisesRegex(IndexError, "no item 1"):
             frame.to_source([], item=1)
+
+    def test_borders_are_refused(self):
+        square = "video/x-raw,width=96,height=96,pixel-aspect-ratio=1/1"
+        for scaler in ["videoscale", "( videoscale )"]:
+            frame = self.first("box.mkv", f"{scaler} ! {square} ! cudatensor")
+            with self.assertRaisesRegex(ValueError, "videoscale with borders"):
+                frame.to_source([self.BOX])
+        frame = self.first("box.mkv", f"videoscale add-borders=false ! {square}")
+        self.assertEqual(frame.to_source([24, 40, 40, 56]).tolist(), list(self.BOX))
 
     def test_an_element_that_hides_its_geometry_is_named(self):
         support.require_elements("videoflip")

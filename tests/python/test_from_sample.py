@@ -23,17 +23,19 @@ class FromSample(Case):
 
     def test_frames_outlast_their_samples_and_pipeline(self):
         noise = self.write_noise(5)
-        frames = list(self.frames_of("cudaminmax ! cudarescale video-direction=vert"))
+        # Rows of 48 bytes need no padding, so such a frame is shared as it is.
+        flip = f"cudarescale video-direction=vert crop-right={WIDTH - 48}"
+        frames = list(self.frames_of(f"cudaminmax ! {flip}"))
         self.assertEqual([frame.timestamp for frame in frames], [0, 0.1, 0.2, 0.3, 0.4])
         for frame, gray in zip(frames, noise):
             self.assertAlmostEqual(frame.results["cudaminmax"]["mean"], gray.mean())
-            self.assert_equal(frame.numpy(), gray[::-1])
+            self.assert_equal(frame.numpy(), gray[::-1, :48])
 
         if ON_GPU:
             # Any pipeline works in the primary context, unless it is given another.
             consumer.enter_primary_context(self)
             pixels, is_copy = consumer.read(frames[2])
-            self.assert_equal(pixels, noise[2, ::-1])
+            self.assert_equal(pixels, noise[2, ::-1, :48])
             self.assertFalse(is_copy)
 
     def test_boxes_go_to_the_input_of_cudatensor(self):

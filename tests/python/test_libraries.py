@@ -106,6 +106,19 @@ class Libraries(Case):
         for boxes in [torch.ones(1, 4, device="cuda"), cupy.ones((1, 4))]:
             self.assertEqual(frame.to_source(boxes).tolist(), [[4, 1, 4, 1]])
 
+    def test_a_picture_that_is_still_being_computed_on_another_stream(self):
+        source = torch.from_numpy(self.noise.copy()).cuda()
+        picture = torch.zeros_like(source[0])
+        torch.cuda.synchronize()
+        with (
+            gstcudafilters.writer(None, "cudaminmax") as output,
+            torch.cuda.stream(torch.cuda.Stream()),
+        ):
+            for i in range(8):
+                torch.cuda._sleep(PAUSE_CYCLES)
+                mean = output.write(picture.copy_(source[i]))["cudaminmax"]["mean"]
+                self.assertAlmostEqual(mean, self.noise[i].mean())
+
     def test_nvdec_feeds_a_network(self):
         support.require_elements("nvh264dec")
         clip = support.media("car-detection.mp4")

@@ -11,9 +11,10 @@ import threading
 import time
 from pathlib import Path
 
-from package import Case, gstcudafilters, np, support
+from package import PYTHON, Case, gstcudafilters, np, support
 
-PYTHON = sys.executable, "-B", "-c"
+sys.path.append(str(Path(__file__).parents[1] / "sources"))
+import peers
 
 
 class Files(Case):
@@ -73,8 +74,28 @@ class Failures(Case):
         )
         self.assert_fails("noise.mkv", "cudabox size=%s", 'no property "size"')
         self.assert_fails("noise.mkv", "cudabox !", "syntax error")
+        self.assert_fails("noise.mkv", "cudagray cudabox", '^In the filters.*"!"')
         self.assert_fails("noise.mkv", "cudaminmax zones=door,left=1", "left")
         self.assert_fails("noise.mkv", "video/x-raw,framerate=5/1", "No output suits")
+
+    def test_a_value_that_a_property_refuses(self):
+        self.write_noise(1)
+        self.assert_fails("noise.mkv", "cudabox radius=500", "radius")
+        self.assert_fails("noise.mkv", "cudabox method=none", "method")
+        self.assert_fails("noise.mkv", "identity drop-probability=2", "probability")
+        for name, value in [
+            ("start", -1),
+            ("stop", -1),
+            ("rate", 0),
+            ("rate", float("nan")),
+            ("track", -2),
+            ("timeout", -1),
+            ("device", "tpu"),
+        ]:
+            with self.assertRaisesRegex(ValueError, name):
+                gstcudafilters.open("noise.mkv", **{name: value})
+        with self.assertRaisesRegex(TypeError, "rate must be a number, and not str"):
+            gstcudafilters.open("noise.mkv", rate="2")
 
     def test_frames_before_a_failure_are_delivered(self):
         self.write_noise(10)
@@ -96,11 +117,11 @@ class Failures(Case):
     def test_a_missing_library_is_named_with_its_package(self):
         shutil.copytree(Path(gstcudafilters.__file__).parent, "gstcudafilters")
         binary = Path("gstcudafilters/_native.abi3.so")
-        renamed = binary.read_bytes().replace(b"app-1.0.so.0", b"app-1.0.so.9")
+        renamed = binary.read_bytes().replace(b"video-1.0.so.0", b"video-1.0.so.9")
         binary.write_bytes(renamed)
         self.assertRegex(
             support.run(*PYTHON, "import gstcudafilters").stderr,
-            "ImportError.*libgstapp-1.0.so.9.* in libgstreamer-plugins-base1.0-0",
+            "ImportError.*libgstvideo-1.0.so.9.* in libgstreamer-plugins-base1.0-0",
         )
 
 
@@ -135,6 +156,19 @@ class Live(Case):
                 time.sleep(0.05)
             # A parser may keep the last one back.
             self.assertGreaterEqual(next(frames).numpy().mean(), 159)
+
+    def test_an_mjpeg_camera_has_the_times_of_arrival(self):
+        """The package's pipeline plays before cudasrc knows what the source is."""
+        camera = peers.MjpegServer(self)
+        began = time.monotonic()
+        with gstcudafilters.open(camera.location) as frames:
+            times = [next(frames).timestamp for _ in range(10)]
+        self.assertLess(times[-1], time.monotonic() - began)
+        self.assertGreater(times[-1] - times[0], 0.05)
+
+    def test_a_timeout(self):
+        with self.assertRaisesRegex(gstcudafilters.Error, "No frame.* 0.2 seconds"):
+            _ = gstcudafilters.open(self.uri, timeout=0.2).width
 
     def test_other_threads_run_and_may_close_while_one_waits(self):
         frames = gstcudafilters.open(self.uri)
