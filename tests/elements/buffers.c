@@ -46,7 +46,7 @@ TEST_EACH (test_times_flags_and_metas_survive, filter, all_filters)
     gst_buffer_add_reference_timestamp_meta (buffer, clock, i, 0);
     if (marked) {
       GST_BUFFER_FLAG_SET (buffer, flags);
-      gst_buffer_add_video_region_of_interest_meta (buffer, "car", 1, 2, 3, 4);
+      gst_buffer_add_video_region_of_interest_meta (buffer, "car", 11, 6, 3, 4);
     }
 
     g_autoptr (GstBuffer) out = rig_convert (rig, &in->info, buffer);

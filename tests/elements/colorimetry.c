@@ -95,6 +95,8 @@ static const struct {
   { "cudarescale gain=0.5", TRUE },
   { "cudasobel output=overlay", TRUE },
   { "cudaminmax ! cudaoverlay", TRUE },
+  { "cudatone tone-map=false gamma=2", TRUE },
+  { "cudatone" },
   { "cudarescale palette=turbo" },
   { "cudasobel" },
   { "cudacanny" },
@@ -124,8 +126,10 @@ TEST_EACH (test_only_natural_pictures_stay_hdr, row, of_hdr)
 static const struct {
   const char *from, *to, *pattern;
 } relabellings[] = {
-  { "bt2100-pq", "bt709", "is HDR .PQ. and downstream takes only SDR" },
-  { "bt709", "bt2100-hlg", "is SDR and downstream takes only HDR .HLG" },
+  { "bt2100-pq", "bt709",
+      "is HDR .PQ. and downstream takes only SDR.*cudatone" },
+  { "bt709", "bt2100-hlg",
+      "is SDR and downstream takes only HDR .HLG.*cudatone" },
   { "bt2100-hlg", "bt2100-pq", "tone mapping" },
 };
 

@@ -122,6 +122,35 @@ TEST (test_reads_what_the_host_wrote_after_the_pipeline_is_gone)
   gpu_close_stream (&stream->backend);
 }
 
+TEST (test_a_write_is_ordered_before_the_next_reader)
+{
+  CfStream *stream = (CfStream *) gpu_open_stream ();
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 64, 48, 1);
+  g_autoptr (Rig) rig = rig_new (BLUR, NULL);
+  g_autoptr (GError) error = NULL;
+  GstCudaFiltersFrame frame = { 0 };
+
+  for (guint8 value = 1; value <= N_FRAMES; value++) {
+    g_autoptr (GstBuffer) buffer = rig_feed (rig, in);
+    guint8 last = 0;
+
+    gst_cudafilters_begin_write (buffer, stream->handle, &frame, &error);
+    g_assert_no_error (error);
+    if (!gpu_is_fake ())
+      GPU_CALL (cuLaunchHostFunc, stream->handle, dawdle, NULL);
+    GPU_CALL (cuMemsetD8Async, (CUdeviceptr) frame.data[0], value,
+        frame.pitch[0] * frame.height, stream->handle);
+    gst_cudafilters_end_write (buffer, stream->handle, &error);
+    g_assert_no_error (error);
+    gst_buffer_extract (buffer, gst_buffer_get_size (buffer) - 1, &last, 1);
+    assert_equals_int (last, value);
+
+    g_autoptr (GstBuffer) sharer G_GNUC_UNUSED = gst_buffer_copy (buffer);
+    fail_if (gst_cudafilters_begin_write (buffer, NULL, &frame, NULL));
+  }
+  gpu_close_stream (&stream->backend);
+}
+
 static void
 assert_refused (GstBuffer *buffer, const char *reason)
 {

@@ -9,16 +9,19 @@ child_programs = [
 
 # Each element has a suite of its name. These run everywhere but where stated.
 suites = elements + ['alarms', 'auto-range', 'backend', 'backlog', 'box-regions', 'box-zones',
-  'buffers', 'colorimetry', 'compositions', 'conversion', 'events', 'framing', 'gain-map', 'geometry',
+  'buffers', 'colorimetry', 'compositions', 'conversion', 'events', 'false-color',
+  'framing', 'gain-map', 'geometry',
   'interlaced', 'jobs', 'known-answers', 'layouts', 'logs', 'match-estimates', 'minmax-reports',
   'minmax-tensors', 'mistakes', 'motion-scenes', 'moved-metas', 'negotiation', 'neighbours',
-  'properties', 'registry', 'threads', 'time', 'track-counts', 'track-scenes', 'unattended', 'zones']
+  'properties', 'registry', 'threads', 'time', 'track-counts', 'track-scenes', 'unattended',
+  'warp-calibrations', 'warp-shake', 'zones']
+suites += ['overlay-options', 'scopes']
 suites += have_cuda ? ['device-access'] : []
 suites += gst_cuda_dep.found() ? ['cuda-memory', 'nvcodec', 'two-devices'] : []
 only_on = {'backlog': ['cpu'], 'cuda-memory': ['cuda', 'fake'], 'device-access': ['cuda', 'fake'],
   'logs': ['cpu'], 'nvcodec': ['cuda'], 'registry': ['cpu', 'cuda'], 'threads': ['cpu'],
   'time': ['cpu'], 'track-counts': ['cpu', 'cuda'], 'track-scenes': ['cpu', 'cuda'],
-  'two-devices': ['fake']}
+  'two-devices': ['fake'], 'warp-calibrations': ['cpu']}
 
 foreach name : suites
   program = executable(name, 'main.c', name + '.c', link_depends: child_programs,

@@ -7,6 +7,8 @@
 #define FROM(format) "videotestsrc num-buffers=1 ! " ONLY (format) " ! "
 #define NVENC "{NV12,YV12,I420,BGRA,RGBA,Y444,VUYA}"
 #define ANY_SOURCE "videotestsrc num-buffers=1 ! "
+#define AFTER_I420_BRANCH \
+  "tee name=t ! queue ! cudabox ! " ONLY ("I420") " ! fakesink t. ! queue ! "
 
 /* @in and @out are the formats on the pads of the element named "it". */
 static const struct {
@@ -51,6 +53,17 @@ static const struct {
   { FROM ("NV12") "cudagray ! queue ! cudabox name=it ! " ONLY ("BGRx"),
       "GRAY8", "BGRx" },
   { FROM ("RGB") "cudagray ! cudabox name=it ! " ONLY ("RGB"), "RGB", "RGB" },
+
+  /* The branches of a tee convert for themselves. */
+  { FROM ("YUY2") "cudabox ! " AFTER_I420_BRANCH
+                  "cudabox name=it ! " ONLY ("RGB"),
+      "YUY2", "RGB" },
+  { FROM ("YUY2") "videoconvert ! " AFTER_I420_BRANCH
+                  "identity ! cudabox name=it ! " ONLY ("RGB"),
+      "YUY2", "RGB" },
+  { FROM ("YUY2") AFTER_I420_BRANCH
+      "videoconvert ! cudabox name=it ! " ONLY ("RGB"),
+      "RGB", "RGB" },
 
   /* An element converts to the format that loses least. */
   { FROM ("YUY2") "cudabox name=it ! " ONLY ("{GRAY8,I420,Y444,Y42B}"), "YUY2",
@@ -100,6 +113,24 @@ TEST_EACH_IF (test_choice, choice, choices,
   pipeline_set_state (pipeline, GST_STATE_PAUSED);
   assert_format (element->sinkpads->data, choice.in, line);
   assert_format (element->srcpads->data, choice.out, line);
+}
+
+TEST_IF (test_pixels_without_a_stated_ratio_stay_square,
+    check_have_elements ("videotestsrc capssetter"))
+{
+  g_autoptr (Pipeline) pipeline = pipeline_new (FROM (
+      "RGB") "capssetter "
+             "replace=true caps=video/x-raw,format=RGB,width=320,height=240,"
+             "framerate=30/1 ! cudabox name=it ! cudarescale ! "
+             "video/x-raw,width=96,height=64,pixel-aspect-ratio=1/1 ! "
+             "fakesink");
+  GstPad *pad = pipeline_get (pipeline, "it")->srcpads->data;
+  GstVideoInfo info;
+
+  pipeline_set_state (pipeline, GST_STATE_PAUSED);
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+  fail_unless (gst_video_info_from_caps (&info, caps));
+  assert_equals_int (info.par_n, info.par_d);
 }
 
 static const struct {

@@ -206,3 +206,24 @@ TEST_IF (test_encoder_gets_copies_if_upstream_was_not_warned,
     ASSERT_MINI_OBJECT_REFCOUNT (memory, "the input", 1);
   }
 }
+
+/* GStreamer looks for unlinked pads inside of bins too. */
+TEST (test_cudasrc_in_a_bin_with_ghost_pads)
+{
+  g_autoptr (GstElement) bin = gst_object_ref_sink (
+      gst_parse_bin_from_description ("cudasrc name=source", TRUE, NULL));
+  g_autoptr (GstElement) source = gst_bin_get_by_name (GST_BIN (bin), "source");
+  g_autoptr (GstPad) target = gst_ghost_pad_get_target (bin->srcpads->data);
+
+  assert_equals_int (bin->numpads, 1);
+  fail_unless (target == source->srcpads->data);
+
+  /* The children come and go with the READY state, even if it is not
+   * reached. */
+  gst_util_set_object_arg (G_OBJECT (source), "backend", "cuda");
+  g_object_set (source, "cuda-device-id", 99, NULL);
+  for (int i = 0; i < 2; i++) {
+    fail_if (gst_element_set_state (bin, GST_STATE_READY));
+    assert_equals_int (GST_BIN_NUMCHILDREN (source), 0);
+  }
+}

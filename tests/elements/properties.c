@@ -13,6 +13,10 @@ static const struct {
   gboolean exact;
 } properties[] = {
   { "cudagray", "method", "bt601" },
+  { "cudatone", "tone-map", "true" },
+  { "cudatone", "gamma", "1", 0.1, 10, TRUE },
+  { "cudatone", "local-contrast", "0", 0, 65536, TRUE },
+  { "cudatone", "tiles", "8", 1, 32, TRUE },
   { "cudasobel", "operator", "sobel" },
   { "cudasobel", "direction", "both" },
   { "cudasobel", "norm", "l1" },
@@ -58,6 +62,12 @@ static const struct {
   { "cudablobs", "min-area", "1", 0, 1 << 28 },
   { "cudablobs", "max-area", "0", 0, 1 << 28 },
   { "cudablobs", "max-blobs", "256", 0, 1 << 20, TRUE },
+  { "cudablobs", "method", "fixed" },
+  { "cudablobs", "radius", "0", 0, 1023, TRUE },
+  { "cudablobs", "contrast", "10", -255, 255, TRUE },
+  { "cudablobs", "output", "frame" },
+  { "cudablobs", "shape", "false" },
+  { "cudablobs", "pixel-size", "1", 1e-9, 1e9 },
   { "cudamatch", "reference", "previous" },
   { "cudamatch", "threshold", "5", 1, 255, TRUE },
   { "cudamatch", "max-features", "1000", 1, 8192, TRUE },

@@ -4,6 +4,7 @@
 import ctypes
 import importlib
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -104,6 +105,12 @@ def overlap(a, b):
         max(min(a[i] + a[i + 2], b[i] + b[i + 2]) - max(a[i], b[i]), 0) for i in (0, 1)
     )
     return width * height / (a[2] * a[3] + b[2] * b[3] - width * height)
+
+
+def read_recipe(title, language="sh"):
+    """Returns a recipe's commands, as the page under test prints them."""
+    pattern = f"## {title}\n.*?```{language}\n(.*?)```"
+    return re.search(pattern, SUBJECT.read_text(), re.DOTALL)[1]
 
 
 def is_green(pixel):

@@ -13,6 +13,14 @@ from support import SUBJECT
 STEP = (bytes([40]) * 160 + bytes([200]) * 160) * 240
 
 
+def has_red(screen):
+    pixels = (screen[x, y] for x in range(70) for y in range(120, 240))
+    return any(
+        red > green + 40 and red > blue + 40 and green < blue + 30
+        for red, green, blue in pixels
+    )
+
+
 class LiveOverlay(support.Case):
     def wait_for(self, process, text):
         """Returns the next status line that holds the text; one comes each second."""
@@ -20,6 +28,13 @@ class LiveOverlay(support.Case):
             if text in (line := process.stdout.readline()):
                 return line
         self.fail(f"no {text!r} in {line!r}")
+
+    def grab(self, display):
+        self.launch(
+            f"ximagesrc display-name={display} num-buffers=1 show-pointer=false"
+            " ! videoconvert ! video/x-raw,format=RGB ! filesink location=screen.rgb"
+        )
+        return support.Picture("screen.rgb", 320, 240)
 
     def assert_shows_the_edge(self, picture):
         self.assert_green_only_within(picture.row(150), range(156, 164))
@@ -78,18 +93,18 @@ class LiveOverlay(support.Case):
         line = self.wait_for(process, "sigma 1.4, thresholds 50 and 150")
         self.assertRegex(line, r"^\d+\.\d fps on (cpu|cuda) .* max 200,")
         self.wait_for(process, "fps")
-        self.launch(
-            f"ximagesrc display-name={display} num-buffers=1 show-pointer=false"
-            " ! videoconvert ! video/x-raw,format=RGB ! filesink location=screen.rgb"
-        )
-        screen = support.Picture("screen.rgb", 320, 240)
+        screen = self.grab(display)
         self.assert_shows_the_edge(screen)
         corner = {screen[x, y] for x in range(200, 320) for y in range(200, 240)}
         self.assertGreater(len(corner), 10, "no status in the window")
 
         keys = "mousemove", "20", "200", "key"
+        self.succeed("xdotool", *keys, "w", "p", "w", env=env)
         self.succeed("xdotool", *keys, "o", "Up", "Up", "Down", "Left", env=env)
         self.wait_for(process, "sigma 1.2, thresholds 60 and 180")
+        # Only the parade has red, and without the waveform it comes first.
+        self.assertFalse(has_red(screen))
+        self.assertTrue(has_red(self.grab(display)))
         self.succeed("xdotool", *keys, "q", env=env)
         self.assertEqual(process.wait(support.TIMEOUT), 0)
 

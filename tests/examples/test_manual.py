@@ -15,7 +15,7 @@ BASE_TYPES = "GstObject", "GstBaseTransform", "GstBin"
 ZONE = "zones=a,width=99,height=99"
 # These settings make each analyser report every field that it has.
 ANALYSERS = {
-    "cudablobs": ZONE,
+    "cudablobs": f"{ZONE} unit=mm",
     "cudamatch": ZONE,
     "cudaminmax": f"{ZONE} dark-threshold=32 bright-threshold=200 unit=K"
     " difference=true change-threshold=9 sharpness=true histogram-bins=4",
@@ -83,7 +83,7 @@ def read_property(element, spec):
 def describe_default(spec, value):
     if not spec.flags & WRITABLE:
         return "read-only"
-    if value is None:
+    if value is None or (hasattr(value, "value_nicks") and not value):
         return "none"
     if isinstance(value, list):
         return f"`<{','.join(f'{number:g}' for number in value)}>`"
@@ -176,12 +176,13 @@ class Manual(support.Case):
             documented |= documented_fields(page(name))
             if name == "cudamotion":
                 documented |= documented_fields(page("cudablobs"))
+                del documented["unit"]
             messages, _ = self.play_still(f"{name} {ANALYSERS[name]}")
             with self.subTest(name):
                 self.assertEqual(documented, fields_of(messages[-1].get_structure()))
 
     def test_fields_of_a_blob(self):
-        messages, _ = self.play_still("cudablobs max-blobs=1")
+        messages, _ = self.play_still("cudablobs max-blobs=1 shape=true unit=mm")
         blobs = messages[-1].get_structure().get_array("blobs").array
         documented = documented_fields(page("cudablobs"), "Fields", "Field of a blob")
         self.assertEqual(documented, fields_of(blobs.get_nth(0)))
@@ -226,9 +227,11 @@ class Manual(support.Case):
             self.run_line(line)
 
     def test_jobs(self):
-        lines = [quoted(row[1])[0] for row in table(README, "gst-cudafilters", "Job")]
-        pipelines = [line for line in lines if line.startswith("gst-launch-1.0")]
+        pipelines = re.findall(r"\| `(gst-launch-1.0 [^`]+)`", README.read_text())
         self.assertTrue(pipelines)
+        Path("camera.yml").write_text(
+            "K: [300, 0, 160, 0, 300, 120, 0, 0, 1]\nD: [-0.2, 0, 0, 0]"
+        )
         for line in pipelines:
             self.run_line(line)
 
@@ -252,12 +255,14 @@ class Manual(support.Case):
 
     def test_the_pictures_can_be_made(self):
         support.require_module("cv2")
+        support.require_module("PIL")
         folder = DOCS / "pictures"
         self.succeed(
             sys.executable, folder / "make.py", support.media(""), "--output=."
         )
         made = {path.name for path in Path().iterdir()}
-        self.assertEqual(made, {path.name for path in folder.glob("*.jpg")})
+        pictures = *folder.glob("*.jpg"), *folder.glob("*.webp")
+        self.assertEqual(made, {path.name for path in pictures})
 
 
 support.main()

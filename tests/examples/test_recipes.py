@@ -105,26 +105,6 @@ class Recipes(support.Case):
             if line["type"] == kind and line.get("reason") != "end"
         ]
 
-    def test_counting_parts_on_a_belt(self):
-        discs = (60, 120, 30), (230, 70, 20), (280, 120, 15), (240, 170, 10), (9, 9, 3)
-
-        def belt(x, y):
-            is_part = any(math.hypot(x - a, y - b) <= r for a, b, r in discs)
-            is_speck = x % 7 == 0 and y % 9 == 4
-            return 220 if is_part or is_speck else 40
-
-        each_second = "! capsfilter caps=video/x-raw,framerate=1/1 ! cudabox"
-        self.cook(belt, "NV12", {"! cudabox": each_second})
-        last = self.read_log("parts.jsonl", "cudablobs")[-1]
-        self.assertEqual((last["count"], last["zones"]), (4, {"chute": {"count": 3}}))
-        for blob, (x, y, radius) in zip(last["blobs"], discs[:4], strict=True):
-            self.assertLess(math.hypot(blob["center-x"] - x, blob["center-y"] - y), 0.5)
-            self.assertAlmostEqual(blob["area"] / (math.pi * radius**2), 1, delta=0.05)
-        alarms = self.read_log("parts.jsonl", "cudaalarm")
-        self.assertEqual([(a["name"], a["value"]) for a in alarms], [("jam", 3)])
-        red, green, blue = self.screen().row(145)[31]
-        self.assertGreater(max(red, green, blue) - min(red, green, blue), 30, "no box")
-
     def film(self, corners):
         """A camera with a frame each second, and a white square at each corner."""
         still = draw(lambda x, y: 60 + x // 40 * 8 + y // 30 % 2 * 30)
@@ -302,6 +282,24 @@ class Recipes(support.Case):
         self.cook(source="cudasrc", stand_ins=address)
         self.assertEqual(len(self.read_log("gate.jsonl", "cudamotion")), 12)
 
+    def test_a_guard_s_wall(self):
+        support.require_elements("compositor", "vp8enc", "webmmux")
+        across = [(x, 150) for x in range(40, 270, 10)]
+        for name, corners in ("gate", across), ("yard", across[::-1]):
+            film = self.film([None] * 5 + corners).replace("rate=1/1", "rate=10/1")
+            self.launch(f"{film} ! matroskamux ! filesink location={name}")
+        self.cook(source="cudasrc", stand_ins={"rtsp://": "", "/live": ""})
+
+        events = self.read_log("wall.jsonl", "cudaevent")
+        self.assertCountEqual(
+            [(event["source"], event["event"]) for event in events],
+            [("gate-count", "in"), ("yard-count", "out")],
+        )
+        wall = self.read_last_frame("wall.webm", 1280, 360)
+        for left in 0, 640:
+            self.assertLess(max(wall[left + 500, 60]), 10, "the window shows")
+            self.assertGreater(min(wall[left + 200, 330]), 50, "the tile is black")
+
     def test_camera_health_on_live_footage(self):
         Path("video.mp4").symlink_to(support.media("car-detection.mp4"))
         self.cook(source="cudasrc location=video.mp4")
@@ -430,7 +428,9 @@ class Recipes(support.Case):
         self.assertEqual(len(self.read_log("depth.jsonl", "cudaalarm")), 1)
 
     def test_every_recipe_is_tested(self):
-        self.assertLessEqual(set(read_recipes()), set(dir(self)))
+        suites = (path.read_text() for path in Path(__file__).parent.glob("test_*.py"))
+        tests = re.findall(r"def (test_\w+)", "".join(suites))
+        self.assertLessEqual(set(read_recipes()), set(tests))
 
 
 support.main()

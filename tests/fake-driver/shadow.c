@@ -88,12 +88,17 @@ __wrap_cf_backend_run (CfBackend *backend, const CfCall *call, GError **error)
   if (call->out)
     describe (accesses + CF_MAX_PLANES, call->out,
         cf_footprint_whole (call->out), TRUE);
+  if (call->side)
+    describe (accesses + 2 * CF_MAX_PLANES, call->side,
+        cf_footprint_whole (call->side), FALSE);
   declare (accesses);
   if (!__real_cf_backend_run (backend, call, error))
     return FALSE;
 
   CfImage in = on_host (call->in), out = call->out ? on_host (call->out) : in;
-  CfCall same = { call->operation, &in, call->out ? &out : NULL, call->params };
+  CfImage side = call->side ? on_host (call->side) : in;
+  CfCall same = { call->operation, &in, call->out ? &out : NULL, call->params,
+    call->side ? &side : NULL };
   gboolean done = __real_cf_backend_run (shadow, &same, error);
 
   give_back ();

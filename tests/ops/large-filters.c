@@ -14,6 +14,7 @@
 #include "tests/reference/median.h"
 #include "tests/reference/morphology.h"
 #include "tests/reference/tensor.h"
+#include "tests/reference/warp.h"
 
 /* Copies the first two tiles of @out and its last to @packed. Returns a message
  * unless those between are like the second. */
@@ -114,6 +115,19 @@ check_scale (const char *name, CfScaleMethod method, int divisor, double gain)
   check_filter (name, cf_convert (NULL, NULL, &params), expected, 1);
 }
 
+static void
+check_warp (const char *name, CfScaleMethod method)
+{
+  CfWarpParams warp = { { CF_HOMOGRAPHY_IDENTITY,
+                            .to_input =
+                                cf_homography_scale (-1, 1, WIDTH, 1.25) },
+    { 0, 0, WIDTH, 3 * TILE_ROWS }, method };
+  RefPicture *expected = ref_warp (tiles, WIDTH, 3 * TILE_ROWS, &warp);
+
+  warp.crop.height = HEIGHT;
+  check_filter (name, cf_warp (NULL, NULL, &warp), expected, 1);
+}
+
 /* A frame that is made smaller is also rotated by 180 degrees. */
 static void
 check_convert (const char *name, GstVideoFormat format, int divisor)
@@ -168,7 +182,7 @@ check_draw (void)
     { CF_DRAW_RING, 0xff00ff00, WIDTH - 16, 44, WIDTH - 2, 58, 1.5F },
   };
   CfDrawParams params = { shapes, G_N_ELEMENTS (shapes) };
-  RefPicture *expected = ref_draw (tiles, &params);
+  RefPicture *expected = ref_draw (tiles, &params, NULL);
 
   shapes[2].y0 += HEIGHT - 3 * TILE_ROWS;
   shapes[2].y1 += HEIGHT - 3 * TILE_ROWS;
@@ -237,6 +251,8 @@ check_filters (void)
   check_convert ("convert", GST_VIDEO_FORMAT_YUY2, 1);
   check_convert ("rotate and resize", GST_VIDEO_FORMAT_VUYA, 2);
   report ("transpose", compare_transposed ());
+  check_warp ("warp", CF_SCALE_LINEAR);
+  check_warp ("cubic warp", CF_SCALE_CUBIC);
   check_draw ();
   check_tensor ();
   check_scale ("gain", CF_SCALE_LINEAR, 1, 1.3);

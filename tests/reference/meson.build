@@ -1,4 +1,4 @@
-reference_sources = files('common.c', 'picture.c', 'resample.c')
+reference_sources = files('common.c', 'foreground.c', 'picture.c', 'resample.c')
 foreach operation : operations
   reference_sources += files(operation + '.c')
 endforeach

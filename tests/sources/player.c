@@ -4,11 +4,13 @@
  * Plays a pipeline, and prints a line of JSON for each message, each element
  * that appears, and each frame that reaches a sink. The element "source" stands
  * for the one that a cudasrc makes. Standard input takes the commands "eos",
- * "pause", "play", "restart" and "seek SECONDS". It stops at the first error or
- * EOS, or at the end of its input. */
+ * "pause", "play", "restart", "seek SECONDS", "set ELEMENT::PROPERTY=VALUE" and
+ * "trim", which returns freed memory to the system and prints the heap's bytes
+ * in use. It stops at the first error or EOS, or at the end of its input. */
 #include <glib-unix.h>
 #include <gst/gst.h>
 #include <json-glib/json-glib.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -125,10 +127,32 @@ set_up_child (gpointer child, gpointer unused)
         GST_PAD_PROBE_TYPE_BUFFER, print_frame, NULL, NULL);
 }
 
+static void
+trim_heap (void)
+{
+  malloc_trim (0);
+
+  struct mallinfo2 heap = mallinfo2 ();
+  g_autofree char *bytes = g_strdup_printf ("%zu", heap.uordblks + heap.hblkhd);
+  print_line ("heap", NULL, "bytes", bytes, NULL);
+}
+
+static void
+set_while_playing (const char *setting)
+{
+  g_auto (GStrv) halves = g_strsplit (setting, "=", 2);
+  g_autoptr (GObject) element = NULL;
+  GParamSpec *property;
+
+  g_assert_true (gst_child_proxy_lookup (
+      GST_CHILD_PROXY (pipeline), halves[0], &element, &property));
+  gst_util_set_object_arg (element, property->name, halves[1]);
+}
+
 static gboolean
 obey (gint input, GIOCondition condition, gpointer unused)
 {
-  char command[64];
+  char command[256];
 
   if (!fgets (command, sizeof command, stdin)) {
     g_main_loop_quit (loop);
@@ -138,6 +162,10 @@ obey (gint input, GIOCondition condition, gpointer unused)
     gst_element_set_state (pipeline, GST_STATE_READY);
   if (g_str_has_prefix (command, "eos"))
     gst_element_send_event (pipeline, gst_event_new_eos ());
+  else if (g_str_has_prefix (command, "trim"))
+    trim_heap ();
+  else if (g_str_has_prefix (command, "set "))
+    set_while_playing (g_strchomp (command + strlen ("set ")));
   else if (g_str_has_prefix (command, "seek"))
     gst_element_seek_simple (pipeline, GST_FORMAT_TIME,
         GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE,

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "examples"))
@@ -21,6 +22,7 @@ except ImportError as missing:
 
 TARGET, BUILD = sys.argv[1], Path(sys.argv[2])
 WIDTH, HEIGHT = 320, 240
+USAGE = "megabytes in use, megabytes resident, threads and descriptors"
 LIVE_H264 = "-c:v libx264 -pix_fmt yuv420p -tune zerolatency -g 5"
 CAMERA_ENV = os.environ | {
     "LD_PRELOAD": str(BUILD / "tests/sources/mock-camera.module")
@@ -60,8 +62,8 @@ def frame_times(name):
     text = ffmpeg(
         f"-i {name} -an -fps_mode passthrough -enc_time_base 1:1000000 -f framecrc -"
     )
-    times = re.findall(rb"^0, *\S+, *(\d+),", text, re.MULTILINE)
-    return [(int(time) - int(times[0])) / 1e6 for time in times]
+    stamps = re.findall(rb"^0, *\S+, *(\d+),", text, re.MULTILINE)
+    return [(int(stamp) - int(stamps[0])) / 1e6 for stamp in stamps]
 
 
 def field(text, name):
@@ -113,7 +115,7 @@ class Player:
             line["type"] = "alarm"
         with self.news:
             self.lines.append(line)
-            self.news.notify()
+            self.news.notify_all()
 
     def wait_for(self, kind, count=1, source=None):
         """Returns the last of the next `count` lines of this kind."""
@@ -131,9 +133,27 @@ class Player:
                 self.case.fail(f"no {kind}: {self.complaints()} {self.printed()}")
         return line
 
-    def command(self, text):
+    def send(self, text):
         self.process.stdin.write(f"{text}\n".encode())
+
+    def command(self, text):
+        self.send(text)
         self.wait_for("done")
+
+    def usage(self):
+        """The least of each of USAGE over a moment, as connections come and go."""
+        folder = Path(f"/proc/{self.process.pid}")
+        samples = []
+        for _ in range(50):
+            # The heap keeps its peak, which depends on how many decoders ever overlapped.
+            self.send("trim")
+            heap = int(self.wait_for("heap")["bytes"]) / 1e6
+            self.wait_for("done")
+            pages = int((folder / "statm").read_text().split()[1])
+            counts = (len(os.listdir(folder / name)) for name in ("task", "fd"))
+            samples.append((heap, pages * os.sysconf("SC_PAGE_SIZE") / 1e6, *counts))
+            time.sleep(0.02)
+        return np.min(samples, axis=0)
 
     def printed(self):
         self.stderr.seek(0)

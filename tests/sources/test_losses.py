@@ -96,6 +96,33 @@ class Losses(rig.Case):
 
         self.each_kind(start_late)
 
+    def test_a_mistake_behind_a_missing_source_is_an_error_at_once(self):
+        for filters, cause in (
+            ("cudabox regions=zones zones=a,widht=9", 'no key "widht"'),
+            ("cudabox regions=zones", "needs a zone"),
+            ("cudabox method=median radius=9", "radii up to 3"),
+            ("queue ! cudagray ! cudacanny sigma=-1", "sigma is -1"),
+            ("cudaminmax alarms=a,field=maen,above=1", 'no number "maen"'),
+            ("cudamotion alarms=a,zone=b,field=count,above=1", 'no zone "b"'),
+            ("cudatrack lines=a,points=<1,2>", "two ends"),
+        ):
+            with self.subTest(filters):
+                player = self.start("cam", "reconnect=true", f"{filters} ! fakesink")
+                self.assert_fails(player, cause)
+
+    def test_settings_that_need_a_frame_wait_for_a_missing_source(self):
+        filters = (
+            "cudabox regions=zones zones=a,x=100,width=9,height=9"
+            " ! cudatrack lines=a,points=<5,0,5,9> alarms=b,zone=a,field=in,above=1"
+            " ! cudaminmax alarms=a,field=max,above=300 ! cudatensor width=8 height=8"
+            " ! cudaminmax alarms=a,field=nan-count,above=0 ! fakesink"
+        )
+        player = self.start("cam", "reconnect=true", filters)
+        player.wait_for("warning")
+        peers.Camera(self)
+        player.wait_for("frame", 3)
+        self.assertEqual(len(player.stop().complaints()), 1)
+
     def test_a_source_that_never_sends(self):
         support.require_elements("souphttpsrc")
         # The server describes its stream from the first frame, and has no second.

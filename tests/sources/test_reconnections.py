@@ -1,28 +1,12 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Reconnections leave no memory, thread or descriptor behind."""
 
-import os
-import time
-from pathlib import Path
-
 import peers
 import rig
 from rig import support
 
 COUNT = 1000
 N_SOURCES = 25
-
-
-def usage(player):
-    """The least that the process uses over a moment, as connections come and go."""
-    folder = Path(f"/proc/{player.process.pid}")
-    samples = []
-    for _ in range(50):
-        pages = int((folder / "statm").read_text().split()[1])
-        counts = (len(os.listdir(folder / name)) for name in ("task", "fd"))
-        samples.append((pages * os.sysconf("SC_PAGE_SIZE") / 1e6, *counts))
-        time.sleep(0.02)
-    return rig.np.min(samples, axis=0)
 
 
 class Reconnections(rig.Case):
@@ -37,21 +21,30 @@ class Reconnections(rig.Case):
         )
         harm()
         player = rig.Player(self, branch * N_SOURCES, env={"MALLOC_ARENA_MAX": "1"})
-        player.wait_for("alarm", N_SOURCES)
+        is_lost = {}
+
+        # Counting alarms would go wrong if a busy machine lost a source once more.
+        def wait_until_lost(count):
+            while len(is_lost) < N_SOURCES or sum(is_lost.values()) != count:
+                alarm = player.wait_for("alarm")
+                is_lost[alarm["from"]] = rig.field(alarm["fields"], "active") == "true"
+
+        wait_until_lost(N_SOURCES)
 
         def reconnect(times):
             for _ in range(times // N_SOURCES):
                 cure()
-                player.wait_for("alarm", N_SOURCES)
+                wait_until_lost(0)
                 harm()
-                player.wait_for("alarm", N_SOURCES)
-            return usage(player)
+                wait_until_lost(N_SOURCES)
+            return player.usage()
 
         before, after = reconnect(100), reconnect(count)
         self.assertEqual(player.stop().all("error"), [])
-        print(f"megabytes, threads and descriptors: {before}, then {after}")
+        print(f"{rig.USAGE}: {before}, then {after}")
         # Attempts are under way, and idle threads stay in GLib's pools for a while.
-        limits = 20, 2 * N_SOURCES, 8 * N_SOURCES
+        # Resident memory also counts the gaps in the heap, which vary from run to run.
+        limits = 10, 40, 2 * N_SOURCES, 8 * N_SOURCES
         self.assertTrue((after - before < limits).all(), (before, after))
 
     def test_rtsp(self):

@@ -41,6 +41,23 @@ class Recordings(rig.Case):
         self.assertEqual(samples.size, count * 640 * 480)
         self.assertGreater(samples[-640:].mean(), 40, "there is a border")
 
+    def test_a_camera_that_comes_back_at_another_rate(self):
+        support.require_elements("vp8enc", "webmmux")
+        camera = peers.Camera(self, [("YUYV", 160, 120, 10)])
+        rest = "cudaminmax ! vp8enc deadline=1 ! webmmux ! filesink location=out.webm"
+        player = self.start(camera.location, "reconnect=true", rest)
+        player.wait_for("element", 5)
+        camera.kill()
+        player.wait_for("warning")
+        peers.Camera(self, [("YUYV", 160, 120, 25)])
+        player.wait_for("alarm")
+        player.wait_for("element", 20)
+        player.command("eos")
+        self.assertEqual(player.wait().all("error"), [])
+        times = rig.frame_times("out.webm")
+        self.assertEqual(len(times), len(player.all("element")))
+        self.assertAlmostEqual(rig.np.median(rig.np.diff(times[-15:])), 0.04, 2)
+
     def test_a_recorder_that_holds_frames_back_delays_no_reconnection(self):
         support.require_elements("splitmuxsink", "x264enc", "h264parse")
         camera = peers.Camera(self)

@@ -3,6 +3,7 @@
 
 #include "gst/engine/gstcfformat.h"
 #include "tests/support/pictures.h"
+#include "tests/support/runner.h"
 
 #include <glib/gstdio.h>
 
@@ -146,7 +147,8 @@ append_gstreamers (Chain *chain, Draft *draft, gboolean *has_crop)
   }
 
   /* One videocrop would leave its work to a second, in a crop meta. */
-  if (*has_crop || one_in (draft->random, 2)) {
+  if (*has_crop || one_in (draft->random, 2) ||
+      !check_have_elements ("videocrop")) {
     GstVideoFormat format = PICK (draft->random, core_formats);
 
     append (chain, g_strdup ("videoconvert"))->format = format;

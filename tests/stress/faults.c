@@ -212,6 +212,16 @@ TEST (test_faults_cuda_memory)
   inject_all (&scenario, 1);
 }
 
+TEST (test_faults_scopes)
+{
+  Scenario scenario = small_scenario (
+      chain_new_plain ("cudaminmax scopes=parade histogram-bins=8 ! "
+                       "cudaoverlay zebra=200"),
+      FORMAT (P010_10LE), SOURCE_OFFERED_POOL, 1);
+
+  inject_all (&scenario, 1);
+}
+
 /* The second frame is the first that has a history. */
 TEST (test_faults_elements)
 {

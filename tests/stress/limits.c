@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Frames and gain maps that are too large are refused before they are
  * allocated. */
-#include "gst/elements/gstcfgainmap.h"
+#include "gst/elements/gstcfpixelmap.h"
 #include "tests/stress/stress.h"
 #include "tests/stress/usage.h"
 #include "tests/support/rig.h"
@@ -60,8 +60,8 @@ static void
 check_gain_map_refusal (const char *path, const char *what)
 {
   g_autoptr (GError) error = NULL;
-  CfGainMap *map = gst_cf_gain_map_load (
-      path, CF_MAX_SIDE, CF_MAX_PIXELS / CF_MAX_SIDE, &error);
+  CfPixelMap *map = gst_cf_pixel_map_load (
+      "gain", path, CF_MAX_SIDE, CF_MAX_PIXELS / CF_MAX_SIDE, &error);
 
   g_assert_null (map);
   g_assert_nonnull (error);

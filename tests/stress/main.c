@@ -51,6 +51,18 @@ stress_try_seeds (int usual, gboolean (*try_seed) (guint32 seed))
   g_print ("%d cases from seed %d, %d accepted\n", done, stress.seed, accepted);
 }
 
+void
+stress_judge_file (
+    guint32 seed, const char *path, const GError *error, const char *wrong)
+{
+  if (error &&
+      !(strstr (error->message, path) &&
+          g_utf8_validate (error->message, -1, NULL)))
+    wrong = "the error is no text that names the file";
+  if (wrong)
+    stress_fail ("seed %u: %s", seed, wrong);
+}
+
 static void
 set_up (void)
 {
@@ -104,7 +116,7 @@ main (int argc, char **argv)
   g_autofree char *name = g_strconcat ("test_", argc == 3 ? argv[2] : "", NULL);
   g_setenv ("GST_CHECKS", g_strdelimit (name, "-", '_'), TRUE);
   int status = check_main (argc, argv);
-  if (status == EXIT_SKIPPED)
+  if (!start_time)
     g_printerr ("Name a test of `meson test --list --suite stress`\n");
-  return status == EXIT_SUCCESS && !failures ? EXIT_SUCCESS : EXIT_FAILURE;
+  return start_time && !failures ? status : EXIT_FAILURE;
 }

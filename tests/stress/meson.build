@@ -1,4 +1,4 @@
-stress_sources = files('caps-changes.c', 'chain.c', 'clip.c', 'gain-map-fuzz.c',
+stress_sources = files('caps-changes.c', 'chain.c', 'clip.c', 'cube-fuzz.c', 'gain-map-fuzz.c',
   'huge-frame.c', 'limits.c', 'lists-fuzz.c', 'main.c', 'random-chains.c', 'soak.c', 'spy.c',
   'steady-state.c', 'trial.c', 'usage.c')
 stress_deps = [plugin_core_dep, support_dep]
@@ -9,7 +9,7 @@ if have_cuda
   stress_sources += custom_target(input: spin_fatbin, output: 'spin-fatbin.c', capture: true,
     command: embed_command + ['stress_spin_fatbin'])
   stress_sources += files('branches.c', 'busy-gpu.c', 'faults.c', 'routes.c', 'track-cost.c',
-    'zones-cost.c')
+    'warp-cost.c', 'zones-cost.c')
   stress_deps += [shadow_dep, declare_dependency(link_args: '-Wl,--wrap=cf_device_enter')]
 endif
 
@@ -17,12 +17,13 @@ stress = executable('stress', stress_sources, dependencies: stress_deps)
 
 everywhere = ['caps-changes', 'random-chains', 'soak', 'steady-state']
 faults = ['faults-elements', 'faults-foreign-memory', 'faults-own-pool', 'faults-routes']
+faults += ['faults-scopes']
 faults += gst_cuda_dep.found() ? ['faults-cuda-memory'] : []
 on_any_driver = everywhere + faults + ['branches', 'full-gpu', 'routes', 'track-cost',
-  'unloadable-kernels', 'zones-cost']
+  'unloadable-kernels', 'warp-cost', 'zones-cost']
 stress_tests = {
   'cpu': ('cpu' in usual_targets ? everywhere : []) + ['gain-map-fuzz', 'hostile-gain-maps',
-    'huge-frame', 'lists-fuzz', 'oversized-caps'],
+    'cube-fuzz', 'huge-frame', 'lists-fuzz', 'oversized-caps'],
   'cuda': have_cuda ? on_any_driver + ['busy-gpu', 'huge-frame'] : everywhere,
   'fake': on_any_driver + ['oversized-caps'],
 }

@@ -200,17 +200,19 @@ run_laps (Camera *cameras)
 }
 
 /* A pool grows whenever a queue is fuller than ever before, and a source's own
- * memory is pinned once it has come back, either of which may happen late. */
+ * memory is pinned once it has come back, either of which may happen late. A
+ * queued frame may also carry its scopes, which are far larger than it is. */
 static Usage
 read_with_late_frames (void)
 {
   const gint64 n_frames = N_CAMERAS, frame_bytes = 16384, frame_objects = 4;
+  const gint64 scopes_bytes = 3 << 20;
   Usage usage = usage_read ();
 
   usage.plugin.objects += n_frames * frame_objects;
-  usage.plugin.device_bytes += n_frames * frame_bytes;
+  usage.plugin.device_bytes += n_frames * frame_bytes + scopes_bytes;
   usage.plugin.pinned_bytes += n_frames * frame_bytes;
-  usage.gpu_bytes += n_frames * frame_bytes;
+  usage.gpu_bytes += n_frames * frame_bytes + scopes_bytes;
   return usage;
 }
 

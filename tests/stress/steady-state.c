@@ -140,6 +140,11 @@ TEST (test_steady_state)
     check_chain (chain_new (seed + i, line), FORMAT (NV12));
   }
 
+  /* The scopes' counts must not cross PCIe either. */
+  check_chain (chain_new_plain ("cudaminmax scopes=waveform+parade+vectorscope"
+                                " ! queue ! cudaoverlay zebra=200"),
+      FORMAT (NV12));
+
   if (gpu_context ()) {
     Chain *chain = chain_new (
         seed, "cudabox ! cudagray ! cudaminmax ! cudarescale ! cudasobel");

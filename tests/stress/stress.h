@@ -23,3 +23,7 @@ int stress_count (int usual);
  * done or the time is up. @try_seed returns whether the plugin accepted its
  * input, which is only counted. */
 void stress_try_seeds (int usual, gboolean (*try_seed) (guint32 seed));
+/* Fails the case if @error is no text that names the file at @path, or else if
+ * there is a fault in @wrong. Both may be NULL. */
+void stress_judge_file (
+    guint32 seed, const char *path, const GError *error, const char *wrong);

@@ -249,7 +249,7 @@ new_frame (Case *test, const char *role, const GstVideoInfo *info,
 /* A Run holds what a call must give, and what its first path gave. */
 typedef struct {
   CfCall call;
-  Frame *input;
+  Frame *input, *side;
 
   Frame *poisoned, *first; /* The output is kept before and after the call. */
   const RefPicture *expected;
@@ -310,7 +310,7 @@ run_on_backend (Case *test, Run *run, CfBackend *backend)
 {
   CfTask *task = cf_backend_get_task (backend, run->call.operation);
   g_autoptr (Frame) input_after = frame_copy (run->input);
-  CfImage in = frame_allocate_on (run->input, backend), out;
+  CfImage in = frame_allocate_on (run->input, backend), out, side;
   CfCall call = run->call;
   GError *error = NULL;
 
@@ -318,6 +318,11 @@ run_on_backend (Case *test, Run *run, CfBackend *backend)
   if (run->poisoned) {
     out = frame_allocate_on (run->poisoned, backend);
     call.out = &out;
+  }
+  if (run->side) {
+    side = frame_allocate_on (run->side, backend);
+    frame_send (run->side, backend, &side);
+    call.side = &side;
   }
   frame_send (run->input, backend, &in);
   cf_task_configure (task, &call, &error);
@@ -330,6 +335,8 @@ run_on_backend (Case *test, Run *run, CfBackend *backend)
   case_fail (test, "the input was written to",
       frame_compare (run->input, input_after));
   frame_release_on (run->input, backend, &in);
+  if (run->side)
+    frame_release_on (run->side, backend, &side);
   if (run->poisoned)
     frame_release_on (run->poisoned, backend, &out);
 }
@@ -359,7 +366,12 @@ run_everywhere (Case *test, Run *run, const RefPicture *in, gboolean aligned)
 {
   g_autoptr (Frame) input = run->input =
       new_frame (test, "in ", &in->info, aligned, 0);
+  g_autoptr (Frame) side = run->side = !test->side
+      ? NULL
+      : new_frame (test, "side", &test->side->info, aligned, 0);
 
+  if (side)
+    frame_pack (side, test->side);
   frame_pack (input, in);
   frame_soil (input, test->random);
   spoil_outside_footprint (run);

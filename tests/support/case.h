@@ -12,6 +12,8 @@ typedef struct {
   GstVideoFormat format; /* The input has this format. */
   char *failure; /* Only the first failure is kept. */
   GHashTable *paths_run; /* This set of CfPath is shared by all cases. */
+  /* If this is set, calls get it as their side image. */
+  const RefPicture *side;
 } Case;
 
 /* tests/ops/NAME.c makes up and runs one case of each operation. */

@@ -370,6 +370,10 @@ assert_maps_point (const GstStructure *fields, const char *array, int index,
 static gboolean
 same_value (const GValue *expected, const GValue *actual)
 {
+  /* A model gives a range for a number that has a tolerance. */
+  if (actual && GST_VALUE_HOLDS_DOUBLE_RANGE (expected))
+    return G_VALUE_HOLDS_DOUBLE (actual) &&
+        gst_value_intersect (NULL, expected, actual);
   if (!actual || G_VALUE_TYPE (actual) != G_VALUE_TYPE (expected))
     return FALSE;
   if (G_VALUE_HOLDS_DOUBLE (expected))
