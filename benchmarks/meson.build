@@ -17,8 +17,7 @@ benchmark('cpu', opencv_python,
 benchmark('cpu-pipelines', find_program('versus_gstreamer.py'),
   args: ['--json', meson.current_build_dir() / 'cpu-pipelines.json'],
   env: test_env, depends: plugin, verbose: true, timeout: 600)
-benchmark('track',
-  executable('bench-track', 'bench-track.c', dependencies: [gst_check_dep, gst_video_dep, libm_dep]),
+benchmark('lists', executable('bench-lists', 'bench-lists.c', dependencies: workload_dep),
   env: test_env, depends: plugin, verbose: true, timeout: 120)
 
 if have_cuda
@@ -31,7 +30,7 @@ if have_cuda
       required: get_option('npp_prefix') != '')
     have_npp = have_npp and npp_deps[-1].found()
   endforeach
-  npp_dep = not have_npp ? [] : declare_dependency(sources: 'peer-npp.c',
+  npp_dep = not have_npp ? [] : declare_dependency(sources: ['npp-calls.c', 'peer-npp.c'],
     compile_args: npp_args + ['-DHAVE_NPP'], dependencies: npp_deps)
 
   words_fatbin = custom_target(input: 'words.cu', output: 'words.fatbin',

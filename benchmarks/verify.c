@@ -35,7 +35,8 @@ checksum_words (const guint64 *words, gsize size)
 
 /* Returns the checksum of the results, or 0 for a filter. An analyser first
  * runs on an earlier frame, because it may compare the next one with that. For
- * a drawn input without draw_next, both are the same frame. */
+ * a drawn input without draw_next, both are the same frame. A filter with
+ * draw_next has an earlier frame too. */
 static guint64
 run_once (
     const Workload *workload, CfBackend *backend, guint8 *input, guint8 *output)
@@ -45,9 +46,9 @@ run_once (
   /* The background model of an earlier row would change the results. */
   if (workload->draw_next)
     cf_backend_reset (backend);
-  if (results_size) {
-    workload_run (
-        workload, backend, input + (workload->draw ? 0 : EARLIER_FRAME), NULL);
+  if (results_size || workload->draw_next) {
+    workload_run (workload, backend,
+        input + (workload->draw ? 0 : EARLIER_FRAME), output);
     workload_collect (workload, backend);
   }
   workload_run (

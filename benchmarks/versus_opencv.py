@@ -239,6 +239,14 @@ def opencv_call(
     small = cv2.resize(frame, zoomed(frame, 2 / 3))
     rotated = cv2.transpose(frame)
 
+    # OpenCV reads a map that was computed before, in its fastest format.
+    height, width = frame.shape[:2]
+    focus, lens = 0.8 * width, np.array([-0.27, 0.06, 0.002, -0.0003, 0.01])
+    camera = np.array([[focus, 0, width / 2], [0, focus, height / 2], [0, 0, 1]])
+    maps = cv2.initUndistortRectifyMap(
+        camera, lens, None, camera, (width, height), cv2.CV_16SC2
+    )
+
     def sobel() -> None:
         cv2.spatialGradient(frame, x, y)
         cv2.add(cv2.convertScaleAbs(x, gray), cv2.convertScaleAbs(y, other), same)
@@ -260,6 +268,7 @@ def opencv_call(
         "linear": lambda: cv2.resize(frame, zoomed(frame, 2 / 3), small),
         "rotate": lambda: cv2.rotate(frame, cv2.ROTATE_90_CLOCKWISE, rotated),
         "mirror": lambda: cv2.flip(frame, 1, same),
+        "warp-lens": lambda: cv2.remap(frame, *maps, cv2.INTER_LINEAR, same),
         "gain": lambda: cv2.convertScaleAbs(frame, same, 1.5),
         "minmax": lambda: (cv2.minMaxLoc(frame), cv2.meanStdDev(frame)),
     }[operation]
@@ -321,6 +330,7 @@ def compare_speed(program: str, json_path: Path | None) -> int:
         "linear": packed,
         "rotate": packed,
         "mirror": packed,
+        "warp-lens": packed,
         "gain": ["GRAY8"],
         "minmax": GRAYS,
         "to-rgba": ["NV12", "YUY2"],

@@ -51,21 +51,44 @@ add_gain_map (Workload *workload)
 {
   static unsigned serial;
   int count = workload->in.width * workload->in.height;
-  CfGainMap *map = workload->operand =
+  CfPixelMap *map = workload->operand =
       g_malloc (sizeof *map + count * sizeof (float));
 
-  *map = (CfGainMap){ workload->in.width, workload->in.height,
+  *map = (CfPixelMap){ workload->in.width, workload->in.height,
     (float *) (map + 1), ++serial };
   for (int i = 0; i < count; i++)
-    map->factors[i] = 0.8F + i % 1009 / 2500.0F;
+    map->values[i] = 0.8F + i % 1009 / 2500.0F;
   to_same (workload);
   ((CfConvertParams *) workload->params)->scale.gain_map = map;
   workload->bytes_read += count * sizeof (float);
 }
 
+/* The two maps share their values, but each has its own copy on the GPU. */
+static void
+add_both_maps (Workload *workload)
+{
+  CfScaleParams *scale = &((CfConvertParams *) workload->params)->scale;
+
+  add_gain_map (workload);
+  scale->offset_map = scale->gain_map;
+  workload->bytes_read +=
+      sizeof (float) * workload->in.width * workload->in.height;
+}
+
+static void
+add_offset_map (Workload *workload)
+{
+  CfScaleParams *scale = &((CfConvertParams *) workload->params)->scale;
+
+  add_gain_map (workload);
+  scale->offset_map = g_steal_pointer (&scale->gain_map);
+}
+
 static const Recipe recipes[] = {
   { "gain", SCALE (.gain = 1.5), to_same },
   { "gain-map", SCALE (.gain = 1), add_gain_map },
+  { "offset-map", SCALE (.gain = 1.5), add_offset_map },
+  { "both-maps", SCALE (.gain = 1), add_both_maps },
   { "auto-range", SCALE (.stretch = true, .low = 20000, .high = 40000),
       to_gray8 },
   { "to-planar", SCALE (.gain = 1), to_planar },
@@ -99,6 +122,7 @@ static const Group groups[] = {
   { "gain|linear", "GRAY8|NV12|YUY2|RGB|RGBA", ODD_SIZE },
   { "gain|linear", OTHER_FORMATS, "4K" },
   { "gain-map|nearest|cubic|upscale", MAIN_FORMATS, "4K" },
+  { "offset-map|both-maps", MAIN_FORMATS, "4K" },
   { "auto-range", "GRAY16_LE", "4K" },
   { "to-planar", "RGB|RGBA", "4K" },
   { "to-rgb", "NV12|rggb", "1080p|4K|8K|" ODD_SIZE },
@@ -121,6 +145,7 @@ static const Group groups[] = {
 
 static const Target targets[] = {
   { "gain", "GRAY8", 1.1 },
+  { "offset-map|both-maps", "GRAY8|GRAY16_LE", 1.4 },
   { "linear", "RGBA", 1.25 },
   { "linear", "NV12", 1.5 },
   { "area|lanczos", "RGBA", 0, 1.5 },

@@ -67,6 +67,7 @@ static const Group groups[] = {
 
 static const Target targets[] = {
   { "tensor", "NV12", 1.5 },
+  { "tensor-lanczos", "NV12", .max_1080p_microseconds = 30 },
   { NULL },
 };
 

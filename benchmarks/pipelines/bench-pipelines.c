@@ -11,17 +11,11 @@
 #define WEBCAM \
   "cudaminmax histogram-bins=64 sharpness=true ! cudacanny output=overlay ! " \
   "cudaoverlay"
-#define WATCH \
-  "cudamotion " \
-  "zones=\"left,x=0,y=0,width=960,height=1080;lane,points=<960,0,1500,0,1700," \
-  "1080,960,1080>;clock,x=0,y=0,width=300,height=40,ignore=true\" " \
-  "alarms=\"left,zone=left,field=count,above=0,release=2;lane,zone=lane," \
-  "field=count,above=0,release=2\""
 #define QUEUE "queue max-size-buffers=2"
 #define CHAIN "cudagray ! cudabox ! cudasobel"
 #define MEASURED_CHAIN CHAIN " ! cudaminmax"
 
-static char *json_path, *clip;
+static char *json_path;
 static gboolean have_nvcodec;
 
 static void
@@ -107,6 +101,9 @@ measure_other_sources (const GstVideoInfo *info)
   race.source = CAMERA_WRAPPED;
   table_add_staging ("resize", &race);
   measure_resize ("resize", race);
+  table_add_race ("paced",
+      (Race){ CAMERA_WRAPPED, *info, NULL, 1, CAMERA_PERIOD }, "cudafilters",
+      "cudaminmax");
   race.source = CAMERA_CUDA;
   measure_resize ("resize", race);
   measure_conversion (race);
@@ -140,12 +137,9 @@ measure_host_cost (void)
 static void
 measure_cameras (const GstVideoInfo *info)
 {
-  Race race = { CAMERA_CUDA, *info, NULL, 32, CAMERA_PERIOD, clip };
+  Race race = { CAMERA_CUDA, *info, NULL, 32, CAMERA_PERIOD };
 
   table_add_race ("cameras", race, "cudafilters", "cudaminmax");
-  race.source = CAMERA_NVDEC;
-  if (clip)
-    table_add_race ("cameras", race, "cudafilters", WATCH);
 }
 
 static void
@@ -244,9 +238,6 @@ main (int argc, char **argv)
         "Time for each row" },
     { "only", 0, 0, G_OPTION_ARG_STRING, &table_options.only,
         "Rows whose \"job format source by\" matches this", "REGEX" },
-    { "clip", 0, 0, G_OPTION_ARG_FILENAME, &clip,
-        "300 frames or more of 1080p H.264 in MP4, for 32 cameras behind NVDEC",
-        "FILE" },
     { "json", 0, 0, G_OPTION_ARG_FILENAME, &json_path, "Results file", "FILE" },
     { NULL },
   };

@@ -10,7 +10,7 @@ typedef enum {
   CAMERA_OWN, /* It reuses its own buffers, as a software decoder does. */
   CAMERA_WRAPPED, /* It wraps its bytes for each frame, as appsrc users do. */
   CAMERA_CUDA, /* It takes CUDAMemory from a pool, as NVDEC does. */
-  CAMERA_NVDEC, /* This is the real hardware decoder, which race.c creates. */
+  CAMERA_CUDASRC, /* This is the real source, which race.c creates. */
 } CameraKind;
 
 GstElement *camera_new (CameraKind kind, const GstVideoInfo *info);

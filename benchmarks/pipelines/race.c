@@ -19,7 +19,8 @@ typedef struct {
   GstClockTime first_frame;
   GArray *latencies;
 
-  GstClockTime period, due; /* A paced stream's current frame is due at @due. */
+  /* The current frame is due at @due, which is 0 unless pace() is called. */
+  GstClockTime period, due;
   /* These are seconds of the thread's CPU time. */
   double cpu_at_entry, own_cpu;
 } Stream;
@@ -34,7 +35,8 @@ read_clock (clockid_t clock)
 }
 
 /* Holds each frame until it is due. Lost time is made up only while the race is
- * measured, so that a slow start makes no frame late. */
+ * measured, so that a slow start makes no frame late. Without a period, a frame
+ * is due when it comes. */
 static GstPadProbeReturn
 pace (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
@@ -42,27 +44,11 @@ pace (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   GstClockTime now = gst_util_get_timestamp ();
 
   stream->due += stream->period;
-  if (!g_atomic_int_get (stream->measuring))
+  if (!stream->period || !g_atomic_int_get (stream->measuring))
     stream->due = MAX (stream->due, now);
   g_usleep (MAX (GST_CLOCK_DIFF (now, stream->due), 0) / GST_USECOND);
   stream->cpu_at_entry = read_clock (CLOCK_THREAD_CPUTIME_ID);
   return GST_PAD_PROBE_OK;
-}
-
-static GstElement *
-decoder_new (const char *clip)
-{
-  GError *error = NULL;
-  GstElement *bin = gst_parse_bin_from_description (
-      "filesrc name=file ! qtdemux ! h264parse ! nvh264dec ! capsfilter "
-      "caps=video/x-raw(memory:CUDAMemory) name=last",
-      FALSE, &error);
-
-  exit_on_error (error);
-  g_autoptr (GstElement) last = gst_bin_get_by_name (GST_BIN (bin), "last");
-  gst_element_add_pad (bin, gst_ghost_pad_new ("src", last->srcpads->data));
-  gst_child_proxy_set (GST_CHILD_PROXY (bin), "file::location", clip, NULL);
-  return bin;
 }
 
 static GstPadProbeReturn
@@ -79,8 +65,7 @@ on_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   }
 
   GstClockTime now = gst_util_get_timestamp ();
-  GstClockTime ready =
-      stream->period ? stream->due : GST_BUFFER_OFFSET (buffer);
+  GstClockTime ready = stream->due ? stream->due : GST_BUFFER_OFFSET (buffer);
   double latency = (double) GST_CLOCK_DIFF (ready, now) / GST_USECOND;
   if (g_atomic_int_add (&stream->frames, 1) == 0)
     stream->first_frame = now;
@@ -88,7 +73,7 @@ on_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
     return GST_PAD_PROBE_OK;
 
   g_array_append_val (stream->latencies, latency);
-  if (stream->period)
+  if (stream->due)
     stream->own_cpu +=
         read_clock (CLOCK_THREAD_CPUTIME_ID) - stream->cpu_at_entry;
   return GST_PAD_PROBE_OK;
@@ -112,31 +97,35 @@ static void
 stream_build (Stream *stream, const Race *race)
 {
   GError *error = NULL;
+  gboolean is_real = race->source == CAMERA_CUDASRC;
   g_autofree char *description = g_strdup_printf (
-      "%s ! fakesink name=sink sync=false enable-last-sample=false",
-      race->filters);
-  GstElement *rest = gst_parse_bin_from_description (description, TRUE, &error);
+      "%s%s ! fakesink name=sink sync=false enable-last-sample=false",
+      is_real ? "cudasrc name=source ! " : "", race->filters);
+  GstElement *bin = gst_parse_bin_from_description (description, TRUE, &error);
 
   exit_on_error (error);
 
-  GstElement *source = race->source == CAMERA_NVDEC
-      ? decoder_new (race->clip)
-      : camera_new (race->source, &race->info);
-  g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (rest), "sink");
+  g_autoptr (GstElement) source = is_real
+      ? gst_bin_get_by_name (GST_BIN (bin), "source")
+      : gst_object_ref_sink (camera_new (race->source, &race->info));
+  g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (bin), "sink");
 
   stream->pipeline = gst_pipeline_new (NULL);
-  stream->maps = race->source < CAMERA_CUDA;
+  stream->maps = race->is_shown || race->source < CAMERA_CUDA;
   stream->period = race->period;
   stream->latencies = g_array_new (FALSE, FALSE, sizeof (double));
-  gst_bin_add_many (GST_BIN (stream->pipeline), source, rest, NULL);
-  if (!gst_element_link (source, rest))
+  gst_bin_add (GST_BIN (stream->pipeline), bin);
+  if (is_real)
+    g_object_set (source, "location", race->location, NULL);
+  else if (!gst_bin_add (GST_BIN (stream->pipeline), source) ||
+      !gst_element_link (source, bin))
     g_error ("cannot link to %s", race->filters);
   gpu_share_with (stream->pipeline);
   gst_pad_add_probe (
       sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, on_frame, stream, NULL);
-  if (race->period)
+  if (race->period || is_real)
     gst_pad_add_probe (
-        rest->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, pace, stream, NULL);
+        source->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER, pace, stream, NULL);
   gst_bus_set_sync_handler (
       GST_ELEMENT_BUS (stream->pipeline), on_message, NULL, NULL);
 }
@@ -147,7 +136,8 @@ race_run (const Race *race, double seconds)
   Stream *streams = g_newa0 (Stream, race->streams);
   g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (double));
   gint measuring = FALSE;
-  double own_cpu = 0;
+  double own_cpu = 0, gpu_bytes = -(double) gpu_used_bytes ();
+  int n_late = 0;
 
   for (int i = 0; i < race->streams; i++) {
     streams[i].measuring = &measuring;
@@ -179,6 +169,7 @@ race_run (const Race *race, double seconds)
   g_atomic_int_set (&measuring, FALSE);
   wall += read_clock (CLOCK_MONOTONIC);
   cpu += read_clock (CLOCK_PROCESS_CPUTIME_ID);
+  gpu_bytes += gpu_used_bytes ();
 
   /* Freeing device memory waits for the GPU, so all streams are paused
    * first. */
@@ -196,13 +187,17 @@ race_run (const Race *race, double seconds)
     g_error ("no frame came through %s in time", race->filters);
 
   double *latencies = &g_array_index (all, double, 0);
+  for (guint i = 0; race->period && i < all->len; i++)
+    n_late += latencies[i] * GST_USECOND > race->period;
   return (RaceResult){
     .frames_per_second = all->len / wall,
     .latency = report_percentile (latencies, all->len, 0.5),
     .latency_99 = report_percentile (latencies, all->len, 0.99),
     .latency_max = report_percentile (latencies, all->len, 1),
     .cores = cpu / wall,
-    .own_cores = race->period ? own_cpu / wall : NAN,
+    .own_cores = streams->due ? own_cpu / wall : NAN,
     .first_frame = (double) (streams[0].first_frame - start) / GST_USECOND,
+    .n_late = n_late,
+    .gpu_bytes = gpu_bytes,
   };
 }

@@ -10,7 +10,8 @@ typedef struct {
   const char *filters; /* The pipeline between the source and the sink. */
   int streams;
   GstClockTime period; /* The time between frames. With 0, there is no pause. */
-  const char *clip; /* The file that CAMERA_NVDEC decodes. */
+  const char *location; /* This is what CAMERA_CUDASRC opens. */
+  gboolean is_shown; /* The sink maps each frame, whatever the source. */
 } Race;
 
 typedef struct {
@@ -19,12 +20,14 @@ typedef struct {
    * sink. */
   double latency, latency_99, latency_max;
   double cores; /* The process's CPU time divided by the elapsed time. */
-  /* The part of @cores that is spent in the filters. It is NAN without a
-   * period. */
+  /* The part of @cores that is spent in the filters. It is NAN unless the
+   * race has a period or a real source. */
   double own_cores;
   /* The microseconds from the start to the first stream's first frame. */
   double first_frame;
+  int n_late; /* This many frames took longer than the period. */
+  double gpu_bytes; /* The streams together took this much GPU memory. */
 } RaceResult;
 
-/* The sink maps each frame unless the source gives CUDAMemory. */
+/* The sink maps each frame if the source gives system memory. */
 RaceResult race_run (const Race *race, double seconds);

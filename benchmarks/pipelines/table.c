@@ -29,7 +29,7 @@ static const ReportColumn columns[] = {
 };
 
 static const char *const source_names[] = { "pool", "own", "wrapped", "cuda",
-  "nvdec" };
+  "cudasrc" };
 
 TableOptions table_options = { .seconds = 1 };
 
