@@ -9,7 +9,7 @@ has_new_packages=false
 build_packages=(
   build-essential meson ninja-build pkgconf python3-pip
   libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev
-  libpango1.0-dev fonts-dejavu-core
+  libpango1.0-dev libyaml-dev fonts-dejavu-core
 )
 nvcodec_packages=(libgstreamer-plugins-bad1.0-dev libgl-dev)
 
@@ -28,9 +28,10 @@ fi
 # shellcheck disable=SC2034 # for the scripts that source this one
 test_packages=(
   "${run_packages[@]}" "${nvcodec_packages[@]}"
-  python3-gi gir1.2-gst-plugins-base-1.0 python3-numpy python3-opencv
+  python3-gi gir1.2-gst-plugins-base-1.0 python3-numpy python3-opencv python3-skimage
   libgstrtspserver-1.0-dev gstreamer1.0-plugins-ugly gstreamer1.0-opencv
-  opencv-data ffmpeg git xvfb xdotool mosquitto mosquitto-clients
+  python3-pil python3-pyopencolorio mesa-vulkan-drivers
+  opencv-data opencv-doc ffmpeg git xvfb xdotool mosquitto mosquitto-clients
 )
 
 # Installs those of the named packages that are missing.
