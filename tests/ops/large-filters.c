@@ -2,6 +2,7 @@
 /* This file checks the operations that write a frame or a tensor. */
 #include "tests/ops/large.h"
 
+#include "kernels/ops/denoise/denoise.h"
 #include "tests/reference/box.h"
 #include "tests/reference/canny.h"
 #include "tests/reference/convert.h"
@@ -13,7 +14,9 @@
 #include "tests/reference/gray.h"
 #include "tests/reference/median.h"
 #include "tests/reference/morphology.h"
+#include "tests/reference/pixelate.h"
 #include "tests/reference/tensor.h"
+#include "tests/reference/tone.h"
 #include "tests/reference/warp.h"
 
 /* Copies the first two tiles of @out and its last to @packed. Returns a message
@@ -128,6 +131,30 @@ check_warp (const char *name, CfScaleMethod method)
   check_filter (name, cf_warp (NULL, NULL, &warp), expected, 1);
 }
 
+static void
+check_tone (void)
+{
+  g_autofree CfLut *lut = ref_lut_new (0, 9, 0.1);
+  CfToneParams tone = { .gamma = 1.2, .lut = lut };
+  RefPicture *expected = ref_tone (tiles, &tiles->info, &tone);
+
+  check_filter ("tone", cf_tone (NULL, NULL, &tone), expected,
+      ref_tone_tolerance (tiles, expected, &tone));
+}
+
+/* The mean of a picture and itself is that picture. */
+static void
+check_denoise (const char *name, CfDenoiseMethod method)
+{
+  CfDenoiseParams denoise = { method, 0.5, 8, .restarts = true };
+  CfImage out = image_at (memory + OUTPUT_OFFSET, RGBA, WIDTH, HEIGHT);
+
+  run (cf_denoise (&input, &out, &denoise));
+  denoise.restarts = false;
+  check_filter (
+      name, cf_denoise (NULL, NULL, &denoise), ref_picture_copy (tiles), 0);
+}
+
 /* A frame that is made smaller is also rotated by 180 degrees. */
 static void
 check_convert (const char *name, GstVideoFormat format, int divisor)
@@ -232,6 +259,8 @@ check_filters (void)
   /* Weak edges are sparse, so none runs through a whole tile. */
   const CfCannyParams canny = { 1.4, 24, 32, .output = CF_EDGES_MASK,
     .thickness = 2 };
+  /* A tile is a whole number of these blocks high. */
+  const CfWindowParams blocks = { 7, 2 };
 
   check_filter ("gray", cf_gray (NULL, NULL, &gray),
       ref_gray (tiles, GST_VIDEO_FORMAT_GRAY8, &gray), 0);
@@ -253,6 +282,11 @@ check_filters (void)
   report ("transpose", compare_transposed ());
   check_warp ("warp", CF_SCALE_LINEAR);
   check_warp ("cubic warp", CF_SCALE_CUBIC);
+  check_filter ("pixelate", cf_pixelate (NULL, NULL, &blocks),
+      ref_pixelate (tiles, &blocks), 0);
+  check_tone ();
+  check_denoise ("average", CF_DENOISE_AVERAGE);
+  check_denoise ("adaptive denoising", CF_DENOISE_ADAPTIVE);
   check_draw ();
   check_tensor ();
   check_scale ("gain", CF_SCALE_LINEAR, 1, 1.3);

@@ -4,8 +4,10 @@
 
 #include "tests/reference/blobs.h"
 #include "tests/reference/common.h"
+#include "tests/reference/gray.h"
 #include "tests/reference/match.h"
 #include "tests/reference/motion.h"
+#include "tests/reference/scopes.h"
 #include "tests/reference/stats.h"
 #include "tests/reference/tensorstats.h"
 #include "tests/support/scenes.h"
@@ -44,6 +46,36 @@ check_measure (const char *name, CfStatsChannels channels)
   report (name,
       ref_stats_compare (
           &expected, measure (cf_stats (&input, NULL, &params))));
+}
+
+/* The middle one of the three tiles stands for all inner tiles. */
+static char *
+compare_waveform (void)
+{
+  const int n_columns = cf_scopes_columns (WIDTH),
+            shift = cf_scopes_column_shift (WIDTH);
+  CfScopesParams params = { CF_SCOPE_WAVEFORM | CF_SCOPE_VECTORSCOPE };
+  CfImage out = image_at (memory + OUTPUT_OFFSET, GST_VIDEO_FORMAT_GRAY16_LE,
+      CF_SCOPES_LEVELS, cf_scopes_rows (n_columns));
+
+  run (cf_scopes (&input, &out, &params));
+  transfer (&out, FALSE);
+  for (int column = 0; column < n_columns; column++) {
+    const guint16 *actual =
+        (const guint16 *) (host + OUTPUT_OFFSET + column * STRIDE);
+    int expected[CF_SCOPES_LEVELS] = { 0 };
+
+    for (int y = 0; y < 3 * TILE_ROWS; y++) {
+      for (int x = column << shift; x < WIDTH && x >> shift == column; x++)
+        expected[ref_gray_at (tiles, x, y, CF_GRAY_BT601)] +=
+            y / TILE_ROWS == 1 ? N_TILES - 2 : 1;
+    }
+    for (int level = 0; level < CF_SCOPES_LEVELS; level++) {
+      if (actual[level] != MIN (expected[level], G_MAXUINT16))
+        return g_strdup_printf ("column %d differs at level %d", column, level);
+    }
+  }
+  return NULL;
 }
 
 static void
@@ -194,6 +226,7 @@ check_measurements (void)
   report ("match", compare_features ());
   check_measure ("luma statistics", CF_STATS_LUMA);
   check_measure ("colour statistics", CF_STATS_ALL);
+  report ("waveform", compare_waveform ());
   check_huge_blobs ();
   check_blobs ("many blobs", scene_draw_pixel_checkerboard, 4, 4147200);
   check_blobs ("spiral blob", scene_draw_thin_spiral, 8, 1);

@@ -1,6 +1,6 @@
 stress_sources = files('caps-changes.c', 'chain.c', 'clip.c', 'cube-fuzz.c', 'gain-map-fuzz.c',
-  'huge-frame.c', 'limits.c', 'lists-fuzz.c', 'main.c', 'random-chains.c', 'soak.c', 'spy.c',
-  'steady-state.c', 'trial.c', 'usage.c')
+  'huge-frame.c', 'largest-frame.c', 'limits.c', 'lists-fuzz.c', 'main.c', 'random-chains.c',
+  'soak.c', 'spy.c', 'steady-state.c', 'trial.c', 'usage.c')
 stress_deps = [plugin_core_dep, support_dep]
 
 if have_cuda
@@ -16,21 +16,22 @@ endif
 stress = executable('stress', stress_sources, dependencies: stress_deps)
 
 everywhere = ['caps-changes', 'random-chains', 'soak', 'steady-state']
+huge = ['huge-frame', 'largest-frame-filtered', 'largest-frame-measured']
 faults = ['faults-elements', 'faults-foreign-memory', 'faults-own-pool', 'faults-routes']
 faults += ['faults-scopes']
 faults += gst_cuda_dep.found() ? ['faults-cuda-memory'] : []
 on_any_driver = everywhere + faults + ['branches', 'full-gpu', 'routes', 'track-cost',
   'unloadable-kernels', 'warp-cost', 'zones-cost']
 stress_tests = {
-  'cpu': ('cpu' in usual_targets ? everywhere : []) + ['gain-map-fuzz', 'hostile-gain-maps',
-    'cube-fuzz', 'huge-frame', 'lists-fuzz', 'oversized-caps'],
-  'cuda': have_cuda ? on_any_driver + ['busy-gpu', 'huge-frame'] : everywhere,
+  'cpu': ('cpu' in usual_targets ? everywhere : []) + huge + ['gain-map-fuzz',
+    'hostile-gain-maps', 'cube-fuzz', 'lists-fuzz', 'oversized-caps'],
+  'cuda': have_cuda ? on_any_driver + huge + ['busy-gpu'] : everywhere,
   'fake': on_any_driver + ['oversized-caps'],
 }
 
 counts = not sanitized ? {} : {'caps-changes': 2, 'faults-elements': 100, 'lists-fuzz': 1000,
   'random-chains': 60, 'soak': 600}
-large_tests = ['faults-own-pool', 'faults-routes', 'huge-frame', 'soak']
+large_tests = huge + ['faults-own-pool', 'faults-routes', 'soak']
 foreach target, setup : targets
   foreach name : stress_tests[target]
     sample = name in counts ? ['--count=@0@'.format(counts[name])] : []
