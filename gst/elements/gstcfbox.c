@@ -73,6 +73,7 @@ struct _GstCfBox {
   CfWindowParams window;
   guint serial; /* It changes with the settings. */
   gboolean has_filtered; /* The current frame was not passed through. */
+  gint is_chosen; /* The user has set the method or a radius. This is atomic. */
 };
 
 G_DEFINE_TYPE (GstCfBox, gst_cf_box, GST_TYPE_CF_FILTER)
@@ -187,6 +188,13 @@ gst_cf_box_configure (
       !update_zones (self, &links->in_info, error))
     return FALSE;
 
+  if (self->settings.regions != REGIONS_FRAME &&
+      gst_cf_settings_was_set (self, &self->settings.regions) &&
+      !g_atomic_int_get (&self->is_chosen))
+    GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
+        ("The default blur of 3x3 pixels hides nothing. Set method=fill, or a "
+         "radius such as 20"),
+        (NULL));
   self->window = get_window (&self->settings);
   self->serial++;
   if (self->settings.regions != REGIONS_ROI_META)
@@ -266,6 +274,14 @@ gst_cf_box_finish (GstCfFilter *filter, GstBuffer *outbuf)
 }
 
 static void
+gst_cf_box_notify (GObject *object, GParamSpec *pspec)
+{
+  if (g_str_equal (pspec->name, "method") ||
+      g_str_has_prefix (pspec->name, "radius"))
+    g_atomic_int_set (&GST_CF_BOX (object)->is_chosen, TRUE);
+}
+
+static void
 gst_cf_box_finalize (GObject *object)
 {
   GstCfBox *self = GST_CF_BOX (object);
@@ -331,6 +347,7 @@ gst_cf_box_class_init (GstCfBoxClass *klass)
           "side",
           0, MAX_MARGIN, 0, GST_CF_CONTROLLABLE));
 
+  G_OBJECT_CLASS (klass)->notify = gst_cf_box_notify;
   G_OBJECT_CLASS (klass)->finalize = gst_cf_box_finalize;
   filter_class->describe_output = gst_cf_box_describe_output;
   filter_class->check = gst_cf_box_check;

@@ -153,13 +153,25 @@ TEST_EACH (test_large_polygons, method, methods)
 
 TEST (test_other_regions_leave_the_zones_unused)
 {
-  g_autoptr (Rig) rig = rig_new ("cudabox zones=a,x=1,width=2,height=2", NULL);
+  g_autoptr (Rig) rig = rig_new ("cudabox radius=1 zones=a,x=1,width=2,height=2", NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (RGB), 20, 9, 1);
 
   rig_check (rig, in);
   rig_set (rig, "regions=roi-meta");
   rig_check (rig, in);
   inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "zones are not masked");
+}
+
+TEST (test_a_mask_with_the_default_blur_warns_once)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("cudabox regions=zones zones=a,width=9,height=5", NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (RGB), 20, 9, 1);
+
+  rig_check (rig, in);
+  rig_set (rig, "zones=a,width=5,height=5");
+  rig_check (rig, in);
+  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "hides nothing");
 }
 
 TEST (test_zones_count_frame_rows_in_alternate_mode)

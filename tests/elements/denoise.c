@@ -396,7 +396,7 @@ static const struct {
       TRUE },
   { "cudabox radius=6 regions=roi-meta hold=0"
     " ! cudarescale video-direction=horiz"
-    " ! cudabox regions=zones zones=a,width=4,height=4",
+    " ! cudabox radius=1 regions=zones zones=a,width=4,height=4",
       TRUE },
 };
 
