@@ -185,6 +185,24 @@ read_lines (Reader *reader, char *text, GError **error)
   return TRUE;
 }
 
+/* Some tools write sample values, such as 0 to 1023. The picture would then be
+ * white. A table from log to linear light has fewer results above 2. */
+static gboolean
+check_scale (const CfLut *lut, GError **error)
+{
+  int first = lut->cube.size ? 3 * lut->curves.size : 0;
+  int end = 3 * count_points (lut), n_above = 0;
+  float largest = 0;
+
+  for (int i = first; i < end; i++) {
+    n_above += lut->curves.values[i] > 2;
+    largest = MAX (largest, lut->curves.values[i]);
+  }
+  return 2 * n_above < end - first ||
+      refuse (NULL, error, "its results run up to %.0f, but white must be 1",
+          largest);
+}
+
 static gboolean
 finish (Reader *reader, GError **error)
 {
@@ -207,7 +225,7 @@ finish (Reader *reader, GError **error)
       return refuse (NULL, error,
           "its DOMAIN_MAX or INPUT_RANGE does not end above its start");
   }
-  return TRUE;
+  return check_scale (lut, error);
 }
 
 static char *

@@ -319,6 +319,7 @@ static const struct {
   { "%s%n\n", "line 1, \"%s%n\"" },
   { "LUT_IN_VIDEO_RANGE\n" IDENTITY_1D, "line 1.*no keyword" },
   { "DOMAIN_MIN 0 1 0\n" IDENTITY_1D, "DOMAIN_MAX" },
+  { "LUT_1D_SIZE 2\n0 0 0\n1023 1023 1023\n", "up to 1023, but white" },
 };
 
 /* A bad file is an error at the start, and later keeps the last LUT. */
