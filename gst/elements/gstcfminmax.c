@@ -352,11 +352,13 @@ gst_cf_min_max_finish (GstCfFilter *filter, GstBuffer *buffer)
   GstCfAnalyser *analyser = GST_CF_ANALYSER (filter);
 
   buffer = GST_CF_FILTER_CLASS (parent_class)->finish (filter, buffer);
-  if (buffer && analyser->measuring && analyser->settings.attach_meta)
+  /* Only a buffer that has received results is sure to be writable. */
+  if (!buffer || !analyser->settings.attach_meta || !gst_cf_analyser_has_results (analyser))
+    return buffer;
+  if (analyser->measuring)
     gst_cf_measured_values_attach (
         buffer, &gst_cf_filter_get_links (filter)->in);
-  if (buffer && analyser->settings.attach_meta)
-    gst_cf_legend_allow (buffer);
+  gst_cf_legend_allow (buffer);
   return buffer;
 }
 

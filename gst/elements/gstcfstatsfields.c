@@ -165,9 +165,11 @@ gst_cf_stats_write_frame_fields (const GstCfStatsSettings *settings,
       stats->sum_of_differences / count);
   write_number (fields, compared && settings->change_threshold >= 0,
       "changed-fraction", stats->changed_count / count);
-  write_number (fields, settings->sharpness, "sharpness",
-      variance (params->areas[area].n_pixels, ABS (stats->laplacian_sum),
-          stats->laplacian_squares));
+  /* An overlay calls this between measurements, when the areas may be gone. */
+  if (settings->sharpness)
+    gst_structure_set (fields, "sharpness", G_TYPE_DOUBLE,
+        variance (params->areas[area].n_pixels, ABS (stats->laplacian_sum),
+            stats->laplacian_squares), NULL);
   if (has_values (settings))
     write_values (settings, &summary, fields);
   if (settings->histogram_bins > 0)

@@ -173,6 +173,34 @@ assert_measured (Rig *rig, const char *pattern)
   }
 }
 
+TEST (test_zones_change_between_the_measurements_of_an_overlay)
+{
+  g_autoptr (Rig) rig =
+      rig_new ("cudaminmax overlay=true interval=10000000000", NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 320, 240, 1);
+  g_autoptr (RefPicture) before = rig_process (rig, in);
+
+  rig_set (rig, "zones=a,width=9,height=9;b,width=100%,height=100%,ignore=true");
+  g_autoptr (RefPicture) after = rig_process (rig, in);
+  assert_picture (before, after, 0, "the last readout");
+  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "\"a\" holds no pixel");
+}
+
+TEST (test_a_shared_frame_without_results_is_left_alone)
+{
+  g_autoptr (Rig) painter = rig_new ("cudarescale palette=inferno", NULL);
+  g_autoptr (Rig) rig = rig_new ("cudaminmax roi-x=100", NULL);
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 16, 8, 1);
+  g_autoptr (GstBuffer) painted = rig_feed (painter, in);
+  GstVideoInfo info = rig_out_info (painter);
+
+  rig_set_input (rig, &info, NULL);
+  g_autoptr (GstBuffer) out =
+      gst_harness_push_and_pull (rig->harness, gst_buffer_ref (painted));
+  fail_unless (out == painted);
+  inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "outside the 16x8 frame");
+}
+
 TEST (test_interval)
 {
   g_autoptr (Rig) rig = rig_new ("cudaminmax interval=300000000", NULL);
