@@ -163,8 +163,18 @@ gst_cf_regions_read (GstBuffer *buffer, const char *labels, GArray *regions)
 #endif
 }
 
-/* A region names its parent by the parent's id, which is about to change. The
- * id 0 is what a region has by default, so it names no parent. */
+/* Both ids are 0 by default. So 0 names a parent only if that has been numbered
+ * on purpose, which shows in its own parent_id of -1. */
+static gboolean
+is_parent (const GstCfRegion *region, const GstVideoRegionOfInterestMeta *child)
+{
+  const GstVideoRegionOfInterestMeta *meta = (gpointer) region->meta;
+
+  return region->meta->info == child->meta.info &&
+      meta->id == child->parent_id && (meta->id > 0 || meta->parent_id < 0);
+}
+
+/* A region names its parent by the parent's id, which is about to change. */
 static void
 renumber_parents (GstBuffer *buffer, const GArray *regions)
 {
@@ -173,12 +183,10 @@ renumber_parents (GstBuffer *buffer, const GArray *regions)
 
   while ((child = (gpointer) gst_buffer_iterate_meta_filtered (
               buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
-    for (guint i = 0; child->parent_id > 0 && i < regions->len; i++) {
+    for (guint i = 0; child->parent_id >= 0 && i < regions->len; i++) {
       const GstCfRegion *region = &g_array_index (regions, GstCfRegion, i);
 
-      if (region->meta->info == child->meta.info &&
-          ((GstVideoRegionOfInterestMeta *) region->meta)->id ==
-              child->parent_id) {
+      if (is_parent (region, child)) {
         child->parent_id = region->track ? region->track : -1;
         break;
       }

@@ -12,7 +12,7 @@ typedef struct {
   GQuark label; /* It may be 0. */
   gdouble score; /* It is negative if there is none. */
   gint track; /* The id of its track is above 0, or 0 if there is none. */
-  GstClockTime age; /* The age of the track is written, but never read. */
+  GstClockTime age; /* This is the track's age. Reading leaves it at 0. */
 
   /*< private >*/
   GstMeta *meta; /* The region was read from this meta. */

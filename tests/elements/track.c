@@ -320,6 +320,25 @@ TEST (test_the_frame_is_not_copied_and_children_follow_their_parent)
       gst_buffer_get_video_region_of_interest_meta_id (out, 0)->parent_id, 1);
 }
 
+TEST (test_a_child_of_the_first_blob_follows_its_parent)
+{
+  g_autoptr (Rig) finder = rig_new ("cudablobs", NULL);
+  g_autoptr (Rig) rig = rig_new ("cudatrack labels=blob", NULL);
+  g_autoptr (RefPicture) picture = picture_new_flat (FORMAT (GRAY8), 64, 64, 0);
+  g_autoptr (GstBuffer) out = NULL;
+
+  picture_fill_rect (picture, 0, (CfRect){ 10, 10, 30, 30 }, 255);
+  for (int i = 0; i < 3; i++) {
+    GstBuffer *in = gst_buffer_make_writable (rig_feed (finder, picture));
+
+    gst_buffer_add_video_region_of_interest_meta (in, "flaw", 15, 15, 5, 5)->id = 9;
+    gst_clear_buffer (&out);
+    out = rig_convert (rig, &picture->info, in);
+  }
+  assert_equals_int (
+      gst_buffer_get_video_region_of_interest_meta_id (out, 9)->parent_id, 1);
+}
+
 #ifdef HAVE_ANALYTICS
 TEST (test_an_analytics_box_is_related_to_its_track)
 {
