@@ -82,8 +82,10 @@ keep_pixel_aspect_ratio (const GstStructure *in, GstStructure *out)
 gboolean
 gst_cf_answer_resizer_query (const GstCfOutput *output, GstQuery *query)
 {
-  return GST_QUERY_TYPE (query) == GST_QUERY_CUSTOM && output->resizes &&
-      gst_structure_has_name (gst_query_get_structure (query), RESIZER_QUERY);
+  const GstStructure *asked = gst_query_get_structure (query);
+
+  return output->resizes && asked &&
+      gst_structure_has_name (asked, RESIZER_QUERY);
 }
 
 /* A scaler downstream lists its own output size first, because that would spare

@@ -1,20 +1,19 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/base/gstcfupstream.h"
 
-static void
-add_pad (const GValue *pad, gpointer pads)
+static gboolean
+add_pad (GstPad *pad, gpointer pads)
 {
-  g_ptr_array_add (pads, g_value_dup_object (pad));
+  g_ptr_array_add (pads, gst_object_ref (pad));
+  return FALSE;
 }
 
 static GPtrArray *
 list_internal_links (GstPad *pad)
 {
-  g_autoptr (GstIterator) links = gst_pad_iterate_internal_links (pad);
   GPtrArray *pads = g_ptr_array_new_with_free_func (gst_object_unref);
 
-  if (links)
-    gst_iterator_foreach (links, add_pad, pads);
+  gst_pad_forward (pad, add_pad, pads);
   return pads;
 }
 

@@ -407,9 +407,21 @@ has_frames_ahead (GstCfDemuxer *self, GstObject *failed)
       gst_object_has_as_ancestor (failed, GST_OBJECT (self->uridecodebin));
 }
 
+/* rtspsrc only warns when its server hangs up. */
+static gboolean
+is_hang_up (GstCfDemuxer *self, GstMessage *message)
+{
+  g_autoptr (GError) warning = NULL;
+
+  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING &&
+      message->src == GST_OBJECT (self->source) && self->decoder_pad &&
+      has_trait (self, TRAIT_RTSP))
+    gst_message_parse_warning (message, &warning, NULL);
+  return g_error_matches (warning, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ);
+}
+
 /* Elements report a missing track or a truncated file as some other error, so
- * the real cause is substituted. rtspsrc only warns when its server hangs up.
- * That warning is dropped, and the hang-up is later reported as a loss. */
+ * the real cause is substituted. A hang-up is later reported as a loss. */
 static void
 gst_cf_demuxer_handle_message (GstBin *bin, GstMessage *message)
 {
@@ -424,8 +436,7 @@ gst_cf_demuxer_handle_message (GstBin *bin, GstMessage *message)
     else if (self->parent.location.kind == GST_CF_LOCATION_FILE)
       cause = check_size (self);
   }
-  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING &&
-      message->src == GST_OBJECT (self->source) && self->decoder_pad) {
+  if (is_hang_up (self, message)) {
     g_atomic_int_or (&self->traits, TRAIT_HUNG_UP);
     gst_message_unref (message);
     return;

@@ -4,13 +4,14 @@
 #include <gst/base/gstbasesink.h>
 #include <gst/video/gstvideoaggregator.h>
 
-static void
-add_peer (const GValue *srcpad, gpointer pads)
+static gboolean
+add_peer (GstPad *srcpad, gpointer pads)
 {
-  g_autoptr (GstPad) peer = gst_pad_get_peer (g_value_get_object (srcpad));
+  g_autoptr (GstPad) peer = gst_pad_get_peer (srcpad);
 
   if (peer && !g_ptr_array_find (pads, peer, NULL))
     g_ptr_array_add (pads, g_steal_pointer (&peer));
+  return FALSE;
 }
 
 /* Returns every sink pad that frames from @srcpad can reach. A mixer
@@ -24,13 +25,11 @@ list_pads (GstPad *srcpad, gboolean passes_mixers)
   if (peer)
     g_ptr_array_add (pads, peer);
   for (guint i = 0; i < pads->len; i++) {
-    g_autoptr (GstIterator) links =
-        gst_pad_iterate_internal_links (pads->pdata[i]);
     g_autoptr (GstElement) element =
         gst_pad_get_parent_element (pads->pdata[i]);
 
-    if (links && (passes_mixers || !GST_IS_VIDEO_AGGREGATOR (element)))
-      gst_iterator_foreach (links, add_peer, pads);
+    if (passes_mixers || !GST_IS_VIDEO_AGGREGATOR (element))
+      gst_pad_forward (pads->pdata[i], add_peer, pads);
   }
   return pads;
 }
