@@ -243,6 +243,8 @@ gst_cf_backend_open (GstCfBackendChoice *choice, GstElement *element,
 
   GST_OBJECT_LOCK (element);
   choice->active = engine ? GST_CF_BACKEND_CUDA : GST_CF_BACKEND_CPU;
+  if (backend == GST_CF_BACKEND_CPU)
+    choice->active_device_id = -1;
   GST_OBJECT_UNLOCK (element);
   return engine ? engine : gst_cf_cpu_engine_new (element, links);
 }

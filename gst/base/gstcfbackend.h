@@ -28,7 +28,7 @@ typedef struct {
   GstCfBackend wanted;
   GstCfBackend active; /* It is GST_CF_BACKEND_AUTO until one is open. */
   gint device_id;
-  gint active_device_id; /* It is 0 on the CPU. */
+  gint active_device_id; /* See gst_cf_filter_get_device(). */
   struct GstCfContext *context; /* The engine holds the reference. */
   gboolean announces_context;
   gboolean is_implicit; /* See gst_cf_filter_make_implicit(). */

@@ -85,11 +85,12 @@ gboolean gst_cf_filter_is_implicit (GstCfFilter *filter);
  * colorimetry when its input changes. Call this before frames flow. */
 void gst_cf_filter_keep_caps (GstCfFilter *filter, gboolean keeps);
 
-/* Returns the ID of the GPU in use, or 0 on the CPU. Call this during a state
- * change above READY. */
+/* Returns the ID of the GPU in use. It is -1 if the user has chosen the CPU,
+ * and 0 after a fallback to it. Call this during a state change above READY. */
 int gst_cf_filter_get_device (GstCfFilter *filter);
 
-/* Only the streaming thread may call these two. */
+/* Only the streaming thread may call these two, but describe_output() may read
+ * the links. */
 const GstCfLinks *gst_cf_filter_get_links (GstCfFilter *filter);
 const GstCfClock *gst_cf_filter_get_clock (GstCfFilter *filter);
 

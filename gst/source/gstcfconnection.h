@@ -14,7 +14,7 @@ typedef struct {
   gdouble timeout; /* It is in seconds. With 0, there is none. */
   guint latency; /* It is in milliseconds. */
   gboolean reconnect;
-  gint device_id; /* It is the GPU to decode on. */
+  gint device_id; /* It is the GPU to decode on, or -1 to avoid all. */
 
   GstBin *owner; /* It has the signal "source-setup" and the pad "src". */
   GstCfTimeline *timeline;

@@ -6,17 +6,20 @@
 #include "gst/source/gstcfcolortags.h"
 #include "gst/source/gstcfpng.h"
 
-G_GNUC_BEGIN_IGNORE_DEPRECATIONS /* decodebin's signals use GValueArray. */
+static gboolean
+is_nvdec (GstPluginFeature *decoder)
+{
+  return g_strcmp0 (gst_plugin_feature_get_plugin_name (decoder), "nvcodec") == 0;
+}
 
-    /* nvcodec has a decoder for each GPU: nvh264dec, nvh264device1dec and so
-     * on. Those of low rank are experimental. */
-    static gboolean
-    is_nvdec_of (GstPluginFeature *decoder, int device_id)
+/* nvcodec has a decoder for each GPU: nvh264dec, nvh264device1dec and so
+ * on. Those of low rank are experimental. */
+static gboolean
+is_nvdec_of (GstPluginFeature *decoder, int device_id)
 {
   const char *device = strstr (GST_OBJECT_NAME (decoder), "device");
 
-  return g_strcmp0 (gst_plugin_feature_get_plugin_name (decoder), "nvcodec") ==
-      0 &&
+  return is_nvdec (decoder) &&
       gst_plugin_feature_get_rank (decoder) > GST_RANK_SECONDARY &&
       (device ? strtol (device + strlen ("device"), NULL, 10) : 0) == device_id;
 }
@@ -25,14 +28,14 @@ static int
 precedence (const GValue *value, const GstCfConnection *connection)
 {
   GstElementFactory *factory = g_value_get_object (value);
+  int device_id = connection->settings->device_id;
 
   if (!gst_element_factory_list_is_type (
           factory, GST_ELEMENT_FACTORY_TYPE_DECODER))
     return 0;
-  return is_nvdec_of (
-             GST_PLUGIN_FEATURE (factory), connection->settings->device_id)
-      ? 1
-      : 2;
+  if (device_id < 0)
+    return is_nvdec (GST_PLUGIN_FEATURE (factory)) ? 2 : 1;
+  return is_nvdec_of (GST_PLUGIN_FEATURE (factory), device_id) ? 1 : 2;
 }
 
 static gint
@@ -42,7 +45,7 @@ compare_factories (gconstpointer a, gconstpointer b, gpointer connection)
 }
 
 /* In GStreamer 1.22, NVDEC has libav's rank and loses the tie. The sort is
- * stable, and keeps parsers ahead of both. */
+ * stable, and keeps parsers ahead of both. The signal needs a GValueArray. */
 static GValueArray *
 prefer_nvdec (GstElement *decodebin, GstPad *pad, GstCaps *caps,
     GValueArray *factories, GstCfConnection *connection)
@@ -50,11 +53,11 @@ prefer_nvdec (GstElement *decodebin, GstPad *pad, GstCaps *caps,
   if (!g_str_has_prefix (
           gst_structure_get_name (gst_caps_get_structure (caps, 0)), "video/"))
     return NULL;
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS
   return g_value_array_sort_with_data (
       g_value_array_copy (factories), compare_factories, connection);
+  G_GNUC_END_IGNORE_DEPRECATIONS
 }
-
-G_GNUC_END_IGNORE_DEPRECATIONS
 
 static GstPadProbeReturn
 note_readiness (GstPad *pad, GstPadProbeInfo *info, gpointer connection)
@@ -72,7 +75,7 @@ note_choice (GstElement *decodebin, GstPad *pad, GstCaps *caps,
 {
   const gint try_it = 0;
 
-  if (is_nvdec_of (factory, connection->settings->device_id))
+  if (is_nvdec (factory))
     gst_cf_connection_set_busy (connection, TRUE);
   return try_it;
 }

@@ -53,6 +53,8 @@ class Files(rig.Case):
         if rig.TARGET == "cuda":
             self.assertIn("nvh264dec", added)
             self.assertRegex(player.all("frame")[-1]["memory"], "(?i)cuda")
+        else:
+            self.assertIn("avdec_h264", added)
 
     def test_a_phone_clip_is_upright(self):
         ffmpeg(f"{pattern()} -frames 3 {H264} flat.mp4")
