@@ -38,7 +38,10 @@ def list_results(metas: dict[str, Fields]) -> dict[str, Fields]:
         for name, fields in metas.items()
         if (factory := find_analyser(name))
     }
-    by_element = {fields["source"]: fields for fields in by_factory.values()}
+    # An application's own meta need not name a source.
+    by_element = {
+        fields["source"]: fields for fields in by_factory.values() if "source" in fields
+    }
     return metas.get(EARLIER_META, {}) | by_element | by_factory
 
 

@@ -11,6 +11,7 @@ PLUGIN = Path(__file__).with_name("libgstcudafilters.so")
 DEBIAN_PACKAGES = {
     "libgstcuda": "libgstreamer-plugins-bad1.0-0",
     "libgstanalytics": "libgstreamer-plugins-bad1.0-0",
+    "libgstcodecparsers": "libgstreamer-plugins-bad1.0-0",
     "libgstvideo": "libgstreamer-plugins-base1.0-0",
     "libpango": "libpangocairo-1.0-0",
     "libcairo": "libpangocairo-1.0-0",

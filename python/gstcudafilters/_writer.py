@@ -2,6 +2,7 @@
 """Pictures and boxes go into filters, and from there to a file or a window."""
 
 import os
+import re
 import threading
 import warnings
 import weakref
@@ -91,7 +92,7 @@ class Writer:
         # The filters come first, so that a mistake in them leaves an old file alone.
         self._outlet = Outlet(filters.strip(), device)
         texts = _native.list_mask_labels(self._outlet.filters)
-        names = (name.strip() for text in texts for name in text.split(","))
+        names = (name.strip() for text in texts for name in re.split("[,;]", text))
         self._masked = [name for name in names if name]
         self._outlet.encoder = None if target is None else Encoder(target, device)
         # This also runs at exit, so a file is finished even if nobody closes it.

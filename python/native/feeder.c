@@ -61,8 +61,11 @@ add_sink (Feeder *self, const FeederTerms *terms, GError **error)
     g_object_set (sink, "location", terms->location, "async", FALSE, NULL);
     gst_util_set_object_arg (G_OBJECT (sink), "buffer-mode", "unbuffered");
   }
-  gst_element_link (self->parts.last, sink);
-  return TRUE;
+  if (gst_element_link (self->parts.last, sink))
+    return TRUE;
+  g_set_error (error, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION,
+      "The filters put out nothing that %s takes", terms->sink);
+  return FALSE;
 }
 
 Feeder *
@@ -181,7 +184,12 @@ acquire_buffer (Feeder *self, const Array *array, GError **error)
     gst_buffer_pool_config_set_params (
         config, self->caps, array->video.size, 0, 0);
     gst_buffer_pool_set_config (self->pool, config);
-    gst_buffer_pool_set_active (self->pool, TRUE);
+    /* This fails if the configuration was refused. */
+    if (!gst_buffer_pool_set_active (self->pool, TRUE)) {
+      fail (self, "no buffer pool", error);
+      drop_pool (self);
+      return NULL;
+    }
   }
   if (gst_buffer_pool_acquire_buffer (self->pool, &buffer, NULL) != GST_FLOW_OK)
     fail (self, "no memory", error);

@@ -284,12 +284,12 @@ pipeline_add_sink (Pipeline *self, gboolean as_array, GError **error)
     before = pipeline_add (self, "cudarescale", error);
     if (!before)
       return NULL;
-    gst_element_link (self->last, before);
   }
 
   g_object_set (sink, "sync", FALSE, "async", FALSE, "caps",
       as_array ? usual : NULL, NULL);
-  if (gst_element_link (before, sink))
+  if ((before == self->last || gst_element_link (self->last, before)) &&
+      gst_element_link (before, sink))
     return sink->sinkpads->data;
   g_set_error_literal (error, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION,
       "The filters put out nothing that can be read");

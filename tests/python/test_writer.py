@@ -80,7 +80,7 @@ class Analysis(Case):
         self.assertEqual(self.covered(rows[1:, :5], wanted="object"), second)
 
     def test_a_mask_that_no_box_can_match_warns_once(self):
-        mask = 'cudabox regions=roi-meta labels="Face, plate"'
+        mask = 'cudabox regions=roi-meta labels="Face; plate"'
         box, classed = [[0, 0, 9, 9]], [[0, 0, 9, 9, 0.9, 0]]
         for boxes, labels, cause in [
             (classed, ["face", "plates"], "'plate'.*not among"),
