@@ -114,6 +114,23 @@ read_range (const GValue *array, const char *name, gdouble most,
 }
 
 static gboolean
+read_colors (const Settings *settings, CfBlobsParams *params, GError **error)
+{
+  return read_range (&settings->hue, "hue", 360, TRUE, params->hue, error) &&
+      read_range (&settings->saturation, "saturation", 1, FALSE,
+          params->saturation, error) &&
+      read_range (&settings->value, "value", 1, FALSE, params->value, error);
+}
+
+static gboolean
+gst_cf_blobs_check (GstCfFilter *filter, GError **error)
+{
+  return read_colors (
+             &GST_CF_BLOBS (filter)->settings, &(CfBlobsParams){ 0 }, error) &&
+      GST_CF_FILTER_CLASS (parent_class)->check (filter, error);
+}
+
+static gboolean
 gst_cf_blobs_configure (
     GstCfFilter *filter, const GstCfLinks *links, GError **error)
 {
@@ -132,10 +149,7 @@ gst_cf_blobs_configure (
     .measures_shapes = settings->fields.shape,
   };
 
-  if (!read_range (&settings->hue, "hue", 360, TRUE, params.hue, error) ||
-      !read_range (&settings->saturation, "saturation", 1, FALSE,
-          params.saturation, error) ||
-      !read_range (&settings->value, "value", 1, FALSE, params.value, error) ||
+  if (!read_colors (settings, &params, error) ||
       !GST_CF_FILTER_CLASS (parent_class)->configure (filter, links, error))
     return FALSE;
   self->params = params;
@@ -350,6 +364,7 @@ gst_cf_blobs_class_init (GstCfBlobsClass *klass)
 
   G_OBJECT_CLASS (klass)->constructed = gst_cf_blobs_constructed;
   filter_class->describe_output = gst_cf_blobs_describe_output;
+  filter_class->check = gst_cf_blobs_check;
   filter_class->configure = gst_cf_blobs_configure;
   filter_class->prepare = gst_cf_blobs_prepare;
   filter_class->process = gst_cf_blobs_process;

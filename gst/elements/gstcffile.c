@@ -20,12 +20,14 @@ char *
 gst_cf_file_read (
     const char *location, int max_mebibytes, gsize *length, GError **error)
 {
+  g_autoptr (GError) cause = NULL;
   char *contents = NULL;
 
   if (gst_cf_file_get_size (location, length, error) &&
       (*length <= (gsize) max_mebibytes << 20 ||
           GST_CF_REFUSE_FILE (
-              error, "it is larger than the limit of %d MiB", max_mebibytes)))
-    g_file_get_contents (location, &contents, length, error);
+              error, "it is larger than the limit of %d MiB", max_mebibytes)) &&
+      !g_file_get_contents (location, &contents, length, &cause))
+    (void) GST_CF_REFUSE_FILE (error, "%s", cause->message);
   return contents;
 }

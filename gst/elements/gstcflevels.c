@@ -39,6 +39,16 @@ gst_cf_levels_stop (GstCfLevels *levels)
   levels->range = (GstCfAutoRange){ 0 };
 }
 
+gboolean
+gst_cf_levels_check (const GstCfLevels *levels, GError **error)
+{
+  const char *gains = levels->gain_map_location,
+             *offsets = levels->offset_map_location;
+
+  return (!is_set (gains) || gst_cf_pixel_map_exists ("gain", gains, error)) &&
+      (!is_set (offsets) || gst_cf_pixel_map_exists ("offset", offsets, error));
+}
+
 /* Reads a map into @loaded, unless the @old one still serves or none is wanted.
  * Setting the same location again reads the file again. */
 static gboolean

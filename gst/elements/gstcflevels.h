@@ -27,6 +27,9 @@ void gst_cf_levels_stop (GstCfLevels *levels);
 /* Returns whether the settings can change any sample value. */
 gboolean gst_cf_levels_are_active (const GstCfLevels *levels);
 
+/* Fails if a map's file is missing. */
+gboolean gst_cf_levels_check (const GstCfLevels *levels, GError **error);
+
 /* Reads the maps for frames like @out. It changes nothing if it fails. */
 gboolean gst_cf_levels_configure (GstCfLevels *levels, GstElement *element,
     const CfImage *out, GError **error);

@@ -353,7 +353,8 @@ gst_cf_min_max_finish (GstCfFilter *filter, GstBuffer *buffer)
 
   buffer = GST_CF_FILTER_CLASS (parent_class)->finish (filter, buffer);
   /* Only a buffer that has received results is sure to be writable. */
-  if (!buffer || !analyser->settings.attach_meta || !gst_cf_analyser_has_results (analyser))
+  if (!buffer || !analyser->settings.attach_meta ||
+      !gst_cf_analyser_has_results (analyser))
     return buffer;
   if (analyser->measuring)
     gst_cf_measured_values_attach (

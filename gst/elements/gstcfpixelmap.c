@@ -171,6 +171,25 @@ read_map (const char *location, CfPixelMap *map, GError **error)
   return read_samples (file, &header, map, error);
 }
 
+static void
+name_map (const char *kind, const char *location, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (location);
+
+  g_prefix_error (error, "Cannot use the %s map \"%s\": ", kind, name);
+}
+
+gboolean
+gst_cf_pixel_map_exists (const char *kind, const char *location, GError **error)
+{
+  gsize size;
+
+  if (gst_cf_file_get_size (location, &size, error))
+    return TRUE;
+  name_map (kind, location, error);
+  return FALSE;
+}
+
 CfPixelMap *
 gst_cf_pixel_map_load (const char *kind, const char *location, int width,
     int height, GError **error)
@@ -184,8 +203,7 @@ gst_cf_pixel_map_load (const char *kind, const char *location, int width,
   if (read_map (location, map, error))
     return map;
 
-  g_autofree char *name = g_filename_display_name (location);
-  g_prefix_error (error, "Cannot use the %s map \"%s\": ", kind, name);
+  name_map (kind, location, error);
   gst_cf_pixel_map_free (map);
   return NULL;
 }

@@ -10,5 +10,7 @@
  * the cause. */
 CfPixelMap *gst_cf_pixel_map_load (const char *kind, const char *location,
     int width, int height, GError **error);
+gboolean gst_cf_pixel_map_exists (
+    const char *kind, const char *location, GError **error);
 void gst_cf_pixel_map_free (CfPixelMap *map);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfPixelMap, gst_cf_pixel_map_free)

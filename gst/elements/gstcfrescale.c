@@ -130,6 +130,12 @@ update_geometry (GstCfRescale *self, GstBuffer *buffer, GError **error)
 }
 
 static gboolean
+gst_cf_rescale_check (GstCfFilter *filter, GError **error)
+{
+  return gst_cf_levels_check (&GST_CF_RESCALE (filter)->levels, error);
+}
+
+static gboolean
 gst_cf_rescale_configure (
     GstCfFilter *filter, const GstCfLinks *links, GError **error)
 {
@@ -329,6 +335,7 @@ gst_cf_rescale_class_init (GstCfRescaleClass *klass)
   trans_class->src_event = gst_cf_rescale_src_event;
   trans_class->stop = gst_cf_rescale_stop;
   filter_class->describe_output = gst_cf_rescale_describe_output;
+  filter_class->check = gst_cf_rescale_check;
   filter_class->configure = gst_cf_rescale_configure;
   filter_class->finish = gst_cf_rescale_finish;
   filter_class->prepare = gst_cf_rescale_prepare;

@@ -9,7 +9,7 @@
 GStrv
 gst_cf_sources_parse (const char *text)
 {
-  GStrv names = g_strsplit (text ? text : "", ",", -1);
+  GStrv names = g_strsplit_set (text ? text : "", ",;", -1);
   int count = 0;
 
   for (char **name = names; *name; name++) {

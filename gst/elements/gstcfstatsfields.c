@@ -169,7 +169,8 @@ gst_cf_stats_write_frame_fields (const GstCfStatsSettings *settings,
   if (settings->sharpness)
     gst_structure_set (fields, "sharpness", G_TYPE_DOUBLE,
         variance (params->areas[area].n_pixels, ABS (stats->laplacian_sum),
-            stats->laplacian_squares), NULL);
+            stats->laplacian_squares),
+        NULL);
   if (has_values (settings))
     write_values (settings, &summary, fields);
   if (settings->histogram_bins > 0)

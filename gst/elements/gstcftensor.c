@@ -143,12 +143,29 @@ read_numbers (const GValue *array, const char *name, guint n_channels,
 }
 
 static gboolean
+read_norms (const Settings *settings, CfTensorParams *params, GError **error)
+{
+  guint n_channels = cf_tensor_n_channels (settings->channels);
+
+  return read_numbers (
+             &settings->mean, "mean", n_channels, 0, params->mean, error) &&
+      read_numbers (
+          &settings->std, "std", n_channels, MIN_STD, params->std, error);
+}
+
+static gboolean
+gst_cf_tensor_check (GstCfFilter *filter, GError **error)
+{
+  return read_norms (
+      &GST_CF_TENSOR (filter)->settings, &(CfTensorParams){ 0 }, error);
+}
+
+static gboolean
 gst_cf_tensor_configure (
     GstCfFilter *filter, const GstCfLinks *links, GError **error)
 {
   GstCfTensor *self = GST_CF_TENSOR (filter);
   const Settings *settings = &self->settings;
-  guint n_channels = cf_tensor_n_channels (settings->channels);
   CfTensorParams params = {
     .width = settings->width,
     .height = settings->height,
@@ -160,10 +177,7 @@ gst_cf_tensor_configure (
     .pad_color = settings->pad_color & 0xffffff,
   };
 
-  if (!read_numbers (
-          &settings->mean, "mean", n_channels, 0, params.mean, error) ||
-      !read_numbers (
-          &settings->std, "std", n_channels, MIN_STD, params.std, error))
+  if (!read_norms (settings, &params, error))
     return FALSE;
 
   self->params = params;
@@ -390,6 +404,7 @@ gst_cf_tensor_class_init (GstCfTensorClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = gst_cf_tensor_finalize;
   filter_class->describe_output = gst_cf_tensor_describe_output;
+  filter_class->check = gst_cf_tensor_check;
   filter_class->configure = gst_cf_tensor_configure;
   filter_class->prepare = gst_cf_tensor_prepare;
   filter_class->process = gst_cf_tensor_process;

@@ -144,6 +144,21 @@ update_lut (GstCfTone *self, GError **error)
 }
 
 static gboolean
+gst_cf_tone_check (GstCfFilter *filter, GError **error)
+{
+  const Settings *settings = &GST_CF_TONE (filter)->settings;
+
+  if (!has_lut (settings))
+    return TRUE;
+
+  CfLut *lut = gst_cf_cube_load (settings->lut_location, error);
+  if (!lut)
+    return FALSE;
+  gst_cf_cube_free (lut);
+  return TRUE;
+}
+
+static gboolean
 gst_cf_tone_configure (
     GstCfFilter *filter, const GstCfLinks *links, GError **error)
 {
@@ -371,6 +386,7 @@ gst_cf_tone_class_init (GstCfToneClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = gst_cf_tone_finalize;
   filter_class->describe_output = gst_cf_tone_describe_output;
+  filter_class->check = gst_cf_tone_check;
   filter_class->configure = gst_cf_tone_configure;
   filter_class->prepare = gst_cf_tone_prepare;
   filter_class->process = gst_cf_tone_process;

@@ -48,9 +48,17 @@ are_fractions (const GstCfPoint points[4], int width, int height)
   return TRUE;
 }
 
-gboolean
-gst_cf_corners_parse (GstCfCorners *corners, const char *text, int width,
-    int height, GError **error)
+static gboolean
+refuse (GError **error, const char *fault)
+{
+  g_set_error_literal (
+      error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS, fault);
+  return FALSE;
+}
+
+static gboolean
+read_corners (GstCfCorners *corners, const char *text, int width, int height,
+    GError **error)
 {
   g_autofree char *bare =
       g_strstrip (g_strdelimit (g_strdup (text ? text : ""), "<>[]()", ' '));
@@ -62,19 +70,45 @@ gst_cf_corners_parse (GstCfCorners *corners, const char *text, int width,
     has_eight =
         parse_coordinate (numbers[2 * i], width, &corners->points[i].x) &&
         parse_coordinate (numbers[2 * i + 1], height, &corners->points[i].y);
-  const char *fault = !has_eight
-      ? "corners must be eight numbers within 1000000, with commas between "
-        "them, such as <10,20,90%,20,100%,100%,0,100%>"
-      : !is_convex (corners->points)
-      ? "The points of corners do not go round a convex figure: list them "
-        "clockwise from the top left"
-      : !strchr (bare, '%') && are_fractions (corners->points, width, height)
-      ? "corners lie within one pixel: write 50% for half of the frame"
-      : NULL;
-  if (corners->is_set && fault)
-    g_set_error_literal (
-        error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS, fault);
-  return !corners->is_set || !fault;
+  return !corners->is_set || has_eight ||
+      refuse (error,
+          "corners must be eight numbers within 1000000, with commas between "
+          "them, such as <10,20,90%,20,100%,100%,0,100%>");
+}
+
+static gboolean
+check_shape (const GstCfCorners *corners, const char *text, int width,
+    int height, GError **error)
+{
+  if (!is_convex (corners->points))
+    return refuse (error,
+        "The points of corners do not go round a convex figure: list them "
+        "clockwise from the top left");
+  return strchr (text, '%') ||
+      !are_fractions (corners->points, width, height) ||
+      refuse (error,
+          "corners lie within one pixel: write 50% for half of the frame");
+}
+
+gboolean
+gst_cf_corners_parse (GstCfCorners *corners, const char *text, int width,
+    int height, GError **error)
+{
+  return read_corners (corners, text, width, height, error) &&
+      (!corners->is_set || check_shape (corners, text, width, height, error));
+}
+
+/* The shape of corners that mix pixels and percentages depends on the frame. */
+gboolean
+gst_cf_corners_check (const char *text, GError **error)
+{
+  GstCfCorners corners;
+  int n_percentages = 0;
+
+  for (const char *c = text; c && *c; c++)
+    n_percentages += *c == '%';
+  return (n_percentages % 8 ? read_corners : gst_cf_corners_parse) (
+      &corners, text, 1, 1, error);
 }
 
 /* Returns the homography that takes the unit square to @p, after Heckbert's

@@ -25,6 +25,9 @@ typedef struct {
 gboolean gst_cf_corners_parse (GstCfCorners *corners, const char *text,
     int width, int height, GError **error);
 
+/* Finds the mistakes in that property that are wrong for any frame. */
+gboolean gst_cf_corners_check (const char *text, GError **error);
+
 /* Returns the map that shows the part @visible of a frame of @in in @out. */
 CfWarpMap gst_cf_view_get_map (const GstCfView *view, const GstVideoInfo *in,
     CfRect visible, const GstVideoInfo *out);

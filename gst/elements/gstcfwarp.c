@@ -136,6 +136,17 @@ warn_of_other_mode (GstCfWarp *self, const GstCfLinks *links)
         (NULL));
 }
 
+static gboolean
+gst_cf_warp_check (GstCfFilter *filter, GError **error)
+{
+  const GstCfWarp *self = GST_CF_WARP (filter);
+
+  return gst_cf_corners_check (self->corners, error) &&
+      (!is_set (self->calibration_location) ||
+          gst_cf_intrinsics_load (
+              &(GstCfIntrinsics){ 0 }, self->calibration_location, error));
+}
+
 /* Setting the same location again reads the file again. */
 static gboolean
 gst_cf_warp_configure (
@@ -420,6 +431,7 @@ gst_cf_warp_class_init (GstCfWarpClass *klass)
   trans_class->src_event = gst_cf_warp_src_event;
   trans_class->stop = gst_cf_warp_stop;
   filter_class->describe_output = gst_cf_warp_describe_output;
+  filter_class->check = gst_cf_warp_check;
   filter_class->configure = gst_cf_warp_configure;
   filter_class->reset = gst_cf_warp_reset;
   filter_class->prepare = gst_cf_warp_prepare;

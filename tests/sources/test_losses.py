@@ -105,6 +105,14 @@ class Losses(rig.Case):
             ("cudaminmax alarms=a,field=maen,above=1", 'no number "maen"'),
             ("cudamotion alarms=a,zone=b,field=count,above=1", 'no zone "b"'),
             ("cudatrack lines=a,points=<1,2>", "two ends"),
+            ("cudatone lut-location=look.cube", "look.cube.*No such file"),
+            ("cudawarp calibration-location=lens.yml", "lens.yml.*No such file"),
+            ("cudawarp corners=<0,0,50%,0>", "eight numbers"),
+            ("cudawarp corners=<0,0,9,9,9,0,0,9>", "convex"),
+            ("cudarescale offset-map-location=dark.pfm", "dark.pfm.*No such file"),
+            ("cudablobs hue=<0,400>", "hue has the limit 400"),
+            ("cudablobs zones=a,widht=9", 'no key "widht"'),
+            ("cudatensor std=<1,2>", "std has 2 values"),
         ):
             with self.subTest(filters):
                 player = self.start("cam", "reconnect=true", f"{filters} ! fakesink")
@@ -112,7 +120,8 @@ class Losses(rig.Case):
 
     def test_settings_that_need_a_frame_wait_for_a_missing_source(self):
         filters = (
-            "cudabox regions=zones zones=a,x=100,width=9,height=9"
+            "cudabox method=fill regions=zones zones=a,x=100,width=9,height=9"
+            " ! cudawarp corners=<10,10,90%,10,90%,90%,10,90%>"
             " ! cudatrack lines=a,points=<5,0,5,9> alarms=b,zone=a,field=in,above=1"
             " ! cudaminmax alarms=a,field=max,above=300 ! cudatensor width=8 height=8"
             " ! cudaminmax alarms=a,field=nan-count,above=0 ! fakesink"
