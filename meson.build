@@ -20,14 +20,14 @@ element_files = {
   'match': ['gstcfmatchmarks.c'],
   'minmax': ['gstcfhistogram.c', 'gstcfstatsfields.c', 'gstcfstatsmarks.c'],
   'motion': [],
-  'overlay': ['gstcfsources.c'],
+  'overlay': ['gstcfoverlaysources.c'],
   'rescale': ['gstcfautorange.c', 'gstcflevels.c', 'gstcfmovemeta.c', 'gstcfpixelmap.c'],
   'sobel': [],
   'tensor': [],
   'tone': ['gstcfcube.c'],
   'track': ['gstcfcounter.c', 'gstcfcourse.c', 'gstcftracker.c', 'gstcftrackfields.c',
     'gstcftrackmarks.c'],
-  'warp': ['gstcfcalibration.c', 'gstcfstabilizer.c', 'gstcfview.c'],
+  'warp': ['gstcfintrinsics.c', 'gstcfstabilizer.c', 'gstcfview.c'],
 }
 elements = element_files.keys()
 

@@ -70,6 +70,26 @@ read_alarm (const GstCfEntry *entry, GstCfAlarm *alarm, GError **error)
   return TRUE;
 }
 
+char *
+gst_cf_field_groups_check (
+    const GstCfFieldGroup *groups, const char *factory, const char *field)
+{
+  g_autoptr (GString) all = g_string_new (NULL);
+
+  for (const GstCfFieldGroup *group = groups; group->names; group++) {
+    g_auto (GStrv) names = g_strsplit (group->names, ", ", -1);
+
+    if (g_strv_contains ((const char *const *) names, field))
+      return !group->condition || group->holds
+          ? NULL
+          : g_strdup_printf (
+                "%s is measured only with %s", field, group->condition);
+    g_string_append_printf (all, "%s%s", all->len ? ", " : "", group->names);
+  }
+  return g_strdup_printf (
+      "%s measures no number \"%s\", only %s", factory, field, all->str);
+}
+
 GPtrArray *
 gst_cf_alarms_parse (const char *text, const GPtrArray *zones,
     GstCfFieldCheck check, gpointer analyser, GError **error)

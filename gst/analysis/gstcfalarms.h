@@ -21,6 +21,18 @@ typedef struct {
 typedef char *(*GstCfFieldCheck) (
     gpointer analyser, const GstCfZone *zone, const char *field);
 
+/* These fields are measured only if a condition on the settings holds. */
+typedef struct {
+  const char *names; /* They have ", " between them. */
+  const char *condition; /* It is NULL if they are always measured. */
+  gboolean holds;
+} GstCfFieldGroup;
+
+/* Does the work of a GstCfFieldCheck for the element @factory. The last of
+ * @groups has no names. */
+char *gst_cf_field_groups_check (
+    const GstCfFieldGroup *groups, const char *factory, const char *field);
+
 /* Returns an array of GstCfAlarm. @zones may include lines. */
 GPtrArray *gst_cf_alarms_parse (const char *text, const GPtrArray *zones,
     GstCfFieldCheck check, gpointer analyser, GError **error);

@@ -10,7 +10,6 @@ typedef struct GstCfLog GstCfLog;
 /* A @location of "-" is standard output. */
 GstCfLog *gst_cf_log_open (const char *location, GError **error);
 void gst_cf_log_close (GstCfLog *log);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCfLog, gst_cf_log_close)
 
 /* Writes @message, unless it is NULL, after any lines that are still waiting.
  * This waits for a slow reader only while @element is playing and not flushing.

@@ -111,7 +111,7 @@ is_among (const GArray *regions, guint count, const GstCfRegion *region)
     const GstCfRegion *other = &g_array_index (regions, GstCfRegion, i);
 
     if (other->label == region->label &&
-        memcmp (&other->box, &region->box, sizeof region->box) == 0)
+        cf_rect_equal (other->box, region->box))
       return TRUE;
   }
   return FALSE;

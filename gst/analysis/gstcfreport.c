@@ -61,6 +61,17 @@ gst_cf_report_get_source (const GstCfReport *report)
   return gst_structure_get_string (report->results, "source");
 }
 
+gboolean
+gst_cf_report_has_alarm (const GstCfReport *report, const GstCfZone *place)
+{
+  for (guint i = 0; i < report->alarms->len; i++) {
+    if (g_strcmp0 (g_array_index (report->alarms, GstCfRaisedAlarm, i).zone,
+            place->name) == 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 /* Returns the public meta's fields for this report, or NULL if @buffer has
  * none. */
 static GstStructure *

@@ -52,7 +52,8 @@ typedef struct GstCfReportMeta GstCfReportMeta;
 /* An analyser's class describes its reports with this. */
 typedef struct {
   const char *message_name, *meta_name;
-  /* Alarms may watch the fields in this list, which are separated by ", ". */
+  /* Alarms may watch the fields in this list, which are separated by ", ". An
+   * analyser with its own check_field() needs none. */
   const char *numbers;
   GstCfReadout readouts[10]; /* The first without a field ends the list. */
   /* Optional. Draws whatever is neither a readout, a zone nor a region. */
@@ -97,6 +98,10 @@ void gst_cf_report_unref (GstCfReport *report);
 
 /* Returns the name of the element that has made @report. */
 const char *gst_cf_report_get_source (const GstCfReport *report);
+
+/* Returns whether an alarm on the zone or line @place is raised. */
+gboolean gst_cf_report_has_alarm (
+    const GstCfReport *report, const GstCfZone *place);
 
 struct GstCfReportMeta {
   GstMeta meta;

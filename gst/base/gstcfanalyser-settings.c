@@ -10,22 +10,29 @@ GST_CF_DEFINE_FLAGS (GstCfLogFlags, gst_cf_log_flags,
     { GST_CF_LOG_RESULTS, "The results of each measured frame", "results" },
     { GST_CF_LOG_EVENTS, "Alarms and other events", "events" })
 
+GPtrArray *
+gst_cf_analyser_parse_alarms (
+    GstCfAnalyser *self, GPtrArray *zones, GPtrArray *lines, GError **error)
+{
+  const GstCfAnalyserClass *klass =
+      (GstCfAnalyserClass *) G_OBJECT_GET_CLASS (self);
+  g_autoptr (GPtrArray) places = gst_cf_zones_join (zones, lines, error);
+
+  return !places ? NULL
+                 : gst_cf_alarms_parse (self->settings.alarms, places,
+                       klass->check_field, self, error);
+}
+
 gboolean
 gst_cf_analyser_check_settings (
     GstCfAnalyser *self, const char *lines_text, GError **error)
 {
-  const GstCfAnalyserClass *klass =
-      (GstCfAnalyserClass *) G_OBJECT_GET_CLASS (self);
   g_autoptr (GPtrArray) zones =
       gst_cf_zones_parse (self->settings.zones, NULL, 1, 1, error);
   g_autoptr (GPtrArray) lines =
       zones ? gst_cf_lines_parse (lines_text, NULL, 1, 1, error) : NULL;
-  g_autoptr (GPtrArray) places =
-      lines ? gst_cf_zones_join (zones, lines, error) : NULL;
-  g_autoptr (GPtrArray) alarms = !places
-      ? NULL
-      : gst_cf_alarms_parse (
-            self->settings.alarms, places, klass->check_field, self, error);
+  g_autoptr (GPtrArray) alarms =
+      lines ? gst_cf_analyser_parse_alarms (self, zones, lines, error) : NULL;
 
   return alarms != NULL;
 }

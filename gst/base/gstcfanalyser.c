@@ -131,12 +131,9 @@ gst_cf_analyser_check_field (
     gpointer self, const GstCfZone *zone, const char *field)
 {
   const GstCfReportKind *kind = GET_CLASS (self)->kind;
-  g_auto (GStrv) numbers = g_strsplit (kind->numbers, ", ", -1);
+  const GstCfFieldGroup groups[] = { { kind->numbers }, { NULL } };
 
-  return g_strv_contains ((const char *const *) numbers, field)
-      ? NULL
-      : g_strdup_printf ("%s measures no number \"%s\", only %s",
-            kind->message_name, field, kind->numbers);
+  return gst_cf_field_groups_check (groups, kind->message_name, field);
 }
 
 /* The alarms are parsed every time, because any setting may switch off a field
@@ -150,16 +147,13 @@ gst_cf_analyser_configure (
   CfRect frame = gst_cf_analyser_get_bounds (self);
   g_autoptr (GPtrArray) zones =
       gst_cf_settings_was_set (self, &settings->zones) ||
-          memcmp (&frame, &self->frame, sizeof frame) != 0
+          !cf_rect_equal (frame, self->frame)
       ? gst_cf_zones_parse (
             settings->zones, self->zones, frame.width, frame.height, error)
       : g_ptr_array_ref (self->zones);
-  g_autoptr (GPtrArray) places =
-      zones ? gst_cf_zones_join (zones, self->lines, error) : NULL;
-  g_autoptr (GPtrArray) alarms = !places
-      ? NULL
-      : gst_cf_alarms_parse (settings->alarms, places,
-            GET_CLASS (self)->check_field, self, error);
+  g_autoptr (GPtrArray) alarms = zones
+      ? gst_cf_analyser_parse_alarms (self, zones, self->lines, error)
+      : NULL;
 
   if (!alarms ||
       (gst_cf_settings_was_set (self, &settings->log_location) &&
@@ -177,7 +171,7 @@ follow_region (GstCfAnalyser *self, const CfRect *region)
 {
   CfArea *area = &g_array_index (self->areas, CfArea, 0);
 
-  if (memcmp (region, &self->region, sizeof *region) == 0)
+  if (cf_rect_equal (*region, self->region))
     return;
   g_free ((gpointer) area->rects);
   *area = gst_cf_zones_find_area (self->zones, NULL, region);

@@ -74,8 +74,10 @@ typedef struct {
 GType gst_cf_analyser_get_type (void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCfAnalyser, gst_object_unref)
 
-/* Only the base class calls this. */
+/* Only the base class calls these two. */
 void gst_cf_analyser_class_init_settings (GstCfAnalyserClass *klass);
+GPtrArray *gst_cf_analyser_parse_alarms (GstCfAnalyser *analyser,
+    GPtrArray *zones, GPtrArray *lines, GError **error);
 
 /* A subclass that has lines calls this from its check(). */
 gboolean gst_cf_analyser_check_settings (

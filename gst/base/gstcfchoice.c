@@ -4,6 +4,7 @@
 #include "gst/base/gstcflinks.h"
 #include "gst/engine/gstcfdebug.h"
 #include "gst/engine/gstcfformat.h"
+#include "gst/engine/gstcfcolorimetry.h"
 #include "gst/engine/gstcfnearest.h"
 
 #define RESIZER_QUERY "cudafilters-resizer"

@@ -4,7 +4,7 @@
 #include "gst/base/gstcfchoice.h"
 #include "gst/base/gstcffilter-private.h"
 #include "gst/base/gstcflinks.h"
-#include "gst/engine/gstcfnearest.h"
+#include "gst/engine/gstcfcolorimetry.h"
 
 static GstBaseTransformClass *parent_class;
 

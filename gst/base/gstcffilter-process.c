@@ -109,9 +109,9 @@ rect_in_field (CfRect rect, int parity)
   return rect;
 }
 
-gboolean
-gst_cf_filter_convert (GstCfFilter *filter, const CfImage *in,
-    const CfImage *out, const CfConvertParams *params, GError **error)
+static gboolean
+convert (GstCfFilter *filter, const CfImage *in, const CfImage *out,
+    const CfConvertParams *params, GError **error)
 {
   const CfRect *crop = &params->crop;
   int first_row =
@@ -134,16 +134,26 @@ gst_cf_filter_convert (GstCfFilter *filter, const CfImage *in,
   return TRUE;
 }
 
+gboolean
+gst_cf_filter_convert (GstCfFilter *filter, const CfImage *in,
+    const CfImage *out, const CfConvertParams *params, GError **error)
+{
+  if (params)
+    return convert (filter, in, out, params, error);
+
+  CfConvertParams plain = cf_convert_params_new (in, out);
+  return convert (filter, in, out, &plain, error);
+}
+
 static gboolean
 copy_or_convert (
     GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
 {
   GstCfEngine *engine = GST_CF_PRIVATE (filter)->engine;
-  CfConvertParams params = cf_convert_params_new (in, out);
 
   if (cf_image_is_like (out, in))
     return engine->funcs->copy (engine, in, out, error);
-  return gst_cf_filter_convert (filter, in, out, &params, error);
+  return gst_cf_filter_convert (filter, in, out, NULL, error);
 }
 
 /* Replaces @image with a copy that is like @model, but in a format that has a

@@ -120,8 +120,9 @@ gconstpointer gst_cf_filter_measure (
 gboolean gst_cf_filter_reserve_image (
     GstCfFilter *filter, int index, CfImage *image, GError **error);
 
-/* Runs the convert operation. If that would mix the rows of an interlaced
- * frame, the even and the odd rows are converted separately. */
+/* Runs the convert operation. Without @params, it only changes the format. If
+ * that would mix the rows of an interlaced frame, the even and the odd rows are
+ * converted separately. */
 gboolean gst_cf_filter_convert (GstCfFilter *filter, const CfImage *in,
     const CfImage *out, const CfConvertParams *params, GError **error);
 

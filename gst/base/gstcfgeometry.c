@@ -240,8 +240,7 @@ gst_cf_buffer_find_visible (GstBuffer *buffer, const GstVideoInfo *info,
 
   *visible = (CfRect){ MIN (meta->x, G_MAXINT), MIN (meta->y, G_MAXINT),
     MIN (meta->width, G_MAXINT), MIN (meta->height, G_MAXINT) };
-  if (cf_image_clip_rect (
-          &(CfImage){ .width = info->width, .height = info->height }, visible))
+  if (cf_rect_clip (visible, info->width, info->height))
     return TRUE;
   g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
       "The buffer's crop meta, %ux%u at (%u, %u), holds nothing of the %dx%d "

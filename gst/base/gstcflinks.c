@@ -3,7 +3,7 @@
 
 #include "gst/engine/gstcfbuffer.h"
 #include "gst/engine/gstcfformat.h"
-#include "gst/engine/gstcfnearest.h"
+#include "gst/engine/gstcfcolorimetry.h"
 
 static gboolean
 check_size (gint64 width, gint64 height, GError **error)

@@ -2,7 +2,7 @@
 #include "gst/base/gstcfoutput.h"
 
 #include "gst/engine/gstcfformat.h"
-#include "gst/engine/gstcfnearest.h"
+#include "gst/engine/gstcfcolorimetry.h"
 #include "kernels/pixel/packing.h"
 
 /* Tone mapping prefers 8 bits, because an encoder would keep 10, and many

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gst/drawing/gstcfreadouts.h"
+#include "gst/drawing/gstcfdraw.h"
 
 #include <math.h>
 
@@ -68,9 +68,7 @@ gst_cf_draw_compositions (GstCfCanvas *canvas, GstBuffer *buffer)
       CfRect place = { x, y, MIN (width, G_MAXINT), MIN (height, G_MAXINT) },
              shown = place;
       if ((guint64) width * height > CF_MAX_PIXELS ||
-          !cf_image_clip_rect (
-              &(CfImage){ .width = canvas->width, .height = canvas->height },
-              &shown))
+          !cf_rect_clip (&shown, canvas->width, canvas->height))
         continue;
 
       const GstCfSprite *sprite = render_rectangle (canvas, rectangle, place);

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/drawing/gstcfink.h"
 
+#include "gst/engine/gstcfcolorimetry.h"
+#include "kernels/ops/tone/tone.h"
+
 #include <math.h>
 
-#define WHITE_NITS 203.0
-#define PQ_PEAK_NITS 10000
 /* These describe the reference displays of BT.1886 and of HLG. */
 #define SDR_GAMMA 2.4
 #define HLG_PEAK_NITS 1000
@@ -13,8 +14,7 @@
 gboolean
 gst_cf_ink_set (GstCfInk *ink, const GstVideoColorimetry *colorimetry)
 {
-  gboolean is_hdr = colorimetry->transfer == GST_VIDEO_TRANSFER_SMPTE2084 ||
-      colorimetry->transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
+  gboolean is_hdr = gst_cf_colorimetry_is_hdr (colorimetry);
   GstVideoTransferFunction transfer =
       is_hdr ? colorimetry->transfer : GST_VIDEO_TRANSFER_UNKNOWN;
   gboolean is_bt2020 =
@@ -33,7 +33,7 @@ convert_rgb (const GstCfInk *ink, guint32 rgb)
   static const double to_bt2020[3][3] = { { 0.6274, 0.3293, 0.0433 },
     { 0.0691, 0.9195, 0.0114 }, { 0.0164, 0.0880, 0.8956 } };
   static const double luminance_weights[3] = { 0.2126, 0.7152, 0.0722 };
-  double sdr[3], luminance = 0, factor = WHITE_NITS / PQ_PEAK_NITS;
+  double sdr[3], luminance = 0, factor = (double) CF_SDR_WHITE / CF_PQ_PEAK;
   guint32 result = 0;
 
   for (int c = 0; c < 3; c++) {
@@ -42,8 +42,8 @@ convert_rgb (const GstCfInk *ink, guint32 rgb)
   }
   /* HLG encodes the scene's light, so the display's gamma is taken out. */
   if (ink->transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67 && luminance > 0)
-    factor =
-        pow (luminance * WHITE_NITS / HLG_PEAK_NITS, 1 / HLG_GAMMA) / luminance;
+    factor = pow (luminance * CF_SDR_WHITE / HLG_PEAK_NITS, 1 / HLG_GAMMA) /
+        luminance;
 
   for (int c = 0; c < 3; c++) {
     const double *row = to_bt2020[c];

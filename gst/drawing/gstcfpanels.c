@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gst/drawing/gstcfreadouts.h"
+#include "gst/drawing/gstcfdraw.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gst/drawing/gstcfreadouts.h"
+#include "gst/drawing/gstcfdraw.h"
 
 #define DARK_TEXT 0xff101418
 
@@ -27,9 +27,7 @@ draw_region (GstCfCanvas *canvas, const GstCfRegion *region, GstCfTags tags)
     { region->track ? "id" : "", DARK_TEXT }, { track, DARK_TEXT, TRUE },
     { share, DARK_TEXT, TRUE }, { NULL } };
 
-  if (!cf_image_clip_rect (
-          &(CfImage){ .width = canvas->width, .height = canvas->height },
-          &rect))
+  if (!cf_rect_clip (&rect, canvas->width, canvas->height))
     return;
 
   int right = rect.x + rect.width, bottom = rect.y + rect.height;

@@ -2,15 +2,15 @@
 /* This file draws the waveform, the parade and the vectorscope. The host lays
  * out their graticules, and the draw operation reads the counts. */
 #include "gst/drawing/gstcfcharts.h"
-#include "gst/drawing/gstcfreadouts.h"
+#include "gst/drawing/gstcfdraw.h"
 #include "kernels/pixel/color.h"
+#include "kernels/ops/tone/tone.h"
 
 #include <math.h>
 
 #define PHOSPHOR 0xffa8ffb8
 #define SKIN_LINE 0x90ffc8a0
 #define SKIN_DEGREES 123
-#define PQ_PEAK_NITS 10000
 
 /* A trace is at 70% of its brightness where a level has this share of a
  * column's pixels, or a bin this share of the frame's chroma samples. */
@@ -57,7 +57,7 @@ make_graticule (const GstCfReport *report, int most_ticks)
     gdouble signal = !scopes->is_pq
         ? i / 4.0
         : gst_video_transfer_function_encode (
-              GST_VIDEO_TRANSFER_SMPTE2084, (gdouble) nits[i] / PQ_PEAK_NITS);
+              GST_VIDEO_TRANSFER_SMPTE2084, (gdouble) nits[i] / CF_PQ_PEAK);
     gdouble value =
         calibration->black + signal * (calibration->white - calibration->black);
 

@@ -1,22 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* This file draws zones, with their outlines and labels. */
-#include "gst/drawing/gstcfreadouts.h"
+#include "gst/drawing/gstcfdraw.h"
 
 #include <math.h>
 
 #define ZONE 0xffffffff
 #define IGNORED 0xff8a929e
-
-static gboolean
-is_in_alarm (const GstCfReport *report, const GstCfZone *zone)
-{
-  for (guint i = 0; i < report->alarms->len; i++) {
-    if (g_strcmp0 (g_array_index (report->alarms, GstCfRaisedAlarm, i).zone,
-            zone->name) == 0)
-      return TRUE;
-  }
-  return FALSE;
-}
 
 /* A polygon need not reach the top left of its @bounds, and a label there would
  * look detached. Returns the part of @bounds to the right of its highest
@@ -117,7 +106,7 @@ add_findings (Findings *findings, Entry *entry)
   entry->is_drawn = TRUE;
   if (!findings->label)
     findings->label = entry->zone->label;
-  findings->is_in_alarm |= is_in_alarm (report, entry->zone);
+  findings->is_in_alarm |= gst_cf_report_has_alarm (report, entry->zone);
   if (entry->fields)
     gst_cf_readings_add_zone (&findings->readings, report, entry->fields);
 }

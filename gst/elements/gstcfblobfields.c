@@ -68,34 +68,20 @@ gst_cf_blob_fields_write (const GstCfBlobSettings *settings, GstCfBlobList list,
 char *
 gst_cf_blob_fields_check (const GstCfBlobSettings *settings, const char *field)
 {
-  const struct {
-    const char *names, *condition;
-    gboolean is_measured;
-  } groups[] = {
-    { "count, x, y, width, height, area, center-x, center-y", NULL, TRUE },
+  const GstCfFieldGroup groups[] = {
+    { "count, x, y, width, height, area, center-x, center-y" },
     { "angle, length, breadth, holes, red, green, blue", "shape=true",
         settings->shape },
     { "area-value", "pixel-size or unit", has_values (settings) },
     { "length-value, breadth-value", "shape=true, and pixel-size or unit",
         settings->shape && has_values (settings) },
+    { NULL },
   };
-  g_autoptr (GString) all = g_string_new (NULL);
 
   if (g_str_equal (field, "touches-edge"))
     return g_strdup ("alarms leave out the blobs that touch the frame's edge, "
                      "so \"touches-edge\" would never be true");
-  for (gsize i = 0; i < G_N_ELEMENTS (groups); i++) {
-    g_auto (GStrv) names = g_strsplit (groups[i].names, ", ", -1);
-
-    if (g_strv_contains ((const char *const *) names, field))
-      return groups[i].is_measured
-          ? NULL
-          : g_strdup_printf (
-                "\"%s\" is measured only with %s", field, groups[i].condition);
-    g_string_append_printf (all, "%s%s", i ? ", " : "", groups[i].names);
-  }
-  return g_strdup_printf (
-      "cudablobs measures no number \"%s\", only %s", field, all->str);
+  return gst_cf_field_groups_check (groups, "cudablobs", field);
 }
 
 /* This is the rule by which zones count their blobs. */

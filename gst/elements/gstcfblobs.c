@@ -69,7 +69,7 @@ GST_CF_DEFINE_ENUM (GstCfBlobsOutput, gst_cf_blobs_output,
     { OUTPUT_FRAME, "The input as it is", "frame" },
     { OUTPUT_MASK, "The foreground in white, on black", "mask" })
 
-static const GstCfReportKind kind = { "cudablobs", "GstCudaBlobsMeta", "count",
+static const GstCfReportKind kind = { "cudablobs", "GstCudaBlobsMeta", NULL,
   { { "count", GST_CF_QUANTITY_NUMBER, "Blobs", "blobs" } },
   gst_cf_draw_blobs };
 

@@ -68,7 +68,7 @@ gst_cf_course_predict (GstCfCourse *self, gdouble seconds)
           square (self->axis[1].speed));
   gdouble limit = square (MAX_DEVIATION * scale) + get_box_variance (self);
 
-  for (GstCfAxis *axis = self->axis; axis < self->axis + 2; axis++) {
+  for (GstCfCourseAxis *axis = self->axis; axis < self->axis + 2; axis++) {
     if (!self->has_moved)
       axis->speed_variance = square (MAX_DEVIATION * scale / seconds);
     axis->center += axis->speed * seconds;
@@ -89,7 +89,8 @@ gst_cf_course_predict (GstCfCourse *self, gdouble seconds)
 /* A box of the wrong size shows only a part of the object, or something more.
  * Its centre may then be off by half the difference. */
 static gdouble
-get_center_variance (const GstCfAxis *axis, gdouble box_variance, gdouble size)
+get_center_variance (
+    const GstCfCourseAxis *axis, gdouble box_variance, gdouble size)
 {
   return axis->center_variance + box_variance +
       square ((size - axis->size) / 2);
@@ -97,7 +98,7 @@ get_center_variance (const GstCfAxis *axis, gdouble box_variance, gdouble size)
 
 /* The object has turned or stopped by itself, so its old speed is worthless. */
 static void
-admit_surprise (GstCfAxis *axis, gdouble error, gdouble seconds)
+admit_surprise (GstCfCourseAxis *axis, gdouble error, gdouble seconds)
 {
   axis->center_variance += square (error);
   axis->covariance += square (error) / seconds;
@@ -105,7 +106,7 @@ admit_surprise (GstCfAxis *axis, gdouble error, gdouble seconds)
 }
 
 static void
-correct_axis (GstCfAxis *axis, gdouble error, gdouble variance)
+correct_axis (GstCfCourseAxis *axis, gdouble error, gdouble variance)
 {
   gdouble center_gain = axis->center_variance / variance;
   gdouble speed_gain = axis->covariance / variance;
@@ -126,7 +127,7 @@ gst_cf_course_correct (
   gdouble box_variance = get_box_variance (self), center, size;
 
   for (int i = 0; i < 2; i++) {
-    GstCfAxis *axis = &self->axis[i];
+    GstCfCourseAxis *axis = &self->axis[i];
 
     read_side (box, i, &center, &size);
     gdouble error = center - axis->center, growth = size - axis->size;
@@ -152,7 +153,7 @@ gst_cf_course_get_place_cost (const GstCfCourse *self, const CfRect *box)
   gdouble vagueness = 1, errors = 0;
 
   for (int i = 0; i < 2; i++) {
-    const GstCfAxis *axis = &self->axis[i];
+    const GstCfCourseAxis *axis = &self->axis[i];
 
     read_side (box, i, &center, &size);
     gdouble variance = get_center_variance (axis, box_variance, size);
@@ -186,7 +187,7 @@ to_pixels (gdouble value)
 CfRect
 gst_cf_course_get_box (const GstCfCourse *self)
 {
-  const GstCfAxis *x = &self->axis[0], *y = &self->axis[1];
+  const GstCfCourseAxis *x = &self->axis[0], *y = &self->axis[1];
 
   return (CfRect){ to_pixels (x->center - x->size / 2),
     to_pixels (y->center - y->size / 2), MAX (to_pixels (x->size), 1),
@@ -197,7 +198,7 @@ void
 gst_cf_course_resize (GstCfCourse *self, const gdouble factors[2])
 {
   for (int i = 0; i < 2; i++) {
-    GstCfAxis *axis = &self->axis[i];
+    GstCfCourseAxis *axis = &self->axis[i];
 
     axis->center *= factors[i];
     axis->size *= factors[i];

@@ -13,10 +13,10 @@ typedef struct {
   gdouble center, size; /* They are in pixels. */
   gdouble speed; /* It is in pixels per second. */
   gdouble center_variance, covariance, speed_variance;
-} GstCfAxis;
+} GstCfCourseAxis;
 
 typedef struct {
-  GstCfAxis axis[2]; /* The first is x, and the second is y. */
+  GstCfCourseAxis axis[2]; /* The first is x, and the second is y. */
   gboolean has_moved; /* It has been predicted at least once. */
 } GstCfCourse;
 

@@ -109,15 +109,6 @@ gst_cf_denoise_prepare (GstCfFilter *filter, GstBuffer *inbuf, GError **error)
                                : GST_CF_ACTION_TRANSFORM;
 }
 
-static gboolean
-convert (
-    GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
-{
-  CfConvertParams params = cf_convert_params_new (in, out);
-
-  return gst_cf_filter_convert (filter, in, out, &params, error);
-}
-
 /* Frames are averaged in the deeper of the two formats, so that a deep output
  * keeps the precision that the averaging gains. Pixels of three bytes get a
  * fourth, so that the adaptive method can tell their colours apart. */
@@ -139,7 +130,7 @@ gst_cf_denoise_process (
 
   if (converts_in &&
       !(gst_cf_filter_reserve_image (filter, 0, &from, error) &&
-          convert (filter, in, &from, error)))
+          gst_cf_filter_convert (filter, in, &from, NULL, error)))
     return FALSE;
   if (converts_out && !gst_cf_filter_reserve_image (filter, 1, &to, error))
     return FALSE;
@@ -149,7 +140,7 @@ gst_cf_denoise_process (
           converts_in ? &from : in, converts_out ? &to : out, &self->params),
       error);
   return self->has_history &&
-      (!converts_out || convert (filter, &to, out, error));
+      (!converts_out || gst_cf_filter_convert (filter, &to, out, NULL, error));
 }
 
 /* A camera that returns, or another stream, may show something else. */

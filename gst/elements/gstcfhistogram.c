@@ -2,7 +2,7 @@
 #include "gst/elements/gstcfhistogram.h"
 
 #include "gst/drawing/gstcfcharts.h"
-#include "gst/drawing/gstcfreadouts.h"
+#include "gst/drawing/gstcfdraw.h"
 
 #include <math.h>
 

@@ -76,7 +76,7 @@ gst_cf_match_reset (GstCfFilter *filter)
   CfRect frame = gst_cf_analyser_get_bounds (&self->parent);
 
   if (self->settings.reference == REFERENCE_PREVIOUS ||
-      memcmp (&frame, &self->reference_frame, sizeof frame) != 0)
+      !cf_rect_equal (frame, self->reference_frame))
     self->reference_frame = (CfRect){ 0 };
   GST_CF_FILTER_CLASS (parent_class)->reset (filter);
 }

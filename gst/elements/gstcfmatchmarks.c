@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/elements/gstcfmatchmarks.h"
 
-#include "gst/drawing/gstcfreadouts.h"
-
-#include <math.h>
+#include "gst/drawing/gstcfdraw.h"
 
 #define DOT 0xff3ddc84
 #define TRAIL 0xffffb020
@@ -95,11 +93,9 @@ draw_estimate (GstCfCanvas *canvas, const GstStructure *results)
           "angle", G_TYPE_DOUBLE, &angle, "scale", G_TYPE_DOUBLE, &scale, NULL))
     return FALSE;
 
-  g_ascii_formatd (moved, sizeof moved, "%.1f", displacement);
-  /* Adding 0 turns -0 into 0. */
-  g_ascii_formatd (
-      rotation, sizeof rotation, "%.1f", rint (10 * angle) / 10 + 0.0);
-  g_ascii_formatd (zoom, sizeof zoom, "%.2f", scale);
+  gst_cf_print_number (displacement, 1, moved);
+  gst_cf_print_number (angle, 1, rotation);
+  gst_cf_print_number (scale, 2, zoom);
   add_note (canvas, words);
   return TRUE;
 }

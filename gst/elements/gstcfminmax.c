@@ -12,7 +12,7 @@
  */
 #include "gst/analysis/gstcfvalues.h"
 #include "gst/base/gstcfanalyser.h"
-#include "gst/drawing/gstcfreadouts.h"
+#include "gst/drawing/gstcfdraw.h"
 #include "gst/elements/gstcfelements.h"
 #include "gst/elements/gstcfhistogram.h"
 #include "gst/elements/gstcfstatsfields.h"
@@ -105,19 +105,17 @@ static gboolean
 find_region (GstCfMinMax *self, CfRect *region)
 {
   CfRect bounds = gst_cf_analyser_get_bounds (GST_CF_ANALYSER (self));
-  const CfImage *image =
-      &(CfImage){ .width = bounds.width, .height = bounds.height };
   const CfRect *roi = &self->settings.roi;
 
-  *region = (CfRect){ roi->x, roi->y, roi->width ? roi->width : image->width,
-    roi->height ? roi->height : image->height };
+  *region = (CfRect){ roi->x, roi->y, roi->width ? roi->width : bounds.width,
+    roi->height ? roi->height : bounds.height };
 
-  gboolean found = cf_image_clip_rect (image, region);
+  gboolean found = cf_rect_clip (region, bounds.width, bounds.height);
   if (!found && !self->warned)
     GST_ELEMENT_WARNING (self, STREAM, FAILED,
         ("The region at (%d, %d) lies outside the %dx%d frame, so there are no "
          "statistics",
-            roi->x, roi->y, image->width, image->height),
+            roi->x, roi->y, bounds.width, bounds.height),
         (NULL));
   self->warned = !found;
   return found;

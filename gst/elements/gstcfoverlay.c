@@ -14,10 +14,10 @@
  */
 #include "gst/analysis/gstcfvalues.h"
 #include "gst/base/gstcfsettings.h"
-#include "gst/drawing/gstcfreadouts.h"
+#include "gst/drawing/gstcfdraw.h"
 #include "gst/drawing/gstcftrend.h"
 #include "gst/elements/gstcfelements.h"
-#include "gst/elements/gstcfsources.h"
+#include "gst/elements/gstcfoverlaysources.h"
 #include "kernels/pixel/color.h"
 
 #include <math.h>

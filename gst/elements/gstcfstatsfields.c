@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/elements/gstcfstatsfields.h"
 
+#include "gst/analysis/gstcfalarms.h"
+
 #include <math.h>
 
 static gboolean
@@ -14,14 +16,11 @@ char *
 gst_cf_stats_check_field (
     const GstCfStatsSettings *settings, gboolean is_video, const char *field)
 {
-  const struct {
-    const char *names, *needs;
-    gboolean is_on;
-  } kinds[] = {
-    { "min-x min-y max-x max-y mean stddev", NULL, TRUE },
-    { "min max low high", "video", is_video },
+  const GstCfFieldGroup groups[] = {
+    { "min-x, min-y, max-x, max-y, mean, stddev" },
+    { "min, max, low, high", "video", is_video },
     { "nan-count", "a tensor", !is_video },
-    { "min-value max-value", "value-scale, value-offset or unit",
+    { "min-value, max-value", "value-scale, value-offset or unit",
         !is_video || has_values (settings) },
     { "mean-value", "value-scale, value-offset or unit",
         has_values (settings) },
@@ -30,17 +29,10 @@ gst_cf_stats_check_field (
     { "changed-fraction", "change-threshold", settings->change_threshold >= 0 },
     { "difference", "difference=true", settings->difference },
     { "sharpness", "sharpness=true", settings->sharpness },
+    { NULL },
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++) {
-    g_auto (GStrv) names = g_strsplit (kinds[i].names, " ", -1);
-
-    if (g_strv_contains ((const char *const *) names, field))
-      return kinds[i].is_on ? NULL
-                            : g_strdup_printf ("%s is measured only with %s",
-                                  field, kinds[i].needs);
-  }
-  return g_strdup_printf ("cudaminmax measures no number \"%s\"", field);
+  return gst_cf_field_groups_check (groups, "cudaminmax", field);
 }
 
 /* Returns the variance of @count values. The whole part of the mean is

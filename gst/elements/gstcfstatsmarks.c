@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* This file draws the results of cudaminmax on an overlay. */
-#include "gst/drawing/gstcfreadouts.h"
+#include "gst/drawing/gstcfdraw.h"
 #include "gst/elements/gstcfhistogram.h"
 #include "gst/elements/gstcfstatsfields.h"
 

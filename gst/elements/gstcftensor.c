@@ -233,7 +233,7 @@ add_regions (GstCfTensor *self, GstBuffer *buffer, const GstCfLinks *links)
   for (guint i = 0; i < self->regions->len; i++) {
     CfRect box = g_array_index (self->regions, GstCfRegion, i).box;
 
-    if (cf_image_clip_rect (&links->in, &box) &&
+    if (cf_rect_clip (&box, links->in.width, links->in.height) &&
         count++ < self->params.batch_size)
       add_item (self, box, &links->in_info);
   }

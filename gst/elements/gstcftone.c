@@ -12,7 +12,7 @@
 #include "gst/analysis/gstcfvalues.h"
 #include "gst/elements/gstcfcube.h"
 #include "gst/elements/gstcfelements.h"
-#include "gst/engine/gstcfnearest.h"
+#include "gst/engine/gstcfcolorimetry.h"
 #include "kernels/ops/clahe/clahe.h"
 #include "kernels/pixel/packing.h"
 
@@ -208,15 +208,6 @@ advance (Steps *steps, CfImage model, GError **error)
       steps->filter, steps->n_steps++ % 2, &steps->frame, error);
 }
 
-static gboolean
-convert (
-    GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
-{
-  CfConvertParams params = cf_convert_params_new (in, out);
-
-  return gst_cf_filter_convert (filter, in, out, &params, error);
-}
-
 /* In interlaced 4:2:0, a chroma row belongs to two rows of one field. */
 static gboolean
 run_tone (GstCfFilter *filter, const CfImage *in, const CfImage *out,
@@ -288,7 +279,7 @@ finish_with_tone (Steps *steps, const CfToneParams *params, const CfImage *out,
     return run_tone (steps->filter, &in, out, params, error);
   return advance (steps, toned (in, params), error) &&
       run_tone (steps->filter, &in, &steps->frame, params, error) &&
-      convert (steps->filter, &steps->frame, out, error);
+      gst_cf_filter_convert (steps->filter, &steps->frame, out, NULL, error);
 }
 
 /* Applies all that comes before local contrast, which needs a packing. */
@@ -303,7 +294,8 @@ prepare_for_clahe (Steps *steps, CfToneParams params, GError **error)
         run_tone (steps->filter, &in, &steps->frame, &params, error);
   return cf_format_has_packing (&in.format) ||
       (advance (steps, in, error) &&
-          convert (steps->filter, &in, &steps->frame, error));
+          gst_cf_filter_convert (
+              steps->filter, &in, &steps->frame, NULL, error));
 }
 
 static gboolean
@@ -326,8 +318,9 @@ gst_cf_tone_process (
   if (!advance (&steps, flat, error) ||
       !gst_cf_filter_run (filter, cf_clahe (&flat, &steps.frame, clahe), error))
     return FALSE;
-  return self->lut ? finish_with_tone (&steps, &only_lut, out, error)
-                   : convert (filter, &steps.frame, out, error);
+  return self->lut
+      ? finish_with_tone (&steps, &only_lut, out, error)
+      : gst_cf_filter_convert (filter, &steps.frame, out, NULL, error);
 }
 
 /* No step is linear, so the numbers on a palette's scale would be wrong. */

@@ -116,7 +116,7 @@ gst_cf_track_configure (
   GstCfTrack *self = GST_CF_TRACK (filter);
   GstCfAnalyser *analyser = &self->parent;
   CfRect frame = gst_cf_analyser_get_bounds (analyser);
-  gboolean is_resized = memcmp (&frame, &self->frame, sizeof frame) != 0;
+  gboolean is_resized = !cf_rect_equal (frame, self->frame);
   g_autoptr (GPtrArray) lines =
       is_resized || gst_cf_settings_was_set (self, &self->lines)
       ? gst_cf_lines_parse (

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/elements/gstcftrackmarks.h"
 
-#include "gst/drawing/gstcfreadouts.h"
+#include "gst/drawing/gstcfdraw.h"
 
 #include <math.h>
 
@@ -78,17 +78,6 @@ draw_trail (GstCfCanvas *canvas, const GstCfReportMeta *meta, gint id,
       colors[id % G_N_ELEMENTS (colors)]);
 }
 
-static gboolean
-is_in_alarm (const GstCfReport *report, const GstCfZone *line)
-{
-  for (guint i = 0; i < report->alarms->len; i++) {
-    if (g_strcmp0 (g_array_index (report->alarms, GstCfRaisedAlarm, i).zone,
-            line->name) == 0)
-      return TRUE;
-  }
-  return FALSE;
-}
-
 /* Sets @foot to the middle of @line in the current frame. Returns a vector of
  * the length @size that points from there, at a right angle, to the side "in".
  */
@@ -121,7 +110,7 @@ static void
 label_line (GstCfCanvas *canvas, const GstCfReport *report,
     const GstCfZone *line, const GstStructure *fields, const GstCfPoint ends[2])
 {
-  gboolean is_alarmed = is_in_alarm (report, line);
+  gboolean is_alarmed = gst_cf_report_has_alarm (report, line);
   guint32 pale = is_alarmed ? GST_CF_WHITE : GST_CF_PALE;
   char in[GST_CF_NUMBER_SIZE], out[GST_CF_NUMBER_SIZE];
   const GstCfWord words[] = { { line->label ? line->label : line->name,
@@ -158,7 +147,7 @@ draw_line (GstCfCanvas *canvas, const GstCfReportMeta *meta,
     { tip.x - step.x + step.y, tip.y - step.y - step.x }, tip,
     { tip.x - step.x - step.y, tip.y - step.y + step.x } };
   const guint32 colors[] = { GST_CF_RIM,
-    is_in_alarm (meta->report, line) ? GST_CF_ALARM : LINE };
+    gst_cf_report_has_alarm (meta->report, line) ? GST_CF_ALARM : LINE };
 
   for (int i = 0; i < 2; i++) {
     add_path (canvas, points, outline->len, canvas->stroke + 1 - i, colors[i]);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "gst/analysis/gstcftransform.h"
-#include "gst/elements/gstcfcalibration.h"
+#include "gst/elements/gstcfintrinsics.h"
 
 /* The coordinates are shares of the frame's width and height. */
 typedef struct {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/source/gstcfcamera.h"
 
+#include "gst/engine/gstcfbuffer.h"
 #include "gst/engine/gstcfdebug.h"
 #include "gst/engine/gstcfformat.h"
 #include "gst/source/gstcfcameramode.h"
@@ -83,10 +84,8 @@ add_bayer_layout (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
   if (!bayer->stride[0] && !read_stride (self))
     return GST_PAD_PROBE_REMOVE;
 
-  info->data = gst_buffer_make_writable (info->data);
-  gst_buffer_add_video_meta_full (info->data, GST_VIDEO_FRAME_FLAG_NONE,
-      bayer->finfo->format, bayer->width, bayer->height, 1, self->bayer.offset,
-      self->bayer.stride);
+  info->data = gst_cf_buffer_make_writable (info->data);
+  gst_cf_buffer_add_default_layout (info->data, bayer);
   return GST_PAD_PROBE_OK;
 }
 

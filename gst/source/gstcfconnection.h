@@ -53,7 +53,6 @@ typedef struct {
 #define GST_CF_CONNECTION(object) \
   G_TYPE_CHECK_INSTANCE_CAST (object, GST_TYPE_CF_CONNECTION, GstCfConnection)
 GType gst_cf_connection_get_type (void);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstCfConnection, gst_object_unref)
 
 /* Takes over @location. The connection pushes itself on @wakeups, without a
  * reference, when it fails. */

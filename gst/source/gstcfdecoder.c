@@ -9,7 +9,8 @@
 static gboolean
 is_nvdec (GstPluginFeature *decoder)
 {
-  return g_strcmp0 (gst_plugin_feature_get_plugin_name (decoder), "nvcodec") == 0;
+  return g_strcmp0 (gst_plugin_feature_get_plugin_name (decoder), "nvcodec") ==
+      0;
 }
 
 /* nvcodec has a decoder for each GPU: nvh264dec, nvh264device1dec and so

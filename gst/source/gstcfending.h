@@ -6,7 +6,8 @@
 #include "gst/source/gstcfextent.h"
 #include "gst/source/gstcflocation.h"
 
-/* It starts as zeros, and its owner initialises the lock. Its functions may be called on any streaming thread. */
+/* It starts as zeros, and its owner initialises the lock. Its functions may be
+ * called on any streaming thread. */
 typedef struct {
   GMutex lock;
 

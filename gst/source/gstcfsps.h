@@ -6,7 +6,7 @@
 
 #include <gst/video/video.h>
 
-/* Looks in the codec data of @caps, or in @keyframe if that is not NULL. The
- * range is unknown for other codecs, and without gstreamer-codecparsers. */
+/* Looks in the codec data of @caps, or else in @keyframe, which may be NULL.
+ * The range is unknown for other codecs, and without gstreamer-codecparsers. */
 GstVideoColorRange gst_cf_sps_find_range (
     const GstCaps *caps, GstBuffer *keyframe);

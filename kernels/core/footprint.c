@@ -31,7 +31,8 @@ cf_footprint_add (
   CfRect wider = { rect.x - margin, rect.y - margin, rect.width + 2 * margin,
     rect.height + 2 * margin };
 
-  if (rect.width > 0 && rect.height > 0 && cf_image_clip_rect (image, &wider))
+  if (rect.width > 0 && rect.height > 0 &&
+      cf_rect_clip (&wider, image->width, image->height))
     footprint->rect = cf_rect_around (footprint->rect, wider);
 }
 

@@ -116,16 +116,22 @@ cf_image_spare_byte (const CfImage *image)
 }
 
 bool
-cf_image_clip_rect (const CfImage *image, CfRect *rect)
+cf_rect_clip (CfRect *rect, int width, int height)
 {
-  int64_t right = MIN ((int64_t) rect->x + rect->width, image->width);
-  int64_t bottom = MIN ((int64_t) rect->y + rect->height, image->height);
+  int64_t right = MIN ((int64_t) rect->x + rect->width, width);
+  int64_t bottom = MIN ((int64_t) rect->y + rect->height, height);
 
   rect->x = MAX (rect->x, 0);
   rect->y = MAX (rect->y, 0);
   rect->width = MAX (right - rect->x, 0);
   rect->height = MAX (bottom - rect->y, 0);
   return rect->width > 0 && rect->height > 0;
+}
+
+bool
+cf_rect_equal (CfRect a, CfRect b)
+{
+  return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
 }
 
 CfRect

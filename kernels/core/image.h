@@ -148,8 +148,10 @@ void cf_image_copy (const CfImage *from, const CfImage *to);
 void cf_image_copy_part (
     const CfImage *from, const CfImage *to, int index, int n_parts);
 
-/* Clips @rect to @image, and returns whether anything is left. */
-bool cf_image_clip_rect (const CfImage *image, CfRect *rect);
+/* Clips @rect to a frame of this size, and returns whether anything is left. */
+bool cf_rect_clip (CfRect *rect, int width, int height);
+
+bool cf_rect_equal (CfRect a, CfRect b);
 
 /* Returns the smallest rectangle that holds @a and @b. A rectangle of width 0
  * is ignored. */

@@ -75,7 +75,9 @@ struct CfOperation {
   /* This is the size in bytes of the operation's task type, which begins with a
    * CfTask and starts filled with zeros. */
   gsize task_size;
-  /* This computes what both back ends need to know about the task's call. If a path has passes_once, this may be called twice for one call, and so must not count frames. */
+  /* This computes what both back ends need to know about the task's call. If a
+   * path has passes_once, this may be called twice for one call, and so must
+   * not count frames. */
   gboolean (*configure) (CfTask *task, GError **error);
   const CfImplementation *cpu, *cuda;
   /* This is optional. Without it, a call reads all of its input. */

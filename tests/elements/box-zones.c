@@ -153,7 +153,8 @@ TEST_EACH (test_large_polygons, method, methods)
 
 TEST (test_other_regions_leave_the_zones_unused)
 {
-  g_autoptr (Rig) rig = rig_new ("cudabox radius=1 zones=a,x=1,width=2,height=2", NULL);
+  g_autoptr (Rig) rig =
+      rig_new ("cudabox radius=1 zones=a,x=1,width=2,height=2", NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (RGB), 20, 9, 1);
 
   rig_check (rig, in);

@@ -331,7 +331,8 @@ TEST (test_a_child_of_the_first_blob_follows_its_parent)
   for (int i = 0; i < 3; i++) {
     GstBuffer *in = gst_buffer_make_writable (rig_feed (finder, picture));
 
-    gst_buffer_add_video_region_of_interest_meta (in, "flaw", 15, 15, 5, 5)->id = 9;
+    gst_buffer_add_video_region_of_interest_meta (in, "flaw", 15, 15, 5, 5)
+        ->id = 9;
     gst_clear_buffer (&out);
     out = rig_convert (rig, &picture->info, in);
   }

@@ -78,15 +78,14 @@ void
 walk_paint (Walk *walk, const Walker *walkers, int count)
 {
   GstBuffer *buffer = new_frame (walk);
-  CfImage frame = { .width = walk->size.width, .height = walk->size.height };
 
   for (int i = 0; i < count; i++) {
     CfRect box = walkers[i].box;
 
-    if (!cf_image_clip_rect (&frame, &box))
+    if (!cf_rect_clip (&box, walk->size.width, walk->size.height))
       continue;
     for (int y = box.y; y < box.y + box.height; y++)
-      gst_buffer_memset (buffer, y * frame.width + box.x, 255, box.width);
+      gst_buffer_memset (buffer, y * walk->size.width + box.x, 255, box.width);
   }
   feed (walk, buffer);
 }

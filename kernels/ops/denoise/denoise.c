@@ -42,7 +42,7 @@ find_tiles (const CfImage *image, int plane, CfRect rect)
   CfFootprint footprint = { rect };
   int tile_bytes = CF_TILE_SIDE * image->format.sample_size;
 
-  if (!cf_image_clip_rect (image, &footprint.rect))
+  if (!cf_rect_clip (&footprint.rect, image->width, image->height))
     return (CfTileRange){ 0 };
 
   CfRect bytes = cf_footprint_in_plane (&footprint, image, plane);

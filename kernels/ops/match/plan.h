@@ -32,11 +32,11 @@ typedef struct {
   int count;
 } CfMatchFeatures;
 
-typedef enum {
+enum {
   CF_MATCH_FRAME,
   CF_MATCH_REFERENCE,
   CF_MATCH_SIDES,
-} CfMatchSide;
+};
 
 /* A link leads from a feature to the most similar feature on the other side. */
 typedef struct __attribute__ ((aligned (8))) {

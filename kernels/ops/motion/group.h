@@ -15,7 +15,7 @@
 
 /* A layer is a set of cells. The first few layers come from the verdicts, and
  * each later one is computed from those before it. */
-typedef enum {
+enum {
   /* The cell differs strongly, and lighting does not explain it. */
   CF_LAYER_SURE,
   CF_LAYER_LIKELY, /* The cell differs, and is not a shadow. */
@@ -36,7 +36,7 @@ typedef enum {
   CF_LAYER_DILATED,
   CF_LAYER_MASK,
   CF_N_LAYERS,
-} CfMotionLayer;
+};
 
 typedef struct {
   uint64_t rows[CF_N_LAYERS][CF_MOTION_WINDOW];

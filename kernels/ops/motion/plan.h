@@ -88,7 +88,7 @@ typedef struct __attribute__ ((aligned (2))) {
 } CfMotionVerdict;
 
 /* Each tally counts the cells of a tile that meet one condition. */
-typedef enum {
+enum {
   /* The cell differs strongly, unless the camera shakes, and is not clutter. */
   CF_TALLY_STRONG,
   CF_TALLY_SHARP, /* The cell is strong, and its difference is not soft. */
@@ -113,7 +113,7 @@ typedef enum {
    * of n. */
   CF_TALLY_JITTER,
   CF_N_TALLIES = CF_TALLY_JITTER + CF_MOTION_MAX_JITTER + 1,
-} CfMotionTally;
+};
 
 typedef struct {
   uint16_t count[CF_N_LOCAL_TALLIES];

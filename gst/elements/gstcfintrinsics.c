@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gst/elements/gstcfcalibration.h"
+#include "gst/elements/gstcfintrinsics.h"
 
 #include "gst/analysis/gstcfentries.h"
 #include "gst/elements/gstcffile.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "gst/elements/gstcfsources.h"
+#include "gst/elements/gstcfoverlaysources.h"
 
 #include <math.h>
 
