@@ -175,8 +175,9 @@ class Blobs(support.Case):
                 self.assert_shape(blob, region, hops, is_set.shape)
 
     def assert_shape(self, blob, region, hops, size):
-        """scikit-image measures angles from the columns, and anticlockwise."""
-        angle = math.pi / 2 - region.orientation
+        """scikit-image 0.19's own `orientation` has the wrong sign at exactly 45°."""
+        moments = region.moments_central
+        angle = math.atan2(2 * moments[1, 1], moments[0, 2] - moments[2, 0]) / 2
         rows, columns = region.coords.T
         along = columns * math.cos(angle) + rows * math.sin(angle)
         across = rows * math.cos(angle) - columns * math.sin(angle)
