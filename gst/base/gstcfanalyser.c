@@ -187,7 +187,7 @@ take_slot (GstCfAnalyser *self, const GstCfClock *clock)
   GstClockTime interval = self->settings.interval;
   GstClockTime latest = clock->now + MIN (interval / 10, MAX_JITTER);
 
-  if (!self->report || clock->went_back || latest < self->slot ||
+  if (!self->report || clock->has_jumped || latest < self->slot ||
       (latest - self->slot) / 2 >= interval)
     self->slot = clock->now;
   else if (latest - self->slot >= interval)
@@ -205,7 +205,7 @@ gst_cf_analyser_prepare (
   gboolean is_wanted = for_itself || self->settings.attach_meta ||
       self->alarms->len > 0 || gst_cf_notifier_wants_results (&self->notifier);
 
-  if (clock->went_back)
+  if (clock->has_jumped)
     restart_holds (self);
   if (!region || !is_wanted)
     g_clear_pointer (&self->report, gst_cf_report_unref);
@@ -286,7 +286,7 @@ static void
 announce (GstCfAnalyser *self, GstCfReport *report)
 {
   const GstCfAnalyserClass *klass = GET_CLASS (self);
-  GstClockTime now = get_time (self);
+  const GstCfClock *clock = gst_cf_filter_get_clock (GST_CF_FILTER (self));
 
   gst_cf_notify_results (&self->notifier, report->shared);
   for (guint i = 0; i < self->alarms->len; i++) {
@@ -295,9 +295,10 @@ announce (GstCfAnalyser *self, GstCfReport *report)
         ? klass->find_culprits (self, report, alarm)
         : NULL;
 
-    if (culprits ? gst_cf_alarm_advance (alarm, culprits->len > 0, now)
-                 : gst_cf_alarm_update (alarm, report->results, now))
-      gst_cf_notify_alarm (&self->notifier, alarm, "condition", now);
+    if (culprits
+            ? gst_cf_alarm_advance (alarm, culprits->len > 0, clock->elapsed)
+            : gst_cf_alarm_update (alarm, report->results, clock->elapsed))
+      gst_cf_notify_alarm (&self->notifier, alarm, "condition", clock->now);
     if (alarm->active)
       g_array_append_vals (report->alarms,
           &(GstCfRaisedAlarm){

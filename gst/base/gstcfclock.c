@@ -34,10 +34,11 @@ find_step (GstCfClock *clock, GstClockTime gap)
       gap > MAX (GST_SECOND, usual) && gap / SUDDEN_FACTOR > clock->gap;
 
   clock->step = gap == 0 || is_sudden ? usual : gap;
-  if (!clock->went_back)
+  if (!clock->has_jumped)
     clock->step += clock->doubted;
   clock->doubted = is_sudden ? gap - usual : 0;
   clock->gap = gap;
+  clock->elapsed += clock->step;
 }
 
 void
@@ -57,9 +58,11 @@ gst_cf_clock_tick (GstCfClock *clock, const GstSegment *segment,
     clock->now +=
         clock->duration ? clock->duration : real_time - clock->real_time;
 
-  clock->went_back = clock->now < before;
+  clock->has_jumped = clock->now < before ||
+      (clock->interrupted && clock->now > clock->interrupted);
+  clock->interrupted = clock->now < before ? before : 0;
   find_step (
-      clock, clock->is_first || clock->went_back ? 0 : clock->now - before);
+      clock, clock->is_first || clock->has_jumped ? 0 : clock->now - before);
   clock->has_ticked = TRUE;
   clock->real_time = real_time;
   clock->duration = find_duration (clock, info, buffer);

@@ -11,16 +11,22 @@ typedef struct {
    * timestamp. */
   GstClockTime now;
   gboolean is_first; /* No frame came before this one. */
-  gboolean went_back; /* This frame is earlier than the previous one. */
+  /* This frame is earlier than the previous one, or it resumes after a single
+   * such frame. */
+  gboolean has_jumped;
 
   /* The time since the previous frame, for a background model. It is never 0. A
    * sudden gap is added one frame late, and only if the time has not jumped
    * back by then. */
   GstClockTime step;
+  /* The sum of the steps, for hold times. One wrong timestamp hardly moves it.
+   */
+  GstClockTime elapsed;
 
   /*< private >*/
   gboolean has_ticked;
   GstClockTime duration, real_time, gap, doubted;
+  GstClockTime interrupted; /* The last frame went back from this time, or 0. */
   guint64 remainder;
 } GstCfClock;
 

@@ -69,7 +69,7 @@ gst_cf_mask_from_zones (const char *text, const GPtrArray *zones,
 /* A region of this frame or of an earlier one. */
 typedef struct {
   CfRect box, frame;
-  /* The time of the first frame that lacked the region, or
+  /* The elapsed time at the first frame that lacked the region, or
    * GST_CLOCK_TIME_NONE. */
   GstClockTime missing_since;
   GQuark label;
@@ -155,10 +155,10 @@ let_go (GstCfRegionMask *mask, GstClockTime hold, const CfRect *frame,
   guint n_kept = 0;
 
   for (guint i = 0; !clock->is_first && i < mask->held->len; i++) {
-    if (clock->went_back || !GST_CLOCK_TIME_IS_VALID (held[i].missing_since))
-      held[i].missing_since = clock->now;
+    if (clock->has_jumped || !GST_CLOCK_TIME_IS_VALID (held[i].missing_since))
+      held[i].missing_since = clock->elapsed;
     held[i].placed = place (&held[i], 0, frame);
-    if (clock->now - held[i].missing_since < hold)
+    if (clock->elapsed - held[i].missing_since < hold)
       held[n_kept++] = held[i];
   }
   g_array_set_size (mask->held, n_kept);

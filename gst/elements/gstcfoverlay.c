@@ -265,7 +265,7 @@ follow_trend (GstCfOverlay *self, const GstCfReports *reports)
 {
   const GstCfClock *clock = gst_cf_filter_get_clock (GST_CF_FILTER (self));
 
-  if (clock->is_first || clock->went_back)
+  if (clock->is_first || clock->has_jumped)
     gst_cf_trend_restart (&self->trend, self->trend.length);
   gst_cf_trend_add (&self->trend, reports, clock->now);
 }

@@ -169,9 +169,9 @@ TEST (test_a_mask_with_the_default_blur_warns_once)
       rig_new ("cudabox regions=zones zones=a,width=9,height=5", NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (RGB), 20, 9, 1);
 
-  rig_check (rig, in);
-  rig_set (rig, "zones=a,width=5,height=5");
-  rig_check (rig, in);
+  rig_push (rig, in);
+  g_object_set (rig->first, "zones", "a,width=5,height=5", NULL);
+  rig_push (rig, in);
   inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "hides nothing");
 }
 
@@ -214,7 +214,7 @@ static const struct {
 
 TEST_EACH (test_no_frame_passes_a_mistake, mistake, mistakes)
 {
-  g_autoptr (Rig) rig = rig_new ("cudabox regions=zones", NULL);
+  g_autoptr (Rig) rig = rig_new ("cudabox radius=1 regions=zones", NULL);
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 61, 37, 1);
 
   rig_set (rig, mistake.settings);

@@ -180,8 +180,8 @@ TEST (test_zones_change_between_the_measurements_of_an_overlay)
   g_autoptr (RefPicture) in = picture_new_noise (FORMAT (GRAY8), 320, 240, 1);
   g_autoptr (RefPicture) before = rig_process (rig, in);
 
-  rig_set (
-      rig, "zones=a,width=9,height=9;b,width=100%,height=100%,ignore=true");
+  g_object_set (rig->first, "zones",
+      "a,width=9,height=9; b,width=100%,height=100%,ignore=true", NULL);
   g_autoptr (RefPicture) after = rig_process (rig, in);
   assert_picture (before, after, 0, "the last readout");
   inbox_take_one (rig->inbox, GST_MESSAGE_WARNING, "\"a\" holds no pixel");

@@ -84,6 +84,35 @@ TEST (test_time_that_goes_back_restarts_a_hold)
         seconds[i] == 14);
 }
 
+/* Frame 10 of a stream that starts at 100 seconds has this time instead. */
+static const int wrong_seconds[] = { 0, 5000 };
+
+TEST_EACH (test_a_wrong_timestamp_does_not_end_a_hold, wrong, wrong_seconds)
+{
+  g_autoptr (Rig) rig = rig_new (HOLD (2), NULL);
+  g_autoptr (RefPicture) in = new_frame (10);
+
+  for (int i = 0; i < 40; i++) {
+    GstClockTime time =
+        i == 10 ? wrong * GST_SECOND : (1000 + i) * GST_SECOND / 10;
+
+    fail_unless (
+        posts (rig, "cudaalarm", in, time, NONE) == (i == 31), "frame %d", i);
+  }
+}
+
+TEST (test_a_real_gap_counts_from_the_second_frame_after_it)
+{
+  static const int tenths[] = { 0, 1, 600, 601 };
+  g_autoptr (Rig) rig = rig_new (HOLD (2), NULL);
+  g_autoptr (RefPicture) in = new_frame (10);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (tenths); i++)
+    assert_equals_int (
+        posts (rig, "cudaalarm", in, tenths[i] * GST_SECOND / 10, NONE),
+        i == 3);
+}
+
 static const int intervals[] = { 200, 250, 50, 1000 };
 
 TEST_EACH (test_an_interval_does_not_drift, milliseconds, intervals)

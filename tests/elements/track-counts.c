@@ -44,6 +44,23 @@ TEST_EACH (test_crossing, crossing, crossings)
   assert_equals_int (int_field (gate, "out"), *crossing.events == 'o');
 }
 
+static const GstClockTime wrong_times[] = { 0, 5000 * GST_SECOND };
+
+TEST_EACH (test_an_id_survives_a_wrong_timestamp, wrong, wrong_times)
+{
+  g_autoptr (Walk) walk = walk_new ("cudatrack");
+
+  walk->time = 100 * GST_SECOND;
+  walk_along (walk, 10, 100, 200, 4, 0);
+
+  GstClockTime next = walk->time + walk->period;
+  walk->time = wrong;
+  walk_along (walk, 1, 140, 200, 4, 0);
+  walk->time = next;
+  walk_along (walk, 10, 144, 200, 4, 0);
+  assert_equals_int (int_field (walk->results, "total"), 1);
+}
+
 TEST (test_a_way_back_around_the_end_does_not_count)
 {
   g_autoptr (Walk) walk = walk_new ("cudatrack " GATE);
