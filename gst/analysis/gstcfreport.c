@@ -5,6 +5,8 @@
 
 #define BENT_OUTLINE_POINTS 48
 #define MAX_DISTANCE 1e5
+/* A box is rounded to whole pixels by each element that moves it. */
+#define MAX_DRIFT 2
 
 static void
 clear_alarm (gpointer data)
@@ -125,13 +127,39 @@ gst_cf_reports_find (GstBuffer *buffer)
 }
 
 gboolean
+gst_cf_report_has_label (const GstCfReport *report, GQuark label)
+{
+  return report->regions->len > 0 &&
+      g_array_index (report->regions, GstCfRegion, 0).label == label;
+}
+
+/* Two analysers of a kind give one label, so only its place shows whose a
+ * region is. The frame's edge may have cut it since. */
+gboolean
+gst_cf_report_is_region (
+    const GstCfReportMeta *meta, guint index, const GstCfRegion *region)
+{
+  const CfRect *own =
+      &g_array_index (meta->report->regions, GstCfRegion, index).box;
+  const CfRect *box = &region->box;
+
+  if (!gst_cf_report_has_label (meta->report, region->label))
+    return FALSE;
+
+  GstCfPoint middle = gst_cf_report_move_point (meta,
+      (GstCfPoint){ own->x + own->width / 2.0, own->y + own->height / 2.0 });
+  return fabs (middle.x - box->x - box->width / 2.0) <=
+      MAX (box->width / 4, MAX_DRIFT) &&
+      fabs (middle.y - box->y - box->height / 2.0) <=
+      MAX (box->height / 4, MAX_DRIFT);
+}
+
+gboolean
 gst_cf_reports_repeat (const GstCfReports *reports, GQuark label)
 {
   for (int i = 0; i < reports->count; i++) {
-    const GArray *regions = reports->meta[i]->report->regions;
-
-    if (!reports->meta[i]->is_measured && regions->len > 0 &&
-        g_array_index (regions, GstCfRegion, 0).label == label)
+    if (!reports->meta[i]->is_measured &&
+        gst_cf_report_has_label (reports->meta[i]->report, label))
       return TRUE;
   }
   return FALSE;

@@ -133,6 +133,14 @@ typedef struct {
 
 GstCfReports gst_cf_reports_find (GstBuffer *buffer);
 
+/* Returns whether @report has regions with this @label. */
+gboolean gst_cf_report_has_label (const GstCfReport *report, GQuark label);
+
+/* Returns whether @region of the current frame is the one that the report has
+ * at @index. */
+gboolean gst_cf_report_is_region (
+    const GstCfReportMeta *meta, guint index, const GstCfRegion *region);
+
 /* Returns whether an analyser has attached regions with this @label to a frame
  * that it has not measured. They then show where things were before. */
 gboolean gst_cf_reports_repeat (const GstCfReports *reports, GQuark label);

@@ -291,8 +291,9 @@ gst_cf_line_check (const GstCfZone *line, int width, int height, GError **error)
     return TRUE;
   g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
       "Nothing can cross the line \"%s\" in the %dx%d frame. Its numbers are "
-      "pixels; write a share of the frame with %%, as in 25%%",
-      line->name, width, height);
+      "pixels of the first frame, which was %dx%d; write a share of the frame "
+      "with %%, as in 25%%",
+      line->name, width, height, line->first_width, line->first_height);
   return FALSE;
 }
 

@@ -1,11 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/elements/gstcfoverlaysources.h"
 
-#include <math.h>
-
-/* A box is rounded to whole pixels by each element that moves it. */
-#define MAX_DRIFT 2
-
 GStrv
 gst_cf_sources_parse (const char *text)
 {
@@ -26,30 +21,10 @@ gst_cf_sources_parse (const char *text)
 }
 
 static gboolean
-has_label (const GstCfReport *report, GQuark label)
-{
-  return report->regions->len > 0 &&
-      g_array_index (report->regions, GstCfRegion, 0).label == label;
-}
-
-/* Two analysers of a kind give one label, so only its place shows whose a
- * region is. The frame's edge may have cut it since. */
-static gboolean
 has_found (const GstCfReportMeta *meta, const GstCfRegion *region)
 {
-  const GArray *found = meta->report->regions;
-  const CfRect *box = &region->box;
-
-  for (guint i = 0; has_label (meta->report, region->label) && i < found->len;
-       i++) {
-    const CfRect *own = &g_array_index (found, GstCfRegion, i).box;
-    GstCfPoint middle = gst_cf_report_move_point (meta,
-        (GstCfPoint){ own->x + own->width / 2.0, own->y + own->height / 2.0 });
-
-    if (fabs (middle.x - box->x - box->width / 2.0) <=
-            MAX (box->width / 4, MAX_DRIFT) &&
-        fabs (middle.y - box->y - box->height / 2.0) <=
-            MAX (box->height / 4, MAX_DRIFT))
+  for (guint i = 0; i < meta->report->regions->len; i++) {
+    if (gst_cf_report_is_region (meta, i, region))
       return TRUE;
   }
   return FALSE;
@@ -64,7 +39,8 @@ is_wanted (const GstCfRegion *region, const GstCfReports *picked,
   gboolean is_of_another = FALSE;
 
   for (int i = 0; i < others->count; i++)
-    is_of_another |= has_label (others->meta[i]->report, region->label);
+    is_of_another |=
+        gst_cf_report_has_label (others->meta[i]->report, region->label);
   for (int i = 0; is_of_another && i < picked->count; i++) {
     if ((region->track && picked->meta[i]->report->kind->gives_ids) ||
         has_found (picked->meta[i], region))

@@ -37,6 +37,7 @@ struct _GstCfTrack {
   /* The regions of this frame, and the last ones that the tracker was given. */
   GArray *regions, *followed;
   GstClockTime step; /* The time since the tracker was given those. */
+  GstCfReports reports; /* It is empty unless a frame is being followed. */
   gboolean is_quiet, has_warned;
 };
 
@@ -67,10 +68,18 @@ announce (const char *event, const GstCfZone *place, const GstCfObject *object,
 {
   GstCfTrack *self = owner;
 
-  if (!self->is_quiet)
-    gst_cf_notify_event (&self->parent.notifier,
-        gst_cf_track_describe_event (
-            owner, event, place, object, get_clock (self)->now));
+  if (self->is_quiet)
+    return;
+
+  GstStructure *fields = gst_cf_track_describe_event (
+      owner, event, place, object, get_clock (self)->now);
+  for (guint i = 0; self->reports.count > 0 && i < self->followed->len; i++) {
+    const GstCfRegion *region = &g_array_index (self->followed, GstCfRegion, i);
+
+    if (region->track == object->id)
+      gst_cf_track_write_alarms (&self->reports, region, fields);
+  }
+  gst_cf_notify_event (&self->parent.notifier, fields);
 }
 
 static void
@@ -217,7 +226,9 @@ follow_regions (GstCfTrack *self, GstBuffer *buffer)
     g_array_set_size (self->followed, 0);
     g_array_append_vals (self->followed, self->regions->data, count);
     gst_cf_tracker_update (&self->tracker, self->followed, self->step);
+    self->reports = gst_cf_reports_find (buffer);
     gst_cf_counter_update (&self->counter, self->tracker.objects);
+    self->reports.count = 0;
     self->step = 0;
   }
   for (guint i = 0; i < count; i++) {

@@ -133,3 +133,40 @@ gst_cf_track_describe_event (GstElement *source, const char *event,
       NULL);
   /* clang-format on */
 }
+
+static gboolean
+is_culprit (const GstCfReportMeta *meta, const GArray *culprits,
+    const GstCfRegion *region)
+{
+  for (guint i = 0; culprits && i < culprits->len; i++) {
+    if (gst_cf_report_is_region (
+            meta, g_array_index (culprits, guint, i), region))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+void
+gst_cf_track_write_alarms (
+    const GstCfReports *reports, const GstCfRegion *region, GstStructure *event)
+{
+  g_auto (GValue) names = G_VALUE_INIT, name = G_VALUE_INIT;
+
+  g_value_init (&names, GST_TYPE_ARRAY);
+  g_value_init (&name, G_TYPE_STRING);
+  for (int i = 0; i < reports->count; i++) {
+    const GArray *alarms = reports->meta[i]->report->alarms;
+
+    for (guint k = 0; k < alarms->len; k++) {
+      const GstCfRaisedAlarm *alarm =
+          &g_array_index (alarms, GstCfRaisedAlarm, k);
+
+      if (is_culprit (reports->meta[i], alarm->culprits, region)) {
+        g_value_set_string (&name, alarm->name);
+        gst_value_array_append_value (&names, &name);
+      }
+    }
+  }
+  if (gst_value_array_get_size (&names) > 0)
+    gst_structure_set_value (event, "alarms", &names);
+}

@@ -2,6 +2,7 @@
 /* These functions write the fields of cudatrack's results. */
 #pragma once
 
+#include "gst/analysis/gstcfreport.h"
 #include "gst/elements/gstcfcounter.h"
 
 /* Writes the fields of the frame if @area is 0. The areas from 1 are the zones
@@ -17,3 +18,8 @@ char *gst_cf_track_check_field (
 GstStructure *gst_cf_track_describe_event (GstElement *source,
     const char *event, const GstCfZone *place, const GstCfObject *object,
     GstClockTime now);
+
+/* Adds to @event the raised alarms of @reports whose condition @region meets,
+ * if there are any. */
+void gst_cf_track_write_alarms (const GstCfReports *reports,
+    const GstCfRegion *region, GstStructure *event);

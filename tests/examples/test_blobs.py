@@ -256,6 +256,10 @@ class Blobs(support.Case):
 
         last = read_log("parts.jsonl", "cudatrack")[-1]
         self.assertEqual(last["lines"], {"belt": {"in": 6, "out": 0}})
+        self.assertEqual(
+            [event.get("alarms") for event in read_log("parts.jsonl", "cudaevent")],
+            [None, ["short"], None, None, ["no-hole"], None],
+        )
         alarms = read_log("parts.jsonl", "cudaalarm")
         self.assertEqual(
             [(alarm["name"], alarm.get("reason")) for alarm in alarms],

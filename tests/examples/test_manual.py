@@ -189,9 +189,13 @@ class Manual(support.Case):
 
     def test_fields_of_an_object_and_an_event(self):
         messages, _ = self.play_still(
-            "cudablobs max-blobs=1 ! cudatrack zones=a,width=100%,height=100%", 3
+            "videobox left=-2 right=-2 top=-2 bottom=-2"
+            " ! cudablobs max-blobs=1 alarms=any,field=area,above=0"
+            " ! cudatrack zones=a,width=100%,height=100%",
+            3,
         )
-        event, results = (message.get_structure() for message in messages[-2:])
+        last = {m.get_structure().get_name(): m.get_structure() for m in messages}
+        event, results = last["cudaevent"], last["cudatrack"]
         manual, objects = page("cudatrack"), results.get_array("objects").array
         self.assertEqual(documented_fields(manual, "Events"), fields_of(event))
         self.assertEqual(
