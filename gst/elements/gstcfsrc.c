@@ -247,6 +247,23 @@ gst_cuda_src_finalize (GObject *object)
 #define DEFAULT_LATENCY_MILLISECONDS 200
 
 static void
+warn_of_sized_branch (GstPad *pad, GParamSpec *pspec, GstCudaSrc *self)
+{
+  const GstCfLinks *links =
+      gst_cf_filter_get_links (GST_CF_FILTER (self->converter));
+  const CfImage *in = &links->in, *out = &links->out;
+
+  if (gst_pad_has_current_caps (pad) &&
+      out->width * out->height < in->width * in->height &&
+      gst_cf_downstream_has_sized_branch (self->srcpad))
+    GST_ELEMENT_WARNING (self, CORE, NEGOTIATION,
+        ("One branch of a tee asks for %dx%d, so all branches get that size "
+         "instead of %dx%d. Put cudarescale in that branch",
+            out->width, out->height, in->width, in->height),
+        (NULL));
+}
+
+static void
 gst_cuda_src_init (GstCudaSrc *self)
 {
   gst_cf_settings_init (GST_ELEMENT (self), NULL);
@@ -257,6 +274,8 @@ gst_cuda_src_init (GstCudaSrc *self)
   self->converter = gst_element_factory_make_full ("cudarescale", "name",
       "converter", "video-direction", GST_VIDEO_ORIENTATION_AUTO, NULL);
   gst_cf_filter_make_implicit (GST_CF_FILTER (self->converter));
+  g_signal_connect (self->converter->srcpads->data, "notify::caps",
+      G_CALLBACK (warn_of_sized_branch), self);
   gst_object_ref_sink (self->settings.timeline);
   gst_object_ref_sink (self->converter);
 

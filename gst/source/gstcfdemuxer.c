@@ -420,6 +420,19 @@ is_hang_up (GstCfDemuxer *self, GstMessage *message)
   return g_error_matches (warning, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ);
 }
 
+/* GStreamer 1.22's souphttpsrc gives no cause if it cannot connect. */
+static gboolean
+is_unanswered (GstCfDemuxer *self, GstMessage *message)
+{
+  g_autoptr (GError) error = NULL;
+
+  gst_message_parse_error (message, &error, NULL);
+  return g_error_matches (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED) &&
+      message->src == GST_OBJECT (self->source) &&
+      g_ascii_strncasecmp (self->parent.location.uri, "http", 4) == 0 &&
+      !gst_cf_ending_has_data (&self->ending);
+}
+
 /* Elements report a missing track or a truncated file as some other error, so
  * the real cause is substituted. A hang-up is later reported as a loss. */
 static void
@@ -435,6 +448,9 @@ gst_cf_demuxer_handle_message (GstBin *bin, GstMessage *message)
       cause = no_track_error (self, self->offered->len);
     else if (self->parent.location.kind == GST_CF_LOCATION_FILE)
       cause = check_size (self);
+    else if (is_unanswered (self, message))
+      cause = g_error_new_literal (GST_RESOURCE_ERROR,
+          GST_RESOURCE_ERROR_OPEN_READ, "Could not connect to the server.");
   }
   if (is_hang_up (self, message)) {
     g_atomic_int_or (&self->traits, TRAIT_HUNG_UP);

@@ -53,6 +53,43 @@ gst_cf_downstream_has_muxer (GstPad *srcpad)
   return FALSE;
 }
 
+typedef struct {
+  int n_fixed, n_free;
+} Branches;
+
+static gboolean
+count_branch (GstPad *srcpad, gpointer user_data)
+{
+  g_autoptr (GstCaps) caps = gst_pad_peer_query_caps (srcpad, NULL);
+  Branches *branches = user_data;
+  gboolean is_fixed = gst_caps_get_size (caps) > 0;
+
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    const GstStructure *fields = gst_caps_get_structure (caps, i);
+
+    is_fixed &= gst_structure_has_field_typed (fields, "width", G_TYPE_INT) ||
+        gst_structure_has_field_typed (fields, "height", G_TYPE_INT);
+  }
+  *(is_fixed ? &branches->n_fixed : &branches->n_free) += 1;
+  return FALSE;
+}
+
+gboolean
+gst_cf_downstream_has_sized_branch (GstPad *srcpad)
+{
+  g_autoptr (GPtrArray) pads = list_pads (srcpad, FALSE);
+
+  for (guint i = 0; i < pads->len; i++) {
+    Branches branches = { 0 };
+
+    if (GST_PAD_IS_PROXY_CAPS (pads->pdata[i]))
+      gst_pad_forward (pads->pdata[i], count_branch, &branches);
+    if (branches.n_fixed > 0 && branches.n_free > 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static void
 restore_preroll (gpointer sink)
 {

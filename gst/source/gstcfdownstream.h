@@ -9,6 +9,10 @@
  * caps while they record. */
 gboolean gst_cf_downstream_has_muxer (GstPad *srcpad);
 
+/* Returns whether one branch of a tee downstream fixes the size, while another
+ * takes any. */
+gboolean gst_cf_downstream_has_sized_branch (GstPad *srcpad);
+
 /* A sink that waits for its first frame holds up every other sink of the
  * pipeline. This turns off the "async" of those downstream, and returns an
  * array that turns it on again when it is freed. */

@@ -206,18 +206,29 @@ supervise (gpointer user_data)
   }
 }
 
+/* A missing path may be an unplugged camera, or a link to one. With a suffix
+ * and outside /dev, it is a mistyped file. */
+static gboolean
+may_be_camera (const char *path)
+{
+  const char *dot = strrchr (path, '.');
+
+  return g_str_has_prefix (path, "/dev/") || !dot || strchr (dot, '/');
+}
+
 /* Files and pipes are not retried, because a second attempt would fail in the
- * same way. A path that does not exist is retried, as it may be an unplugged
- * camera. */
+ * same way. */
 gboolean
 gst_cf_supervisor_would_retry (const GstCfSourceSettings *settings)
 {
   g_auto (GstCfLocation) location = { 0 };
 
-  return settings->reconnect &&
-      (!gst_cf_location_resolve (&location, settings->location, NULL) ||
-          location.kind == GST_CF_LOCATION_CAMERA ||
-          location.kind == GST_CF_LOCATION_NETWORK);
+  if (!settings->reconnect)
+    return FALSE;
+  if (!gst_cf_location_resolve (&location, settings->location, NULL))
+    return may_be_camera (settings->location);
+  return location.kind == GST_CF_LOCATION_CAMERA ||
+      location.kind == GST_CF_LOCATION_NETWORK;
 }
 
 GstCfSupervisor *

@@ -32,10 +32,13 @@ struct _GstCfTimeline {
   /* The sink pad's stream lock guards these. */
   GstSegment segment; /* It is the connection's. */
   GstClockTime frame_duration;
-  GstClockTime last, last_duration;
+  GstClockTime last, last_duration, last_alarm;
   gint64 last_arrival;
   gboolean needs_offset; /* The connection's times are not the pipeline's. */
   gboolean has_started, is_lost;
+  /* Downstream has asked for no more frames. Some elements say so only once,
+   * and the decoder's queue would go on. */
+  gboolean has_enough;
 };
 
 #define gst_cf_timeline_parent_class parent_class
@@ -91,9 +94,13 @@ static GstStructure *
 post_alarm (GstCfTimeline *self, const char *reason)
 {
   GstElement *owner = GST_ELEMENT (GST_OBJECT_PARENT (self));
-  GstStructure *alarm = gst_cf_signal_describe_alarm (
-      owner, reason, gst_cf_timeline_get_running_time (self));
 
+  /* A pipeline that is stopping has already set its running time to 0. */
+  self->last_alarm = MAX (
+      reason ? self->last_alarm : 0, gst_cf_timeline_get_running_time (self));
+
+  GstStructure *alarm =
+      gst_cf_signal_describe_alarm (owner, reason, self->last_alarm);
   gst_element_post_message (owner,
       gst_message_new_element (GST_OBJECT (owner), gst_structure_copy (alarm)));
   return alarm;
@@ -260,7 +267,7 @@ gst_cf_timeline_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
   GstCfTimeline *self = GST_CF_TIMELINE (parent);
 
-  if (gst_cf_timeline_has_ended (self)) {
+  if (gst_cf_timeline_has_ended (self) || self->has_enough) {
     gst_buffer_unref (buffer);
     return GST_FLOW_EOS;
   }
@@ -280,6 +287,7 @@ gst_cf_timeline_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   }
 
   GstFlowReturn flow = gst_pad_push (self->srcpad, buffer);
+  self->has_enough = flow == GST_FLOW_EOS;
   if (flow == GST_FLOW_NOT_LINKED || flow < GST_FLOW_EOS)
     g_atomic_int_set (&self->was_refused, TRUE);
   return flow;
@@ -305,6 +313,7 @@ take_segment (GstCfTimeline *self, GstEvent *event)
 {
   GstSegment old = self->segment;
 
+  self->has_enough = FALSE;
   gst_event_copy_segment (event, &self->segment);
   if (self->joins || self->segment.format != GST_FORMAT_TIME) {
     if (self->segment.format != GST_FORMAT_TIME)
@@ -426,7 +435,8 @@ gst_cf_timeline_reset (
 {
   self->joins = self->is_live = joins;
   self->own_latency = self->latency = latency;
-  self->has_ended = self->was_refused = self->has_started = FALSE;
+  self->has_ended = self->was_refused = self->has_started = self->has_enough =
+      FALSE;
   self->last = GST_CLOCK_TIME_NONE;
   gst_segment_init (&self->segment, GST_FORMAT_TIME);
 }

@@ -132,6 +132,25 @@ class Files(rig.Case):
                 good = decode(name).size // (WIDTH * HEIGHT * 3 // 2)
                 self.assertIn(good - len(player.times()), (0, 1))
 
+    def test_a_size_that_one_branch_imposes_on_another_is_a_warning(self):
+        ffmpeg(f"{pattern()} -frames 3 {H264} a.mkv")
+        tee = "tee name=t ! queue ! fakesink t. ! queue ! cudaminmax"
+        small = "video/x-raw,width=32,height=24"
+        player = self.start("a.mkv", "", f"{tee} ! {small} ! fakesink").wait()
+        (warning,) = player.complaints()
+        self.assertIn("asks for 32x24", warning)
+        for rest in f"{tee} ! cudarescale ! {small}", f"{small} ! {tee}":
+            player = self.start("a.mkv", "", f"{rest} ! fakesink").wait()
+            self.assertEqual(player.complaints(), [])
+
+    def test_downstream_may_stop_a_file_early(self):
+        ffmpeg(f"{pattern()} -frames 200 -c:v mjpeg a.mkv")
+        self.play(
+            "a.mkv",
+            rest="video/x-raw,format=GRAY8 ! identity eos-after=6 ! multifilesink",
+        )
+        self.assertEqual(len(list(Path().glob("0*"))), 5)
+
     def test_a_truncated_file_without_its_index(self):
         ffmpeg(f"{pattern()} -t 1 {H264} a.mp4")
         os.truncate("a.mp4", Path("a.mp4").stat().st_size // 2)

@@ -96,6 +96,13 @@ class Losses(rig.Case):
 
         self.each_kind(start_late)
 
+    def test_a_mistyped_file_is_not_waited_for(self):
+        self.assert_fails(self.start("missing.mp4", "reconnect=true"), "No such file")
+
+    def test_a_web_server_that_is_off_is_named(self):
+        player = self.start(f"http://127.0.0.1:{peers.free_port()}/")
+        self.assert_fails(player, "(?i)connect")
+
     def test_a_mistake_behind_a_missing_source_is_an_error_at_once(self):
         for filters, cause in (
             ("cudabox regions=zones zones=a,widht=9", 'no key "widht"'),
