@@ -10,9 +10,10 @@ It needs: pip install torch transformers timm
 import argparse
 import json
 import re
+import signal
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -57,14 +58,15 @@ def setting(name: str, value: str | None) -> str:
 
 
 def describe_filters(options: argparse.Namespace, labels: dict[int, str]) -> str:
-    # A mistyped class would hide nothing, and the package would only warn.
-    if unknown := set(options.blur) - set(labels.values()):
+    # A mistyped class would hide or count nothing, and the package would only warn.
+    if unknown := {*options.blur, *options.count} - set(labels.values()):
         known = ", ".join(sorted(set(labels.values())))
         sys.exit(f"The model has no class {min(unknown)!r}. It has: {known}")
     mask = (
         f"{MASK}{setting('labels', ','.join(options.blur))} ! " if options.blur else ""
     )
     tracker = f"cudatrack name=tracker min-score={options.threshold}"
+    tracker += setting("labels", ",".join(options.count))
     for name in "lines", "zones", "alarms":
         tracker += setting(name, getattr(options, name))
     is_shown = options.output or options.window
@@ -80,7 +82,8 @@ def detect(options: argparse.Namespace, network: Detr) -> Iterator[dict[str, Any
         targets = [options.output / f"{i}.mp4" for i in indices]
     totals = {}
 
-    with ExitStack() as stack:
+    # Ctrl-C is the usual end of a live run, so the totals follow it too.
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
         names = "start", "stop", "rate", "reconnect"
         batches = gstcudafilters.open_many(
             options.sources, TENSOR, **{name: getattr(options, name) for name in names}
@@ -117,6 +120,7 @@ def parse_options(arguments: list[str]) -> argparse.Namespace:
     )
     shown.add_argument("--window", action="store_true", help="show the videos")
     add("--blur", action="append", default=[], metavar="CLASS", help="hide this class")
+    add("--count", action="append", default=[], metavar="CLASS", help="count only this")
     for name in "lines", "zones", "alarms":
         add(f"--{name}", help=f"cudatrack's {name}")
     add("--model", default="facebook/detr-resnet-50", help="a model's name or folder")
@@ -130,6 +134,8 @@ def parse_options(arguments: list[str]) -> argparse.Namespace:
 
 def main() -> None:
     options = parse_options(sys.argv[1:])
+    # A service is stopped with this signal, and its videos must be finished.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         for line in detect(options, Detr(options.model, options.threshold)):
             print(json.dumps(line), flush=True)

@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
 from ._geometry import to_rows
 
 Labels = str | Sequence[str] | Mapping[int, str]
 Rows = NDArray[np.float64]
 
 CLASS_COLUMN = 5
+# These filters select boxes by their labels.
+VERBS = {"cudabox": "hide", "cudatrack": "follow"}
 
 
 def name_classes(classes: list[float], labels: Labels | None) -> list[str]:
@@ -52,34 +53,26 @@ def name_boxes(boxes: ArrayLike, labels: Labels | None) -> tuple[Rows, list[str]
     return rows, [name.strip() for name in names]
 
 
-def check_scale(rows: Rows, sample: "_native._Sample") -> None:
-    corners = rows[:, :4]
-    if len(rows) and corners.max() <= 1 and corners.min() >= 0 and (corners % 1).any():
-        video = _native.describe_sample(sample)
-        if video and video[1] * video[2] > 1:
-            raise ValueError(
-                "The boxes are normalised, as all their coordinates are from 0 to 1."
-                f" Give them in the pixels of the picture, which is {video[1]}x{video[2]}"
-            )
-
-
-def find_idle_mask(masked: list[str], rows: Rows, labels: Labels | None) -> str | None:
-    """Returns a warning if cudabox waits for a label that these boxes cannot have."""
+def find_idle_filter(
+    factory: str, wanted: list[str], rows: Rows, labels: Labels | None
+) -> str | None:
+    """Returns a warning if a filter waits for a label that these boxes cannot have."""
+    verb = VERBS[factory]
     has_classes = rows.shape[1] > CLASS_COLUMN
-    if not masked or not (len(rows) or has_classes):
+    if not wanted or not (len(rows) or has_classes):
         return None
 
     if labels is None:
-        if not any(n.isdecimal() if has_classes else n == "object" for n in masked):
+        if not any(n.isdecimal() if has_classes else n == "object" for n in wanted):
             return (
-                f"cudabox is to hide {masked[0]!r}, but the boxes have no names, so it"
-                " hides nothing. Give write the labels"
+                f"{factory} is to {verb} {wanted[0]!r}, but the boxes have no names, so it"
+                f" {verb}s nothing. Give write the labels"
             )
         return None
 
     # Names for single boxes say nothing of the classes that other pictures may have.
     if isinstance(labels, str):
-        if any(name.casefold() == labels.strip().casefold() for name in masked):
+        if any(name.casefold() == labels.strip().casefold() for name in wanted):
             return None
         labels = [labels]
     elif not has_classes:
@@ -87,10 +80,10 @@ def find_idle_mask(masked: list[str], rows: Rows, labels: Labels | None) -> str 
 
     names = labels.values() if isinstance(labels, Mapping) else labels
     known = {str(name).strip().casefold() for name in names}
-    for name in masked:
+    for name in wanted:
         if name.casefold() not in known:
             return (
-                f"cudabox is to hide {name!r}, which is not among the labels given to"
-                " write, so it hides nothing of that class"
+                f"{factory} is to {verb} {name!r}, which is not among the labels given to"
+                f" write, so it {verb}s nothing of that class"
             )
     return None

@@ -2,11 +2,12 @@
 """Takes a writer's finished pictures to a file or a window."""
 
 import os
+import weakref
 from collections.abc import Iterator
 from pathlib import Path
 
 from . import _native
-from ._reader import is_being_read
+from ._reader import identify_file, is_being_read
 
 MUXERS = {".mp4": "mp4mux", ".mkv": "matroskamux", ".webm": "webmmux"}
 
@@ -40,6 +41,10 @@ LOW_FRAME_RATE, TICKS_PER_SECOND = 20, 3000
 QUEUE = "queue max-size-buffers=4 max-size-bytes=0 max-size-time=0"
 # Browsers assume these colours. A muxer refuses any later change of the caps.
 COLORS = "colorimetry=bt709,chroma-site=mpeg2"
+# Only the time of day is so many seconds after a picture that had no timestamp.
+EPOCH_LEAP = 1e9
+
+_started: "weakref.WeakSet[Encoder]" = weakref.WeakSet()
 
 
 class Encoder:
@@ -78,6 +83,17 @@ class Encoder:
                 f"The target {os.fspath(self._path)!r} is being read, and writing would"
                 " destroy it. Write to another file, or close its stream first"
             )
+
+    def _claim_file(self) -> None:
+        self._check_unread()
+        file = self._path and identify_file(self._path)
+        for other in list(_started) if file else ():
+            if other is not self and other._path and identify_file(other._path) == file:
+                raise ValueError(
+                    f"The target {str(self._path)!r} is being written by another"
+                    " writer. Give each writer a file of its own"
+                )
+        _started.add(self)
 
     def _find_nvenc(self) -> str | None:
         number = f"device{self._device}" if self._device > 0 else ""
@@ -122,7 +138,7 @@ class Encoder:
             yield f"{head}video/x-raw,format=I420,{caps} ! {QUEUE} ! {encoder} ! {muxer}"
 
     def _start(self, sample: "_native._Sample") -> None:
-        self._check_unread()
+        self._claim_file()
         sink = "filesink" if self._path else "autovideosink"
         location = os.fsencode(self._path or "")
         *preferred, last = self._list_pipelines(sample)
@@ -148,6 +164,9 @@ class Encoder:
             self._first_time = time
             self._start(sample)
         else:
+            if time - self._first_time > EPOCH_LEAP:
+                due = self._last_nanoseconds / 1e9 + 1 / USUAL_FRAME_RATE
+                self._first_time = time - due
             self._last_nanoseconds = max(
                 round((time - self._first_time) * 1e9),
                 self._last_nanoseconds + self._step,
@@ -156,5 +175,6 @@ class Encoder:
         return _native.collect(self._feeder)[2] if self._feeder else []
 
     def close(self) -> None:
+        _started.discard(self)
         if self._feeder is not None:
             _native.finish(self._feeder)

@@ -33,6 +33,16 @@ def to_rows(boxes: Any) -> NDArray[np.float64]:
     return rows.reshape(shape)
 
 
+def check_scale(rows: NDArray[np.float64]) -> None:
+    """Normalised boxes would hide and count nothing. They may overshoot a little."""
+    corners = rows[..., :4]
+    if corners.size and abs(corners - 0.5).max() < 0.75 and (corners % 1).any():
+        raise ValueError(
+            "The boxes are normalised, as all their coordinates are from about 0 to 1."
+            " Multiply them by the width and the height, to give them in pixels"
+        )
+
+
 def pass_lens(
     rays: NDArray[np.float64], warp: Mapping[str, Any]
 ) -> NDArray[np.float64]:
@@ -80,6 +90,7 @@ def move_boxes(
 ) -> NDArray[np.float64]:
     """Returns the bounds of each box after `forward`, and back through the others."""
     rows = to_rows(boxes)
+    check_scale(rows)
     weights, offsets = plan_outline(forward, back, BENT_STEPS if warps else 1)
     shape = *rows.shape[:-1], 2, weights.shape[1] // 2
     points = (rows[..., :4] @ weights).reshape(shape) + offsets

@@ -5,6 +5,7 @@ import math
 import operator
 import os
 import re
+import sys
 import warnings
 import weakref
 from collections.abc import Sequence
@@ -21,7 +22,7 @@ MAX_TRACK = 2**31 - 1
 MAX_SECONDS = 1e9
 MIN_RATE, MAX_RATE = 1e-6, 1e6
 # A warning points at the user's loop, and not at `__next__` or `Reader.pull`.
-STACK_LEVEL = 4
+CALLER_DEPTH = 4
 
 # Filters like these get HDR as it is.
 KEEPS_HDR = re.compile(
@@ -70,6 +71,22 @@ def is_being_read(path: Source) -> bool:
     file = identify_file(path)
     return file is not None and any(
         reader.close.alive and file in reader.files for reader in list(_readers)
+    )
+
+
+def warn(text: str) -> None:
+    """`warnings.warn` would hide a camera's second loss, as a repeat of the first."""
+    caller = sys._getframe(1)
+    for _ in range(CALLER_DEPTH - 1):
+        caller = caller.f_back or caller
+    place = caller.f_code.co_filename, caller.f_lineno
+    shown = caller.f_globals.setdefault("__warningregistry__", {})
+    warnings.warn_explicit(
+        text,
+        RuntimeWarning,
+        *place,
+        caller.f_globals.get("__name__", ""),
+        None if "No signal" in text else shown,
     )
 
 
@@ -131,11 +148,11 @@ class Reader:
         has_many = len(self._converters) > 1
         for index, text in _native.pop_warnings(self.handle):
             prefix = f"Source {index}: " if has_many else ""
-            warnings.warn(prefix + text, RuntimeWarning, STACK_LEVEL)
+            warn(prefix + text)
         for index, failure in _native.list_failures(self.handle) if has_many else ():
             if index not in self._failed:
                 self._failed.add(index)
-                warnings.warn(str(failure), RuntimeWarning, STACK_LEVEL)
+                warn(str(failure))
 
     def pull(self) -> list[Frame]:
         """Returns the next batch, which is empty at the end."""

@@ -13,9 +13,10 @@ from numpy.typing import ArrayLike
 
 from . import _fork, _native
 from ._arrays import borrow
-from ._boxes import Labels, check_scale, find_idle_mask, name_boxes
+from ._boxes import VERBS, Labels, find_idle_filter, name_boxes
 from ._encoder import USUAL_FRAME_RATE, Encoder
 from ._frame import Fields, Frame, list_results
+from ._geometry import check_scale
 from ._reader import check_range, parse_device
 
 # The seconds since 1970 fit, and their nanoseconds fit in 63 bits.
@@ -43,6 +44,10 @@ class Outlet:
         self.encoder: Encoder | None = None
         self.last_events: list[Fields] = []
         self.has_raised = False
+
+    def list_labels(self, factory: str) -> list[str]:
+        text = ",".join(_native.list_labels(self.filters, factory))
+        return [name.strip() for name in re.split("[,;]", text) if name.strip()]
 
     def pass_on(self) -> tuple[Results, list[str]]:
         """Encodes what the filters have put out. Returns its results and warnings."""
@@ -91,9 +96,7 @@ class Writer:
         self._offset = 0.0
         # The filters come first, so that a mistake in them leaves an old file alone.
         self._outlet = Outlet(filters.strip(), device)
-        texts = _native.list_mask_labels(self._outlet.filters)
-        names = (name.strip() for text in texts for name in re.split("[,;]", text))
-        self._masked = [name for name in names if name]
+        self._wanted = {factory: self._outlet.list_labels(factory) for factory in VERBS}
         self._outlet.encoder = None if target is None else Encoder(target, device)
         # This also runs at exit, so a file is finished even if nobody closes it.
         self._close = weakref.finalize(self, self._outlet.close)
@@ -152,12 +155,13 @@ class Writer:
             regions = None
             if boxes is not None:
                 rows, names = name_boxes(boxes, labels)
-                check_scale(rows, sample)
+                check_scale(rows)
                 regions = rows.tobytes(), rows.shape[1], names
                 # If warnings are errors, this keeps the picture out of the file.
-                if text := find_idle_mask(self._masked, rows, labels):
-                    warnings.warn(text, RuntimeWarning, STACK_LEVEL)
-                    self._masked = []
+                for factory, wanted in self._wanted.items():
+                    if text := find_idle_filter(factory, wanted, rows, labels):
+                        warnings.warn(text, RuntimeWarning, STACK_LEVEL)
+                        wanted.clear()
 
             time = self._choose_time(timestamp, sample)
             try:

@@ -172,39 +172,46 @@ finish (PyObject *module, PyObject *capsule)
   Py_RETURN_NONE;
 }
 
+typedef struct {
+  const char *factory;
+  PyObject *list;
+} LabelSearch;
+
 static void
-add_mask_labels (const GValue *item, gpointer list)
+add_labels (const GValue *item, gpointer user_data)
 {
+  LabelSearch *search = user_data;
   GstElement *element = g_value_get_object (item);
   GstElementFactory *factory = gst_element_get_factory (element);
   g_autofree char *labels = NULL;
 
-  if (factory && g_str_equal (GST_OBJECT_NAME (factory), "cudabox"))
+  if (factory && g_str_equal (GST_OBJECT_NAME (factory), search->factory))
     g_object_get (element, "labels", &labels, NULL);
-  if (labels && *(PyObject **) list)
-    list_add (list, PyUnicode_FromString (labels));
+  if (labels && search->list)
+    list_add (&search->list, PyUnicode_FromString (labels));
 }
 
 static PyObject *
-list_mask_labels (PyObject *module, PyObject *capsule)
+list_labels (PyObject *module, PyObject *args)
 {
+  LabelSearch search;
   Feeder *feeder;
 
-  if (!to_feeder (capsule, &feeder))
+  if (!PyArg_ParseTuple (args, "O&s", to_feeder, &feeder, &search.factory))
     return NULL;
 
   g_autoptr (GstIterator) elements =
       gst_bin_iterate_recurse (GST_BIN (feeder->parts.pipeline));
-  PyObject *list = PyList_New (0);
-  gst_iterator_foreach (elements, add_mask_labels, (gpointer) &list);
-  return list;
+  search.list = PyList_New (0);
+  gst_iterator_foreach (elements, add_labels, &search);
+  return search.list;
 }
 
 PyMethodDef feeder_functions[] = {
   { "collect", collect, METH_O },
   { "finish", finish, METH_O },
   { "import_rows", import_rows, METH_VARARGS },
-  { "list_mask_labels", list_mask_labels, METH_O },
+  { "list_labels", list_labels, METH_VARARGS },
   { "open_feeder", open_feeder, METH_VARARGS },
   { "push", push, METH_VARARGS },
   { NULL },

@@ -101,8 +101,10 @@ class Cameras(Case):
             ) as batches,
             warnings.catch_warnings(record=True) as caught,
         ):
-            warnings.simplefilter("always")
-            for lose, restore in (shaky.stall, shaky.resume), (shaky.kill, shaky.start):
+            # This filter drops repeats, and the second stall is one.
+            warnings.simplefilter("default")
+            stall = shaky.stall, shaky.resume
+            for lose, restore in stall, stall, (shaky.kill, shaky.start):
                 self.read_until(batches, lambda frame: frame.source == 1)
                 caught.clear()
                 lose()

@@ -69,6 +69,19 @@ class Detect(Example):
         self.assertGreater(decode("sharp/0.mp4")[1][stripes].std(), 20)
         self.assertLess(decode("hidden/0.mp4")[1][stripes].std(), 5)
 
+    def test_only_the_chosen_class_is_counted(self):
+        self.write_square("right.mkv", 8)
+        for name, total in ("cat", 0), ("square", 1):
+            totals = self.detect("right.mkv", "--count", name)[-1]
+            self.assertEqual(totals["total"], total)
+
+    def test_the_totals_follow_ctrl_c(self):
+        self.write_square("right.mkv", 8)
+        self.find = mock.Mock(
+            side_effect=[[[9, 9, 50, 50, 1, 1]]] * 5 + [KeyboardInterrupt]
+        )
+        self.assertEqual(self.detect("right.mkv")[-1]["total"], 1)
+
     def test_a_mistyped_class_is_refused(self):
         with self.assertRaisesRegex(SystemExit, "no class 'sqare'.*cat, square"):
             self.detect("a.mkv", "--blur", "sqare")

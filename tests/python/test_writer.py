@@ -80,7 +80,7 @@ class Analysis(Case):
         self.assertEqual(self.covered(rows[1:, :5], wanted="object"), second)
 
     def test_a_mask_that_no_box_can_match_warns_once(self):
-        mask = 'cudabox regions=roi-meta labels="Face; plate"'
+        mask = 'cudabox method=fill regions=roi-meta labels="Face; plate"'
         box, classed = [[0, 0, 9, 9]], [[0, 0, 9, 9, 0.9, 0]]
         for boxes, labels, cause in [
             (classed, ["face", "plates"], "'plate'.*not among"),
@@ -105,6 +105,21 @@ class Analysis(Case):
                 for warning in caught:
                     self.assertRegex(str(warning.message), cause)
                     self.assertEqual(warning.filename, __file__)
+
+    def test_a_tracker_that_no_box_can_match_warns(self):
+        with (
+            gstcudafilters.writer(None, "cudatrack labels=persn") as output,
+            self.assertWarnsRegex(RuntimeWarning, "cudatrack is to follow 'persn'"),
+        ):
+            output.write(BLACK, [[0, 0, 9, 9, 0.9, 0]], ["person"])
+
+    def test_normalised_boxes_are_refused_before_they_are_moved(self):
+        self.write_noise(1, "a.mkv")
+        with gstcudafilters.open("a.mkv", "cudatensor") as frames:
+            frame = next(frames)
+        for move in frame.to_picture, frame.to_source:
+            with self.assertRaisesRegex(ValueError, "normalised"):
+                move([[-0.01, 0.3, 0.9, 1.002, 0.9, 0]])
 
     def test_the_time_of_day_and_the_default_frame_rate(self):
         with gstcudafilters.writer(None, "cudatrack", frame_rate=None) as output:
@@ -272,6 +287,23 @@ class Files(Case):
         with gstcudafilters.writer("a.mkv") as output:
             output.write(BLACK)
         self.assertEqual(len(decode("a.mkv")[0]), 1)
+
+    def test_a_file_that_is_being_written_is_refused(self):
+        with (
+            gstcudafilters.writer("a.mp4") as first,
+            gstcudafilters.writer("a.mp4") as second,
+        ):
+            first.write(BLACK)
+            with self.assertRaisesRegex(ValueError, "a.mp4.*being written"):
+                second.write(BLACK)
+            first.write(BLACK)
+        self.assertEqual(len(decode("a.mp4")[0]), 2)
+
+    def test_the_time_of_day_may_start_late(self):
+        with gstcudafilters.writer("a.mkv", frame_rate=10) as output:
+            for timestamp in None, 1.8e9, 1.8e9 + 1:
+                output.write(BLACK, timestamp=timestamp)
+        np.testing.assert_allclose(decode("a.mkv")[0], [0, 0.033, 1.033], atol=0.003)
 
     def test_an_old_file_stays_until_the_first_picture(self):
         Path("old.mp4").write_text("kept")
