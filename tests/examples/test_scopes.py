@@ -269,6 +269,26 @@ class Recipes(Screen):
             self.find_color(screen[520:, 340:], 0xF078F0)[0].size, "no targets"
         )
 
+    def test_exposing_a_clean_recording(self):
+        # The camera clips on the right, and the look dims that to half of white.
+        support.require_elements("x264enc")
+        Path("look.cube").write_text("LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5\n")
+        frames = self.np.full((1, HEIGHT, WIDTH, 3), 102, "u1")
+        frames[:, :, WIDTH // 2 :] = 255
+        camera = (
+            f"filesrc location=camera.raw ! rawvideoparse format=rgb width={WIDTH}"
+            f" height={HEIGHT} ! cudarescale ! video/x-raw,format=I420,width={WIDTH}"
+        )
+        title = "Exposing a clean recording"
+        screen = self.cook(title, frames, {"cudasrc": camera}, (540, 960))
+
+        self.assertLessEqual(abs(screen[:300, :470] - 51).max(), 2)
+        self.assertAlmostEqual((screen[:300, 490:] < 100).mean(), 0.5, delta=0.02)
+        self.succeed("sh", "-c", "ffmpeg -i take.mkv -pix_fmt gray -f rawvideo take")
+        take = self.np.fromfile("take", "u1").reshape(HEIGHT, WIDTH)
+        self.np.testing.assert_allclose(take[:, 700:], 255, atol=2)
+        self.np.testing.assert_allclose(take[:, :600], 102, atol=2)
+
     def test_detail_and_trends_on_a_thermal_camera(self):
         np = self.np
         random = np.random.default_rng(1)
