@@ -102,6 +102,22 @@ TEST (test_a_hold_follows_the_size_and_the_time)
   assert_rect (mask_of (rig, NULL, nothing, 1), nothing);
 }
 
+static const guint wrong_frames[] = { 0, 50000 };
+
+TEST_EACH (test_a_wrong_timestamp_uncovers_nothing, wrong, wrong_frames)
+{
+  g_autoptr (Rig) rig = rig_new (MASK, NULL);
+
+  rig->n_frames = 500;
+  mask_of (rig, "face", face, 1);
+  mask_of (rig, NULL, nothing, 1);
+  rig->n_frames = wrong;
+  assert_rect (mask_of (rig, NULL, nothing, 1), face);
+  rig->n_frames = 503;
+  for (int i = 0; i < 2; i++)
+    assert_rect (mask_of (rig, NULL, nothing, 1), face);
+}
+
 TEST (test_margin)
 {
   g_autoptr (Rig) rig = rig_new (MASK " hold=0 margin=0.1", NULL);
