@@ -7,8 +7,7 @@
 #include <glib.h>
 #include <string.h>
 
-#define TILE_SHIFT 5
-#define TILE (1 << TILE_SHIFT)
+#define TILE 32
 
 CF_INLINE void
 move_rect (CfPlane to, CfUnits from, int size, CfRect rect)
@@ -23,30 +22,80 @@ move_rect (CfPlane to, CfUnits from, int size, CfRect rect)
   }
 }
 
-/* A square is transposed by interleaving its two halves log2 (side) times,
- * which vectorises well. */
-CF_INLINE void
-transpose_tile_of_bytes (CfPlane to, CfUnits from, int left, int top)
+#define AT(i, size, start) \
+  ((start) + (i) / (size) / 2 * (size) + (i) % (size) + (i) / (size) % 2 * 16)
+#define FOUR(i, ...) \
+  AT (i, __VA_ARGS__), AT ((i) + 1, __VA_ARGS__), AT ((i) + 2, __VA_ARGS__), \
+      AT ((i) + 3, __VA_ARGS__)
+#define HALF(...) \
+  CF_SHUFFLE (a, b, FOUR (0, __VA_ARGS__), FOUR (4, __VA_ARGS__), \
+      FOUR (8, __VA_ARGS__), FOUR (12, __VA_ARGS__))
+
+/* Interleaves the units of the low or the high halves of @a and @b. */
+CF_INLINE CfBytes
+interleave (CfBytes a, CfBytes b, int size, int half)
 {
-  _Alignas(64) uint8_t squares[2][TILE * TILE];
+#define UNITS(size) (half ? HALF (size, 8) : HALF (size, 0))
+  return size == 1 ? UNITS (1) : size == 2 ? UNITS (2) : UNITS (4);
+}
+
+/* A square whose rows are vectors is transposed by interleaving its two halves
+ * log2 (side) times. */
+CF_INLINE void
+transpose_square (CfPlane to, CfUnits from, int size, int left, int top)
+{
+  const int side = sizeof (CfBytes) / size;
   bool backwards = from.y_step < 0;
-  const uint8_t *source =
-      from.origin + (backwards ? -(top + TILE - 1) : top) + left * from.x_step;
+  const uint8_t *source = from.origin +
+      (backwards ? top + side - 1 : top) * from.y_step + left * from.x_step;
+  uint8_t *target =
+      to.data + (backwards ? top + side - 1 : top) * to.stride + left * size;
+  CfBytes rows[sizeof (CfBytes)], mixed[sizeof (CfBytes)];
+
+#pragma GCC unroll 16
+  for (int i = 0; i < side; i++)
+    rows[i] = cf_bytes_load (source + i * from.x_step);
+#pragma GCC unroll 4
+  for (int pass = 1; pass < side; pass *= 2) {
+#pragma GCC unroll 16
+    for (int i = 0; i < side; i++)
+      mixed[i] = interleave (rows[i / 2], rows[(side + i) / 2], size, i % 2);
+#pragma GCC unroll 16
+    for (int i = 0; i < side; i++)
+      rows[i] = mixed[i];
+  }
+#pragma GCC unroll 16
+  for (int i = 0; i < side; i++)
+    cf_bytes_store (target + i * (backwards ? -to.stride : to.stride), rows[i]);
+}
+
+CF_INLINE void
+transpose_tile (CfPlane to, CfUnits from, int size, int left, int top)
+{
+  const int side = sizeof (CfBytes) / size;
+
+  for (int y = top; y < top + TILE; y += side) {
+    for (int x = left; x < left + TILE; x += side)
+      transpose_square (to, from, size, x, y);
+  }
+}
+
+/* Pixels of three bytes are transposed as words. */
+CF_INLINE void
+transpose_tile_of_triples (CfPlane to, CfUnits from, int left, int top)
+{
+  _Alignas(64) uint8_t read[TILE][4 * TILE], made[TILE][4 * TILE];
+  bool backwards = from.y_step < 0;
+  const uint8_t *source = from.origin +
+      (backwards ? top + TILE - 1 : top) * from.y_step + left * from.x_step;
 
   for (int x = 0; x < TILE; x++)
-    memcpy (squares[0] + x * TILE, source + x * from.x_step, TILE);
-  for (int pass = 0; pass < TILE_SHIFT; pass++) {
-    const uint8_t *halves = squares[pass % 2];
-    uint8_t *restrict mixed = squares[!(pass % 2)];
-
-    for (ptrdiff_t i = 0; i < TILE * TILE / 2; i++) {
-      mixed[2 * i] = halves[i];
-      mixed[2 * i + 1] = halves[TILE * TILE / 2 + i];
-    }
-  }
+    cf_words_from_triples (read[x], source + x * from.x_step, TILE);
+  transpose_tile ((CfPlane){ made[0], 4 * TILE },
+      (CfUnits){ read[0], 4 * TILE, 4, 4 }, 4, 0, 0);
   for (int y = 0; y < TILE; y++)
-    memcpy (to.data + (top + y) * to.stride + left,
-        squares[TILE_SHIFT % 2] + (backwards ? TILE - 1 - y : y) * TILE, TILE);
+    cf_words_to_triples (made[backwards ? TILE - 1 - y : y],
+        to.data + (top + y) * to.stride + 3 * left, TILE);
 }
 
 /* The hardware prefetcher cannot follow so many accesses that are a row
@@ -68,19 +117,19 @@ prefetch_tiles (CfPlane to, CfUnits from, int left, int right, int n_rows)
 CF_INLINE void
 mirror_triples (uint8_t *to, const uint8_t *last, int width)
 {
-  enum {
-    CHUNK = 512
-  };
-  _Alignas(64) uint8_t read[4 * CHUNK], mirrored[4 * CHUNK];
+  ptrdiff_t x = 0;
 
-  for (ptrdiff_t start = 0; start < width; start += CHUNK) {
-    int count = MIN (CHUNK, width - start);
+  /* A vector holds five whole pixels, after a byte of the sixth. */
+#pragma GCC unroll 4
+  for (; x + CF_TRIPLES_PER_VECTOR <= width; x += 5) {
+    CfBytes v = cf_bytes_load (last - 3 * x - 13);
 
-    cf_words_from_triples (read, last - 3 * (start + count - 1), count);
-    for (ptrdiff_t x = 0; x < count; x++)
-      cf_word_set (mirrored, x, cf_word_get (read, count - 1 - x));
-    cf_words_to_triples (mirrored, to + 3 * start, count);
+    cf_bytes_store (to + 3 * x,
+        CF_SHUFFLE (
+            v, v, 13, 14, 15, 10, 11, 12, 7, 8, 9, 4, 5, 6, 1, 2, 3, 0));
   }
+  for (; x < width; x++)
+    memcpy (to + 3 * x, last - 3 * x, 3);
 }
 
 CF_INLINE void
@@ -104,11 +153,13 @@ move_by (CfPlane to, CfUnits from, int size, int n_rows, int width)
     for (int y = 0; y < n_rows; y += TILE) {
       CfRect tile = { x, y, MIN (TILE, width - x), MIN (TILE, n_rows - y) };
 
-      if (size == 1 && ABS (from.y_step) == 1 &&
-          tile.width * tile.height == TILE * TILE)
-        transpose_tile_of_bytes (to, from, x, y);
-      else
+      if (size > 4 || ABS (from.y_step) != size ||
+          tile.width * tile.height < TILE * TILE)
         move_rect (to, from, size, tile);
+      else if (size == 3)
+        transpose_tile_of_triples (to, from, x, y);
+      else
+        transpose_tile (to, from, size, x, y);
     }
   }
 }

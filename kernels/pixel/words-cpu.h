@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernels/pixel/sample.h"
+#include "kernels/pixel/shuffle-cpu.h"
 
 #include <glib.h>
 #include <string.h>
@@ -39,40 +40,43 @@ cf_word_set (uint8_t *row, ptrdiff_t index, uint32_t word)
   ((CfWord *) row)[index] = GUINT32_TO_LE (word);
 }
 
+/* A vector of 16 bytes lies within this many pixels of three bytes. */
+#define CF_TRIPLES_PER_VECTOR 6
+
 /* The last byte of each resulting word is undefined. */
 CF_INLINE void
 cf_words_from_triples (
     uint8_t *restrict words, const uint8_t *restrict triples, int count)
 {
-  for (ptrdiff_t i = 0; i < count / 4; i++) {
-    uint32_t a = cf_word_get (triples, 3 * i);
-    uint32_t b = cf_word_get (triples, 3 * i + 1);
-    uint32_t c = cf_word_get (triples, 3 * i + 2);
+  ptrdiff_t x = 0;
 
-    cf_word_set (words, 4 * i, a);
-    cf_word_set (words, 4 * i + 1, a >> 24 | b << 8);
-    cf_word_set (words, 4 * i + 2, b >> 16 | c << 16);
-    cf_word_set (words, 4 * i + 3, c >> 8);
+#pragma GCC unroll 4
+  for (; x + CF_TRIPLES_PER_VECTOR <= count; x += 4) {
+    CfBytes v = cf_bytes_load (triples + 3 * x);
+
+    cf_bytes_store (words + 4 * x,
+        CF_SHUFFLE (v, v, 0, 1, 2, 3, 3, 4, 5, 6, 6, 7, 8, 9, 9, 10, 11, 12));
   }
-  for (ptrdiff_t x = count & ~3; x < count; x++)
+  for (; x < count; x++)
     cf_word_set (words, x,
         triples[3 * x] | triples[3 * x + 1] << 8 | triples[3 * x + 2] << 16);
 }
 
+/* Each store's last four bytes are overwritten by the next. */
 CF_INLINE void
 cf_words_to_triples (
     const uint8_t *restrict words, uint8_t *restrict triples, int count)
 {
-  for (ptrdiff_t i = 0; i < count / 4; i++) {
-    uint32_t a = cf_word_get (words, 4 * i), b = cf_word_get (words, 4 * i + 1);
-    uint32_t c = cf_word_get (words, 4 * i + 2);
-    uint32_t d = cf_word_get (words, 4 * i + 3);
+  ptrdiff_t x = 0;
 
-    cf_word_set (triples, 3 * i, (a & 0xffffff) | b << 24);
-    cf_word_set (triples, 3 * i + 1, (b >> 8 & 0xffff) | c << 16);
-    cf_word_set (triples, 3 * i + 2, (c >> 16 & 0xff) | d << 8);
+#pragma GCC unroll 4
+  for (; x + CF_TRIPLES_PER_VECTOR <= count; x += 4) {
+    CfBytes v = cf_bytes_load (words + 4 * x);
+
+    cf_bytes_store (triples + 3 * x,
+        CF_SHUFFLE (v, v, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0));
   }
-  for (ptrdiff_t x = count & ~3; x < count; x++)
+  for (; x < count; x++)
     memcpy (triples + 3 * x, words + 4 * x, 3);
 }
 

@@ -64,27 +64,26 @@ merge_stats (CfStats *stats, const CfStats *more)
   stats->laplacian_squares += more->laplacian_squares;
 }
 
-/* This is written so that the compiler uses its instructions for a sum of
- * absolute differences, here from white, and for a dot product of signed 16-bit
- * values. */
+/* Both totals are dot products of signed 16-bit values, for which the compiler
+ * has one instruction. Their difference gives the sum. */
 CF_INLINE CfStats
 total_row8 (const uint8_t *row, int count)
 {
   uint8_t min = UINT8_MAX, max = 0;
-  int distances = 0, products = 0;
+  int squares = 0, products = 0;
 
   for (int x = 0; x < count; x++) {
-    int16_t centred = row[x] - 128;
+    int16_t value = row[x], centred = value - 128;
 
     min = MIN (min, row[x]);
     max = MAX (max, row[x]);
-    distances += abs (UINT8_MAX - row[x]);
-    products += centred * centred;
+    squares += centred * centred;
+    products += centred * value;
   }
 
-  int64_t sum = UINT8_MAX * count - distances;
+  int64_t sum = (products - squares) / 128 + 128 * count;
   return (CfStats){ min, max, .sum = sum,
-    .sum_of_squares = products + 256 * sum - 128 * 128 * count };
+    .sum_of_squares = squares + 256 * sum - 128 * 128 * count };
 }
 
 CF_INLINE CfStats
