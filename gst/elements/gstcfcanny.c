@@ -9,6 +9,7 @@
  * gst-launch-1.0 v4l2src ! cudacanny output=overlay ! autovideosink
  * ]|
  */
+#include "gst/drawing/gstcfink.h"
 #include "gst/elements/gstcfelements.h"
 #include "kernels/ops/canny/canny.h"
 
@@ -22,6 +23,7 @@ G_DECLARE_FINAL_TYPE (GstCfCanny, gst_cf_canny, GST, CF_CANNY, GstCfFilter)
 struct _GstCfCanny {
   GstCfFilter parent;
   CfCannyParams settings;
+  GstCfInk ink;
 };
 
 G_DEFINE_TYPE (GstCfCanny, gst_cf_canny, GST_TYPE_CF_FILTER)
@@ -48,9 +50,13 @@ static gboolean
 gst_cf_canny_process (
     GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
 {
-  CfCannyParams params = GST_CF_CANNY (filter)->settings;
+  GstCfCanny *self = GST_CF_CANNY (filter);
+  CfCannyParams params = self->settings;
 
-  params.color = gst_cf_color_make_visible (params.color);
+  gst_cf_ink_set (
+      &self->ink, &gst_cf_filter_get_links (filter)->in_info.colorimetry);
+  params.color =
+      gst_cf_ink_convert (&self->ink, gst_cf_color_make_visible (params.color));
   return gst_cf_filter_run (filter, cf_canny (in, out, &params), error);
 }
 

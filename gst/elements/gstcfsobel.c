@@ -9,6 +9,7 @@
  * gst-launch-1.0 v4l2src ! cudasobel output=overlay ! autovideosink
  * ]|
  */
+#include "gst/drawing/gstcfink.h"
 #include "gst/elements/gstcfelements.h"
 #include "kernels/ops/edges/edges.h"
 
@@ -19,6 +20,7 @@ G_DECLARE_FINAL_TYPE (GstCfSobel, gst_cf_sobel, GST, CF_SOBEL, GstCfFilter)
 struct _GstCfSobel {
   GstCfFilter parent;
   CfEdgesParams settings;
+  GstCfInk ink;
 };
 
 G_DEFINE_TYPE (GstCfSobel, gst_cf_sobel, GST_TYPE_CF_FILTER)
@@ -59,9 +61,13 @@ static gboolean
 gst_cf_sobel_process (
     GstCfFilter *filter, const CfImage *in, const CfImage *out, GError **error)
 {
-  CfEdgesParams params = GST_CF_SOBEL (filter)->settings;
+  GstCfSobel *self = GST_CF_SOBEL (filter);
+  CfEdgesParams params = self->settings;
 
-  params.color = gst_cf_color_make_visible (params.color);
+  gst_cf_ink_set (
+      &self->ink, &gst_cf_filter_get_links (filter)->in_info.colorimetry);
+  params.color =
+      gst_cf_ink_convert (&self->ink, gst_cf_color_make_visible (params.color));
   return gst_cf_filter_run (filter, cf_edges (in, out, &params), error);
 }
 

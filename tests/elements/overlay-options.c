@@ -226,6 +226,9 @@ static const struct {
   { "cudaminmax " ZONE " ! cudaoverlay font-desc=30px", "bt709", 1 },
   { "cudaminmax overlay=true", "bt2100-pq", 0.58 },
   { "textoverlay text=HDR ! cudaoverlay", "bt2100-pq", 0.58 },
+  { "cudasobel output=overlay color=0xffffff threshold=0", "bt2100-pq", 0.58 },
+  { "cudaminmax overlay=true ! cudacanny output=overlay color=0xffffff",
+      "bt2100-hlg", 0.75 },
 };
 
 TEST_EACH_IF (
