@@ -77,6 +77,10 @@ TEST (test_log)
   assert_equals_string (json_object_get_string_member (alarm, "name"), "cold");
   fail_unless (json_object_get_boolean_member (alarm, "active"));
   assert_equals_float (json_object_get_double_member (alarm, "value"), 0.5);
+
+  /* The end of the alarm makes the file again. */
+  rig_stop (rig);
+  g_remove (path);
 }
 
 TEST (test_log_has_null_for_what_is_no_number)
@@ -148,6 +152,8 @@ TEST_EACH (test_what_is_logged, choice, choices)
 
   g_auto (GStrv) lines = read_lines (path, 1);
   json_object_unref (parse_line (lines[0], choice.type));
+  rig_stop (rig);
+  g_remove (path);
 }
 
 TEST (test_a_torn_line_and_a_renamed_log)
