@@ -133,8 +133,19 @@ gst_cf_report_has_label (const GstCfReport *report, GQuark label)
       g_array_index (report->regions, GstCfRegion, 0).label == label;
 }
 
+/* Returns whether the span at @start is the one from @low to @high, of which a
+ * crop may have cut one end. */
+static gboolean
+is_same_span (int start, int length, gdouble low, gdouble high)
+{
+  gdouble slack = MAX (length / 4, MAX_DRIFT);
+  gdouble before = start - low, after = high - start - length;
+
+  return fabs (MIN (before, after)) <= slack;
+}
+
 /* Two analysers of a kind give one label, so only its place shows whose a
- * region is. The frame's edge may have cut it since. */
+ * region is. */
 gboolean
 gst_cf_report_is_region (
     const GstCfReportMeta *meta, guint index, const GstCfRegion *region)
@@ -142,16 +153,21 @@ gst_cf_report_is_region (
   const CfRect *own =
       &g_array_index (meta->report->regions, GstCfRegion, index).box;
   const CfRect *box = &region->box;
+  GstCfPoint low = { INFINITY, INFINITY }, high = { -INFINITY, -INFINITY };
 
   if (!gst_cf_report_has_label (meta->report, region->label))
     return FALSE;
 
-  GstCfPoint middle = gst_cf_report_move_point (meta,
-      (GstCfPoint){ own->x + own->width / 2.0, own->y + own->height / 2.0 });
-  return fabs (middle.x - box->x - box->width / 2.0) <=
-      MAX (box->width / 4, MAX_DRIFT) &&
-      fabs (middle.y - box->y - box->height / 2.0) <=
-      MAX (box->height / 4, MAX_DRIFT);
+  for (int i = 0; i < 4; i++) {
+    GstCfPoint corner = gst_cf_report_move_point (meta,
+        (GstCfPoint){
+            own->x + i % 2 * own->width, own->y + (i >= 2) * own->height });
+
+    low = (GstCfPoint){ MIN (low.x, corner.x), MIN (low.y, corner.y) };
+    high = (GstCfPoint){ MAX (high.x, corner.x), MAX (high.y, corner.y) };
+  }
+  return is_same_span (box->x, box->width, low.x, high.x) &&
+      is_same_span (box->y, box->height, low.y, high.y);
 }
 
 gboolean

@@ -44,6 +44,27 @@ TEST_EACH (test_crossing, crossing, crossings)
   assert_equals_int (int_field (gate, "out"), *crossing.events == 'o');
 }
 
+/* The crop leaves a fifth of the tall part, and all of the low one. */
+TEST (test_an_event_names_the_alarms_of_its_own_blob)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "cudablobs alarms=tall,field=height,above=40 ! "
+      "cudarescale crop-top=50 ! cudatrack zones=all,width=100%,height=100%",
+      NULL);
+  g_autoptr (RefPicture) in = picture_new_flat (FORMAT (GRAY8), 100, 100, 0);
+
+  picture_fill_rect (in, 0, (CfRect){ 10, 10, 20, 50 }, 255);
+  picture_fill_rect (in, 0, (CfRect){ 40, 60, 20, 20 }, 255);
+  for (int i = 0; i < 3; i++)
+    gst_buffer_unref (rig_feed (rig, in));
+
+  g_autoptr (GstStructure) tall = inbox_take_named (rig->inbox, "cudaevent");
+  g_autoptr (GstStructure) low = inbox_take_named (rig->inbox, "cudaevent");
+  assert_has (tall, "cudaevent,id=1,alarms=<tall>");
+  assert_has (low, "cudaevent,id=2");
+  fail_if (gst_structure_has_field (low, "alarms"));
+}
+
 static const GstClockTime wrong_times[] = { 0, 5000 * GST_SECOND };
 
 TEST_EACH (test_an_id_survives_a_wrong_timestamp, wrong, wrong_times)
