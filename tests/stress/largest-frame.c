@@ -99,10 +99,10 @@ check_blob (const char *settings, int count, const CfRect *box, int n_holes)
   gst_buffer_unref (feed (rig, usual));
 
   g_autoptr (GstStructure) fields = inbox_take_named (rig->inbox, "cudablobs");
-  g_autofree char *expected = g_strdup_printf (
-      "blob,x=%d,y=%d,width=%d,height=%d,area=%d,holes=%d", box->x, box->y,
-      box->width, box->height,
-      box->width * box->height - n_holes * bar.width * bar.height, n_holes);
+  g_autofree char *expected =
+      g_strdup_printf ("blob,x=%d,y=%d,width=%d,height=%d,area=%d,holes=%d",
+          box->x, box->y, box->width, box->height,
+          box->width * box->height - n_holes * bar.width * bar.height, n_holes);
   assert_equals_int (int_field (fields, "count"), count);
 
   /* The hole tilts the axis a little. */
