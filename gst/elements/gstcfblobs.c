@@ -122,11 +122,25 @@ read_colors (const Settings *settings, CfBlobsParams *params, GError **error)
       read_range (&settings->value, "value", 1, FALSE, params->value, error);
 }
 
+/* Such limits would count nothing, and so keep every alarm silent. */
+static gboolean
+check_areas (const Settings *settings, GError **error)
+{
+  if (settings->max_area == 0 || settings->min_area <= settings->max_area)
+    return TRUE;
+  g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
+      "min-area is %d and max-area is %d, so no blob can count",
+      settings->min_area, settings->max_area);
+  return FALSE;
+}
+
 static gboolean
 gst_cf_blobs_check (GstCfFilter *filter, GError **error)
 {
-  return read_colors (
-             &GST_CF_BLOBS (filter)->settings, &(CfBlobsParams){ 0 }, error) &&
+  const Settings *settings = &GST_CF_BLOBS (filter)->settings;
+
+  return check_areas (settings, error) &&
+      read_colors (settings, &(CfBlobsParams){ 0 }, error) &&
       GST_CF_FILTER_CLASS (parent_class)->check (filter, error);
 }
 
@@ -149,7 +163,8 @@ gst_cf_blobs_configure (
     .measures_shapes = settings->fields.shape,
   };
 
-  if (!read_colors (settings, &params, error) ||
+  if (!check_areas (settings, error) ||
+      !read_colors (settings, &params, error) ||
       !GST_CF_FILTER_CLASS (parent_class)->configure (filter, links, error))
     return FALSE;
   self->params = params;

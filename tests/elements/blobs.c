@@ -57,7 +57,7 @@ TEST (test_settings_change_while_playing)
 {
   static const char *const changes[] = { "connectivity=4", "invert=true",
     "min-area=3", "max-area=9", "max-blobs=0", "max-blobs=1048576",
-    "max-area=2", "max-area=0 threshold=0", "threshold=1" };
+    "max-area=3", "max-area=0 threshold=0", "threshold=1" };
   g_autoptr (Rig) rig = rig_new ("cudablobs", NULL);
   g_autoptr (RefPicture) noise = picture_new_noise (FORMAT (NV12), 200, 90, 1);
 

@@ -35,6 +35,8 @@ static const struct {
       "would never be true" },
   { "cudablobs alarms=a,field=area,above=9999", "max-blobs", "0",
       "max-blobs is 0" },
+  { "cudablobs min-area=50", "max-area", "49",
+      "min-area is 50 and max-area is 49" },
   { "cudablobs", "hue", "<20>", "hue needs two numbers" },
   { "cudablobs", "hue", "<-10,20>", "from 0 to 360. .*<350,20>" },
   { "cudablobs", "saturation", "<80,255>", "limit 80, .* from 0 to 1" },

@@ -169,7 +169,7 @@ make_up (Draft *draft)
   if (draft->with_options) {
     draft_choose (draft, "pixel-size", "1 0.25");
     draft_set (
-        draft, "min-area=2 max-area=%d", random_int (draft->random, 0, 50));
+        draft, "min-area=2 max-area=%d", 2 * random_int (draft->random, 0, 25));
     draft_add_zone (draft);
   }
   /* With metas, cudaoverlay would upload new boxes for each frame, and the
