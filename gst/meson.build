@@ -12,6 +12,7 @@ plugin_sources = files(
   'analysis/gstcfentries.c',
   'analysis/gstcffields.c',
   'analysis/gstcfjson.c',
+  'analysis/gstcflabels.c',
   'analysis/gstcflist.c',
   'analysis/gstcflog.c',
   'analysis/gstcfmasked.c',

@@ -7,10 +7,6 @@
 #include <gst/analytics/analytics.h>
 #endif
 
-#define SPACES " \t\r\n"
-/* Semicolons separate zones and alarms, so they are accepted here too. */
-#define SEPARATORS ",;"
-
 /* Anyone may number regions of interest, so these parameters say that the id is
  * a track's. */
 #define TRACK_PARAMETERS "track"
@@ -22,30 +18,21 @@ gst_cf_region_meta_rect (const GstVideoRegionOfInterestMeta *meta)
     MIN (meta->h, G_MAXINT) };
 }
 
-/* Case is ignored, so that a mask for "face" also covers "Face". */
-static gboolean
-is_listed (const char *labels, GQuark label)
-{
-  const char *name = label ? g_quark_to_string (label) : "";
-  gsize length = strlen (name);
-
-  if (!labels || !labels[strspn (labels, SEPARATORS SPACES)])
-    return TRUE;
-  for (; *(labels += strspn (labels, SEPARATORS SPACES));
-       labels += strcspn (labels, SEPARATORS)) {
-    if (g_ascii_strncasecmp (labels, name, length) == 0 &&
-        strchr (SEPARATORS, labels[length + strspn (labels + length, SPACES)]))
-      return TRUE;
-  }
-  return FALSE;
-}
+typedef struct {
+  const char *labels;
+  GArray *regions;
+  GQuark missed;
+} Selection;
 
 static void
-add_region (GArray *regions, const char *labels, GstCfRegion region)
+add_region (Selection *selection, GstCfRegion region)
 {
-  if (region.box.width > 0 && region.box.height > 0 &&
-      is_listed (labels, region.label))
-    g_array_append_val (regions, region);
+  if (region.box.width <= 0 || region.box.height <= 0)
+    return;
+  if (gst_cf_labels_select (selection->labels, region.label))
+    g_array_append_val (selection->regions, region);
+  else if (gst_cf_labels_resemble (selection->labels, region.label))
+    selection->missed = region.label;
 }
 
 static gdouble
@@ -120,11 +107,11 @@ is_among (const GArray *regions, guint count, const GstCfRegion *region)
 /* Some detectors attach each box as both kinds of meta, so duplicates are
  * skipped. */
 static void
-add_analytics_boxes (GstBuffer *buffer, const char *labels, GArray *regions)
+add_analytics_boxes (GstBuffer *buffer, Selection *selection)
 {
   GstAnalyticsRelationMeta *meta =
       gst_buffer_get_analytics_relation_meta (buffer);
-  guint n_of_interest = regions->len;
+  guint n_of_interest = selection->regions->len;
   gpointer state = NULL;
   GstAnalyticsMtd item;
 
@@ -140,27 +127,29 @@ add_analytics_boxes (GstBuffer *buffer, const char *labels, GArray *regions)
     GstCfRegion region = { box, gst_analytics_od_mtd_get_obj_type (&item),
       confidence, read_related_track (meta, item.id), .meta = (GstMeta *) meta,
       .item = item.id };
-    if (!is_among (regions, n_of_interest, &region))
-      add_region (regions, labels, region);
+    if (!is_among (selection->regions, n_of_interest, &region))
+      add_region (selection, region);
   }
 }
 #endif
 
-void
+GQuark
 gst_cf_regions_read (GstBuffer *buffer, const char *labels, GArray *regions)
 {
+  Selection selection = { labels, regions };
   GstVideoRegionOfInterestMeta *meta;
   gpointer state = NULL;
 
   g_array_set_size (regions, 0);
   while ((meta = (gpointer) gst_buffer_iterate_meta_filtered (
               buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)))
-    add_region (regions, labels,
+    add_region (&selection,
         (GstCfRegion){ gst_cf_region_meta_rect (meta), meta->roi_type,
             read_score (meta), read_track (meta), .meta = &meta->meta });
 #ifdef HAVE_ANALYTICS
-  add_analytics_boxes (buffer, labels, regions);
+  add_analytics_boxes (buffer, &selection);
 #endif
+  return selection.missed;
 }
 
 /* Both ids are 0 by default. So 0 names a parent only if that has been numbered
@@ -214,14 +203,4 @@ gst_cf_regions_write_tracks (
       gst_video_region_of_interest_meta_add_param (
           meta, gst_structure_new_empty (TRACK_PARAMETERS));
   }
-}
-
-GParamSpec *
-gst_cf_labels_param_spec (void)
-{
-  return g_param_spec_string ("labels", "Labels",
-      "The labels of the detected regions to take, with commas between; all if "
-      "unset",
-      NULL,
-      G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING);
 }

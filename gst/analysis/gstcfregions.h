@@ -3,6 +3,7 @@
  * interest meta or, from GStreamer 1.24, an analytics box. */
 #pragma once
 
+#include "gst/analysis/gstcflabels.h"
 #include "kernels/core/image.h"
 
 #include <gst/video/video.h>
@@ -21,16 +22,15 @@ typedef struct {
 
 /* Replaces the items of @regions with those of @buffer, in their order. If
  * @labels is a comma-separated list, only regions with one of those labels are
- * read. */
-void gst_cf_regions_read (
+ * read. Returns the label of one that a misspelling may have left out, for
+ * gst_cf_labels_warn(), or 0. */
+GQuark gst_cf_regions_read (
     GstBuffer *buffer, const char *labels, GArray *regions);
 
 /* Stores the tracks of @regions, which have been read from the writable
  * @buffer. @now is the frame's running time. */
 void gst_cf_regions_write_tracks (
     GstBuffer *buffer, const GArray *regions, GstClockTime now);
-
-GParamSpec *gst_cf_labels_param_spec (void);
 
 /* Returns the box of @meta. Its x and y are read as signed, because some
  * detectors store negative positions in them. */

@@ -295,7 +295,7 @@ gst_cf_box_finalize (GObject *object)
 static void
 gst_cf_box_init (GstCfBox *self)
 {
-  gst_cf_region_mask_init (&self->region_mask);
+  gst_cf_region_mask_init (&self->region_mask, GST_ELEMENT (self));
 }
 
 static void

@@ -77,8 +77,9 @@ typedef struct {
 } Held;
 
 void
-gst_cf_region_mask_init (GstCfRegionMask *mask)
+gst_cf_region_mask_init (GstCfRegionMask *mask, GstElement *element)
 {
+  mask->element = element;
   mask->held = g_array_new (FALSE, FALSE, sizeof (Held));
   mask->fresh = g_array_new (FALSE, FALSE, sizeof (GstCfRegion));
   mask->rects = g_array_new (FALSE, FALSE, sizeof (CfRect));
@@ -174,7 +175,8 @@ gst_cf_region_mask_update (GstCfRegionMask *mask,
 {
   CfRect bounds = { 0, 0, frame->width, frame->height };
 
-  gst_cf_regions_read (buffer, settings->labels, mask->fresh);
+  gst_cf_labels_warn (mask->element, settings->labels,
+      gst_cf_regions_read (buffer, settings->labels, mask->fresh));
   let_go (mask, llround (settings->hold * GST_SECOND), &bounds, clock);
   for (guint i = 0; i < mask->fresh->len; i++) {
     const GstCfRegion *region = &g_array_index (mask->fresh, GstCfRegion, i);

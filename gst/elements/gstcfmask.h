@@ -16,11 +16,12 @@ GArray *gst_cf_mask_from_zones (const char *text, const GPtrArray *zones,
 gboolean gst_cf_mask_check (const GPtrArray *zones, GError **error);
 
 typedef struct {
+  GstElement *element; /* It owns the mask, and posts its warnings. */
   GArray *held, *fresh;
   GArray *rects;
 } GstCfRegionMask;
 
-void gst_cf_region_mask_init (GstCfRegionMask *mask);
+void gst_cf_region_mask_init (GstCfRegionMask *mask, GstElement *element);
 void gst_cf_region_mask_clear (GstCfRegionMask *mask);
 
 typedef struct {

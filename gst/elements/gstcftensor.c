@@ -229,7 +229,8 @@ add_regions (GstCfTensor *self, GstBuffer *buffer, const GstCfLinks *links)
 {
   int count = 0;
 
-  gst_cf_regions_read (buffer, self->settings.labels, self->regions);
+  gst_cf_labels_warn (self, self->settings.labels,
+      gst_cf_regions_read (buffer, self->settings.labels, self->regions));
   for (guint i = 0; i < self->regions->len; i++) {
     CfRect box = g_array_index (self->regions, GstCfRegion, i).box;
 

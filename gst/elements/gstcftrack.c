@@ -219,7 +219,8 @@ are_repeated (GstCfTrack *self, GstBuffer *buffer, guint count)
 static void
 follow_regions (GstCfTrack *self, GstBuffer *buffer)
 {
-  gst_cf_regions_read (buffer, self->labels, self->regions);
+  gst_cf_labels_warn (self, self->labels,
+      gst_cf_regions_read (buffer, self->labels, self->regions));
 
   guint count = choose_regions (self);
   if (!are_repeated (self, buffer, count)) {

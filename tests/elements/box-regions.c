@@ -141,7 +141,7 @@ static const struct {
   { "face,licence plate", "licence" },
   { "face,licence plate", "plate" },
   { "face;plate", "plate", TRUE },
-  { "face", "faces" },
+  { "face", "facemask" },
   { "face", "" },
 };
 
@@ -164,6 +164,39 @@ TEST (test_frames_between_measurements_are_masked)
   picture_fill_rect (in, 0, face, 255);
   for (int i = 0; i < 12; i++)
     assert_rect (find_mask (rig, &in->info, ref_picture_to_buffer (in)), face);
+}
+
+static const struct {
+  const char *labels, *label;
+  gboolean warns;
+} spellings[] = { { "faces", "face", TRUE }, { "car; Persn ", "person", TRUE },
+  { "fcae", "Face", TRUE }, { "licence_plate", "licence plate", TRUE },
+  { "%sface", "%sfaces", TRUE }, { "face,faces", "face", FALSE },
+  { "car", "cat", FALSE }, { "class1", "class2", FALSE },
+  { "class1", "class12", FALSE }, { "boat", "book", FALSE },
+  { "face", "", FALSE } };
+
+static const char *const selectors[] = { MASK, "cudatrack",
+  "cudatensor width=8 height=8 regions=roi-meta" };
+
+TEST_EACH (test_a_misspelt_label_warns_once, spelling, spellings)
+{
+  g_autoptr (RefPicture) in =
+      picture_new_flat (FORMAT (GRAY8), WIDTH, HEIGHT, 200);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (selectors); i++) {
+    g_autoptr (Rig) rig = rig_new (selectors[i], NULL);
+
+    g_object_set (rig->first, "labels", spelling.labels, NULL);
+    for (int frame = 0; frame < 3; frame++) {
+      GstBuffer *buffer = picture_with_regions (in, spelling.label, &face, 1);
+
+      gst_buffer_unref (rig_convert (rig, &in->info, buffer));
+    }
+    assert_equals_int (
+        inbox_take_warnings (rig->inbox, "are left out, because labels is"),
+        spelling.warns);
+  }
 }
 
 #ifdef HAVE_ANALYTICS

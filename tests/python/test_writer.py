@@ -83,9 +83,10 @@ class Analysis(Case):
         mask = 'cudabox method=fill regions=roi-meta labels="Face; plate"'
         box, classed = [[0, 0, 9, 9]], [[0, 0, 9, 9, 0.9, 0]]
         for boxes, labels, cause in [
-            (classed, ["face", "plates"], "'plate'.*not among"),
-            (classed, {0: "faces", 1: "plate"}, "'Face'.*not among"),
-            (box, "faces", "'Face'.*not among"),
+            (classed, ["face", "licence plate"], "'plate'.*not among"),
+            (classed, {0: "head", 1: "plate"}, "'Face'.*not among"),
+            (box, "head", "'Face'.*not among"),
+            (box, ["faces"], '"faces" are left out'),
             (classed, None, "no names"),
             (box, None, "no names"),
             (classed, ["FACE\n", " plate", "car"], None),
