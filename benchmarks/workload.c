@@ -122,7 +122,7 @@ workload_run (
   CfCall call = { benchmark->operation, &in,
     benchmark->results_size ? NULL : &out, workload->params };
 
-  gst_cf_image_init (&in, &workload->in, input);
+  gst_cf_image_init (&in, &workload->in, workload->in_place ? output : input);
   gst_cf_image_init (&out, &workload->out, output);
   cf_backend_run (backend, &call, &error);
   exit_on_error (error);

@@ -67,6 +67,7 @@ struct Workload {
   gpointer operand; /* Memory that @params point to, freed with the workload. */
   GstVideoInfo in, out;
   gboolean flat; /* The input has one sample value, instead of noise. */
+  gboolean in_place; /* The output is the input too. */
   SceneFunc *draw; /* If this is set, it draws the input instead. */
   SceneFunc *draw_next; /* If this is set, it draws every other frame. */
   /* The least traffic that any implementation needs. */

@@ -75,20 +75,29 @@ add_kept_scene (Workload *workload)
   ((CfDrawParams *) workload->params)->serial = workload->in.width;
 }
 
+static void
+add_scene_in_place (Workload *workload)
+{
+  add_scene (workload);
+  workload->in_place = TRUE;
+}
+
 static const Recipe recipes[] = {
+  { "overlay-in-place", &(const CfDrawParams){ 0 }, add_scene_in_place },
   { "overlay", &(const CfDrawParams){ 0 }, add_scene },
   { "overlay-kept", &(const CfDrawParams){ 0 }, add_kept_scene },
   { NULL },
 };
 
 static const Group groups[] = {
-  { "overlay", MAIN_FORMATS, "4K" },
+  { "overlay|overlay-in-place", MAIN_FORMATS, "4K" },
   { "overlay-kept", "NV12", "4K" },
   { NULL },
 };
 
 static const Target targets[] = {
-  { "overlay.*", ".*", 1.3 },
+  { "overlay-in-place", ".*", 1.05 },
+  { "overlay.*", ".*", 1.5 },
   { NULL },
 };
 

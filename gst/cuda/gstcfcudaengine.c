@@ -67,6 +67,16 @@ begin_cuda_memory (CudaEngine *self, GstCfOperand *operand, GstBuffer *buffer,
           &self->link, buffer, flags, self->router.stream, error);
 }
 
+/* The count also shows the references that no buffer holds, such as those of a
+ * tee's other branches, or of an application. */
+static gboolean
+is_sole_holder (GstMemory *memory)
+{
+  return !memory->parent && gst_memory_is_writable (memory) &&
+      !GST_MEMORY_IS_READONLY (memory) &&
+      GST_MINI_OBJECT_REFCOUNT_VALUE (memory) == 1;
+}
+
 static gboolean
 begin_input (
     CudaEngine *self, GstCfOperand *in, GstBuffer *buffer, GError **error)
@@ -82,6 +92,8 @@ begin_input (
   in->frame = gst_cf_buffer_peek_frame (buffer, self->context, info);
   if (in->frame) {
     log_input_path (self, "our own memory, pinned or already on the device");
+    in->is_expendable = gst_buffer_is_writable (buffer) &&
+        is_sole_holder (gst_buffer_peek_memory (buffer, 0));
   } else {
     log_input_path (self,
         holder ? "CUDAMemory of another context, so it is copied"
@@ -90,6 +102,7 @@ begin_input (
         gst_cf_branch_wrap (&self->branch, buffer, self->input_allocator);
     self->foreign_input = gst_buffer_ref (buffer);
     in->frame = gst_cf_memory_get_frame (self->wrapped_input);
+    in->is_expendable = is_sole_holder (self->wrapped_input);
   }
 
   in->mapping.image = self->base.links->in;
@@ -151,7 +164,7 @@ close_operand (GstCfOperand *operand)
 {
   gst_cf_mapping_close (&operand->mapping);
   operand->frame = NULL;
-  operand->on_host = FALSE;
+  operand->on_host = operand->is_expendable = FALSE;
 }
 
 static gboolean

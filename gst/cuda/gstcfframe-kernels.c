@@ -96,6 +96,21 @@ gst_cf_frame_begin_write (
 }
 
 gboolean
+gst_cf_frame_hand_over (
+    GstCfFrame *from, GstCfFrame *to, CfStream *stream, GError **error)
+{
+  LOCK_UNTIL_RETURN (from);
+  guint8 *pixels = from->device;
+
+  if (!gst_cf_frame_claim (from, stream, error))
+    return FALSE;
+  from->device = to->device;
+  to->device = pixels;
+  gst_cf_frame_outdate_device (from);
+  return TRUE;
+}
+
+gboolean
 gst_cf_frame_is_bound_for_host (GstCfFrame *frame, CfImage *image)
 {
   LOCK_UNTIL_RETURN (frame);

@@ -139,6 +139,13 @@ gboolean gst_cf_frame_end_write (
  * them, it points @image's planes at the host side and returns TRUE. */
 gboolean gst_cf_frame_is_bound_for_host (GstCfFrame *frame, CfImage *image);
 
+/* Gives the pixels of @from to @to without a copy, by exchanging their device
+ * sides. Call this after gst_cf_frame_begin_read() of all of @from, which
+ * nobody else may hold, and gst_cf_frame_begin_write() of @to. Both frames must
+ * have the same layout on the device. */
+gboolean gst_cf_frame_hand_over (
+    GstCfFrame *from, GstCfFrame *to, CfStream *stream, GError **error);
+
 /* Call these before and after a read on an application's stream. The first
  * returns the device side. */
 const guint8 *gst_cf_frame_begin_foreign_read (

@@ -142,8 +142,30 @@ run_in_bands (GstCfRouter *router, const CfCall *call, CfFootprint needed,
   return TRUE;
 }
 
+static gboolean
+can_work_in_place (const GstCfRouter *router, const CfCall *call)
+{
+  if (!call->operation->works_in_place || !router->in.is_expendable ||
+      !is_whole (&router->in, call->in) || !is_whole (&router->out, call->out))
+    return FALSE;
+  return gst_video_info_is_equal (&router->in.frame->layout->device,
+             &router->out.frame->layout->device) &&
+      call->operation->works_in_place (call);
+}
+
+static gboolean
+run_in_place (GstCfRouter *router, CfCall call, GError **error)
+{
+  call.out = call.in;
+  return bring_input (router, NULL, error) &&
+      gst_cf_frame_hand_over (
+          router->in.frame, router->out.frame, router->stream, error) &&
+      cf_backend_run (&router->stream->backend, &call, error);
+}
+
 typedef enum {
   ROUTE_DEVICE,
+  ROUTE_IN_PLACE,
   ROUTE_TO_HOST,
   ROUTE_HOST,
   ROUTE_BANDS,
@@ -151,6 +173,7 @@ typedef enum {
 
 static const char *const route_names[] = {
   [ROUTE_DEVICE] = "on the device",
+  [ROUTE_IN_PLACE] = "in place on the device",
   [ROUTE_TO_HOST] = "from the device into pinned memory",
   [ROUTE_HOST] = "in pinned memory",
   [ROUTE_BANDS] = "in bands",
@@ -170,8 +193,9 @@ choose_route (GstCfRouter *router, const CfCall *call,
   CfCall trial = { call->operation, call->in, &choice->host_out, call->params };
   gboolean passes_once;
 
-  choice->route = ROUTE_DEVICE;
-  if (!is_whole (&router->out, call->out))
+  choice->route =
+      can_work_in_place (router, call) ? ROUTE_IN_PLACE : ROUTE_DEVICE;
+  if (choice->route == ROUTE_IN_PLACE || !is_whole (&router->out, call->out))
     return TRUE;
   choice->host_out = *call->out;
   if (!gst_cf_frame_is_bound_for_host (router->out.frame, &choice->host_out))
@@ -209,6 +233,8 @@ gst_cf_router_run (GstCfRouter *router, const CfCall *call, GError **error)
   if (!choose_route (router, call, &needed, &choice, error))
     return FALSE;
   router->name = route_names[choice.route];
+  if (choice.route == ROUTE_IN_PLACE)
+    return run_in_place (router, *call, error);
   if (choice.route != ROUTE_DEVICE) {
     router->out.on_host = TRUE;
     routed.out = &choice.host_out;

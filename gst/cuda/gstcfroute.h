@@ -11,6 +11,9 @@
  * If successive frames overlap in time, as they do before a queue, copies of
  * whole frames use both directions better.
  *
+ * An operation that works in place takes over an input that nobody else holds,
+ * so that the pixels that it leaves alone are not copied.
+ *
  * The CUDA context must be current in every call. */
 #pragma once
 
@@ -22,6 +25,7 @@ typedef struct {
   GstCfFrame *frame;
   GstCfMapping mapping; /* Its image is in device memory. */
   gboolean on_host; /* The frame's pinned pixels were used instead. */
+  gboolean is_expendable; /* Nobody else can read this input again. */
 } GstCfOperand;
 
 typedef struct {

@@ -74,7 +74,8 @@ typedef struct {
 
   /* A GstCfProcessFunc must access its images only through these functions,
    * because they fetch the pixels. One call writes the output, or two write its
-   * even and its odd rows. No call may read the output. */
+   * even and its odd rows. No call may read the output, nor the input after a
+   * call that may have worked in place. */
   gboolean (*call) (GstCfEngine *engine, const CfCall *call, GError **error);
   gboolean (*copy) (GstCfEngine *engine, const CfImage *from, const CfImage *to,
       GError **error);

@@ -10,8 +10,8 @@ typedef struct CfImplementation CfImplementation;
 
 typedef struct {
   const CfOperation *operation;
-  /* The input and the output never overlap. An operation that only measures has
-   * no @out. */
+  /* The input and the output never overlap, unless they are the same image; see
+   * CfOperation.works_in_place. An operation that only measures has no @out. */
   const CfImage *in, *out;
   /* The parameters have the operation's own type. They also carry any further
    * operands, such as regions or a map. */

@@ -85,6 +85,8 @@ struct CfOperation {
   /* If this is set, the task's history stays valid when the format changes, as
    * long as the frame size does not. */
   gboolean is_lasting;
+  /* This is optional. It returns whether the call's output may be its input. */
+  gboolean (*works_in_place) (const CfCall *call);
 };
 
 #ifdef HAVE_CUDA

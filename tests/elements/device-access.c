@@ -151,6 +151,68 @@ TEST (test_a_write_is_ordered_before_the_next_reader)
   gpu_close_stream (&stream->backend);
 }
 
+static gconstpointer
+find_on_device (CfStream *stream, GstBuffer *buffer)
+{
+  GstCudaFiltersFrame frame = { 0 };
+
+  fail_unless (
+      gst_cudafilters_begin_read (buffer, stream->handle, &frame, NULL) &&
+      gst_cudafilters_end_read (buffer, stream->handle, NULL));
+  return frame.data[0];
+}
+
+static GstBuffer *
+keep_nothing (GstBuffer *buffer)
+{
+  return NULL;
+}
+
+static GstBuffer *
+keep_buffer (GstBuffer *buffer)
+{
+  return gst_buffer_ref (buffer);
+}
+
+static GstBuffer *
+keep_copy (GstBuffer *buffer)
+{
+  return gst_buffer_copy (buffer);
+}
+
+static GstBuffer *(*const keepers[]) (
+    GstBuffer *) = { keep_nothing, keep_buffer, keep_copy };
+
+/* The application's read is still queued when the overlay gets the frame. */
+TEST_EACH (test_the_overlay_draws_in_place_on_what_nobody_keeps, keep, keepers)
+{
+  CfStream *stream = (CfStream *) gpu_open_stream ();
+  g_autoptr (Rig) blur = rig_new (BLUR, NULL);
+  g_autoptr (Rig) overlay = rig_new ("cudaoverlay zebra=100", NULL);
+
+  for (int i = 0; i < N_FRAMES; i++) {
+    g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 54, 38, i);
+    GstBuffer *blurred = rig_feed (blur, in);
+    gconstpointer address = find_on_device (stream, blurred);
+    g_autoptr (GstBuffer) kept = keep (blurred);
+    Reading reading =
+        start_reading (stream, gst_buffer_ref (blurred), &in->info);
+    g_autoptr (GstBuffer) drawn = rig_convert (overlay, &in->info, blurred);
+    g_autoptr (RefPicture) out = rig_read (overlay, drawn);
+    g_autoptr (RefPicture) middle = finish_reading (stream, &reading);
+
+    assert_equals_int (find_on_device (stream, drawn) == address, !kept);
+    assert_modelled (BLUR, in, middle);
+    assert_modelled (overlay->line, middle, out);
+    if (kept) {
+      g_autoptr (RefPicture) later = rig_read (blur, kept);
+
+      assert_picture (middle, later, 0, "the kept frame");
+    }
+  }
+  gpu_close_stream (&stream->backend);
+}
+
 static void
 assert_refused (GstBuffer *buffer, const char *reason)
 {

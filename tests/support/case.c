@@ -306,13 +306,36 @@ run_path (Case *test, Run *run, CfTask *task, const CfPath *path)
 }
 
 static void
+run_paths (Case *test, Run *run, CfTask *task, const CfCall *call)
+{
+  GError *error = NULL;
+
+  cf_task_configure (task, call, &error);
+  exit_on_error (error);
+  for (const CfPath *path = NULL; (path = cf_task_next_path (task, path));)
+    run_path (test, run, task, path);
+}
+
+/* The output starts with the input's pixels, and must end as it did before. */
+static void
+run_in_place (Case *test, Run run, CfTask *task, CfCall call)
+{
+  g_autoptr (RefPicture) picture = frame_unpack (run.input);
+  g_autoptr (Frame) start = run.poisoned = frame_copy (run.poisoned);
+
+  case_tell (test, "again in place");
+  frame_pack (start, picture);
+  call.in = call.out;
+  run_paths (test, &run, task, &call);
+}
+
+static void
 run_on_backend (Case *test, Run *run, CfBackend *backend)
 {
   CfTask *task = cf_backend_get_task (backend, run->call.operation);
   g_autoptr (Frame) input_after = frame_copy (run->input);
   CfImage in = frame_allocate_on (run->input, backend), out, side;
   CfCall call = run->call;
-  GError *error = NULL;
 
   call.in = &in;
   if (run->poisoned) {
@@ -325,11 +348,10 @@ run_on_backend (Case *test, Run *run, CfBackend *backend)
     call.side = &side;
   }
   frame_send (run->input, backend, &in);
-  cf_task_configure (task, &call, &error);
-  exit_on_error (error);
-
-  for (const CfPath *path = NULL; (path = cf_task_next_path (task, path));)
-    run_path (test, run, task, path);
+  run_paths (test, run, task, &call);
+  if (!test->failure && call.operation->works_in_place &&
+      call.operation->works_in_place (&call))
+    run_in_place (test, *run, task, call);
 
   frame_fetch (input_after, backend, &in);
   case_fail (test, "the input was written to",

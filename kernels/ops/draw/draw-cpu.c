@@ -86,7 +86,7 @@ copy_and_draw (const CfTask *task, const CfSlice *slice)
 {
   const CfDrawPlan plan = ((const CfDrawTask *) task)->plan;
 
-  for (int y = slice->top; y < slice->bottom; y++)
+  for (int y = slice->top; y < slice->bottom && !plan.is_in_place; y++)
     cf_gray_copy_row (&plan.writer, y);
 
   for (int i = 0; i < plan.n_shapes; i++) {

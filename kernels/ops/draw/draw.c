@@ -65,6 +65,7 @@ configure (CfTask *task, GError **error)
     return FALSE;
 
   self->plan.image = *out;
+  self->plan.is_in_place = task->call.in->plane[0].data == out->plane[0].data;
   self->plan.atlas = params->atlas.bytes;
   self->plan.counts =
       task->call.side ? task->call.side->plane[0] : (CfPlane){ NULL };
@@ -77,5 +78,15 @@ configure (CfTask *task, GError **error)
   return TRUE;
 }
 
+/* Only the copy clears the bits that belong to no sample. */
+static gboolean
+works_in_place (const CfCall *call)
+{
+  const CfFormat *format = &call->in->format;
+
+  return format->depth == 8 * format->sample_size &&
+      cf_image_spare_byte (call->in) < 0;
+}
+
 const CfOperation cf_draw_operation = { "draw", sizeof (CfDrawTask), configure,
-  &cf_draw_cpu, CF_IF_CUDA (&cf_draw_cuda) };
+  &cf_draw_cpu, CF_IF_CUDA (&cf_draw_cuda), .works_in_place = works_in_place };

@@ -221,8 +221,11 @@ copy_and_draw (const CfDrawLaunch &args)
   CfRect tile = { (int) blockIdx.x * PATCHES * WIDTH,
     (int) blockIdx.y * PATCHES * HEIGHT, PATCHES * WIDTH, PATCHES * HEIGHT };
 
+  int n_planes =
+      args.plan.is_in_place ? 0 : args.plan.writer.image.format.n_planes;
+
 #pragma unroll 1
-  for (int plane = 0; plane < args.plan.writer.image.format.n_planes; plane++)
+  for (int plane = 0; plane < n_planes; plane++)
     copy_plane (args.plan.writer, plane, tile);
   draw_known_format<FORMAT...> (args, tile);
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-/* Copies a frame, and blends antialiased shapes over it in their order. */
+/* Blends antialiased shapes over a frame in their order, in place or over a
+ * copy. */
 #pragma once
 
 #include "kernels/core/call.h"

@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
   CfGrayWriter writer; /* This is used to copy the frame. */
+  bool is_in_place; /* The frame needs no copy. */
   /* This is the output, except that plane c starts at the first sample of
    * component c. */
   CfImage image;
