@@ -155,7 +155,8 @@ static const Target targets[] = {
   { "to-i420", "RGB", 1.25 },
   { "rotate", "RGBA", 1.3 },
   { "inferno", "GRAY8", 1.15 },
-  { "to-(?!planar).*|linear-to-.*|rotate|mirror|inferno", ".*", 2.5 },
+  { "to-rgba|linear-to-.*|rotate|mirror", ".*", 2 },
+  { "to-(?!planar).*|inferno", ".*", 2.5 },
   { NULL },
 };
 

@@ -10,7 +10,8 @@
  * most, whatever the frame sizes are. */
 #define MAX_BETWEEN_BYTES ((size_t) 128 << 20)
 
-extern const unsigned long long cf_convert_fatbin[], cf_convert_runs_fatbin[];
+extern const unsigned long long cf_convert_fatbin[], cf_convert_runs_fatbin[],
+    cf_convert_squares_fatbin[];
 
 static const CfConvertPlan *
 plan_of (const CfTask *task)
@@ -164,8 +165,7 @@ find_run_kernel (const CfTask *task)
   CfComponent other =
       plan->n_colors > 1 ? format->component[1] : (CfComponent){ 0 };
 
-  if (format->big_endian || format->is_bit_packed ||
-      (plan->reads_alpha && first->step != 4))
+  if (format->big_endian || (plan->reads_alpha && first->step != 4))
     return NULL;
   if (plan->is_bayer)
     return format->sample_size == 1 ? "cf_convert_runs_bayer_8"
@@ -278,6 +278,72 @@ find_sample_kind (const CfImage *image)
       : CF_SAMPLES_ALIGNED;
 }
 
+static bool
+can_write_squares (const CfConvertTask *self)
+{
+  const CfColorWriter *writer = &self->plan.writer;
+  const CfImage *out = &writer->out;
+  bool suits_format = out->format.family == CF_FAMILY_RGB
+      ? has_byte_quads (out)
+      : self->plan.has_chroma && self->filters.axes[1].x.repeat_shift &&
+          out->format.depth == 8 && !out->format.has_alpha;
+
+  return suits_format && (out->width | out->height) % 2 == 0 &&
+      cf_rect_equal (
+          writer->picture, (CfRect){ 0, 0, out->width, out->height });
+}
+
+/* Returns the kernel's name, or NULL if there is none for these formats. */
+static const char *
+find_square_kernel (const CfTask *task)
+{
+  const CfFormat *format = &task->call.in->format;
+  int chroma_step = plan_of (task)->has_chroma ? format->component[1].step : 0;
+  bool to_rgb = task->call.out->format.family == CF_FAMILY_RGB;
+
+  if ((!chroma_step && format->family != CF_FAMILY_GRAY) ||
+      find_sample_kind (task->call.in) == CF_SAMPLES_ANY)
+    return NULL;
+
+#define TRY_SQUARES(a, b, c, d) \
+  if (format->sample_size == (a) && format->component[0].step == (b) && \
+      chroma_step == (c) && to_rgb == (d)) \
+    return "cf_convert_squares_" #a #b #c #d;
+  CF_FOR_EACH_SQUARE_LAYOUT (TRY_SQUARES)
+  return NULL;
+}
+
+static gboolean
+suits_squares (const CfTask *task)
+{
+  const CfConvertPlan *plan = plan_of (task);
+  bool suits = suits_tiles (task) &&
+      cf_orientation_is_upright (params_of (task)->orientation) &&
+      !plan->reads_alpha && !plan->has_levels && !plan->palette &&
+      has_int_offsets (task->call.out) && find_square_kernel (task) &&
+      can_write_squares ((const CfConvertTask *) task);
+
+  for (int i = 0; i <= plan->has_chroma; i++)
+    suits &= plan->filters[i].x.taps == 2 && plan->filters[i].y.taps == 2;
+  return suits;
+}
+
+static gboolean
+convert_squares (CfTask *task, GError **error)
+{
+  const CfImage *out = task->call.out;
+  CfSquareArguments args = { *plan_of (task) };
+  CfLaunch launch = { cf_convert_squares_fatbin, find_square_kernel (task),
+    { cf_ceil_div (out->width, 2 * WARP),
+        cf_ceil_div (out->height, 2 * CF_CONVERT_SQUARES * CF_CONVERT_WARPS) },
+    { WARP, CF_CONVERT_WARPS } };
+
+  for (int c = 0; c < 3; c++)
+    args.out[c] = (CfPlane){ cf_component_row (out, c, 0),
+      out->plane[out->format.component[c].plane].stride };
+  return cf_stream_launch (CF_TASK_STREAM (task), &launch, &args, error);
+}
+
 static gboolean
 convert_tiles (CfTask *task, GError **error)
 {
@@ -345,6 +411,7 @@ const CfImplementation cf_convert_cuda = {
       { "nearest", cf_scale_suits_nearest, cf_scale_nearest, .passes_once = cf_scale_reads_host_well },
       { "bilinear", cf_scale_suits_bilinear, cf_scale_bilinear, .passes_once = cf_scale_reads_host_well },
       { "scale-tiles", cf_scale_suits_tiles, cf_scale_in_tiles },
+      { "squares", suits_squares, convert_squares },
       { "tiles", suits_tiles, convert_tiles },
       { "general", .launch = convert_in_passes },
   },

@@ -14,7 +14,8 @@
 #define CF_FOR_EACH_RUN_LAYOUT(X) \
   X (1, 1, 0, 0) X (1, 1, 1, 0) X (1, 1, 1, 1) X (1, 1, 2, 1) \
   X (2, 2, 0, 0) X (2, 2, 2, 0) X (2, 2, 2, 1) X (2, 2, 4, 1) \
-  X (1, 2, 4, 1) X (1, 3, 3, 0) X (1, 4, 4, 0)
+  X (1, 2, 4, 1) X (1, 3, 3, 0) X (1, 4, 4, 0) X (1, 1, 2, 0) \
+  X (2, 4, 8, 1) X (2, 4, 4, 0)
 /* clang-format on */
 
 /* Two pixels share a chroma sample. The first gives the previous sample the
@@ -55,6 +56,22 @@ typedef struct {
    * columns. */
   bool chroma_repeats;
 } CfTileArguments;
+
+/* A thread makes this many squares of 2x2 pixels, one below the other. */
+#define CF_CONVERT_SQUARES 4
+
+/* The numbers are the size of an input sample in bytes, the steps of luma and
+ * of chroma in bytes, and 1 for RGB output or 0 for YUV. */
+/* clang-format off */
+#define CF_FOR_EACH_SQUARE_LAYOUT(X) \
+  X (1, 1, 0, 1) X (1, 1, 1, 1) X (1, 1, 2, 1) X (1, 2, 4, 1) X (2, 2, 4, 1) \
+  X (1, 1, 1, 0) X (1, 1, 2, 0) X (1, 2, 4, 0) X (2, 2, 4, 0)
+/* clang-format on */
+
+typedef struct {
+  CfConvertPlan plan;
+  CfPlane out[3]; /* Each starts at the first sample of its component. */
+} CfSquareArguments;
 
 /* A block moves a patch that has this many rows, and this many words in a
  * row. */

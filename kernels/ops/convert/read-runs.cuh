@@ -18,7 +18,9 @@ extract_value (
 
   byte += STEP > SIZE ? args.offset[c] : 0;
   if (SIZE == 2)
-    return words[0] >> (8 * byte + view.shift) & view.max_value;
+    return (STEP == 8 && byte >= 4 ? words[1] : words[0]) >>
+        (8 * (STEP == 8 ? byte % 4 : byte) + view.shift) &
+        view.max_value;
   if (STEP == 3)
     return __byte_perm (words[0], words[1], byte) & 0xff;
   return __byte_perm (words[0], 0, 0x4440 + byte);
@@ -48,14 +50,19 @@ load_with_neighbours (const CfRunArguments &args, int c, const uint8_t *from,
 {
   auto one = [&] (bool exists, int i, int stand_in) {
     const uint8_t *pixel = from + i * STEP;
-    uint32_t word = !exists ? 0
-        : STEP == 1         ? __ldg (pixel)
-        : STEP == 2         ? __ldg ((const uint16_t *) pixel)
-                            : __ldg ((const uint32_t *) pixel);
 
-    return !exists  ? stand_in
-        : STEP == 1 ? word
-                    : extract_value<SIZE, STEP> (args, c, &word, 0);
+    if (!exists)
+      return stand_in;
+    if constexpr (STEP >= 4) {
+      return extract_value<SIZE, STEP> (
+          args, c, Loaded<STEP / 4> (pixel).word, 0);
+    } else if constexpr (STEP == 2) {
+      uint32_t word = __ldg ((const uint16_t *) pixel);
+
+      return extract_value<SIZE, STEP> (args, c, &word, 0);
+    } else {
+      return (int) __ldg (pixel);
+    }
   };
 
   load_values<SIZE, STEP, COUNT> (args, c, from, values + 1);
@@ -63,16 +70,20 @@ load_with_neighbours (const CfRunArguments &args, int c, const uint8_t *from,
   values[COUNT + 1] = one (has_right, COUNT, values[COUNT - INSET]);
 }
 
+/* Components that share a plane all name its @first, and so share their loads.
+ */
 template <int SIZE, int STEP>
 CF_DEVICE void
-read_component (const CfRunArguments &args, int c, int x, int y, Runs &runs)
+read_component (
+    const CfRunArguments &args, int c, int first, int x, int y, Runs &runs)
 {
 #pragma unroll
   for (int row = 0; row < 2; row++) {
     int values[RUN];
 
     load_values<SIZE, STEP, RUN> (args, c,
-        plane_row (args.in[STEP > SIZE ? 0 : c], y + row) + x * STEP, values);
+        plane_row (args.in[STEP > SIZE ? first : c], y + row) + x * STEP,
+        values);
 #pragma unroll
     for (int i = 0; i < RUN; i++)
       runs[row * RUN + i].value[c] = values[i];
@@ -124,16 +135,16 @@ template <int SIZE, int STEP, int OTHER_STEP, int X_SHIFT> struct Components {
 
   CF_DEVICE void read (const CfRunArguments &args, int x, int y, Runs &runs)
   {
-    read_component<SIZE, STEP> (args, 0, x, y, runs);
+    read_component<SIZE, STEP> (args, 0, 0, x, y, runs);
 #pragma unroll
     for (int c = 1; c < N_COLORS; c++) {
       if constexpr (X_SHIFT)
         read_chroma<SIZE, OTHER_STEP> (args, c, x, y, runs);
       else if constexpr (N_COLORS > 1)
-        read_component<SIZE, OTHER_STEP> (args, c, x, y, runs);
+        read_component<SIZE, OTHER_STEP> (args, c, STEP == SIZE, x, y, runs);
     }
-    if constexpr (STEP == 4)
-      read_component<SIZE, STEP> (args, 3, x, y, runs);
+    if constexpr (STEP == 4 && !X_SHIFT)
+      read_component<SIZE, STEP> (args, 3, 0, x, y, runs);
   }
 };
 

@@ -5,7 +5,7 @@
  * out in runs. */
 #pragma once
 
-#include "kernels/ops/convert/pixel.cuh"
+#include "kernels/ops/convert/taps.cuh"
 
 constexpr int TILE_WIDTH = CF_CONVERT_TILE_WIDTH,
               TILE_HEIGHT = CF_CONVERT_TILE_HEIGHT;
@@ -17,29 +17,10 @@ constexpr int LINE = TILE_WIDTH * TILE_HEIGHT / THREADS;
 extern __shared__ __align__ (
     16) float tile[][TILE_HEIGHT][CF_CONVERT_TILE_PITCH];
 
-/* A filter of one tap gets a second tap with a weight of 0. */
-struct __align__ (16) Taps
-{
-  int first;
-  float weight[2];
-};
-
 /* For each filter, these hold the taps of the tile's columns, of the column to
  * their left, and of the tile's rows. */
 __shared__ Taps taps_across[2][TILE_WIDTH + 1], taps_down[2][TILE_HEIGHT];
 
-CF_DEVICE Taps
-load_taps (const CfFilter &filter, int i, float scale)
-{
-  int more = filter.taps - 1;
-  float second = __ldg (filter.weights + more * filter.size + i);
-
-  return { __ldg (filter.first + i),
-    { __ldg (filter.weights + i) * scale, more ? second * scale : 0 } };
-}
-
-/* Sample values are read as denormals. The scales of the horizontal and the
- * vertical weights together compensate for that. */
 CF_DEVICE void
 stage_taps (const CfConvertPlan &plan, int thread)
 {
@@ -53,39 +34,13 @@ stage_taps (const CfConvertPlan &plan, int thread)
       break;
     if (thread <= TILE_WIDTH)
       taps_across[k][thread] = load_taps (plan.filters[k].x,
-          in_picture (x, picture.x, picture.width), 1 / (ENLARGED * DENORMAL));
+          in_picture (x, picture.x, picture.width), SCALE_ACROSS);
     else if (row >= 0)
       taps_down[k][row] = load_taps (plan.filters[k].y,
           in_picture (
               blockIdx.y * TILE_HEIGHT + row, picture.y, picture.height),
-          ENLARGED);
+          SCALE_DOWN);
   }
-}
-
-/* Returns the bilinear blend of sample_value (column, row), where each argument
- * is 0 or 1. */
-template <class Sample>
-CF_DEVICE float
-blend (const Taps &across, const Taps &down, Sample sample_value)
-{
-  auto column = [&] (int i) {
-    return fmaf (down.weight[1], __int_as_float (sample_value (i, 1)),
-        down.weight[0] * __int_as_float (sample_value (i, 0)));
-  };
-
-  return fmaf (across.weight[1], column (1), across.weight[0] * column (0));
-}
-
-template <CfSampleKind KIND>
-CF_DEVICE int
-load_value (const CfView &view, const uint8_t *sample)
-{
-  __builtin_assume (__isGlobal (sample));
-  if (KIND == CF_SAMPLES_BYTES)
-    return __ldg (sample);
-  if (KIND == CF_SAMPLES_ALIGNED)
-    return __ldg ((const uint16_t *) sample) >> view.shift & view.max_value;
-  return cf_view_value (&view, sample);
 }
 
 /* This resamples one component. The address is computed in two steps, so that

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* This code applies filters of up to two taps. */
+#pragma once
+
+#include "kernels/ops/convert/pixel.cuh"
+
+/* A filter of one tap gets a second tap with a weight of 0. */
+struct __align__ (16) Taps
+{
+  int first;
+  float weight[2];
+};
+
+/* Sample values are read as denormals. The scales of the horizontal and the
+ * vertical weights together compensate for that. */
+constexpr float SCALE_ACROSS = 1 / (ENLARGED * DENORMAL), SCALE_DOWN = ENLARGED;
+
+CF_DEVICE Taps
+load_taps (const CfFilter &filter, int i, float scale)
+{
+  int more = filter.taps - 1;
+  float second = __ldg (filter.weights + more * filter.size + i);
+
+  return { __ldg (filter.first + i),
+    { __ldg (filter.weights + i) * scale, more ? second * scale : 0 } };
+}
+
+/* Returns the bilinear blend of sample_value (column, row), where each argument
+ * is 0 or 1. */
+template <class Sample>
+CF_DEVICE float
+blend (const Taps &across, const Taps &down, Sample sample_value)
+{
+  auto column = [&] (int i) {
+    return fmaf (down.weight[1], __int_as_float (sample_value (i, 1)),
+        down.weight[0] * __int_as_float (sample_value (i, 0)));
+  };
+
+  return fmaf (across.weight[1], column (1), across.weight[0] * column (0));
+}
+
+template <CfSampleKind KIND>
+CF_DEVICE int
+load_value (const CfView &view, const uint8_t *sample)
+{
+  __builtin_assume (__isGlobal (sample));
+  if (KIND == CF_SAMPLES_BYTES)
+    return __ldg (sample);
+  if (KIND == CF_SAMPLES_ALIGNED)
+    return __ldg ((const uint16_t *) sample) >> view.shift & view.max_value;
+  return cf_view_value (&view, sample);
+}
