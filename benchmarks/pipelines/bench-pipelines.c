@@ -101,12 +101,22 @@ measure_other_sources (const GstVideoInfo *info)
   race.source = CAMERA_WRAPPED;
   table_add_staging ("resize", &race);
   measure_resize ("resize", race);
-  table_add_race ("paced",
-      (Race){ CAMERA_WRAPPED, *info, NULL, 1, CAMERA_PERIOD }, "cudafilters",
-      "cudaminmax");
   race.source = CAMERA_CUDA;
   measure_resize ("resize", race);
   measure_conversion (race);
+}
+
+/* The two sources differ in CPU time by what the staging costs. */
+static void
+measure_staging (GstVideoFormat format, int width, int height)
+{
+  Race race = { CAMERA_WRAPPED, .streams = 1, .period = CAMERA_PERIOD };
+
+  gst_video_info_set_format (&race.info, format, width, height);
+  table_add_staging ("paced", &race);
+  table_add_race ("paced", race, "cudafilters", "cudaminmax");
+  race.source = CAMERA_POOL;
+  table_add_race ("paced", race, "cudafilters", "cudaminmax");
 }
 
 /* In these rows, an element needs only a part of each frame. */
@@ -273,6 +283,8 @@ main (int argc, char **argv)
   }
   measure_other_sources (&full_hd);
   measure_other_sources (&ultra_hd);
+  measure_staging (GST_VIDEO_FORMAT_YUY2, 1920, 1080);
+  measure_staging (GST_VIDEO_FORMAT_RGBA, 3840, 2160);
   measure_parts (&ultra_hd);
   measure_host_cost ();
   measure_webcam ();

@@ -118,8 +118,10 @@ add_median (const char *job, const char *by,
   if (!table_wants (job, copies->race, by))
     return;
   for (int i = 0; i < COPY_ROUNDS; i++) {
-    GstClockTime start = gst_util_get_timestamp ();
+    if (copies->race->period)
+      g_usleep (copies->race->period / GST_USECOND);
 
+    GstClockTime start = gst_util_get_timestamp ();
     copy (copies, i);
     times[i] = (double) (gst_util_get_timestamp () - start) / GST_USECOND;
   }

@@ -12,8 +12,10 @@
 /* PCIe transfers are fastest in aligned lines of this many bytes. */
 #define LINE_BYTES 64
 
-/* A thread stages this much at a time. */
+/* A thread stages this much at a time. Without helpers it takes larger pieces,
+ * because each costs it a driver call. */
 #define PIECE_BYTES (128 * 1024)
+#define LONE_PIECE_BYTES (1024 * 1024)
 /* One core copies this many bytes to pinned memory in a microsecond. */
 #define STAGED_BYTES 4096
 /* Further threads cost CPU time, so staging takes only as many as it needs to
@@ -141,9 +143,9 @@ typedef struct {
 } Staging;
 
 static void
-cut_into_pieces (GArray *pieces, const GstCfPart *part)
+cut_into_pieces (GArray *pieces, const GstCfPart *part, int piece_bytes)
 {
-  int rows = cf_ceil_div (PIECE_BYTES, part->rect.width);
+  int rows = cf_ceil_div (piece_bytes, part->rect.width);
 
   for (int top = 0; top < part->rect.height; top += rows) {
     Piece piece = { *part };
@@ -244,17 +246,18 @@ gst_cf_upload_stage (const GstCfUpload *upload, CfStream *stream,
     .error = error };
   double bytes = 0;
 
-  for (int i = 0; i < upload->n_parts; i++) {
-    const GstCfPart *part = &upload->parts[i];
-
-    cut_into_pieces (pieces, part);
-    bytes += (double) part->rect.width * part->rect.height;
-  }
+  for (int i = 0; i < upload->n_parts; i++)
+    bytes +=
+        (double) upload->parts[i].rect.width * upload->parts[i].rect.height;
 
   double microseconds = bytes / STAGED_BYTES;
   double needed = 1 + microseconds / (SHARE_OF_PERIOD * MAX (period, 1));
-  cf_threads_run (MIN (cf_threads_for (microseconds), needed),
-      (int) pieces->len, stage_piece, &staging);
+  int n_threads = MIN (cf_threads_for (microseconds), needed);
+
+  for (int i = 0; i < upload->n_parts; i++)
+    cut_into_pieces (pieces, &upload->parts[i],
+        n_threads > 1 ? PIECE_BYTES : LONE_PIECE_BYTES);
+  cf_threads_run (n_threads, (int) pieces->len, stage_piece, &staging);
   queue_staged (&staging);
   return !staging.failed;
 }
