@@ -9,7 +9,7 @@
 
 CF_INLINE void
 tint_samples (uint8_t *row, int step, int size, int shift, int count,
-    float target, float opacity, float max_value)
+    float target, float opacity)
 {
   float values[STRETCH] = { 0 };
 
@@ -17,57 +17,54 @@ tint_samples (uint8_t *row, int step, int size, int shift, int count,
     values[i] = (int) (cf_sample_get (row + i * step, 0, size) >> shift);
 #pragma GCC unroll 1
   for (int i = 0; i < STRETCH; i++)
-    values[i] =
-        cf_draw_round (values[i] + opacity * (target - values[i]), max_value);
+    values[i] = cf_draw_round (
+        fmaf (opacity, target, fmaf (-opacity, values[i], values[i])));
   for (int i = 0; i < count; i++)
     cf_sample_set (row + i * step, 0, size, (int) values[i] << shift);
 }
 
-/* Does what cf_draw_blend() does, for a stretch of squares that @color covers
- * completely. */
+/* Does what cf_draw_blend() does, for a stretch of squares that the shape
+ * covers completely. */
 CF_INLINE void
-tint_stretch (const CfDrawPlan *plan, uint32_t color, int left, int y)
+tint_stretch (
+    const CfDrawPlan *plan, const CfPlacedShape *placed, int left, int y)
 {
   const CfImage *image = &plan->writer.image;
   const CfFormat *format = &image->format;
-  float opacity = (color >> 24) * (1 / 255.0F);
 
   for (int c = 0; c < (format->has_alpha ? 4 : cf_format_colors (format));
        c++) {
     const CfComponent *place = &format->component[c];
-    float target = cf_draw_value (plan, c, color);
+    float target = c < 3 ? placed->value[c] : cf_format_max_value (format);
 
     for (int r = y >> place->y_shift; r <= (y + 1) >> place->y_shift; r++)
       tint_samples (cf_component_row (image, c, r) +
               (left >> place->x_shift) * place->step,
           place->step, format->sample_size, format->shift,
-          STRETCH >> place->x_shift, target, opacity,
-          cf_format_max_value (format));
+          STRETCH >> place->x_shift, target, placed->opacity);
   }
 }
 
 CF_INLINE bool
 covers_stretch (
-    const CfDrawPlan *plan, const CfDrawShape *shape, int left, int y)
+    const CfDrawPlan *plan, const CfPlacedShape *placed, int left, int y)
 {
   const CfImage *image = &plan->writer.image;
 
-  return shape->kind < CF_DRAW_MASK && left + STRETCH <= image->width &&
+  return placed->shape.kind < CF_DRAW_MASK && left + STRETCH <= image->width &&
       y + 1 < image->height &&
-      cf_draw_distance (shape, left + STRETCH / 2.0F, y + 1) < -REACH - 1;
+      cf_draw_distance (placed, left + STRETCH / 2.0F, y + 1) < -REACH - 1;
 }
 
 static CF_VECTORIZED void
 draw_row (const CfDrawPlan *plan, const CfPlacedShape *placed, int y)
 {
-  const CfDrawShape *shape = &placed->shape;
-
   for (int left = placed->bounds.left; left < placed->bounds.right;
        left += STRETCH) {
-    if (cf_draw_misses (shape, left + STRETCH / 2.0F, y + 1, REACH))
+    if (cf_draw_misses (placed, left + STRETCH / 2.0F, y + 1, REACH))
       continue;
-    if (covers_stretch (plan, shape, left, y)) {
-      tint_stretch (plan, shape->color, left, y);
+    if (covers_stretch (plan, placed, left, y)) {
+      tint_stretch (plan, placed, left, y);
       continue;
     }
 
@@ -75,7 +72,7 @@ draw_row (const CfDrawPlan *plan, const CfPlacedShape *placed, int y)
       CfSquare square = { x, y };
 
       cf_draw_load (&plan->image, &square);
-      if (cf_draw_blend (plan, shape, &square))
+      if (cf_draw_blend (plan, placed, &square))
         cf_draw_store (&plan->image, &square);
     }
   }

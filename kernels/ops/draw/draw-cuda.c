@@ -4,6 +4,8 @@
 #include "kernels/device/units.h"
 #include "kernels/ops/draw/launch.h"
 
+#include <string.h>
+
 extern const unsigned long long cf_draw_fatbin[];
 
 /* The driver copies pageable memory before the call returns, so the caller may
@@ -34,16 +36,41 @@ update_atlas (CfDrawTask *self, const CfAtlas *atlas, GError **error)
   return copy;
 }
 
-/* Uploads the shapes and their bounds in one transfer. */
-static gboolean
-send_shapes (CfDrawTask *self, CfDrawLaunch *args, GError **error)
+static gsize
+count_list_bytes (gsize n_shapes, const unsigned grid[2])
 {
-  enum {
-    SHAPE_BYTES = sizeof (CfPlacedShape) + sizeof (CfDrawBounds)
-  };
+  return n_shapes * sizeof (CfPlacedShape) +
+      (gsize) cf_ceil_div (n_shapes, CF_DRAW_GROUP) * (grid[0] + grid[1]) *
+      sizeof (uint32_t);
+}
+
+/* Fills in CfDrawLaunch.reaches, which starts filled with zeros. */
+static void
+find_reaches (const CfDrawLaunch *args, const CfPlacedShape *shapes,
+    gsize n_columns, uint32_t *reaches)
+{
+  for (int i = 0; i < args->plan.n_shapes; i++) {
+    CfDrawBounds bounds = shapes[i].bounds;
+    uint32_t *words = reaches + i / CF_DRAW_GROUP,
+             bit = 1U << i % CF_DRAW_GROUP;
+
+    for (gsize x = bounds.left / CF_DRAW_TILE_WIDTH;
+         x * CF_DRAW_TILE_WIDTH < bounds.right; x++)
+      words[x * args->n_groups] |= bit;
+    for (gsize y = bounds.top / CF_DRAW_TILE_HEIGHT;
+         y * CF_DRAW_TILE_HEIGHT < bounds.bottom; y++)
+      words[(n_columns + y) * args->n_groups] |= bit;
+  }
+}
+
+/* Uploads the shapes and the tiles that they reach in one transfer. */
+static gboolean
+send_shapes (CfDrawTask *self, CfDrawLaunch *args, const unsigned grid[2],
+    GError **error)
+{
   CfTask *task = &self->task;
-  gsize count = self->plan.n_shapes,
-        room = cf_draw_capacity (count) * SHAPE_BYTES;
+  gsize count = self->plan.n_shapes, size = count_list_bytes (count, grid),
+        room = count_list_bytes (cf_draw_capacity (count), grid);
   CfPlacedShape *list =
       cf_task_reserve (task, &self->list, CF_MEMORY_HOST, room, error);
 
@@ -52,16 +79,14 @@ send_shapes (CfDrawTask *self, CfDrawLaunch *args, GError **error)
             task, &self->device_list, CF_MEMORY_DEVICE, room, error)))
     return FALSE;
 
-  args->bounds = (const CfDrawBounds *) (args->plan.shapes + count);
+  args->reaches = (const uint32_t *) (args->plan.shapes + count);
   if (self->serial && self->serial == self->list_serial)
     return TRUE;
 
-  CfDrawBounds *bounds = (CfDrawBounds *) (list + count);
-  for (gsize i = 0; i < count; i++) {
-    list[i] = self->plan.shapes[i];
-    bounds[i] = list[i].bounds;
-  }
-  if (!send (task, self->device_list.data, list, count * SHAPE_BYTES, error))
+  memcpy (list, self->plan.shapes, count * sizeof *list);
+  memset (list + count, 0, size - count * sizeof *list);
+  find_reaches (args, list, grid[0], (uint32_t *) (list + count));
+  if (!send (task, self->device_list.data, list, size, error))
     return FALSE;
   self->list_serial = self->serial;
   return TRUE;
@@ -74,19 +99,18 @@ copy_and_draw (CfTask *task, const char *kernel, GError **error)
   const CfDrawParams *params = task->call.params;
   const CfImage *out = task->call.out;
   CfStream *stream = CF_TASK_STREAM (task);
-  CfDrawLaunch args = { self->plan };
+  CfDrawLaunch args = { self->plan,
+    cf_ceil_div (self->plan.n_shapes, CF_DRAW_GROUP) };
   CfLaunch launch = {
     .fatbin = cf_draw_fatbin,
     .kernel = kernel,
-    .grid = { cf_ceil_div (
-                  out->width, CF_DRAW_TILE_PATCHES * CF_DRAW_PATCH_WIDTH),
-        cf_ceil_div (
-            out->height, CF_DRAW_TILE_PATCHES * CF_DRAW_PATCH_HEIGHT) },
+    .grid = { cf_ceil_div (out->width, CF_DRAW_TILE_WIDTH),
+        cf_ceil_div (out->height, CF_DRAW_TILE_HEIGHT) },
     .block = { WARP, CF_DRAW_TILE_PATCHES },
   };
 
   return (args.plan.atlas = update_atlas (self, &params->atlas, error)) &&
-      send_shapes (self, &args, error) &&
+      send_shapes (self, &args, launch.grid, error) &&
       cf_stream_launch (stream, &launch, &args, error);
 }
 

@@ -14,13 +14,19 @@ place_span (float low, float high, int size, uint16_t *start, uint16_t *end)
 }
 
 static bool
-place (const CfDrawShape *shape, const CfImage *image, CfPlacedShape *placed)
+place (const CfDrawShape *shape, const CfDrawPlan *plan, CfPlacedShape *placed)
 {
+  const CfImage *image = &plan->image;
+  float width = shape->x1 - shape->x0, height = shape->y1 - shape->y0;
   float margin = shape->kind == CF_DRAW_LINE || shape->kind == CF_DRAW_RING
       ? shape->radius
       : 0;
 
   placed->shape = *shape;
+  placed->inverse = 1 / (width * width + height * height + 1e-9F);
+  placed->opacity = cf_draw_opacity (shape->color);
+  for (int c = 0; c < 3; c++)
+    placed->value[c] = cf_draw_value (plan, c, shape->color);
   return place_span (MIN (shape->x0, shape->x1) - margin,
              MAX (shape->x0, shape->x1) + margin, image->width,
              &placed->bounds.left, &placed->bounds.right) &&
@@ -45,7 +51,7 @@ place_shapes (CfDrawTask *self, const CfDrawParams *params, GError **error)
     return FALSE;
 
   for (int i = 0; i < params->n_shapes; i++)
-    count += place (&params->shapes[i], self->task.call.out, &shapes[count]);
+    count += place (&params->shapes[i], &self->plan, &shapes[count]);
   self->plan.shapes = shapes;
   self->plan.n_shapes = count;
   self->serial = params->serial;
@@ -61,9 +67,6 @@ configure (CfTask *task, GError **error)
   const CfImage *out = task->call.out;
   CfColorMatrix matrix = cf_color_matrix (&rgb8, out);
 
-  if (!place_shapes (self, params, error))
-    return FALSE;
-
   self->plan.image = *out;
   self->plan.is_in_place = task->call.in->plane[0].data == out->plane[0].data;
   self->plan.atlas = params->atlas.bytes;
@@ -75,7 +78,7 @@ configure (CfTask *task, GError **error)
       out->plane[out->format.component[c].plane].stride };
   for (int i = 0; i < 3 * 4; i++)
     self->plan.matrix[i / 4][i % 4] = matrix.row[i / 4][i % 4];
-  return TRUE;
+  return place_shapes (self, params, error);
 }
 
 /* Only the copy clears the bits that belong to no sample. */

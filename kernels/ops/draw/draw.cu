@@ -7,17 +7,15 @@
 constexpr int WIDTH = CF_DRAW_PATCH_WIDTH, HEIGHT = CF_DRAW_PATCH_HEIGHT;
 constexpr int PATCHES = CF_DRAW_TILE_PATCHES, THREADS = PATCHES * WARP;
 
-/* Shapes are handled in groups, with a lane for each shape. */
-constexpr int GROUP = WARP;
+constexpr int GROUP = CF_DRAW_GROUP;
+static_assert (GROUP == WARP);
 
 /* Returns left and top as the halfwords of x, and right and bottom as those of
- * y. The bounds are empty beyond the last shape. */
+ * y. */
 CF_DEVICE uint2
-load_bounds (const CfDrawLaunch &args, int shape)
+pack_bounds (const CfPlacedShape &placed)
 {
-  return shape < args.plan.n_shapes
-      ? __ldg (reinterpret_cast<const uint2 *> (args.bounds) + shape)
-      : uint2{};
+  return reinterpret_cast<const uint2 &> (placed.bounds);
 }
 
 CF_DEVICE bool
@@ -33,8 +31,9 @@ overlaps (uint2 bounds, CfRect rect)
 /* A slanted line or a ring leaves most of its @bounds empty, so its distance
  * from the patch is tested too. */
 CF_DEVICE bool
-may_touch (const CfDrawShape &shape, uint2 bounds, CfRect patch)
+may_touch (const CfPlacedShape &placed, uint2 bounds, CfRect patch)
 {
+  const CfDrawShape &shape = placed.shape;
   constexpr float HALF_DIAGONAL = 9;
   uint32_t sides = bounds.y - bounds.x;
 
@@ -43,7 +42,7 @@ may_touch (const CfDrawShape &shape, uint2 bounds, CfRect patch)
   return overlaps (bounds, patch) &&
       (min (sides & 0xffff, sides >> 16) <= WIDTH ||
           (shape.kind != CF_DRAW_LINE && shape.kind != CF_DRAW_RING) ||
-          !cf_draw_misses (&shape, patch.x + WIDTH / 2, patch.y + HEIGHT / 2,
+          !cf_draw_misses (&placed, patch.x + WIDTH / 2, patch.y + HEIGHT / 2,
               HALF_DIAGONAL));
 }
 
@@ -64,9 +63,8 @@ draw_patch (const CfDrawPlan &plan, const CfPlacedShape *shapes, uint32_t hits,
   for (; hits; hits &= hits - 1) {
     const CfPlacedShape placed = shapes[__ffs (hits) - 1];
 
-    if (overlaps (reinterpret_cast<const uint2 &> (placed.bounds),
-            { square.x, square.y, 1, 1 }))
-      touched |= cf_draw_blend (&plan, &placed.shape, &square);
+    if (overlaps (pack_bounds (placed), { square.x, square.y, 1, 1 }))
+      touched |= cf_draw_blend (&plan, &placed, &square);
   }
   if (touched)
     cf_draw_store (&image, &square);
@@ -76,67 +74,48 @@ draw_patch (const CfDrawPlan &plan, const CfPlacedShape *shapes, uint32_t hits,
  * work of a horizontal or a vertical line. A square is always drawn by the same
  * thread. */
 CF_DEVICE void
-draw_group (const CfDrawLaunch &args, int first, CfRect tile)
+draw_group (const CfDrawLaunch &args, int group, uint32_t in_tile, CfRect tile)
 {
-  const CfPlacedShape *shapes = args.plan.shapes + first;
-  uint2 bounds = load_bounds (args, first + threadIdx.x);
+  const CfPlacedShape *shapes = args.plan.shapes + group * GROUP;
+  uint2 bounds =
+      in_tile >> threadIdx.x & 1 ? pack_bounds (shapes[threadIdx.x]) : uint2{};
 
 #pragma unroll 1
   for (int row = 0; row < PATCHES; row++) {
     CfRect patch = { tile.x + (int) ((threadIdx.y + row) % PATCHES) * WIDTH,
       tile.y + row * HEIGHT, WIDTH, HEIGHT };
     uint32_t hits = __ballot_sync (
-        WHOLE_WARP, may_touch (shapes[threadIdx.x].shape, bounds, patch));
+        WHOLE_WARP, may_touch (shapes[threadIdx.x], bounds, patch));
 
     if (hits)
       draw_patch (args.plan, shapes, hits, patch);
   }
 }
 
-/* Returns a bit for each of the 32 groups that start at shape @first. The bit
- * is set if the group reaches @tile. */
-CF_DEVICE uint32_t
-find_groups (const CfDrawLaunch &args, int first, CfRect tile)
-{
-  constexpr int AT_ONCE = 4;
-  __shared__ uint32_t of_warps[PATCHES];
-  int count = min (args.plan.n_shapes - first, WARP * GROUP);
-  uint32_t groups = 0;
-
-#pragma unroll 1
-  for (int start = threadIdx.y * AT_ONCE; start * GROUP < count;
-       start += PATCHES * AT_ONCE) {
-    uint2 bounds[AT_ONCE];
-
-#pragma unroll
-    for (int i = 0; i < AT_ONCE; i++)
-      bounds[i] = load_bounds (args, first + (start + i) * GROUP + threadIdx.x);
-#pragma unroll
-    for (int i = 0; i < AT_ONCE; i++)
-      groups |= (uint32_t) overlaps (bounds[i], tile) << (start + i);
-  }
-
-  groups = cg::reduce (this_warp (), groups, cg::bit_or<uint32_t> ());
-  if (first > 0)
-    __syncthreads ();
-  if (threadIdx.x == 0)
-    of_warps[threadIdx.y] = groups;
-  __syncthreads ();
-#pragma unroll
-  for (uint32_t theirs : of_warps)
-    groups |= theirs;
-  return groups;
-}
-
 CF_DEVICE void
 draw_tile (const CfDrawLaunch &args, CfRect tile)
 {
 #pragma unroll 1
-  for (int first = 0; first < args.plan.n_shapes; first += WARP * GROUP) {
+  for (int first = 0; first < args.n_groups; first += WARP) {
+    int group = first + threadIdx.x;
+    auto reach = [&] (unsigned strip) {
+      return __ldg (args.reaches + (strip * args.n_groups + group));
+    };
+    uint32_t in_tile = group < args.n_groups
+        ? reach (blockIdx.x) & reach (gridDim.x + blockIdx.y)
+        : 0;
+    uint32_t groups = __ballot_sync (WHOLE_WARP, in_tile);
+
+    /* The drawing must follow the copy. */
+    if (groups && !args.plan.is_in_place)
+      __syncthreads ();
 #pragma unroll 1
-    for (uint32_t groups = find_groups (args, first, tile); groups;
-         groups &= groups - 1)
-      draw_group (args, first + (__ffs (groups) - 1) * GROUP, tile);
+    for (; groups; groups &= groups - 1) {
+      int lane = __ffs (groups) - 1;
+
+      draw_group (
+          args, first + lane, __shfl_sync (WHOLE_WARP, in_tile, lane), tile);
+    }
   }
 }
 
@@ -213,14 +192,13 @@ copy_plane (const CfGrayWriter &writer, int plane, CfRect tile)
   }
 }
 
-/* The barrier in find_groups() orders the drawing after the copy. */
 template <int... FORMAT>
 CF_DEVICE void
 copy_and_draw (const CfDrawLaunch &args)
 {
-  CfRect tile = { (int) blockIdx.x * PATCHES * WIDTH,
-    (int) blockIdx.y * PATCHES * HEIGHT, PATCHES * WIDTH, PATCHES * HEIGHT };
-
+  CfRect tile = { (int) blockIdx.x * CF_DRAW_TILE_WIDTH,
+    (int) blockIdx.y * CF_DRAW_TILE_HEIGHT, CF_DRAW_TILE_WIDTH,
+    CF_DRAW_TILE_HEIGHT };
   int n_planes =
       args.plan.is_in_place ? 0 : args.plan.writer.image.format.n_planes;
 
@@ -230,11 +208,13 @@ copy_and_draw (const CfDrawLaunch &args)
   draw_known_format<FORMAT...> (args, tile);
 }
 
-#define DRAW_KERNEL(name, ...) \
-  CF_KERNEL (name, CfDrawLaunch, (THREADS, 6), copy_and_draw<__VA_ARGS__>)
+/* More samples in a square need more registers, and so leave room for fewer
+ * blocks. */
+#define DRAW_KERNEL(name, blocks, ...) \
+  CF_KERNEL (name, CfDrawLaunch, (THREADS, blocks), copy_and_draw<__VA_ARGS__>)
 
-DRAW_KERNEL (cf_draw_gray, CF_FAMILY_GRAY)
-DRAW_KERNEL (cf_draw_rgb, CF_FAMILY_RGB)
-DRAW_KERNEL (cf_draw_420, CF_FAMILY_YUV, 1, 1)
-DRAW_KERNEL (cf_draw_422, CF_FAMILY_YUV, 1, 0)
-DRAW_KERNEL (cf_draw, ANY_FAMILY)
+DRAW_KERNEL (cf_draw_gray, 8, CF_FAMILY_GRAY)
+DRAW_KERNEL (cf_draw_rgb, 5, CF_FAMILY_RGB)
+DRAW_KERNEL (cf_draw_420, 8, CF_FAMILY_YUV, 1, 1)
+DRAW_KERNEL (cf_draw_422, 7, CF_FAMILY_YUV, 1, 0)
+DRAW_KERNEL (cf_draw, 5, ANY_FAMILY)

@@ -58,8 +58,8 @@ typedef struct {
   const CfDrawShape *shapes;
   int n_shapes;
   CfAtlas atlas;
-  /* While this stays the same and above 0, the shapes and the frame size must
-   * not change. */
+  /* While this stays the same and above 0, the shapes must not change, nor
+   * the frame's size, format and colorimetry. */
   unsigned serial;
 } CfDrawParams;
 

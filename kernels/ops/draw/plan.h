@@ -14,9 +14,12 @@ typedef struct __attribute__ ((aligned (8))) {
   uint16_t left, top, right, bottom;
 } CfDrawBounds;
 
-typedef struct {
+typedef struct __attribute__ ((aligned (16))) {
   CfDrawBounds bounds;
   CfDrawShape shape;
+  float inverse; /* This is 1 over the square of a line's length. */
+  float opacity,
+      value[3]; /* These are the colour, in the frame's sample values. */
 } CfPlacedShape;
 
 typedef struct {
@@ -33,8 +36,8 @@ typedef struct {
   CfPlane counts; /* This is the side image, for traces. */
 } CfDrawPlan;
 
-/* @sample is indexed by component, then by pixel. Pixels that share a chroma
- * sample each hold a copy of it. */
+/* @sample is indexed by component, then by pixel. Of the pixels that share a
+ * chroma sample, only the first holds it. */
 typedef struct {
   int x, y;
   float sample[4][4];
@@ -63,34 +66,63 @@ cf_draw_clamp (float value, float low, float high)
 #endif
 }
 
+CF_INLINE float
+cf_draw_saturate (float value)
+{
+#ifdef __CUDA_ARCH__
+  return __saturatef (value);
+#else
+  return cf_draw_clamp (value, 0, 1);
+#endif
+}
+
+CF_INLINE float
+cf_draw_opacity (uint32_t color)
+{
+  return (color >> 24) * (1 / 255.0F);
+}
+
 /* Adding and subtracting 2^23 rounds to the nearest whole number. */
 CF_INLINE float
-cf_draw_round (float value, float max_value)
+cf_draw_round (float value)
 {
-  return cf_draw_clamp (value, 0, max_value) + 0x1p23F - 0x1p23F;
+  return value + 0x1p23F - 0x1p23F;
 }
 
 CF_INLINE float
 cf_draw_length (float x, float y)
 {
-  return sqrtf (x * x + y * y);
+  float square = fmaf (x, x, fmaf (y, y, 1e-12F));
+
+#ifdef __CUDA_ARCH__
+  /* This is sqrtf() without its branch for 0 and for denormals. */
+  float inverse;
+
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(square));
+  float root = square * inverse;
+  return fmaf (fmaf (-root, root, square), inverse * 0.5F, root);
+#else
+  return sqrtf (square);
+#endif
 }
 
 /* Returns how many pixels a point lies outside a box, a line or a ring. The
  * distance is negative inside. */
 CF_INLINE float
-cf_draw_distance (const CfDrawShape *shape, float x, float y)
+cf_draw_distance (const CfPlacedShape *placed, float x, float y)
 {
+  const CfDrawShape *shape = &placed->shape;
   float width = shape->x1 - shape->x0, height = shape->y1 - shape->y0;
   float radius = shape->radius;
 
   x -= shape->x0;
   y -= shape->y0;
   if (shape->kind == CF_DRAW_LINE) {
-    float inverse = 1 / (width * width + height * height + 1e-9F);
-    float along = cf_draw_clamp ((x * width + y * height) * inverse, 0, 1);
+    float along =
+        cf_draw_saturate (fmaf (x, width, y * height) * placed->inverse);
 
-    return cf_draw_length (x - along * width, y - along * height) - radius;
+    return cf_draw_length (fmaf (-along, width, x), fmaf (-along, height, y)) -
+        radius;
   }
 
   x = fabsf (x - width / 2);
@@ -103,22 +135,23 @@ cf_draw_distance (const CfDrawShape *shape, float x, float y)
   return (x > 0 && y > 0 ? cf_draw_length (x, y) : x > y ? x : y) - radius;
 }
 
-/* Returns the opacity of @shape at pixel @i of @square, from 0 to 1, and stores
- * its colour in @color. */
+/* Returns the opacity of a shape at pixel @i of @square, from 0 to 1, and
+ * stores an image's colour in @color. */
 CF_INLINE float
-cf_draw_paint (const CfDrawPlan *plan, const CfDrawShape *shape,
+cf_draw_paint (const CfDrawPlan *plan, const CfPlacedShape *placed,
     const CfSquare *square, int i, uint32_t *color)
 {
+  const CfDrawShape *shape = &placed->shape;
   int x = cf_draw_x (&plan->image, square, i),
       y = cf_draw_y (&plan->image, square, i);
   bool is_inside =
       (x >= shape->x0) & (x < shape->x1) & (y >= shape->y0) & (y < shape->y1);
   float coverage = is_inside;
 
-  *color = shape->color;
+  *color = 0;
   if (shape->kind < CF_DRAW_MASK) {
-    coverage = cf_draw_clamp (
-        0.5F - cf_draw_distance (shape, x + 0.5F, y + 0.5F), 0, 1);
+    coverage =
+        cf_draw_saturate (0.5F - cf_draw_distance (placed, x + 0.5F, y + 0.5F));
   } else if (shape->kind == CF_DRAW_STRIPES) {
     uint32_t gray = plan->image.format.family == CF_FAMILY_RGB
         ? cf_gray_bt601 (
@@ -142,74 +175,108 @@ cf_draw_paint (const CfDrawPlan *plan, const CfDrawShape *shape,
     else
       coverage = pixels[index] * (1 / 255.0F);
   }
-  return coverage * ((*color >> 24) * (1 / 255.0F));
+  return coverage *
+      (shape->kind == CF_DRAW_IMAGE ? cf_draw_opacity (*color)
+                                    : placed->opacity);
 }
 
 /* Calls cf_draw_paint() for all four pixels. If @kind is a constant, the
  * compiler can share the work that does not depend on a pixel's position. */
 CF_INLINE void
-cf_draw_paint_square (const CfDrawPlan *plan, CfDrawShape shape,
+cf_draw_paint_square (const CfDrawPlan *plan, CfPlacedShape placed,
     CfDrawKind kind, const CfSquare *square, float opacity[4],
     uint32_t color[4])
 {
-  shape.kind = kind;
+  placed.shape.kind = kind;
   for (int i = 0; i < 4; i++)
-    opacity[i] = cf_draw_paint (plan, &shape, square, i, &color[i]);
+    opacity[i] = cf_draw_paint (plan, &placed, square, i, &color[i]);
 }
 
+/* Returns a colour component of @color as a sample value of the frame. */
 CF_INLINE float
 cf_draw_value (const CfDrawPlan *plan, int component, uint32_t color)
 {
-  const float *row = plan->matrix[component % 3];
+  const float *row = plan->matrix[component];
 
-  return component == 3 ? cf_format_max_value (&plan->image.format)
-                        : row[0] * (color >> 16 & 0xff) +
-          row[1] * (color >> 8 & 0xff) + row[2] * (color & 0xff) + row[3];
+  return cf_draw_clamp (row[0] * (color >> 16 & 0xff) +
+          row[1] * (color >> 8 & 0xff) + row[2] * (color & 0xff) + row[3],
+      0, cf_format_max_value (&plan->image.format));
 }
 
-/* Returns whether @shape has touched @square. */
+/* Returns whether pixel @i of a square is the first to use its sample. */
 CF_INLINE bool
-cf_draw_blend (
-    const CfDrawPlan *plan, const CfDrawShape *shape, CfSquare *square)
+cf_draw_has_sample (const CfComponent *place, int i)
+{
+  return !(i & (place->x_shift | place->y_shift << 1));
+}
+
+/* Gives each sample's first pixel the mean of all that share it. */
+CF_INLINE void
+cf_draw_subsample (const CfComponent *place, float values[4])
+{
+  for (int i = 0; place->x_shift && i < 4; i += 2)
+    values[i] = (values[i] + values[i + 1]) / 2;
+  if (place->y_shift)
+    values[0] = (values[0] + values[2]) / 2;
+}
+
+/* @colors has each pixel's colour if the shape is an image, or is NULL. */
+CF_INLINE void
+cf_draw_mix (const CfDrawPlan *plan, const CfPlacedShape *placed,
+    const float opacity[4], const uint32_t *colors, CfSquare *square)
 {
   const CfFormat *format = &plan->image.format;
-  int n_colors = cf_format_colors (format);
-  float opacity[4], max_value = cf_format_max_value (format);
-  uint32_t color[4];
-
-  if (shape->kind == CF_DRAW_LINE)
-    cf_draw_paint_square (plan, *shape, CF_DRAW_LINE, square, opacity, color);
-  else if (shape->kind == CF_DRAW_MASK)
-    cf_draw_paint_square (plan, *shape, CF_DRAW_MASK, square, opacity, color);
-  else if (shape->kind == CF_DRAW_BOX)
-    cf_draw_paint_square (plan, *shape, CF_DRAW_BOX, square, opacity, color);
-  else
-    cf_draw_paint_square (plan, *shape, shape->kind, square, opacity, color);
-  if (opacity[0] + opacity[1] + opacity[2] + opacity[3] == 0)
-    return false;
 
   for (int c = 0; c < 4; c++) {
     const CfComponent *place = &format->component[c];
-    float change[4];
+    float value = c < 3 ? placed->value[c] : cf_format_max_value (format);
+    float share[4], paint[4];
 
-    if (c < 3 ? c >= n_colors : !format->has_alpha)
+    if (c < 3 ? c >= cf_format_colors (format) : !format->has_alpha)
       continue;
-
-    float sample = cf_draw_value (plan, c, color[0]);
     for (int i = 0; i < 4; i++) {
-      if (i > 0 && shape->kind == CF_DRAW_IMAGE)
-        sample = cf_draw_value (plan, c, color[i]);
-      change[i] = opacity[i] * (sample - square->sample[c][i]);
+      share[i] = opacity[i];
+      paint[i] =
+          colors && c < 3 ? opacity[i] * cf_draw_value (plan, c, colors[i]) : 0;
     }
-    for (int i = 0; place->x_shift && i < 4; i += 2)
-      change[i] = change[i + 1] = (change[i] + change[i + 1]) / 2;
-    if (place->y_shift)
-      change[0] = change[1] = change[2] = change[3] =
-          (change[0] + change[2]) / 2;
-    for (int i = 0; i < 4; i++)
-      square->sample[c][i] =
-          cf_draw_round (square->sample[c][i] + change[i], max_value);
+    cf_draw_subsample (place, share);
+    cf_draw_subsample (place, paint);
+
+    for (int i = 0; i < 4; i++) {
+      float *sample = &square->sample[c][i],
+            kept = fmaf (-share[i], *sample, *sample);
+
+      if (cf_draw_has_sample (place, i))
+        *sample = cf_draw_round (
+            colors && c < 3 ? kept + paint[i] : fmaf (share[i], value, kept));
+    }
   }
+}
+
+/* Returns whether the shape has touched @square. */
+CF_INLINE bool
+cf_draw_blend (
+    const CfDrawPlan *plan, const CfPlacedShape *placed, CfSquare *square)
+{
+  CfDrawKind kind = placed->shape.kind;
+  float opacity[4];
+  uint32_t color[4];
+
+  if (kind == CF_DRAW_LINE)
+    cf_draw_paint_square (plan, *placed, CF_DRAW_LINE, square, opacity, color);
+  else if (kind == CF_DRAW_MASK)
+    cf_draw_paint_square (plan, *placed, CF_DRAW_MASK, square, opacity, color);
+  else if (kind == CF_DRAW_BOX)
+    cf_draw_paint_square (plan, *placed, CF_DRAW_BOX, square, opacity, color);
+  else
+    cf_draw_paint_square (plan, *placed, kind, square, opacity, color);
+  if (opacity[0] + opacity[1] + opacity[2] + opacity[3] == 0)
+    return false;
+
+  if (kind == CF_DRAW_IMAGE)
+    cf_draw_mix (plan, placed, opacity, color, square);
+  else
+    cf_draw_mix (plan, placed, opacity, NULL, square);
   return true;
 }
 
@@ -225,7 +292,8 @@ cf_draw_find_samples (
   int down =
       !place->y_shift && square->y + 1 < image->height ? plane->stride : 0;
 
-  samples[0] = plane->data + (square->y >> place->y_shift) * plane->stride +
+  samples[0] = plane->data +
+      (square->y >> place->y_shift) * (int64_t) (int) plane->stride +
       (square->x >> place->x_shift) * place->step;
   samples[1] = samples[0] + across;
   samples[2] = samples[0] + down;
@@ -257,18 +325,20 @@ cf_draw_store (const CfImage *image, const CfSquare *square)
     if (c >= image->format.n_components)
       continue;
     cf_draw_find_samples (image, square, c, samples);
-    for (int i = 0; i < 4; i++)
-      cf_format_store (&image->format, samples[i], square->sample[c][i]);
+    for (int i = 0; i < 4; i++) {
+      if (cf_draw_has_sample (&image->format.component[c], i))
+        cf_format_store (&image->format, samples[i], square->sample[c][i]);
+    }
   }
 }
 
 /* Returns whether a shape is sure to miss everything within @reach pixels of a
  * point. */
 CF_INLINE bool
-cf_draw_misses (const CfDrawShape *shape, float x, float y, float reach)
+cf_draw_misses (const CfPlacedShape *placed, float x, float y, float reach)
 {
-  return shape->kind < CF_DRAW_MASK &&
-      cf_draw_distance (shape, x, y) > reach + 1;
+  return placed->shape.kind < CF_DRAW_MASK &&
+      cf_draw_distance (placed, x, y) > reach + 1;
 }
 
 #ifndef __CUDACC__
