@@ -285,7 +285,7 @@ check_common_formats (Case *test)
 {
   static const char *const formats =
       "NV12, NV21, I420, YV12, YUY2, UYVY, YVYU, "
-      "NV16, Y42B, RGB, BGR, BGRx, RGBA, ARGB, xBGR";
+      "NV16, Y42B, NV24, Y210, RGB10A2_LE, RGB, BGR, BGRx, RGBA, ARGB, xBGR";
   GstVideoFormat from = case_format_from (test, formats)->format;
   GstVideoFormat to = case_format_from (test, formats)->format;
   int width = 2 * case_int (test, 1, 150), height = case_int (test, 1, 12);
@@ -299,7 +299,9 @@ check_common_formats (Case *test)
 static void
 check_move (Case *test)
 {
-  GstVideoFormat format = case_format_from (test, FORMATS)->format;
+  GstVideoFormat format = case_format_from (
+      test, case_one_in (test, 4) ? "YUY2, UYVY, YVYU" : FORMATS)
+                              ->format;
   int width = 2 * case_int (test, 1, 75), height = 2 * case_int (test, 1, 75);
   CfRect crop = { case_int (test, 0, 1) * case_int (test, 0, 4),
     case_int (test, 0, 1) * case_int (test, 0, 4), width, height };
@@ -367,6 +369,30 @@ check_scaling (Case *test)
   } while (!test->failure && case_one_in (test, 4));
 }
 
+/* A linear resize from a camera or a decoder to a screen or an encoder has a
+ * path of its own. */
+static void
+check_common_resize (Case *test)
+{
+  GstVideoFormat from = case_format_from (
+      test, "GRAY8, NV12, NV21, I420, Y444, YUY2, UYVY, P010_10LE")
+                            ->format;
+  GstVideoFormat to =
+      case_format_from (test, "BGRx, RGBA, ARGB, NV12, I420, YUY2")->format;
+  g_autoptr (RefPicture) in = case_blank_picture (
+      test, from, case_int (test, 3, 300), case_int (test, 3, 100));
+  g_autoptr (RefPicture) out = case_blank_picture (
+      test, to, 2 * case_int (test, 1, 100), 2 * case_int (test, 1, 40));
+
+  if (GST_VIDEO_INFO_IS_YUV (&in->info) && GST_VIDEO_INFO_IS_YUV (&out->info))
+    out->info.colorimetry.matrix = in->info.colorimetry.matrix;
+  test->format = from;
+
+  CfConvertParams params = ref_convert_params (&in->info, &out->info);
+  params.crop = pick_crop (test, &in->info);
+  check_params (test, in, &out->info, &params);
+}
+
 /* An offset map at the input's format and size has a path of its own. */
 static void
 check_dark_frame (Case *test)
@@ -389,6 +415,8 @@ check_convert (Case *test)
 {
   if (case_one_in (test, 16))
     check_dark_frame (test);
+  else if (case_one_in (test, 12))
+    check_common_resize (test);
   else if (case_one_in (test, 2))
     check_scaling (test);
   else if (case_one_in (test, 6))

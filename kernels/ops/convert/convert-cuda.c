@@ -3,7 +3,7 @@
 #include "kernels/device/bands.h"
 #include "kernels/device/units.h"
 #include "kernels/ops/convert/launch.h"
-#include "kernels/ops/convert/maps-cuda.h"
+#include "kernels/ops/convert/paths-cuda.h"
 #include "kernels/ops/convert/scale/paths-cuda.h"
 
 /* The general path keeps about this many bytes of floats between its passes at
@@ -12,18 +12,6 @@
 
 extern const unsigned long long cf_convert_fatbin[], cf_convert_runs_fatbin[],
     cf_convert_squares_fatbin[];
-
-static const CfConvertPlan *
-plan_of (const CfTask *task)
-{
-  return &((const CfConvertTask *) task)->plan;
-}
-
-static const CfConvertParams *
-params_of (const CfTask *task)
-{
-  return task->call.params;
-}
 
 /* Points the plan at the GPU's copies of its tables. */
 static gboolean
@@ -64,95 +52,6 @@ can_write_runs (const CfConvertPlan *plan)
   return !plan->overshoots && !plan->gain_map[0].factors && !plan->offset_map &&
       !plan->writer.straddles_y &&
       cf_image_is_aligned (&plan->writer.out, VECTOR_BYTES);
-}
-
-static bool
-has_byte_quads (const CfImage *image)
-{
-  return image->format.depth == 8 && image->format.component[0].step == 4 &&
-      cf_image_is_aligned (image, 4);
-}
-
-static gboolean
-suits_quads (const CfTask *task)
-{
-  const CfConvertPlan *plan = plan_of (task);
-  const CfImage *in = task->call.in, *out = task->call.out;
-
-  return cf_convert_keeps_size (plan) && !plan->has_levels && !plan->palette &&
-      has_byte_quads (in) && has_byte_quads (out) &&
-      in->format.family == out->format.family && cf_image_same_color (in, out);
-}
-
-static gboolean
-moves_rows (const CfTask *task)
-{
-  return !params_of (task)->orientation.transposes;
-}
-
-static gboolean
-move_quads (CfTask *task, GError **error)
-{
-  const CfConvertPlan *plan = plan_of (task);
-  const CfComponent *from = task->call.in->format.component,
-                    *to = plan->writer.out.format.component;
-  CfQuadArguments args = { plan->view[0], plan->writer.out.plane[0],
-    plan->writer.out.width, plan->writer.out.height,
-    params_of (task)->orientation.transposes };
-  CfLaunch launch = { cf_convert_fatbin, "cf_convert_quads",
-    { cf_ceil_div (args.width, CF_CONVERT_QUAD_COLUMNS),
-        cf_ceil_div (args.height, CF_CONVERT_MOVE_ROWS) },
-    { WARP, CF_CONVERT_MOVE_WARPS } };
-
-  args.from.origin -= from[0].offset;
-  for (int c = 0; c < 4; c++)
-    args.selector |= (cf_convert_reads (plan, c) ? from[c].offset : 4)
-        << 4 * to[c].offset;
-  return cf_stream_launch (CF_TASK_STREAM (task), &launch, &args, error);
-}
-
-static bool
-has_int_offsets (const CfImage *image)
-{
-  bool fits = true;
-
-  for (int i = 0; i < image->format.n_planes; i++)
-    fits &= image->plane[i].stride * image->height <= G_MAXINT;
-  return fits;
-}
-
-/* This path moves units of up to three bytes, in rows of whole words. */
-static gboolean
-suits_planes (const CfTask *task)
-{
-  const CfImage *in = task->call.in, *out = task->call.out;
-  bool suits = cf_convert_only_moves (task) &&
-      out->format.component[0].step < 4 && has_int_offsets (in) &&
-      cf_image_is_aligned (in, 2) && cf_image_is_aligned (out, 4);
-
-  for (int i = 0; i < out->format.n_planes; i++)
-    suits &= cf_image_row_bytes (out, i) % 4 == 0;
-  return suits;
-}
-
-static gboolean
-move_planes (CfTask *task, GError **error)
-{
-  const CfImage *out = task->call.out;
-  CfPlaneArguments args = { .transposes =
-                                params_of (task)->orientation.transposes };
-  int row_bytes = 0;
-
-  for (int i = 0; i < out->format.n_planes; i++) {
-    args.moves[i] = cf_convert_plan_move (task, i);
-    row_bytes = MAX (row_bytes, cf_image_row_bytes (out, i));
-  }
-
-  CfLaunch launch = { cf_convert_fatbin, "cf_convert_planes",
-    { cf_ceil_div (row_bytes, 4 * CF_CONVERT_PLANE_COLUMNS),
-        cf_ceil_div (out->height, CF_CONVERT_MOVE_ROWS), out->format.n_planes },
-    { WARP, CF_CONVERT_MOVE_WARPS } };
-  return cf_stream_launch (CF_TASK_STREAM (task), &launch, &args, error);
 }
 
 /* Returns the kernel's name, or NULL if the input cannot be read in runs. */
@@ -405,9 +304,10 @@ const CfImplementation cf_convert_cuda = {
   .paths = {
       { "gain", cf_scale_suits_gain, cf_scale_apply_gain, .passes_once = cf_path_always },
       { "maps", cf_convert_suits_maps, cf_convert_apply_maps },
-      { "quads", suits_quads, move_quads, .passes_once = moves_rows },
+      { "quads", cf_convert_suits_quads, cf_convert_move_quads, .passes_once = cf_convert_moves_rows },
       { "runs", suits_runs, convert_runs, .passes_once = reads_own_rows },
-      { "planes", suits_planes, move_planes },
+      { "planes", cf_convert_suits_planes, cf_convert_move_planes },
+      { "pairs", cf_convert_suits_pairs, cf_convert_move_pairs },
       { "nearest", cf_scale_suits_nearest, cf_scale_nearest, .passes_once = cf_scale_reads_host_well },
       { "bilinear", cf_scale_suits_bilinear, cf_scale_bilinear, .passes_once = cf_scale_reads_host_well },
       { "scale-tiles", cf_scale_suits_tiles, cf_scale_in_tiles },

@@ -7,6 +7,7 @@
 constexpr int MOVE_THREADS = WARP * CF_CONVERT_MOVE_WARPS;
 
 CF_KERNEL (cf_convert_quads, CfQuadArguments, (MOVE_THREADS), move_quads)
+CF_KERNEL (cf_convert_pairs, CfPairArguments, (MOVE_THREADS), move_pairs)
 CF_KERNEL (cf_convert_planes, CfPlaneArguments, (MOVE_THREADS), move_planes)
 
 /* With more blocks per multiprocessor, a thread would have too few

@@ -94,6 +94,19 @@ typedef struct {
   bool transposes;
 } CfPlaneArguments;
 
+/* A word of packed 4:2:2 holds a pair of pixels. Chroma weights and positions
+ * are in quarters. */
+typedef struct {
+  CfUnits luma, chroma; /* The units of chroma are the input's words. */
+  CfPlane to;
+  int width, height; /* The width is in words. */
+  bool transposes, is_chroma_first;
+  /* Word x blends the chroma column x << transposes with its two neighbours. */
+  int across[3], last_column;
+  /* Row y of the output lies at @start + y * @step in the chroma's rows. */
+  int start, step, last_row;
+} CfPairArguments;
+
 /* A thread applies the maps to this many samples in each of so many rows. */
 #define CF_MAPS_SAMPLES 4
 #define CF_MAPS_ROWS 4

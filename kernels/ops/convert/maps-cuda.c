@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
-#include "kernels/ops/convert/maps-cuda.h"
+#include "kernels/ops/convert/paths-cuda.h"
 
 #include "kernels/cuda/stream.h"
 #include "kernels/ops/convert/launch.h"

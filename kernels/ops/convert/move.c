@@ -1,19 +1,24 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/ops/convert/move.h"
 
-static double
-quarters_off (const CfAxis *axis)
-{
-  return CF_QUARTERS * (axis->start - 0.5);
-}
-
 static bool
 is_near_its_source (const CfAxis *axis)
 {
-  double quarters = quarters_off (axis);
+  double quarters = cf_axis_quarters_off (axis);
 
   return axis->ratio == 1 && quarters == (int) quarters &&
       fabs (quarters) < CF_QUARTERS;
+}
+
+gboolean
+cf_convert_only_rearranges (const CfTask *task)
+{
+  const CfConvertPlan *plan = &((const CfConvertTask *) task)->plan;
+  const CfImage *in = task->call.in, *out = task->call.out;
+
+  return !plan->has_levels && !plan->palette && cf_convert_keeps_size (plan) &&
+      cf_image_same_format (in, out) && cf_image_same_color (in, out) &&
+      in->format.depth == 8 * in->format.sample_size;
 }
 
 gboolean
@@ -21,15 +26,11 @@ cf_convert_only_moves (const CfTask *task)
 {
   const CfConvertTask *self = (const CfConvertTask *) task;
   const CfConvertParams *params = task->call.params;
-  const CfImage *in = task->call.in, *out = task->call.out;
-  const CfFormat *format = &in->format;
+  const CfFormat *format = &task->call.in->format;
   const CfRect *crop = &params->crop;
   const CfAxisPair *chroma = &self->filters.axes[1];
 
-  if (self->plan.has_levels || params->palette ||
-      !cf_convert_keeps_size (&self->plan) || !cf_image_same_format (in, out) ||
-      !cf_image_same_color (in, out) ||
-      format->depth != 8 * format->sample_size)
+  if (!cf_convert_only_rearranges (task))
     return FALSE;
   if (!format->component[1].x_shift)
     return TRUE;
@@ -58,7 +59,7 @@ cf_convert_plan_move (const CfTask *task, int plane)
     .to = out->plane[plane],
     .width = out->width >> place->x_shift,
     .height = out->height >> place->y_shift,
-    .right = place->x_shift ? quarters_off (&chroma->x) : 0,
-    .down = place->x_shift ? quarters_off (&chroma->y) : 0,
+    .right = place->x_shift ? cf_axis_quarters_off (&chroma->x) : 0,
+    .down = place->x_shift ? cf_axis_quarters_off (&chroma->y) : 0,
   };
 }

@@ -59,17 +59,73 @@ move_quads (const CfQuadArguments &args)
       });
 }
 
+/* Rounds two sums of sixteenths to sample values. Ties go to the even value, as
+ * they do in floating point. */
+CF_DEVICE uint32_t
+round_sixteenths (uint32_t sums)
+{
+  return (sums + 7 * EACH_HALFWORD + (sums >> 4 & EACH_HALFWORD)) >> 4;
+}
+
+/* All offsets within a plane fit an int. */
+CF_DEVICE const uint8_t *
+find_unit (const CfUnits &units, int x, int y)
+{
+  return units.origin + (x * (int) units.x_step + y * (int) units.y_step);
+}
+
+/* Returns both chroma samples of an output word, as halfwords. */
+CF_DEVICE uint32_t
+blend_pair_chroma (const CfPairArguments &args, int x, int y)
+{
+  int place = max (args.start + y * args.step, 0);
+  uint32_t selector = args.is_chroma_first ? 0x4240 : 0x4341, sums = 0;
+
+#pragma unroll
+  for (int i = 0; i < 2; i++) {
+    int row = min (place / CF_QUARTERS + i, args.last_row);
+    uint32_t share = place % CF_QUARTERS, quarters = 0;
+
+#pragma unroll
+    for (int k = 0; k < 3; k++) {
+      int column =
+          max (min ((x << args.transposes) + k - 1, args.last_column), 0);
+
+      quarters += args.across[k] *
+          __byte_perm (
+              __ldg ((const uint32_t *) find_unit (args.chroma, column, row)),
+              0, selector);
+    }
+    sums += (i ? share : CF_QUARTERS - share) * quarters;
+  }
+  return round_sixteenths (sums);
+}
+
+CF_DEVICE void
+move_pairs (const CfPairArguments &args)
+{
+  constexpr int COLUMNS = CF_CONVERT_PLANE_COLUMNS;
+  __shared__ uint32_t patch[CF_CONVERT_MOVE_ROWS][COLUMNS + 1];
+
+  move_patch<COLUMNS> (args.to, args.width, args.height, args.transposes, patch,
+      [&] (int x, int y) {
+        uint32_t luma = join_halfwords (__ldg (find_unit (args.luma, 2 * x, y)),
+            __ldg (find_unit (args.luma, 2 * x + 1, y)));
+
+        return __byte_perm (luma, blend_pair_chroma (args, x, y),
+            args.is_chroma_first ? 0x2604 : 0x6240);
+      });
+}
+
 /* This reads a plane whose units have SIZE bytes, and returns words of the
  * output. */
 template <int SIZE> struct UnitReader {
   const CfPlaneMove &move;
 
-  /* Returns a unit, or only its byte @byte if it has three. All offsets within
-   * a plane fit an int. */
+  /* Returns a unit, or only its byte @byte if it has three. */
   __device__ __forceinline__ uint32_t load (int x, int y, int byte = 0) const
   {
-    const uint8_t *from = move.from.origin +
-        (x * (int) move.from.x_step + y * (int) move.from.y_step + byte);
+    const uint8_t *from = find_unit (move.from, x, y) + byte;
 
     return SIZE == 2 ? __ldg ((const uint16_t *) from) : __ldg (from);
   }
@@ -107,13 +163,8 @@ template <int SIZE> struct UnitReader {
     int other = max (min (y + (move.down < 0 ? -1 : 1), move.height - 1), 0);
     uint32_t share = abs (move.down);
     uint2 near = blend_across (x, y), far = blend_across (x, other);
-    /* Ties go to the even value, as they do in floating point. */
     auto blend_down = [&] (uint32_t own, uint32_t beside) {
-      uint32_t sixteenths = (CF_QUARTERS - share) * own + share * beside;
-
-      return (sixteenths + 7 * EACH_HALFWORD +
-                 (sixteenths >> 4 & EACH_HALFWORD)) >>
-          4;
+      return round_sixteenths ((CF_QUARTERS - share) * own + share * beside);
     };
 
     return join_bytes (blend_down (near.x, far.x), blend_down (near.y, far.y));

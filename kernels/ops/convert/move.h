@@ -14,6 +14,17 @@ typedef struct {
 } CfPlaneMove;
 
 #ifndef __CUDACC__
+/* Returns how far the first output lies after the first source sample. */
+static inline double
+cf_axis_quarters_off (const CfAxis *axis)
+{
+  return CF_QUARTERS * (axis->start - 0.5);
+}
+
+/* Returns whether the configured call keeps the format, the size and the sample
+ * values. Subsampled chroma may still have to be interpolated. */
+gboolean cf_convert_only_rearranges (const CfTask *task);
+
 /* Returns whether moving the planes gives the configured call's result. */
 gboolean cf_convert_only_moves (const CfTask *task);
 
