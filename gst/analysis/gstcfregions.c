@@ -155,31 +155,38 @@ gst_cf_regions_read (GstBuffer *buffer, const char *labels, GArray *regions)
 /* Both ids are 0 by default. So 0 names a parent only if that has been numbered
  * on purpose, which shows in its own parent_id of -1. */
 static gboolean
-is_parent (const GstCfRegion *region, const GstVideoRegionOfInterestMeta *child)
+can_be_parent (const GstCfRegion *region)
 {
   const GstVideoRegionOfInterestMeta *meta = (gpointer) region->meta;
 
-  return region->meta->info == child->meta.info &&
-      meta->id == child->parent_id && (meta->id > 0 || meta->parent_id < 0);
+  return region->meta->info->api ==
+      GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE &&
+      (meta->id > 0 || (meta->id == 0 && meta->parent_id < 0));
 }
 
-/* A region names its parent by the parent's id, which is about to change. */
+/* A region names its parent by the parent's id, which is about to change. Of
+ * several regions with that id, the first counts. */
 static void
 renumber_parents (GstBuffer *buffer, const GArray *regions)
 {
-  GstVideoRegionOfInterestMeta *child;
+  g_autoptr (GHashTable) parents = g_hash_table_new (NULL, NULL);
+  GstVideoRegionOfInterestMeta *meta;
   gpointer state = NULL;
 
-  while ((child = (gpointer) gst_buffer_iterate_meta_filtered (
-              buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
-    for (guint i = 0; child->parent_id >= 0 && i < regions->len; i++) {
-      const GstCfRegion *region = &g_array_index (regions, GstCfRegion, i);
+  for (guint i = regions->len; i-- > 0;) {
+    GstCfRegion *region = &g_array_index (regions, GstCfRegion, i);
 
-      if (is_parent (region, child)) {
-        child->parent_id = region->track ? region->track : -1;
-        break;
-      }
-    }
+    meta = (gpointer) region->meta;
+    if (can_be_parent (region))
+      g_hash_table_insert (parents, GINT_TO_POINTER (meta->id), region);
+  }
+  while ((meta = (gpointer) gst_buffer_iterate_meta_filtered (
+              buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
+    const GstCfRegion *parent =
+        g_hash_table_lookup (parents, GINT_TO_POINTER (meta->parent_id));
+
+    if (parent)
+      meta->parent_id = parent->track ? parent->track : -1;
   }
 }
 
