@@ -26,10 +26,9 @@ is_nvdec_of (GstPluginFeature *decoder, int device_id)
 }
 
 static int
-precedence (const GValue *value, const GstCfConnection *connection)
+precedence (const GValue *value, int device_id)
 {
   GstElementFactory *factory = g_value_get_object (value);
-  int device_id = connection->settings->device_id;
 
   if (!gst_element_factory_list_is_type (
           factory, GST_ELEMENT_FACTORY_TYPE_DECODER))
@@ -40,9 +39,10 @@ precedence (const GValue *value, const GstCfConnection *connection)
 }
 
 static gint
-compare_factories (gconstpointer a, gconstpointer b, gpointer connection)
+compare_factories (gconstpointer a, gconstpointer b, gpointer device_id)
 {
-  return precedence (a, connection) - precedence (b, connection);
+  return precedence (a, *(int *) device_id) -
+      precedence (b, *(int *) device_id);
 }
 
 /* In GStreamer 1.22, NVDEC has libav's rank and loses the tie. The sort is
@@ -51,12 +51,19 @@ static GValueArray *
 prefer_nvdec (GstElement *decodebin, GstPad *pad, GstCaps *caps,
     GValueArray *factories, GstCfConnection *connection)
 {
-  if (!g_str_has_prefix (
-          gst_structure_get_name (gst_caps_get_structure (caps, 0)), "video/"))
+  const GstStructure *fields = gst_caps_get_structure (caps, 0);
+  gboolean has_alpha = FALSE;
+
+  if (!g_str_has_prefix (gst_structure_get_name (fields), "video/"))
     return NULL;
+
+  /* NVDEC would drop the second stream, in which VP8 and VP9 keep their alpha.
+   */
+  gst_structure_get_boolean (fields, "codec-alpha", &has_alpha);
+  int device_id = has_alpha ? -1 : connection->settings->device_id;
   G_GNUC_BEGIN_IGNORE_DEPRECATIONS
   return g_value_array_sort_with_data (
-      g_value_array_copy (factories), compare_factories, connection);
+      g_value_array_copy (factories), compare_factories, &device_id);
   G_GNUC_END_IGNORE_DEPRECATIONS
 }
 
