@@ -239,6 +239,14 @@ has_leapt (GstCfTimeline *self, GstClockTime time)
       ABS (GST_CLOCK_DIFF (self->last, time)) > elapsed + LARGEST_LEAP;
 }
 
+/* After a seek, a decoder moves each frame that overlaps the segment's start to
+ * that start. A step of a whole duration would then shift all later frames. */
+static gboolean
+is_clipped (GstCfTimeline *self, GstClockTime time)
+{
+  return !self->is_live && time > 0 && time == self->segment.start;
+}
+
 static GstClockTime
 choose_timestamp (GstCfTimeline *self, GstClockTime time)
 {
@@ -257,9 +265,10 @@ choose_timestamp (GstCfTimeline *self, GstClockTime time)
   }
 
   time = MAX ((GstClockTimeDiff) time + self->offset, 0);
-  return GST_CLOCK_TIME_IS_VALID (self->last) && time <= self->last
-      ? time_after_last (self)
-      : time;
+  if (!GST_CLOCK_TIME_IS_VALID (self->last) || time > self->last)
+    return time;
+  return is_clipped (self, time) ? self->last + GST_USECOND
+                                 : time_after_last (self);
 }
 
 static GstFlowReturn

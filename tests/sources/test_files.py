@@ -264,6 +264,18 @@ class Files(rig.Case):
         ffmpeg(f"{pattern()} -frames 15 -c:v mpeg4 -bf 2 a.avi")
         np.testing.assert_allclose(np.diff(self.play("a.avi").times()), [0.04] * 14)
 
+    def test_frames_that_overlap_a_seek_shift_no_others(self):
+        support.require_elements("vp8dec")
+        # Each frame lasts until the fifth after it.
+        squeeze = "-enc_time_base 1:1000 -bsf setts=ts=TS/5"
+        ffmpeg(f"{pattern(rate=5)} -frames 50 -c:v libvpx -g 100 {squeeze} a.mkv")
+        player = self.start("a.mkv", rest="fakesink sync=true")
+        player.wait_for("frame")
+        player.command("seek 1.5")
+        times = [time for time in player.wait().times() if time >= 1.5]
+        self.assert_rising(times)
+        np.testing.assert_allclose(times[-12:], np.arange(38, 50) / 25)
+
     def test_what_is_no_video(self):
         ffmpeg(f"{SOUND} sound.ogg")
         ffmpeg(f"{SOUND} sound.m4a")
