@@ -97,7 +97,9 @@ play (const char *element, const Neighbours *neighbours)
 
 static const Neighbours all_neighbours[] = {
   { "x264enc threads=1 ! avdec_h264", "identity" },
-  { "avenc_mpeg4 ! avdec_mpeg4", "identity" },
+  /* Each thread of this decoder keeps two frames, which show only in our pool.
+   */
+  { "avenc_mpeg4 ! avdec_mpeg4 max-threads=2", "identity" },
   { "vp8enc deadline=1 ! vp8dec", "identity" },
   { "vp9enc deadline=1 cpu-used=8 ! vp9dec", "identity" },
   { "jpegenc ! jpegdec", "identity" },

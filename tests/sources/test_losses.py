@@ -64,12 +64,13 @@ class Losses(rig.Case):
 
             self.assertEqual(player.all("error") + player.all("eos"), [])
             self.assert_rising(player.times())
-            # The timestamps have gone on with the clock.
-            frames, times = player.all("frame"), player.times()
-            elapsed = (frames[-1]["microseconds"] - frames[0]["microseconds"]) / 1e6
-            self.assertAlmostEqual(times[-1] - times[0], elapsed, delta=1.5)
-            leads = np.array(times) - [frame["microseconds"] / 1e6 for frame in frames]
-            self.assertLess(leads.max() - np.median(leads[:5]), 1.5)
+            # The timestamps have gone on with the clock. The first frames may be
+            # late, because they wait while NVDEC starts.
+            arrivals = np.array([f["microseconds"] for f in player.all("frame")])
+            leads = np.array(player.times()) - arrivals / 1e6
+            usual = leads[arrivals < player.all("warning")[0]["microseconds"]].max()
+            self.assertAlmostEqual(leads[-1], usual, delta=1.5)
+            self.assertLess(leads.max() - usual, 1.5)
 
             lit = "lit", "true", None
             outage = [LOST, ("lit", "false", "lost"), BACK, lit]
