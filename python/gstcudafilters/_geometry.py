@@ -35,8 +35,11 @@ def to_rows(boxes: Any) -> NDArray[np.float64]:
 
 def check_scale(rows: NDArray[np.float64]) -> None:
     """Normalised boxes would hide and count nothing. They may overshoot a little."""
+    # One coordinate nearly always settles it, and costs far less than all.
+    if not rows.size or abs(rows.item(2) - 0.5) >= 0.75:
+        return
     corners = rows[..., :4]
-    if corners.size and abs(corners - 0.5).max() < 0.75 and (corners % 1).any():
+    if abs(corners - 0.5).max() < 0.75 and (corners % 1).any():
         raise ValueError(
             "The boxes are normalised, as all their coordinates are from about 0 to 1."
             " Multiply them by the width and the height, to give them in pixels"
