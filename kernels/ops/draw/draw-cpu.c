@@ -56,7 +56,7 @@ covers_stretch (
       cf_draw_distance (placed, left + STRETCH / 2.0F, y + 1) < -REACH - 1;
 }
 
-static CF_VECTORIZED void
+static CF_VECTORIZED_FMA void
 draw_row (const CfDrawPlan *plan, const CfPlacedShape *placed, int y)
 {
   for (int left = placed->bounds.left; left < placed->bounds.right;
