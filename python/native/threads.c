@@ -6,6 +6,9 @@
 /* Starting or ending threads takes this long only if something is stuck. */
 #define PATIENCE (10 * G_TIME_SPAN_SECOND)
 #define PAUSE 200
+/* This many more threads are started than are needed, so that it is seldom done
+ * while a pipeline runs. */
+#define RESERVE 96
 
 static void
 wait_for_idle_threads (guint least, guint most)
@@ -42,6 +45,14 @@ answer_for_element (GstElement *element, gpointer answers)
   answer (answers);
 }
 
+static GstTaskPool *
+get_task_pool (void)
+{
+  g_autoptr (GstTask) task = gst_task_new (answer, NULL, NULL);
+
+  return gst_task_get_pool (task);
+}
+
 /* A pool that still counts on a thread of the parent starts no other. */
 static gboolean
 try_pools (void)
@@ -50,8 +61,7 @@ try_pools (void)
   static GMutex lock;
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&lock);
   g_autoptr (GstElement) element = gst_object_ref_sink (gst_bin_new (NULL));
-  g_autoptr (GstTask) task = gst_task_new (answer, NULL, NULL);
-  g_autoptr (GstTaskPool) pool = gst_task_get_pool (task);
+  g_autoptr (GstTaskPool) pool = get_task_pool ();
 
   if (!answers)
     answers = g_async_queue_new ();
@@ -65,17 +75,33 @@ try_pools (void)
   return TRUE;
 }
 
+/* An exclusive pool starts its threads itself, and leaves them idle. But it
+ * first borrows all idle ones, and a task that started meanwhile would wait for
+ * the parent's spawning thread. The task pool's lock holds such a task back. */
+static gboolean
+start_threads (int count)
+{
+  g_autoptr (GstTaskPool) tasks = get_task_pool ();
+
+  GST_OBJECT_LOCK (tasks);
+  GThreadPool *pool = g_thread_pool_new (do_nothing, NULL, count, TRUE, NULL);
+  if (pool) {
+    g_thread_pool_free (pool, FALSE, TRUE);
+    wait_for_idle_threads (count / 2, G_MAXUINT);
+  }
+  GST_OBJECT_UNLOCK (tasks);
+  return pool != NULL;
+}
+
 gboolean
 threads_provide (int count)
 {
   g_thread_pool_set_max_unused_threads (-1);
-  g_thread_pool_set_max_idle_time (0);
-
-  /* An exclusive pool starts its threads itself, and leaves them idle. */
-  GThreadPool *pool = g_thread_pool_new (do_nothing, NULL, count, TRUE, NULL);
-  if (!pool)
-    return FALSE;
-  g_thread_pool_free (pool, FALSE, TRUE);
-  wait_for_idle_threads (count / 2, G_MAXUINT);
-  return try_pools ();
+  /* Each call wakes all idle threads, so that for a moment a pool finds none.
+   */
+  if (g_thread_pool_get_max_idle_time () != 0)
+    g_thread_pool_set_max_idle_time (0);
+  return (g_thread_pool_get_num_unused_threads () >= (guint) count ||
+             start_threads (count + RESERVE)) &&
+      try_pools ();
 }

@@ -19,7 +19,8 @@ foreach name, names_of_targets : python_tests
     package = have_python ? [meson.project_build_root() / 'python'] : []
     test('python-@0@ (@1@)'.format(name.replace('_', '-'), target), system_python,
       args: ['-B', meson.current_source_dir() / 'test_@0@.py'.format(name), target, package],
-      suite: ['examples', 'python', target], env: where['env'], timeout: 180,
+      suite: ['examples', 'python', target] + (name == 'fork' ? ['fork'] : []),
+      env: where['env'], timeout: 180,
       depends: [where['depends'], have_python ? python_package : []])
   endforeach
 endforeach

@@ -19,6 +19,11 @@ def read(start):
         return frame.numpy(), output.write(frame)["cudaminmax"]["max"]
 
 
+def read_many(count):
+    streams = [gstcudafilters.open("noise.mkv", MIRROR) for _ in range(count)]
+    return [next(stream).numpy() for stream in streams]
+
+
 def use_inherited():
     return next(inherited[0])
 
@@ -58,6 +63,9 @@ class WithoutCuda(Forks):
         self.assertEqual(
             [top for _, top in found], list(self.noise[::5].max((1, 2, 3)))
         )
+
+    def test_a_child_opens_streams_while_others_start(self):
+        self.assert_equal(np.array(in_child(read_many, 60)), self.noise[[0] * 60])
 
     def test_the_parents_open_stream_stays_the_parents(self):
         with gstcudafilters.open("noise.mkv", MIRROR) as frames:
