@@ -20,6 +20,8 @@ PATIENCE_SECONDS = 5
 POLL_SECONDS = 0.01
 # An RTSP camera takes about half as many of the pools' threads.
 THREADS_PER_PIPELINE = 24
+# With these, a child seldom has to start more threads while its pipelines run.
+SPARE_THREADS = 96
 
 ADVICE = (
     ' Start the workers with "spawn": use multiprocessing.get_context("spawn"), or give'
@@ -48,8 +50,11 @@ def admit(n_pipelines: int) -> None:
     """Prepares this process for more pipelines."""
     global _obstacle
     count = THREADS_PER_PIPELINE * n_pipelines + (os.cpu_count() or 1)
-    if _is_child and not _obstacle and not _native.provide_threads(count):
-        _obstacle = "while GStreamer was at work"
+    if _is_child and not _obstacle and _native.count_idle_threads() < count:
+        if readers:
+            _come_to_rest()
+        if not _native.provide_threads(count + SPARE_THREADS):
+            _obstacle = "while GStreamer was at work"
     if _obstacle:
         raise _native.Error(f"This process was forked {_obstacle}.{ADVICE}")
     note_use()
@@ -71,7 +76,6 @@ def _come_to_rest() -> bool:
         if not all(answers):
             note_use()
         elif time.monotonic() > _last_use + LINGER_SECONDS:
-            _native.dismiss_threads()
             return True
         if None in answers or time.monotonic() > deadline:
             return False
@@ -87,6 +91,7 @@ def _before_fork() -> None:
     elif not _come_to_rest():
         _childs_obstacle = "while its parent was reading or writing a stream"
     else:
+        _native.dismiss_threads()
         _childs_obstacle = None
 
 

@@ -243,6 +243,12 @@ dismiss_threads (PyObject *module, PyObject *unused)
 }
 
 static PyObject *
+count_idle_threads (PyObject *module, PyObject *unused)
+{
+  return PyLong_FromUnsignedLong (g_thread_pool_get_num_unused_threads ());
+}
+
+static PyObject *
 provide_threads (PyObject *module, PyObject *args)
 {
   gboolean do_work;
@@ -258,6 +264,7 @@ PyMODINIT_FUNC
 PyInit__native (void)
 {
   static PyMethodDef functions[] = {
+    { "count_idle_threads", count_idle_threads, METH_NOARGS },
     { "describe_capsule", describe_capsule, METH_O },
     { "describe_sample", describe_sample, METH_O },
     { "dismiss_threads", dismiss_threads, METH_NOARGS },

@@ -6,9 +6,6 @@
 /* Starting or ending threads takes this long only if something is stuck. */
 #define PATIENCE (10 * G_TIME_SPAN_SECOND)
 #define PAUSE 200
-/* This many more threads are started than are needed, so that it is seldom done
- * while a pipeline runs. */
-#define RESERVE 96
 
 static void
 wait_for_idle_threads (guint least, guint most)
@@ -101,7 +98,5 @@ threads_provide (int count)
    */
   if (g_thread_pool_get_max_idle_time () != 0)
     g_thread_pool_set_max_idle_time (0);
-  return (g_thread_pool_get_num_unused_threads () >= (guint) count ||
-             start_threads (count + RESERVE)) &&
-      try_pools ();
+  return start_threads (count) && try_pools ();
 }

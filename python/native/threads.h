@@ -10,5 +10,6 @@ void threads_dismiss (void);
 
 /* Makes @count idle threads for the pools, and returns whether GStreamer then
  * gets its work done. From GLib 2.76, a pool asks a thread of the parent to
- * start its threads, unless it finds idle ones. */
+ * start its threads, unless it finds idle ones. So call this only while no
+ * pipeline is changing its state. */
 gboolean threads_provide (int count);
