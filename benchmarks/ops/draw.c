@@ -97,7 +97,7 @@ static const Group groups[] = {
 
 static const Target targets[] = {
   { "overlay-in-place", ".*", 1.05 },
-  { "overlay.*", ".*", 1.5 },
+  { "overlay.*", ".*", 1.3 },
   { NULL },
 };
 
