@@ -130,13 +130,12 @@ typedef struct {
 } Piece;
 
 /* Threads that call the driver at the same time block each other, so only the
- * thread @caller queues pieces. */
+ * calling thread queues pieces. */
 typedef struct {
   CfStream *stream;
   const CfImage *from, *staged, *to;
   GArray *pieces;
 
-  GThread *caller;
   guint n_queued;
   gboolean failed;
   GError **error;
@@ -223,7 +222,7 @@ stage_bytes (const CfImage *from, const CfImage *to)
 #endif
 
 static void
-stage_piece (gconstpointer data, int index)
+stage_piece (gconstpointer data, int index, int thread)
 {
   Staging *staging = (Staging *) data;
   Piece *piece = &g_array_index (staging->pieces, Piece, index);
@@ -232,7 +231,7 @@ stage_piece (gconstpointer data, int index)
 
   stage_bytes (&from, &staged);
   g_atomic_int_set (&piece->is_staged, TRUE);
-  if (g_thread_self () == staging->caller)
+  if (thread == 0)
     queue_staged (staging);
 }
 
@@ -242,8 +241,7 @@ gst_cf_upload_stage (const GstCfUpload *upload, CfStream *stream,
     gint64 period, GError **error)
 {
   g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (Piece));
-  Staging staging = { stream, from, staged, to, pieces, g_thread_self (),
-    .error = error };
+  Staging staging = { stream, from, staged, to, pieces, .error = error };
   double bytes = 0;
 
   for (int i = 0; i < upload->n_parts; i++)
