@@ -95,13 +95,20 @@ cf_stream_new (CfDevice *device, CUstream handle, GError **error)
   return g_memdup2 (&stream, sizeof stream);
 }
 
+static void
+free_staging (CfStream *stream, CfStaging *staging)
+{
+  if (staging->bytes)
+    stream_release (&stream->backend, CF_MEMORY_PINNED, staging->bytes);
+  g_clear_pointer (&staging->read, cf_event_free);
+}
+
 void
 cf_stream_free (CfStream *stream)
 {
   cf_backend_reset (&stream->backend);
-  if (stream->staging.bytes)
-    stream_release (&stream->backend, CF_MEMORY_PINNED, stream->staging.bytes);
-  g_clear_pointer (&stream->staging.read, cf_event_free);
+  free_staging (stream, &stream->staging);
+  free_staging (stream, &stream->last_staging);
   cf_event_free (stream->finished);
   if (stream->owns_handle)
     CF_CUDA (NULL, cuStreamDestroy, stream->handle);

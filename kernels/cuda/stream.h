@@ -6,7 +6,7 @@
 #include "kernels/core/image.h"
 #include "kernels/cuda/device.h"
 
-/* Tables pass through this pinned buffer, so that an upload needs no wait. */
+/* Tables pass through pinned buffers, so that an upload needs no wait. */
 typedef struct {
   guint8 *bytes;
   gsize used, capacity;
@@ -21,7 +21,8 @@ typedef struct {
   gboolean owns_handle;
   CUevent finished;
   gint64 usual_wait;
-  CfStaging staging;
+  /* One is filled while the GPU still reads the other. */
+  CfStaging staging, last_staging;
   /* While this is set, kernels run only one block on each multiprocessor. It is
    * for input in host memory: with more blocks, all of them request their input
    * at once, and nothing is written until most of it has crossed PCIe. */

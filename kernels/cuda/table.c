@@ -9,14 +9,16 @@
 /* A larger table is uploaded in pieces, because pinned memory is scarce. */
 #define MAX_STAGING_BYTES (4 << 20)
 
-/* Waits until the staging buffer has been read, and sizes it for @size bytes.
- */
+/* Turns to the other staging buffer, and sizes it for @size bytes. This waits
+ * only if the GPU is a whole buffer behind. */
 static gboolean
-empty_staging (CfStream *stream, gsize size, GError **error)
+swap_staging (CfStream *stream, gsize size, GError **error)
 {
-  CfStaging *staging = &stream->staging;
+  CfStaging *staging = &stream->staging, full = *staging;
   gsize capacity = CLAMP (2 * size, MIN_STAGING_BYTES, MAX_STAGING_BYTES);
 
+  *staging = stream->last_staging;
+  stream->last_staging = full;
   if (!cf_event_ensure (&staging->read, error) ||
       (staging->used > 0 &&
           !cf_event_wait (staging->read, &(gint64){ 0 }, error)))
@@ -42,7 +44,7 @@ upload (CfStream *stream, guint8 *to, const guint8 *from, gsize size,
   for (gsize done = 0, piece; done < size; done += piece) {
     piece = MIN (size - done, MAX_STAGING_BYTES);
     if (staging->used + piece > staging->capacity &&
-        !empty_staging (stream, piece, error))
+        !swap_staging (stream, piece, error))
       return FALSE;
 
     gpointer staged =
