@@ -8,7 +8,7 @@
 #include "kernels/core/backend.h"
 #include "kernels/core/footprint.h"
 
-#define CF_MAX_PATHS 12
+#define CF_MAX_PATHS 16
 
 /* The CPU runs a task in slices of rows, concurrently and in any order. No two
  * slices write the same memory, and their number may change with each run. */

@@ -47,6 +47,29 @@ cf_component_row (const CfImage *image, int component, int y)
   return plane->data + y * plane->stride + place->offset;
 }
 
+/* Returns where the samples of @component begin, and how far apart their rows
+ * are. */
+CF_INLINE CfPlane
+cf_component_plane (const CfImage *image, int component)
+{
+  CfPlane plane = image->plane[image->format.component[component].plane];
+
+  plane.data = cf_component_row (image, component, 0);
+  return plane;
+}
+
+/* Limits @value to the range from 0 to 1. NaN becomes 0. */
+CF_INLINE float
+cf_saturate (float value)
+{
+#ifdef __CUDA_ARCH__
+  return __saturatef (value);
+#else
+  value = value > 0 ? value : 0;
+  return value < 1 ? value : 1;
+#endif
+}
+
 /* Returns the number of colour components, which excludes alpha and padding. */
 CF_INLINE int
 cf_format_colors (const CfFormat *format)

@@ -238,8 +238,7 @@ convert_squares (CfTask *task, GError **error)
     { WARP, CF_CONVERT_WARPS } };
 
   for (int c = 0; c < 3; c++)
-    args.out[c] = (CfPlane){ cf_component_row (out, c, 0),
-      out->plane[out->format.component[c].plane].stride };
+    args.out[c] = cf_component_plane (out, c);
   return cf_stream_launch (CF_TASK_STREAM (task), &launch, &args, error);
 }
 

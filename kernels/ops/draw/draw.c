@@ -74,8 +74,7 @@ configure (CfTask *task, GError **error)
       task->call.side ? task->call.side->plane[0] : (CfPlane){ NULL };
   cf_gray_writer_init (&self->plan.writer, task->call.in, out);
   for (int c = 0; c < out->format.n_components; c++)
-    self->plan.image.plane[c] = (CfPlane){ cf_component_row (out, c, 0),
-      out->plane[out->format.component[c].plane].stride };
+    self->plan.image.plane[c] = cf_component_plane (out, c);
   for (int i = 0; i < 3 * 4; i++)
     self->plan.matrix[i / 4][i % 4] = matrix.row[i / 4][i % 4];
   return place_shapes (self, params, error);

@@ -67,16 +67,6 @@ cf_draw_clamp (float value, float low, float high)
 }
 
 CF_INLINE float
-cf_draw_saturate (float value)
-{
-#ifdef __CUDA_ARCH__
-  return __saturatef (value);
-#else
-  return cf_draw_clamp (value, 0, 1);
-#endif
-}
-
-CF_INLINE float
 cf_draw_opacity (uint32_t color)
 {
   return (color >> 24) * (1 / 255.0F);
@@ -118,8 +108,7 @@ cf_draw_distance (const CfPlacedShape *placed, float x, float y)
   x -= shape->x0;
   y -= shape->y0;
   if (shape->kind == CF_DRAW_LINE) {
-    float along =
-        cf_draw_saturate (fmaf (x, width, y * height) * placed->inverse);
+    float along = cf_saturate (fmaf (x, width, y * height) * placed->inverse);
 
     return cf_draw_length (fmaf (-along, width, x), fmaf (-along, height, y)) -
         radius;
@@ -151,7 +140,7 @@ cf_draw_paint (const CfDrawPlan *plan, const CfPlacedShape *placed,
   *color = 0;
   if (shape->kind < CF_DRAW_MASK) {
     coverage =
-        cf_draw_saturate (0.5F - cf_draw_distance (placed, x + 0.5F, y + 0.5F));
+        cf_saturate (0.5F - cf_draw_distance (placed, x + 0.5F, y + 0.5F));
   } else if (shape->kind == CF_DRAW_STRIPES) {
     uint32_t gray = plan->image.format.family == CF_FAMILY_RGB
         ? cf_gray_bt601 (

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernels/pixel/color-writer.h"
+#include "kernels/pixel/sample.h"
 
 typedef enum {
   CF_TONE_FROM_PQ,
@@ -75,22 +76,11 @@ typedef struct {
   CfLutPlan lut;
 } CfToneSteps;
 
-CF_INLINE float
-cf_tone_clip (float value)
-{
-#ifdef __CUDA_ARCH__
-  return __saturatef (value);
-#else
-  value = value > 0 ? value : 0;
-  return value < 1 ? value : 1;
-#endif
-}
-
 /* The first value is added last, so pixels that share chroma share the rest. */
 CF_INLINE float
 cf_tone_mix (const float weights[3], const float values[3])
 {
-  return cf_tone_clip (fmaf (weights[0], values[0],
+  return cf_saturate (fmaf (weights[0], values[0],
       fmaf (weights[1], values[1], weights[2] * values[2])));
 }
 
@@ -147,7 +137,7 @@ cf_tone_map (const CfToneSteps *steps, const CfToneCurves *curves, bool is_hlg,
 
     for (int c = 0; c < 3; c++)
       light[c] = cf_light_curve (
-          curves->eetf, CF_EETF_GRID, cf_tone_clip (light[c] * gain));
+          curves->eetf, CF_EETF_GRID, cf_saturate (light[c] * gain));
   }
   for (int c = 0; c < 3; c++)
     pixel[c] = cf_tone_mix (steps->to_bt709[c], light);
@@ -156,7 +146,7 @@ cf_tone_map (const CfToneSteps *steps, const CfToneCurves *curves, bool is_hlg,
 CF_INLINE float
 cf_lut_position (const CfLutAxes *axes, int c, float value)
 {
-  return cf_tone_clip (fmaf (value, axes->gain[c], axes->bias[c]));
+  return cf_saturate (fmaf (value, axes->gain[c], axes->bias[c]));
 }
 
 /* These are the four points around a colour. Their weights add up to 2^bits. */
@@ -221,7 +211,7 @@ cf_lut_apply_packed (const CfLutPlan *lut, const uint8_t *cube, float pixel[3])
     int sum = sums[c] - (sums[c + 1] << CF_PACKED_BITS);
 
     pixel[c] =
-        cf_tone_clip (fmaf ((float) sum, lut->unit / (1 << bits), lut->lowest));
+        cf_saturate (fmaf ((float) sum, lut->unit / (1 << bits), lut->lowest));
   }
 }
 
@@ -253,7 +243,7 @@ cf_lut_apply_floats (
       sums[c] = fmaf ((float) (int) around.weight[i], point.value[c], sums[c]);
   }
   for (int c = 0; c < 3; c++)
-    pixel[c] = cf_tone_clip (sums[c] * (1.0F / (1 << bits)));
+    pixel[c] = cf_saturate (sums[c] * (1.0F / (1 << bits)));
 }
 
 /* A cube's domain may reach beyond 0..1, so the curves before it do not
@@ -268,7 +258,7 @@ cf_lut_apply_curves (
     float value = cf_signal_curve (curves + c * size, (float) (size - 1),
         cf_lut_position (&lut->curves, c, pixel[c]));
 
-    pixel[c] = lut->cube.size ? value : cf_tone_clip (value);
+    pixel[c] = lut->cube.size ? value : cf_saturate (value);
   }
 }
 

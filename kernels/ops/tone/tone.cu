@@ -87,7 +87,7 @@ read_run (const CfToneArguments &args, int x, int y, CfPixel *run)
 #pragma unroll
     for (int c = 0; c < 3 && STEP >= 3; c++)
       run[i].value[c] =
-          cf_tone_clip ((run[i].value[c] - steps.zero[0]) * steps.to_rgb[0][0]);
+          cf_saturate ((run[i].value[c] - steps.zero[0]) * steps.to_rgb[0][0]);
   }
 }
 
