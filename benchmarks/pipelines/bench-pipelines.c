@@ -198,6 +198,14 @@ measure_overlay (const GstVideoInfo *info)
       "cudafilters", line->str);
 }
 
+/* The camera repeats one frame of noise, so every feature is an inlier. */
+static void
+measure_match (const GstVideoInfo *info)
+{
+  table_add_race ("match", (Race){ CAMERA_CUDA, *info, NULL, 1 }, "cudafilters",
+      "cudamatch ! video/x-raw(memory:CUDAMemory)");
+}
+
 /* This must run first, while the context has not loaded any kernel. */
 static void
 measure_first_frame (const GstVideoInfo *info)
@@ -289,6 +297,7 @@ main (int argc, char **argv)
   measure_host_cost ();
   measure_webcam ();
   measure_overlay (&full_hd);
+  measure_match (&full_hd);
   measure_tensor (&full_hd);
   for (int streams = 8; streams <= 32; streams *= 4)
     measure_resize ("streams", (Race){ CAMERA_POOL, full_hd, NULL, streams });

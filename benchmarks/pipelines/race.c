@@ -10,6 +10,9 @@
 #define WARM_UP_FRAMES 16
 #define WARM_UP_MICROSECONDS 50000
 #define PATIENCE (2 * GST_SECOND)
+/* Cameras are not in step, so neither are their frames nor their key frames.
+ * Paced streams start one after another, over this many frames. */
+#define STAGGER_FRAMES 61
 
 typedef struct {
   GstElement *pipeline;
@@ -151,8 +154,11 @@ race_run (const Race *race, double seconds)
     gst_element_set_state (streams[i].pipeline, GST_STATE_PAUSED);
     gst_element_get_state (streams[i].pipeline, NULL, NULL, PATIENCE);
   }
-  for (int i = 0; i < race->streams; i++)
+  for (int i = 0; i < race->streams; i++) {
+    if (i > 0)
+      g_usleep (STAGGER_FRAMES * race->period / race->streams / GST_USECOND);
     gst_element_set_state (streams[i].pipeline, GST_STATE_PLAYING);
+  }
 
   GstClockTime deadline = gst_util_get_timestamp () + PATIENCE;
   for (int i = 0; i < race->streams; i++) {
