@@ -135,7 +135,7 @@ static const Group groups[] = {
       "4K" },
   { "to-yuy2|to-p010|to-rgba64", "NV12|BGRx", "4K" },
   { "linear-to-rgba", "NV12|I420|YUY2|P010_10LE|GRAY8|rggb", "4K" },
-  { "linear-to-nv12", "YUY2|P010_10LE|RGB|BGRx", "4K" },
+  { "linear-to-nv12", "YUY2|P010_10LE|RGB|BGRx|rggb", "4K" },
   { "rotate", "RGBA", "1080p|4K|8K" },
   { "rotate", "NV12|I420|YUY2|RGB|GRAY8|GRAY16_LE", "4K" },
   { "mirror", "NV12|YUY2|RGB|RGBA|GRAY8", "4K" },

@@ -374,8 +374,9 @@ check_scaling (Case *test)
 static void
 check_common_resize (Case *test)
 {
-  GstVideoFormat from = case_format_from (
-      test, "GRAY8, NV12, NV21, I420, Y444, YUY2, UYVY, P010_10LE")
+  GstVideoFormat from = case_format_from (test,
+      "GRAY8, NV12, NV21, I420, Y444, YUY2, UYVY, P010_10LE, "
+      "RGB, BGR, BGRx, ARGB, rggb, grbg, bggr")
                             ->format;
   GstVideoFormat to =
       case_format_from (test, "BGRx, RGBA, ARGB, NV12, I420, YUY2")->format;
@@ -415,7 +416,7 @@ check_convert (Case *test)
 {
   if (case_one_in (test, 16))
     check_dark_frame (test);
-  else if (case_one_in (test, 12))
+  else if (case_one_in (test, 8))
     check_common_resize (test);
   else if (case_one_in (test, 2))
     check_scaling (test);

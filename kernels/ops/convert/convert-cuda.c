@@ -10,8 +10,7 @@
  * most, whatever the frame sizes are. */
 #define MAX_BETWEEN_BYTES ((size_t) 128 << 20)
 
-extern const unsigned long long cf_convert_fatbin[], cf_convert_runs_fatbin[],
-    cf_convert_squares_fatbin[];
+extern const unsigned long long cf_convert_fatbin[], cf_convert_runs_fatbin[];
 
 /* Points the plan at the GPU's copies of its tables. */
 static gboolean
@@ -42,16 +41,6 @@ configure (CfTask *task, GError **error)
   }
   return cf_filter_set_upload (&self->filters, task, plan->filters, error) &&
       (!self->only_scales || cf_scale_configure_cuda (self, error));
-}
-
-/* Returns whether RunWriter can write the output, which both the runs path and
- * the tiles path require. */
-static bool
-can_write_runs (const CfConvertPlan *plan)
-{
-  return !plan->overshoots && !plan->gain_map[0].factors && !plan->offset_map &&
-      !plan->writer.straddles_y &&
-      cf_image_is_aligned (&plan->writer.out, VECTOR_BYTES);
 }
 
 /* Returns the kernel's name, or NULL if the input cannot be read in runs. */
@@ -164,84 +153,6 @@ suits_tiles (const CfTask *task)
   return suits;
 }
 
-static CfSampleKind
-find_sample_kind (const CfImage *image)
-{
-  const CfFormat *format = &image->format;
-
-  if (format->sample_size == 1)
-    return CF_SAMPLES_BYTES;
-  return format->big_endian || format->is_bit_packed ||
-          !cf_image_is_aligned (image, 2)
-      ? CF_SAMPLES_ANY
-      : CF_SAMPLES_ALIGNED;
-}
-
-static bool
-can_write_squares (const CfConvertTask *self)
-{
-  const CfColorWriter *writer = &self->plan.writer;
-  const CfImage *out = &writer->out;
-  bool suits_format = out->format.family == CF_FAMILY_RGB
-      ? has_byte_quads (out)
-      : self->plan.has_chroma && self->filters.axes[1].x.repeat_shift &&
-          out->format.depth == 8 && !out->format.has_alpha;
-
-  return suits_format && (out->width | out->height) % 2 == 0 &&
-      cf_rect_equal (
-          writer->picture, (CfRect){ 0, 0, out->width, out->height });
-}
-
-/* Returns the kernel's name, or NULL if there is none for these formats. */
-static const char *
-find_square_kernel (const CfTask *task)
-{
-  const CfFormat *format = &task->call.in->format;
-  int chroma_step = plan_of (task)->has_chroma ? format->component[1].step : 0;
-  bool to_rgb = task->call.out->format.family == CF_FAMILY_RGB;
-
-  if ((!chroma_step && format->family != CF_FAMILY_GRAY) ||
-      find_sample_kind (task->call.in) == CF_SAMPLES_ANY)
-    return NULL;
-
-#define TRY_SQUARES(a, b, c, d) \
-  if (format->sample_size == (a) && format->component[0].step == (b) && \
-      chroma_step == (c) && to_rgb == (d)) \
-    return "cf_convert_squares_" #a #b #c #d;
-  CF_FOR_EACH_SQUARE_LAYOUT (TRY_SQUARES)
-  return NULL;
-}
-
-static gboolean
-suits_squares (const CfTask *task)
-{
-  const CfConvertPlan *plan = plan_of (task);
-  bool suits = suits_tiles (task) &&
-      cf_orientation_is_upright (params_of (task)->orientation) &&
-      !plan->reads_alpha && !plan->has_levels && !plan->palette &&
-      has_int_offsets (task->call.out) && find_square_kernel (task) &&
-      can_write_squares ((const CfConvertTask *) task);
-
-  for (int i = 0; i <= plan->has_chroma; i++)
-    suits &= plan->filters[i].x.taps == 2 && plan->filters[i].y.taps == 2;
-  return suits;
-}
-
-static gboolean
-convert_squares (CfTask *task, GError **error)
-{
-  const CfImage *out = task->call.out;
-  CfSquareArguments args = { *plan_of (task) };
-  CfLaunch launch = { cf_convert_squares_fatbin, find_square_kernel (task),
-    { cf_ceil_div (out->width, 2 * WARP),
-        cf_ceil_div (out->height, 2 * CF_CONVERT_SQUARES * CF_CONVERT_WARPS) },
-    { WARP, CF_CONVERT_WARPS } };
-
-  for (int c = 0; c < 3; c++)
-    args.out[c] = cf_component_plane (out, c);
-  return cf_stream_launch (CF_TASK_STREAM (task), &launch, &args, error);
-}
-
 static gboolean
 convert_tiles (CfTask *task, GError **error)
 {
@@ -310,7 +221,7 @@ const CfImplementation cf_convert_cuda = {
       { "nearest", cf_scale_suits_nearest, cf_scale_nearest, .passes_once = cf_scale_reads_host_well },
       { "bilinear", cf_scale_suits_bilinear, cf_scale_bilinear, .passes_once = cf_scale_reads_host_well },
       { "scale-tiles", cf_scale_suits_tiles, cf_scale_in_tiles },
-      { "squares", suits_squares, convert_squares },
+      { "squares", cf_convert_suits_squares, cf_convert_in_squares },
       { "tiles", suits_tiles, convert_tiles },
       { "general", .launch = convert_in_passes },
   },

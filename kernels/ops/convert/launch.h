@@ -60,8 +60,13 @@ typedef struct {
 /* A thread makes this many squares of 2x2 pixels, one below the other. */
 #define CF_CONVERT_SQUARES 4
 
-/* The numbers are the size of an input sample in bytes, the steps of luma and
- * of chroma in bytes, and 1 for RGB output or 0 for YUV. */
+/* Chroma that is made from RGB may straddle two squares. A warp's first lane
+ * then writes nothing, and only reads for the second. */
+#define CF_SQUARE_IDLE_LANES(from_rgb, to_rgb) ((from_rgb) && !(to_rgb) ? 1 : 0)
+
+/* These are for gray and YUV. The numbers are the size of an input sample in
+ * bytes, the steps of luma and of chroma in bytes, and 1 for RGB output or 0
+ * for YUV. */
 /* clang-format off */
 #define CF_FOR_EACH_SQUARE_LAYOUT(X) \
   X (1, 1, 0, 1) X (1, 1, 1, 1) X (1, 1, 2, 1) X (1, 2, 4, 1) X (2, 2, 4, 1) \
@@ -71,6 +76,7 @@ typedef struct {
 typedef struct {
   CfConvertPlan plan;
   CfPlane out[3]; /* Each starts at the first sample of its component. */
+  int in_offset[3]; /* This is each colour's byte in a pixel of packed RGB. */
 } CfSquareArguments;
 
 /* A block moves a patch that has this many rows, and this many words in a

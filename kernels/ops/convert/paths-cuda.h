@@ -2,6 +2,7 @@
 /* The launchers of the CUDA paths share these declarations. */
 #pragma once
 
+#include "kernels/device/units.h"
 #include "kernels/ops/convert/launch.h"
 
 static inline const CfConvertPlan *
@@ -33,6 +34,29 @@ has_int_offsets (const CfImage *image)
   return fits;
 }
 
+/* Returns whether RunWriter can write the output, which the paths that resample
+ * in one launch require. */
+static inline bool
+can_write_runs (const CfConvertPlan *plan)
+{
+  return !plan->overshoots && !plan->gain_map[0].factors && !plan->offset_map &&
+      !plan->writer.straddles_y &&
+      cf_image_is_aligned (&plan->writer.out, VECTOR_BYTES);
+}
+
+static inline CfSampleKind
+find_sample_kind (const CfImage *image)
+{
+  const CfFormat *format = &image->format;
+
+  if (format->sample_size == 1)
+    return CF_SAMPLES_BYTES;
+  return format->big_endian || format->is_bit_packed ||
+          !cf_image_is_aligned (image, 2)
+      ? CF_SAMPLES_ANY
+      : CF_SAMPLES_ALIGNED;
+}
+
 /* This path subtracts an offset map from frames that keep their format and
  * size. It has a kernel of its own, so that the others need not test for such a
  * map. */
@@ -49,3 +73,8 @@ gboolean cf_convert_move_planes (CfTask *task, GError **error);
 
 gboolean cf_convert_suits_pairs (const CfTask *task);
 gboolean cf_convert_move_pairs (CfTask *task, GError **error);
+
+/* This path resizes and converts between the formats of cameras, codecs and
+ * screens. */
+gboolean cf_convert_suits_squares (const CfTask *task);
+gboolean cf_convert_in_squares (CfTask *task, GError **error);

@@ -1,25 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* These kernels resize a camera's or a decoder's frame into a format for a
- * screen or an encoder. A thread reads its pixels straight from the cache. The
- * steps between samples are constants, so two taps share an address. */
+ * screen or an encoder. A thread reads its pixels straight from the cache. */
 #include "kernels/device/kernel.cuh"
-#include "kernels/ops/convert/taps.cuh"
+#include "kernels/ops/convert/square-readers.cuh"
 
 constexpr int ROWS = 2 * CF_CONVERT_SQUARES;
-
-template <int SIZE, int STEP>
-CF_DEVICE float
-resample (const CfView &view, const Taps &across, const Taps &down)
-{
-  return blend (across, down, [&] (int x, int y) {
-    uint32_t offset =
-        (down.first + y) * (int) view.y_step + across.first * STEP;
-
-    return load_value < SIZE == 1
-        ? CF_SAMPLES_BYTES
-        : CF_SAMPLES_ALIGNED > (view, view.origin + offset + x * STEP);
-  });
-}
 
 CF_DEVICE void
 write_rgb (const CfColorWriter &writer, int x, int y, const CfPixel *pair)
@@ -53,13 +38,25 @@ write_sample (
       min (round_to_int (cf_color_output (&writer, c, &pixel)), UINT8_MAX), 0);
 }
 
+/* All lanes must call this. With MAY_STRADDLE, a lane gives its second pixel to
+ * the next lane. */
+template <bool MAY_STRADDLE>
+CF_DEVICE CfPixel
+average_pair (const CfColorWriter &writer, const CfPixel *pair)
+{
+  CfPixel before = {};
+
+#pragma unroll
+  for (int c = 0; MAY_STRADDLE && c < 3; c++)
+    before.value[c] = __shfl_up_sync (WHOLE_WARP, pair[1].value[c], 1);
+  return average (pair[0], pair[1], MAY_STRADDLE && writer.straddles_x, before);
+}
+
 CF_DEVICE void
-write_yuv (
-    const CfSquareArguments &args, int x, int y, const CfPixel (&square)[4])
+write_yuv (const CfSquareArguments &args, int x, int y,
+    const CfPixel (&square)[4], CfPixel upper, const CfPixel &lower)
 {
   int y_shift = args.plan.writer.out.format.component[1].y_shift;
-  CfPixel upper = average (square[0], square[1]),
-          lower = average (square[2], square[3]);
 
   if (y_shift)
     upper = average (upper, lower);
@@ -74,34 +71,31 @@ write_yuv (
   }
 }
 
-/* For YUV, the two pixels of a row share their chroma. */
-template <int SIZE, int STEP, int CHROMA_STEP, bool TO_RGB>
+template <class Reader, bool TO_RGB>
 CF_DEVICE void
 convert_squares (const CfSquareArguments &args)
 {
-  constexpr int N_FILTERS = CHROMA_STEP ? 2 : 1;
-  __shared__ Taps down[2][CF_CONVERT_WARPS * ROWS];
+  constexpr bool SHARES_CHROMA = !Reader::GIVES_RGB && !TO_RGB;
+  constexpr int IDLE = CF_SQUARE_IDLE_LANES (Reader::GIVES_RGB, TO_RGB);
+  __shared__ typename Reader::Row rows[CF_CONVERT_WARPS * ROWS];
   static_assert (CF_CONVERT_WARPS * ROWS <= WARP);
-  const CfConvertPlan &plan = args.plan;
-  const CfImage &out = plan.writer.out;
-  int x = 2 * (blockIdx.x * WARP + threadIdx.x),
+  const CfColorWriter &writer = args.plan.writer;
+  const Reader reader = { args };
+  int x = 2 * (blockIdx.x * (WARP - IDLE) + threadIdx.x - IDLE),
       top = blockIdx.y * CF_CONVERT_WARPS * ROWS;
-  Taps across[2][2];
+  bool writes = (int) threadIdx.x >= IDLE && x < writer.out.width;
+  typename Reader::Column columns[2];
 
+  if (threadIdx.y == 0 && threadIdx.x < CF_CONVERT_WARPS * ROWS)
+    rows[threadIdx.x] =
+        reader.find_row (min (top + (int) threadIdx.x, writer.out.height - 1));
 #pragma unroll
-  for (int k = 0; k < N_FILTERS; k++) {
-    if (threadIdx.y == k && threadIdx.x < CF_CONVERT_WARPS * ROWS)
-      down[k][threadIdx.x] = load_taps (plan.filters[k].y,
-          min (top + (int) threadIdx.x, out.height - 1), SCALE_DOWN);
-#pragma unroll
-    for (int i = 0; i < 2; i++)
-      across[k][i] = load_taps (
-          plan.filters[k].x, min (x + i, out.width - 1), SCALE_ACROSS);
-  }
+  for (int i = 0; i < 2; i++)
+    columns[i] = reader.find_column (in_picture (x + i, 0, writer.out.width));
   __syncthreads ();
 
-  int end = x < out.width
-      ? min ((int) (threadIdx.y + 1) * ROWS, out.height - top)
+  int end = writes || IDLE
+      ? min ((int) (threadIdx.y + 1) * ROWS, writer.out.height - top)
       : 0;
 #pragma unroll 1
   for (int row = threadIdx.y * ROWS; row < end; row += 2) {
@@ -109,26 +103,33 @@ convert_squares (const CfSquareArguments &args)
 
 #pragma unroll
     for (int i = 0; i < 4; i++) {
-      square[i].value[0] = resample<SIZE, STEP> (
-          plan.view[0], across[0][i % 2], down[0][row + i / 2]);
 #pragma unroll
-      for (int c = 1; c < 3; c++)
-        square[i].value[c] = !CHROMA_STEP ? 0
-            : !TO_RGB && i % 2            ? square[i - 1].value[c]
-                               : resample<SIZE, CHROMA_STEP> (plan.view[c],
-                                     across[1][i % 2], down[1][row + i / 2]);
+      for (int c = 0; c < 3; c++)
+        square[i].value[c] = SHARES_CHROMA && c && i % 2
+            ? square[i - 1].value[c]
+            : reader.read (columns[i % 2], rows[row + i / 2], c);
     }
     if constexpr (TO_RGB) {
-      write_rgb (plan.writer, x, top + row, square);
-      write_rgb (plan.writer, x, top + row + 1, square + 2);
+      write_rgb (writer, x, top + row, square);
+      write_rgb (writer, x, top + row + 1, square + 2);
     } else {
-      write_yuv (args, x, top + row, square);
+      CfPixel upper = average_pair<IDLE> (writer, square),
+              lower = average_pair<IDLE> (writer, square + 2);
+
+      if (writes)
+        write_yuv (args, x, top + row, square, upper, lower);
     }
   }
 }
 
-#define SQUARES_KERNEL(a, b, c, to_rgb) \
-  CF_KERNEL (cf_convert_squares_##a##b##c##to_rgb, CfSquareArguments, \
-      (THREADS, 8), convert_squares<a, b, c, to_rgb>)
+#define SQUARES_KERNEL(name, ...) \
+  CF_KERNEL (cf_convert_squares_##name, CfSquareArguments, (THREADS, 8), \
+      convert_squares<__VA_ARGS__>)
+#define YUV_KERNEL(a, b, c, to_rgb) \
+  SQUARES_KERNEL (a##b##c##to_rgb, YuvReader<a, b, c>, to_rgb)
 
-CF_FOR_EACH_SQUARE_LAYOUT (SQUARES_KERNEL)
+CF_FOR_EACH_SQUARE_LAYOUT (YUV_KERNEL)
+SQUARES_KERNEL (rgb_to_yuv, RgbReader<3>, false)
+SQUARES_KERNEL (rgbx_to_yuv, RgbReader<4>, false)
+SQUARES_KERNEL (bayer_to_rgb, BayerReader, true)
+SQUARES_KERNEL (bayer_to_yuv, BayerReader, false)
