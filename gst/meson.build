@@ -32,6 +32,7 @@ plugin_sources = files(
   'base/gstcfclock.c',
   'base/gstcffilter-allocation.c',
   'base/gstcffilter-frames.c',
+  'base/gstcffilter-headstart.c',
   'base/gstcffilter-negotiation.c',
   'base/gstcffilter-process.c',
   'base/gstcffilter-state.c',

@@ -87,6 +87,7 @@ gst_cf_filter_decide_allocation (GstBaseTransform *trans, GstQuery *query)
   guint min = 0, max = 0;
   GstCaps *caps;
 
+  gst_cf_filter_cancel_head_start (trans);
   priv->links.peer_reads_video_meta =
       gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
 

@@ -34,16 +34,54 @@ pass_through (GstBaseTransform *trans, GstBuffer **outbuf)
   GstCfEngine *engine = priv->engine;
   GstBuffer *inbuf = trans->queued_buf;
 
-  if (priv->action == GST_CF_ACTION_INSPECT &&
-      gst_cf_filter_transform (trans, inbuf, NULL) != GST_FLOW_OK)
-    return GST_FLOW_ERROR;
+  if (priv->action == GST_CF_ACTION_INSPECT) {
+    priv->passing = inbuf;
+    GstFlowReturn flow = gst_cf_filter_transform (trans, inbuf, NULL);
+
+    priv->passing = NULL;
+    if (flow != GST_FLOW_OK)
+      return flow;
+  }
 
   if (engine->funcs->stand_in)
     *outbuf = engine->funcs->stand_in (engine, inbuf);
   if (*outbuf)
-    GST_BASE_TRANSFORM_GET_CLASS (trans)->copy_metadata (trans, inbuf, *outbuf);
+    parent_class->copy_metadata (trans, inbuf, *outbuf);
   else
     *outbuf = g_steal_pointer (&trans->queued_buf);
+  return GST_FLOW_OK;
+}
+
+static GstFlowReturn
+gst_cf_filter_prepare_output_buffer (
+    GstBaseTransform *trans, GstBuffer *inbuf, GstBuffer **outbuf)
+{
+  GstFlowReturn flow =
+      parent_class->prepare_output_buffer (trans, inbuf, outbuf);
+
+  if (flow == GST_FLOW_ERROR)
+    gst_cf_filter_fail (GST_ELEMENT (trans), gst_cf_filter_pool_error (trans));
+  return flow;
+}
+
+/* The metas are copied last, when the GPU already has its work. */
+static GstFlowReturn
+make_output (GstBaseTransform *trans, GstBuffer **outbuf)
+{
+  GstBuffer *inbuf = trans->queued_buf;
+  g_autoptr (GstBuffer) made = gst_cf_filter_take_head_start (trans, inbuf);
+
+  if (!made) {
+    GstFlowReturn flow =
+        gst_cf_filter_prepare_output_buffer (trans, inbuf, &made);
+
+    if (flow == GST_FLOW_OK)
+      flow = gst_cf_filter_transform (trans, inbuf, made);
+    if (flow != GST_FLOW_OK)
+      return flow;
+  }
+  parent_class->copy_metadata (trans, inbuf, made);
+  *outbuf = g_steal_pointer (&made);
   return GST_FLOW_OK;
 }
 
@@ -146,7 +184,7 @@ gst_cf_filter_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
         engine->funcs->can_pass_through (engine, trans->queued_buf))
       flow = pass_through (trans, outbuf);
     else
-      flow = parent_class->generate_output (trans, outbuf);
+      flow = make_output (trans, outbuf);
   }
   gst_clear_buffer (&trans->queued_buf);
   if (flow != GST_FLOW_OK)
@@ -183,18 +221,6 @@ gst_cf_filter_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   return g_atomic_int_get (&priv->device_failed) ? GST_FLOW_ERROR : flow;
 }
 
-static GstFlowReturn
-gst_cf_filter_prepare_output_buffer (
-    GstBaseTransform *trans, GstBuffer *inbuf, GstBuffer **outbuf)
-{
-  GstFlowReturn flow =
-      parent_class->prepare_output_buffer (trans, inbuf, outbuf);
-
-  if (flow == GST_FLOW_ERROR)
-    gst_cf_filter_fail (GST_ELEMENT (trans), gst_cf_filter_pool_error (trans));
-  return flow;
-}
-
 static void
 gst_cf_filter_before_transform (GstBaseTransform *trans, GstBuffer *inbuf)
 {
@@ -224,6 +250,7 @@ gst_cf_filter_class_init_frames (GstBaseTransformClass *klass)
   parent_class = g_type_class_peek_parent (klass);
 
   klass->before_transform = gst_cf_filter_before_transform;
+  klass->copy_metadata = NULL;
   klass->generate_output = gst_cf_filter_generate_output;
   klass->transform_meta = gst_cf_filter_transform_meta;
   klass->transform = gst_cf_filter_transform;

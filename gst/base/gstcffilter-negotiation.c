@@ -156,6 +156,7 @@ take_links (GstBaseTransform *trans, const GstCfLinks *links, GError **error)
   gboolean same_size = links->in.width == priv->links.in.width &&
       links->in.height == priv->links.in.height;
 
+  gst_cf_filter_cancel_head_start (trans);
   GST_OBJECT_LOCK (trans);
   priv->links = *links;
   GST_OBJECT_UNLOCK (trans);

@@ -5,6 +5,13 @@
 #include "gst/base/gstcfbackend.h"
 #include "gst/base/gstcffilter.h"
 
+/* The sink pad's stream lock guards this. */
+typedef struct {
+  guint identity; /* It is that of the announced frame, or 0. */
+  GstBuffer *outbuf; /* This has been made of that frame, unless it is NULL. */
+  gboolean is_worthwhile; /* The last frame came as it was announced. */
+} GstCfHeadStart;
+
 struct _GstCfFilterPrivate {
   GstCfBackendChoice choice;
   guint n_threads; /* This is the property n-threads. */
@@ -24,6 +31,10 @@ struct _GstCfFilterPrivate {
   GstCfClock clock;
   GstCfAction action;
   gboolean has_fields;
+  /* This is the input while it is inspected, if it will then be passed on. */
+  GstBuffer *passing;
+
+  GstCfHeadStart head_start;
 
   /* The number of buffers that downstream holds, and the number that upstream
    * has been told to expect. An upstream element that sends no allocation query
@@ -61,6 +72,15 @@ gboolean gst_cf_filter_plan_links (
  * before and after it where that is needed. */
 gboolean gst_cf_filter_process (
     GstElement *element, const CfImage *in, const CfImage *out, GError **error);
+
+/* Announces @buffer to the next element, if that can start on it early. */
+gboolean gst_cf_filter_give_head_start (
+    GstBaseTransform *analyser, GstBuffer *buffer, GError **error);
+/* Returns the output that has already been made of @inbuf, or NULL. */
+GstBuffer *gst_cf_filter_take_head_start (
+    GstBaseTransform *trans, GstBuffer *inbuf);
+/* Call this whenever the settings, the caps or the pool change. */
+void gst_cf_filter_cancel_head_start (GstBaseTransform *trans);
 
 /* Posts an error if the input's @caps are why negotiation has failed. */
 void gst_cf_filter_explain_refusal (GstBaseTransform *trans, GstCaps *caps);

@@ -55,7 +55,11 @@ gst_cf_filter_run_into_side (
 gconstpointer
 gst_cf_filter_measure (GstCfFilter *filter, CfCall call, GError **error)
 {
-  if (!gst_cf_filter_run (filter, call, error))
+  GstBuffer *passing = g_steal_pointer (&GST_CF_PRIVATE (filter)->passing);
+
+  if (!gst_cf_filter_run (filter, call, error) ||
+      (passing &&
+          !gst_cf_filter_give_head_start (&filter->parent, passing, error)))
     return NULL;
   return cf_backend_collect (
       GST_CF_PRIVATE (filter)->engine->backend, call.operation, error);

@@ -18,6 +18,7 @@ configure (GstElement *element, GError **error)
   GstCfOutput output = gst_cf_filter_describe_output (trans);
   GstCfLinks links = GST_CF_PRIVATE (element)->links;
 
+  gst_cf_filter_cancel_head_start (trans);
   if (gst_cf_filter_needs_other_caps (trans, &output) &&
       !gst_cf_filter_plan_links (trans, &links, error))
     return FALSE;
@@ -31,6 +32,7 @@ drain (GstBaseTransform *trans)
   GstCfEngine *engine = GST_CF_PRIVATE (trans)->engine;
   GError *error = NULL;
 
+  gst_cf_filter_cancel_head_start (trans);
   if (!engine || !engine->funcs->drain || engine->funcs->drain (engine, &error))
     return TRUE;
   gst_cf_filter_fail (GST_ELEMENT (trans), error);

@@ -71,6 +71,11 @@ struct _GstCfFilterClass {
    * returns NULL after it has posted an error. */
   GstBuffer *(*finish) (GstCfFilter *filter, GstBuffer *outbuf);
 
+  /* The output depends only on the pixels, the caps and the settings, and not
+   * on metas, times or earlier frames. process() may then be called early,
+   * without prepare(), and its output may be thrown away. */
+  gboolean needs_only_pixels;
+
   /*< private >*/
   gint n_named;
 };

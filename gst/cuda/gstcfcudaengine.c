@@ -251,6 +251,23 @@ cuda_call_with_side (
       get_side_allocator (self), &self->router, call, side, error);
 }
 
+static guint
+cuda_identify (GstCfEngine *engine, GstBuffer *buffer)
+{
+  GstCfFrame *frame = gst_cf_buffer_peek_frame (
+      buffer, ((CudaEngine *) engine)->context, &engine->links->in_info);
+
+  return frame ? gst_cf_frame_identify (frame) : 0;
+}
+
+static gboolean
+cuda_share_input (GstCfEngine *engine, GError **error)
+{
+  GstCfRouter *router = &((CudaEngine *) engine)->router;
+
+  return gst_cf_frame_end_read (router->in.frame, router->stream, error);
+}
+
 static gboolean
 cuda_can_pass_through (GstCfEngine *engine, GstBuffer *inbuf)
 {
@@ -450,6 +467,8 @@ gst_cf_cuda_engine_new (GstElement *element, const GstCfLinks *links,
     .copy = cuda_copy,
     .call_into_side = cuda_call_into_side,
     .call_with_side = cuda_call_with_side,
+    .identify = cuda_identify,
+    .share_input = cuda_share_input,
     .can_pass_through = cuda_can_pass_through,
     .stand_in = cuda_stand_in,
     .pushed = cuda_pushed,

@@ -64,6 +64,18 @@ gst_cf_frame_outdate_device (GstCfFrame *frame)
 {
   frame->device_valid = frame->was_read_on_host = FALSE;
   frame->on_device = (GstCfCoverage){ 0 };
+  frame->identity = 0;
+}
+
+guint
+gst_cf_frame_identify (GstCfFrame *frame)
+{
+  static guint last;
+  LOCK_UNTIL_RETURN (frame);
+
+  if (!frame->identity)
+    frame->identity = g_atomic_int_add (&last, 1) + 1;
+  return frame->identity;
 }
 
 void

@@ -43,6 +43,7 @@ typedef struct {
   gboolean host_valid, device_valid;
   /* The part that has been uploaded, while @device_valid is FALSE. */
   GstCfCoverage on_device;
+  guint identity; /* It is 0 until somebody asks for it. */
 
   /* These record how the last contents were used, which predicts where the next
    * contents will be needed. */
@@ -79,6 +80,9 @@ void gst_cf_frame_clear (GstCfFrame *frame);
 /* Marks both sides as invalid, so that the old pixels are never transferred.
  * This needs no current context. */
 void gst_cf_frame_forget (GstCfFrame *frame);
+
+/* Returns a number that no other frame has, nor this one after a write. */
+guint gst_cf_frame_identify (GstCfFrame *frame);
 
 /* Waits until no upload reads the source any more, and releases it. */
 gboolean gst_cf_frame_drop_source (GstCfFrame *frame, GError **error);

@@ -107,4 +107,5 @@ gst_cf_canny_class_init (GstCfCannyClass *klass)
 
   filter_class->describe_output = gst_cf_canny_describe_output;
   filter_class->process = gst_cf_canny_process;
+  filter_class->needs_only_pixels = TRUE;
 }

@@ -72,4 +72,5 @@ gst_cf_distance_class_init (GstCfDistanceClass *klass)
 
   filter_class->describe_output = gst_cf_distance_describe_output;
   filter_class->process = gst_cf_distance_process;
+  filter_class->needs_only_pixels = TRUE;
 }

@@ -89,4 +89,5 @@ gst_cf_gray_class_init (GstCfGrayClass *klass)
   filter_class->describe_output = gst_cf_gray_describe_output;
   filter_class->prepare = gst_cf_gray_prepare;
   filter_class->process = gst_cf_gray_process;
+  filter_class->needs_only_pixels = TRUE;
 }

@@ -123,4 +123,5 @@ gst_cf_sobel_class_init (GstCfSobelClass *klass)
 
   filter_class->describe_output = gst_cf_sobel_describe_output;
   filter_class->process = gst_cf_sobel_process;
+  filter_class->needs_only_pixels = TRUE;
 }

@@ -87,6 +87,13 @@ typedef struct {
   gboolean (*call_with_side) (
       GstCfEngine *engine, CfCall call, GstBuffer *side, GError **error);
 
+  /* Optional. Returns a number that stands for the present pixels of @buffer,
+   * and changes if they do. It is 0 if the engine cannot tell. */
+  guint (*identify) (GstCfEngine *engine, GstBuffer *buffer);
+  /* Optional. Lets another engine read the current input, although this one's
+   * calls have not finished. */
+  gboolean (*share_input) (GstCfEngine *engine, GError **error);
+
   /* Returns whether an unchanged frame can reach the peer without a copy. */
   gboolean (*can_pass_through) (GstCfEngine *engine, GstBuffer *inbuf);
 

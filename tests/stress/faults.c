@@ -247,7 +247,7 @@ large_scenario (SourceKind source, int n_frames)
 }
 
 /* The routes are through pinned memory, in bands, and staged by several
- * threads. */
+ * threads. In the last scenario, cudasobel gets a head start. */
 TEST (test_faults_routes)
 {
   Scenario scenarios[] = {
@@ -255,6 +255,8 @@ TEST (test_faults_routes)
         SOURCE_OFFERED_POOL, 3),
     large_scenario (SOURCE_OFFERED_POOL, 2),
     large_scenario (SOURCE_FRESH_MEMORY, 1),
+    small_scenario (chain_new_plain ("cudaminmax ! cudasobel"), FORMAT (GRAY8),
+        SOURCE_OFFERED_POOL, 3),
   };
 
   inject_all (scenarios, G_N_ELEMENTS (scenarios));

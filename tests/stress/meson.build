@@ -8,8 +8,8 @@ if have_cuda
     depfile: 'spin.d', command: fatbin_command)
   stress_sources += custom_target(input: spin_fatbin, output: 'spin-fatbin.c', capture: true,
     command: embed_command + ['stress_spin_fatbin'])
-  stress_sources += files('branches.c', 'busy-gpu.c', 'faults.c', 'routes.c', 'track-cost.c',
-    'warp-cost.c', 'zones-cost.c')
+  stress_sources += files('branches.c', 'busy-gpu.c', 'faults.c', 'head-start.c', 'routes.c',
+    'track-cost.c', 'warp-cost.c', 'zones-cost.c')
   stress_deps += [shadow_dep, declare_dependency(link_args: '-Wl,--wrap=cf_device_enter')]
 endif
 
@@ -20,8 +20,8 @@ huge = ['huge-frame', 'largest-frame-filtered', 'largest-frame-measured']
 faults = ['faults-elements', 'faults-foreign-memory', 'faults-own-pool', 'faults-routes']
 faults += ['faults-scopes']
 faults += gst_cuda_dep.found() ? ['faults-cuda-memory'] : []
-on_any_driver = everywhere + faults + ['branches', 'full-gpu', 'routes', 'track-cost',
-  'unloadable-kernels', 'warp-cost', 'zones-cost']
+on_any_driver = everywhere + faults + ['branches', 'full-gpu', 'head-start', 'routes',
+  'track-cost', 'unloadable-kernels', 'warp-cost', 'zones-cost']
 stress_tests = {
   'cpu': ('cpu' in usual_targets ? everywhere : []) + huge + ['gain-map-fuzz',
     'hostile-gain-maps', 'cube-fuzz', 'lists-fuzz', 'oversized-caps'],

@@ -140,6 +140,9 @@ TEST (test_steady_state)
     check_chain (chain_new (seed + i, line), FORMAT (NV12));
   }
 
+  /* The second element gets a head start. */
+  check_chain (chain_new_plain ("cudaminmax ! cudacanny"), FORMAT (YUY2));
+
   /* The scopes' counts must not cross PCIe either. */
   check_chain (chain_new_plain ("cudaminmax scopes=waveform+parade+vectorscope"
                                 " ! queue ! cudaoverlay zebra=200"),
