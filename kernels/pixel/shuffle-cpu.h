@@ -30,3 +30,14 @@ cf_bytes_store (uint8_t *to, CfBytes bytes)
 {
   memcpy (to, &bytes, sizeof bytes);
 }
+
+/* Picks 16 bytes by indices that are known only at run time, modulo 16. */
+CF_INLINE CfBytes
+cf_bytes_pick (CfBytes bytes, CfBytes indices)
+{
+#ifdef __clang__
+  return __builtin_shufflevector (bytes, indices);
+#else
+  return __builtin_shuffle (bytes, indices);
+#endif
+}

@@ -270,6 +270,7 @@ const CfImplementation cf_convert_cpu = {
       { "reorder", cf_scale_suits_reorder, .run_slice = cf_scale_reorder },
       { "byte-gain", cf_scale_suits_byte_gain, .run_slice = cf_scale_apply_byte_gain },
       { "halve", cf_scale_suits_halve, .run_slice = cf_scale_halve },
+      { "shuffles", cf_scale_suits_shuffles, cf_scale_in_shuffles },
       { "words", cf_scale_suits_words, .run_slice = cf_scale_in_words },
       { "bands", cf_scale_suits_bands, .run_slice = cf_scale_in_bands },
       { "rows", cf_scale_suits, .run_slice = cf_scale_in_rows },

@@ -114,6 +114,13 @@ cf_convert_gray (
 #include "kernels/ops/convert/scale/launch.h"
 #include "kernels/pixel/filter-set.h"
 
+/* The table is current as long as the other members stay the same. */
+typedef struct {
+  CfScratch table;
+  unsigned serial;
+  int filters, step;
+} CfScaleShuffles;
+
 typedef struct {
   CfTask task;
   CfConvertPlan plan;
@@ -129,6 +136,7 @@ typedef struct {
   CfScalePlan scale;
   CfFilterSet scale_filters;
   CfScaleArguments scale_arguments;
+  CfScaleShuffles shuffles[CF_MAX_PLANES];
 
   /* Only the CUDA back end uses these. */
   CfTable device_colors, device_maps[2], device_offsets;

@@ -63,6 +63,16 @@ level_bytes (uint8_t *restrict to, const uint8_t *restrict from, int length,
   }
 }
 
+/* A plane of one channel needs no pattern, which saves five loads. */
+static CF_VECTORIZED_FMA void
+level_channel (uint8_t *restrict to, const uint8_t *restrict from, int length,
+    CfLevels levels, float bias)
+{
+  for (int i = 0; i < length; i++)
+    to[i] =
+        cf_round_sample (cf_levels_apply (levels, from[i] + bias), G_MAXUINT8);
+}
+
 static void
 make_pattern (CfLevelPattern *pattern, const CfScalePlan *plan, int plane)
 {
@@ -166,6 +176,7 @@ cf_scale_apply_byte_gain (const CfTask *task, const CfSlice *slice)
   CfLevelPattern pattern = { 0 };
 
   for (int plane = 0; plane < out->format.n_planes; plane++) {
+    const CfScaleChannel *lead = cf_scale_lead_channel (plan, plane);
     const CfPlane *from = &task->call.in->plane[plane],
                   *to = &out->plane[plane];
     int length = cf_row_samples (out, plane), top = slice->top,
@@ -173,8 +184,14 @@ cf_scale_apply_byte_gain (const CfTask *task, const CfSlice *slice)
 
     make_pattern (&pattern, plan, plane);
     cf_image_plane_rows (out, plane, &top, &bottom);
-    for (int y = top; y < bottom; y++)
-      level_bytes (to->data + y * to->stride, from->data + y * from->stride,
-          length, &pattern);
+    for (int y = top; y < bottom; y++) {
+      uint8_t *row = to->data + y * to->stride;
+      const uint8_t *source = from->data + y * from->stride;
+
+      if (lead->to.step == 1)
+        level_channel (row, source, length, lead->levels, lead->bias);
+      else
+        level_bytes (row, source, length, &pattern);
+    }
   }
 }

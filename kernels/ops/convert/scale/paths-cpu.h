@@ -106,6 +106,20 @@ cf_scale_is_linear_in_bytes (const CfTask *task)
   return is_linear;
 }
 
+CF_INLINE float
+cf_scale_blend (
+    float first_weight, float first, float second_weight, float second)
+{
+  return fmaf (second_weight, second, first_weight * first);
+}
+
+/* Rounds a blend of bytes. No weight is negative, so it need not be clamped. */
+CF_INLINE uint32_t
+cf_scale_round_blend (float value)
+{
+  return cf_float_bits (value + CF_BIAS) & 0xffU;
+}
+
 void cf_plane_writer_init (
     CfPlaneWriter *writer, const CfTask *task, int plane, float *factors);
 
@@ -125,6 +139,9 @@ void cf_scale_halve (const CfTask *task, const CfSlice *slice);
 
 gboolean cf_scale_suits_words (const CfTask *task);
 void cf_scale_in_words (const CfTask *task, const CfSlice *slice);
+
+gboolean cf_scale_suits_shuffles (const CfTask *task);
+gboolean cf_scale_in_shuffles (CfTask *task, GError **error);
 
 gboolean cf_scale_suits_bands (const CfTask *task);
 void cf_scale_configure_bands (CfTask *task);

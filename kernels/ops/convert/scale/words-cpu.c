@@ -5,16 +5,8 @@
 #include "kernels/ops/convert/scale/paths-cpu.h"
 #include "kernels/pixel/words-cpu.h"
 
-#include <math.h>
-
 /* The taps of this many pixels stay in the L1 cache. */
 #define CHUNK 256
-
-CF_INLINE float
-blend (float first_weight, float first, float second_weight, float second)
-{
-  return fmaf (second_weight, second, first_weight * first);
-}
 
 CF_INLINE void
 resize_pixels (uint8_t *to, CfPlane from, const CfFilterPair *filters,
@@ -38,15 +30,15 @@ resize_pixels (uint8_t *to, CfPlane from, const CfFilterPair *filters,
   }
 
 #define TAP(row, side) cf_pair_get (row, x, side, k, step)
-#define COLUMN(side) blend (above, TAP (upper, side), below, TAP (lower, side))
+#define COLUMN(side) \
+  cf_scale_blend (above, TAP (upper, side), below, TAP (lower, side))
   for (ptrdiff_t x = 0; x < count; x++) {
     uint32_t word = 0;
 
     for (int k = 0; k < step; k++) {
-      float value = blend (left[x], COLUMN (0), right[x], COLUMN (1));
+      float value = cf_scale_blend (left[x], COLUMN (0), right[x], COLUMN (1));
 
-      /* No weight is negative, so no value needs to be clamped. */
-      word |= (cf_float_bits (value + CF_BIAS) & 0xffU) << 8 * k;
+      word |= cf_scale_round_blend (value) << 8 * k;
     }
     cf_word_set (words, x, word);
   }
