@@ -32,6 +32,7 @@ start_early (GstBaseTransform *trans, GstBuffer *inbuf)
   GstBaseTransformClass *klass = GST_BASE_TRANSFORM_GET_CLASS (trans);
   GstBuffer **outbuf = &GST_CF_PRIVATE (trans)->head_start.outbuf;
 
+  GST_LOG_OBJECT (trans, "it starts before the frame arrives");
   if (klass->prepare_output_buffer (trans, inbuf, outbuf) != GST_FLOW_OK ||
       klass->transform (trans, inbuf, *outbuf) != GST_FLOW_OK)
     gst_clear_buffer (outbuf);
