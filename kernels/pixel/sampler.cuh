@@ -2,6 +2,7 @@
 /* This is the sampler of sampler.h on the GPU. */
 #pragma once
 
+#include "kernels/device/floats.cuh"
 #include "kernels/device/reduce.cuh"
 #include "kernels/pixel/sampler.h"
 #include "kernels/pixel/view.h"
@@ -51,7 +52,7 @@ sample_with_warp (Fetch fetch, CfScaleMethod method,
 }
 
 template <int SIZE>
-CF_DEVICE float
+CF_DEVICE int
 load_sample (const CfView &view, const uint8_t *sample)
 {
   return SIZE == 1 ? __ldg (sample) : cf_view_value (&view, sample);
@@ -66,6 +67,10 @@ struct SamplerTile {
   static constexpr int COLUMNS = 6 * GROUP * WARP;
   static_assert (COLUMNS >= (WARP - 1) * CF_SAMPLER_MAX_TILE_ZOOM + TAPS);
 
+  /* Samples are read as denormals, and the weights in @down are this many times
+   * too large. With ENLARGED, their total would overflow. */
+  static constexpr float SCALE = 0x1p100F;
+
   float across[TAPS][WARP], down[CF_SAMPLER_TILE_ROWS][TAPS];
   float sums[CF_SAMPLER_TILE_ROWS][COLUMNS];
 };
@@ -79,7 +84,8 @@ weigh_tile (SamplerTile &tile, CfScaleMethod method,
   for (int k = threadIdx.y; k < columns.count; k += CF_SAMPLER_TILE_ROWS)
     tile.across[k][threadIdx.x] = cf_sampler_weight (&columns, method, k);
   for (int k = threadIdx.x; k < rows.count; k += WARP)
-    tile.down[threadIdx.y][k] = cf_sampler_weight (&rows, method, k);
+    tile.down[threadIdx.y][k] =
+        cf_sampler_weight (&rows, method, k) * SamplerTile::SCALE;
   __syncthreads ();
 }
 
@@ -111,14 +117,14 @@ sample_in_tile (SamplerTile &tile, const CfView &view,
     for (int k = 0; k < rows.count; k++) {
 #pragma unroll
       for (int i = 0; i < GROUP; i++) {
-        down[i] =
-            fmaf (weights[k], load_sample<SIZE> (view, sample[i]), down[i]);
+        down[i] = fmaf (weights[k],
+            __int_as_float (load_sample<SIZE> (view, sample[i])), down[i]);
         sample[i] += view.y_step;
       }
     }
 #pragma unroll
     for (int i = 0; i < GROUP; i++)
-      sums[x + i * WARP] = down[i];
+      sums[x + i * WARP] = down[i] * (1 / (SamplerTile::SCALE * DENORMAL));
   }
   __syncwarp ();
 
@@ -130,7 +136,7 @@ sample_in_tile (SamplerTile &tile, const CfView &view,
     total_across += weight;
     sum = fmaf (weight, sums[columns.first - left + k], sum);
   }
-  return sum * (1 / total_across) * (1 / total_down);
+  return sum * (1 / total_across) * (1 / (total_down / SamplerTile::SCALE));
 }
 
 /* Returns a bilinear sample, with all four loads in flight at once. A missing
