@@ -135,6 +135,7 @@ typedef struct {
   CfStream *stream;
   const CfImage *from, *staged, *to;
   GArray *pieces;
+  gint n_taken; /* This is atomic. */
 
   guint n_queued;
   gboolean failed;
@@ -221,10 +222,13 @@ stage_bytes (const CfImage *from, const CfImage *to)
 #define stage_bytes cf_image_copy
 #endif
 
+/* The pieces are queued in order, so they are also staged in order, whichever
+ * job this is. */
 static void
-stage_piece (gconstpointer data, int index, int thread)
+stage_piece (gconstpointer data, int job, int thread)
 {
   Staging *staging = (Staging *) data;
+  int index = g_atomic_int_add (&staging->n_taken, 1);
   Piece *piece = &g_array_index (staging->pieces, Piece, index);
   CfImage from = view_part (staging->from, &piece->part);
   CfImage staged = view_part (staging->staged, &piece->part);
