@@ -13,7 +13,8 @@ identify (GstBaseTransform *trans, GstBuffer *buffer)
   return engine->funcs->identify ? engine->funcs->identify (engine, buffer) : 0;
 }
 
-/* Another kind of pool may block. */
+/* A downstream pool of CUDAMemory may block, and whether a frame is interlaced
+ * may depend on flags that a probe can change. */
 static gboolean
 can_start_early (GstBaseTransform *trans, const GstVideoInfo *info)
 {
@@ -25,10 +26,12 @@ can_start_early (GstBaseTransform *trans, const GstVideoInfo *info)
       gst_video_info_is_equal (info, &priv->links.in_info);
 }
 
-/* The filter posts its own errors, and fails again when the frame arrives. */
+/* The filter posts its own errors, and fails again when the frame arrives. The
+ * extra reference keeps it from working in place. */
 static void
-start_early (GstBaseTransform *trans, GstBuffer *inbuf)
+start_early (GstBaseTransform *trans, GstBuffer *buffer)
 {
+  g_autoptr (GstBuffer) inbuf = gst_buffer_ref (buffer);
   GstBaseTransformClass *klass = GST_BASE_TRANSFORM_GET_CLASS (trans);
   GstBuffer **outbuf = &GST_CF_PRIVATE (trans)->head_start.outbuf;
 

@@ -81,7 +81,8 @@ void gst_cf_frame_clear (GstCfFrame *frame);
  * This needs no current context. */
 void gst_cf_frame_forget (GstCfFrame *frame);
 
-/* Returns a number that no other frame has, nor this one after a write. */
+/* Returns a number that no other frame has, nor this one after a write. This
+ * needs no current context. */
 guint gst_cf_frame_identify (GstCfFrame *frame);
 
 /* Waits until no upload reads the source any more, and releases it. */

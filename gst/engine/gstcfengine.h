@@ -91,7 +91,7 @@ typedef struct {
    * and changes if they do. It is 0 if the engine cannot tell. */
   guint (*identify) (GstCfEngine *engine, GstBuffer *buffer);
   /* Optional. Lets another engine read the current input, although this one's
-   * calls have not finished. */
+   * calls have not finished. The other engine must have identified it. */
   gboolean (*share_input) (GstCfEngine *engine, GError **error);
 
   /* Returns whether an unchanged frame can reach the peer without a copy. */

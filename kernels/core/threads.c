@@ -21,7 +21,8 @@
 typedef struct Crew Crew;
 
 /* Each thread of a crew has a seat, and the jobs are dealt out to the seats.
- * Run after run, a core then works on the rows that its cache still holds. */
+ * In the next pass or element, a thread then gets the rows that it has just
+ * worked on. */
 typedef struct {
   alignas (CF_MEMORY_ALIGNMENT) Crew *crew;
   gint n_untaken, is_occupied; /* These are accessed atomically. */
@@ -148,7 +149,8 @@ do_jobs_of (Crew *crew, int seat, int thread)
 
 /* Does a thread's own jobs, and then those that others have left. A helper
  * without a job of its own does nothing, because this run may not include its
- * seat. Its jobs count only at the end, so that the run outlasts the search. */
+ * seat. n_unfinished drops last, so that no run begins while a thread still
+ * looks for jobs. */
 static gboolean
 do_jobs (Crew *crew, int thread)
 {

@@ -34,8 +34,8 @@ has_int_offsets (const CfImage *image)
   return fits;
 }
 
-/* Returns whether RunWriter can write the output, which the paths that resample
- * in one launch require. */
+/* Returns whether a thread can write its pixels as soon as it has read them, as
+ * in the paths of runs, squares and tiles. */
 static inline bool
 can_write_runs (const CfConvertPlan *plan)
 {

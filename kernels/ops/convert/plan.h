@@ -114,7 +114,8 @@ cf_convert_gray (
 #include "kernels/ops/convert/scale/launch.h"
 #include "kernels/pixel/filter-set.h"
 
-/* The table is current as long as the other members stay the same. */
+/* The other members say what the table was made for: the filter set's serial,
+ * the index of its filters, and the bytes in a pixel. */
 typedef struct {
   CfScratch table;
   unsigned serial;
