@@ -130,13 +130,13 @@ typedef struct {
 } Piece;
 
 /* Threads that call the driver at the same time block each other, so only the
- * calling thread queues pieces. */
+ * thread @caller queues pieces. */
 typedef struct {
   CfStream *stream;
   const CfImage *from, *staged, *to;
   GArray *pieces;
-  gint n_taken; /* This is atomic. */
 
+  GThread *caller;
   guint n_queued;
   gboolean failed;
   GError **error;
@@ -222,20 +222,17 @@ stage_bytes (const CfImage *from, const CfImage *to)
 #define stage_bytes cf_image_copy
 #endif
 
-/* The pieces are queued in order, so they are also staged in order, whichever
- * job this is. */
 static void
-stage_piece (gconstpointer data, int job, int thread)
+stage_piece (gconstpointer data, int index)
 {
   Staging *staging = (Staging *) data;
-  int index = g_atomic_int_add (&staging->n_taken, 1);
   Piece *piece = &g_array_index (staging->pieces, Piece, index);
   CfImage from = view_part (staging->from, &piece->part);
   CfImage staged = view_part (staging->staged, &piece->part);
 
   stage_bytes (&from, &staged);
   g_atomic_int_set (&piece->is_staged, TRUE);
-  if (thread == 0)
+  if (g_thread_self () == staging->caller)
     queue_staged (staging);
 }
 
@@ -245,7 +242,8 @@ gst_cf_upload_stage (const GstCfUpload *upload, CfStream *stream,
     gint64 period, GError **error)
 {
   g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (Piece));
-  Staging staging = { stream, from, staged, to, pieces, .error = error };
+  Staging staging = { stream, from, staged, to, pieces, g_thread_self (),
+    .error = error };
   double bytes = 0;
 
   for (int i = 0; i < upload->n_parts; i++)

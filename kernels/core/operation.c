@@ -129,32 +129,18 @@ cf_task_slice_top (const CfTask *task, int index)
   return MIN (task->row_multiple * (units * index / task->n_slices), height);
 }
 
-typedef struct {
-  const CfTask *task;
-  CfSliceFunc func;
-} Pass;
-
-static gboolean
-shares_scratch (const CfTask *task)
-{
-  return task->implementation->slices_per_thread > 1;
-}
-
 static void
-run_slice (gconstpointer data, int index, int thread)
+run_slice (const CfTask *task, CfSliceFunc func, int index, int scratch_index)
 {
-  const Pass *pass = data;
-  const CfTask *task = pass->task;
   const CfImage *out = task->call.out;
   CfSlice slice = {
     .top = cf_task_slice_top (task, index),
     .bottom = cf_task_slice_top (task, index + 1),
-    .scratch =
-        cf_task_slice_scratch (task, shares_scratch (task) ? thread : index),
+    .scratch = cf_task_slice_scratch (task, scratch_index),
     .index = index,
   };
 
-  pass->func (task, &slice);
+  func (task, &slice);
 
   int spare = out ? cf_image_spare_byte (out) : -1;
   for (int y = slice.top; spare >= 0 && y < slice.bottom; y++)
@@ -162,16 +148,33 @@ run_slice (gconstpointer data, int index, int thread)
         out->format.sample_size);
 }
 
+typedef struct {
+  const CfTask *task;
+  CfSliceFunc func;
+  gint *next_slice; /* It is accessed atomically. */
+} Pass;
+
+/* Each job begins with the slice of its own index. */
+static void
+run_job (gconstpointer data, int job)
+{
+  const Pass *pass = data;
+
+  for (int index = job; index < pass->task->n_slices;
+       index = g_atomic_int_add (pass->next_slice, 1))
+    run_slice (pass->task, pass->func, index, job);
+}
+
 gboolean
 cf_task_run_slices (CfTask *task, CfSliceFunc func, GError **error)
 {
-  int n_threads = MIN (task->n_threads, task->n_slices);
+  int n_jobs = MIN (task->n_threads, task->n_slices), next_slice = n_jobs;
 
   if (!cf_task_reserve (task, &task->slices, CF_MEMORY_HOST,
-          n_threads * align_size (task->slice_bytes), error))
+          n_jobs * align_size (task->slice_bytes), error))
     return FALSE;
   task->microseconds += cf_threads_run (
-      n_threads, task->n_slices, run_slice, &(Pass){ task, func });
+      n_jobs, n_jobs, run_job, &(Pass){ task, func, &next_slice });
   return TRUE;
 }
 

@@ -1,10 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "kernels/core/threads.h"
 
-#include "kernels/core/backend.h"
-
-#include <stdalign.h>
-
 /* Waking a thread takes about this many microseconds. Work that takes less than
  * twice as long is not shared, and an idle thread spins for this long before it
  * sleeps. */
@@ -18,32 +14,22 @@
 /* One core copies about this many bytes in a microsecond. */
 #define COPIED_BYTES 8192
 
-typedef struct Crew Crew;
-
-/* Each thread of a crew has a seat, and the jobs are dealt out to the seats.
- * In the next pass or element, a thread then gets the rows that it has just
- * worked on. */
+/* A crew is a calling thread, its jobs, and the pool's threads that help with
+ * them. It is reference-counted, because a helper may start after the calling
+ * thread has exited. */
 typedef struct {
-  alignas (CF_MEMORY_ALIGNMENT) Crew *crew;
-  gint n_untaken, is_occupied; /* These are accessed atomically. */
-} Seat;
-
-/* A crew is a calling thread, which has the first seat, its jobs, and the
- * pool's threads that help with them. It is reference-counted, because a helper
- * may start after the calling thread has exited. */
-struct Crew {
   /* These members do not change while a job is unfinished. */
   CfJobFunc func;
   gconstpointer data;
   int n_jobs;
 
   /* These counters are accessed atomically. */
-  gint n_threads, n_unfinished, microseconds, n_helpers;
+  gint n_untaken, n_unfinished, microseconds;
+  gint n_helpers, most_helpers;
 
   GMutex lock;
   GCond finished;
-  Seat *seats;
-};
+} Crew;
 
 /* This atomic counter holds the number of callers and helpers in all crews. No
  * helper is added once it reaches the number of cores, so that many pipelines
@@ -64,7 +50,7 @@ n_cores (void)
   return GPOINTER_TO_INT (g_once (&count, count_cores, NULL));
 }
 
-/* A spinning thread must not yield its core. On 16 virtual cores, that made
+/* A spinning thread must not yield its core. On 16 virtual cores, that makes
  * every run take some 100 microseconds longer. */
 static void
 relax (void)
@@ -83,7 +69,6 @@ crew_clear (gpointer data)
 
   g_mutex_clear (&crew->lock);
   g_cond_clear (&crew->finished);
-  g_aligned_free (crew->seats);
 }
 
 static void
@@ -103,10 +88,6 @@ own_crew (void)
     crew = g_atomic_rc_box_new0 (Crew);
     g_mutex_init (&crew->lock);
     g_cond_init (&crew->finished);
-    crew->seats =
-        g_aligned_alloc (CF_MAX_THREADS, sizeof (Seat), alignof (Seat));
-    for (int i = 0; i < CF_MAX_THREADS; i++)
-      crew->seats[i] = (Seat){ crew };
     g_private_set (&own, crew);
   }
   return crew;
@@ -125,47 +106,28 @@ step_towards (gint *count, int step, int limit, int *old)
   return TRUE;
 }
 
-static int
-count_jobs (const Crew *crew, int seat)
-{
-  return (crew->n_jobs - 1 - seat) / g_atomic_int_get (&crew->n_threads) + 1;
-}
-
-/* Has @thread do the jobs that are left at @seat, and returns their number. */
-static int
-do_jobs_of (Crew *crew, int seat, int thread)
-{
-  int n_done = 0, n_untaken;
-
-  for (; step_towards (&crew->seats[seat].n_untaken, -1, 0, &n_untaken);
-       n_done++) {
-    int round = count_jobs (crew, seat) - n_untaken;
-
-    crew->func (
-        crew->data, round * g_atomic_int_get (&crew->n_threads) + seat, thread);
-  }
-  return n_done;
-}
-
-/* Does a thread's own jobs, and then those that others have left. A helper
- * without a job of its own does nothing, because this run may not include its
- * seat. n_unfinished drops last, so that no run begins while a thread still
- * looks for jobs. */
-static gboolean
-do_jobs (Crew *crew, int thread)
+static gint64
+time_job (CfJobFunc func, gconstpointer data, int index)
 {
   gint64 start = g_get_monotonic_time ();
-  int n_done = do_jobs_of (crew, thread, thread);
 
-  if (n_done == 0 && thread > 0)
+  func (data, index);
+  return g_get_monotonic_time () - start;
+}
+
+/* Runs one job. Returns FALSE if no job was left to take. */
+static gboolean
+do_job (Crew *crew)
+{
+  int n_untaken;
+
+  if (!step_towards (&crew->n_untaken, -1, 0, &n_untaken))
     return FALSE;
 
-  int n_threads = g_atomic_int_get (&crew->n_threads);
-  for (int i = 1; i < n_threads; i++)
-    n_done += do_jobs_of (crew, (thread + i) % n_threads, thread);
+  g_atomic_int_add (&crew->microseconds,
+      time_job (crew->func, crew->data, crew->n_jobs - n_untaken));
 
-  g_atomic_int_add (&crew->microseconds, g_get_monotonic_time () - start);
-  if (g_atomic_int_add (&crew->n_unfinished, -n_done) == n_done && thread > 0) {
+  if (g_atomic_int_dec_and_test (&crew->n_unfinished)) {
     g_mutex_lock (&crew->lock);
     g_cond_signal (&crew->finished);
     g_mutex_unlock (&crew->lock);
@@ -178,13 +140,12 @@ static void wake_helpers (Crew *crew);
 static void
 help (gpointer data, gpointer unused)
 {
-  Seat *seat = data;
-  Crew *crew = seat->crew;
+  Crew *crew = data;
+  gint64 last_job = g_get_monotonic_time ();
 
   wake_helpers (crew);
-  gint64 last_job = g_get_monotonic_time ();
   do {
-    if (do_jobs (crew, (int) (seat - crew->seats)))
+    if (do_job (crew))
       last_job = g_get_monotonic_time ();
     else
       relax ();
@@ -193,7 +154,6 @@ help (gpointer data, gpointer unused)
 
   g_atomic_int_add (&crew->n_helpers, -1);
   g_atomic_int_add (&n_busy, -1);
-  g_atomic_int_set (&seat->is_occupied, FALSE);
   crew_unref (crew);
 }
 
@@ -207,23 +167,20 @@ static void
 wake_helpers (Crew *crew)
 {
   static GOnce pool = G_ONCE_INIT;
-  int n_threads = g_atomic_int_get (&crew->n_threads), n_woken = 0, old;
+  int old;
 
-  for (int i = 1; i < n_threads && n_woken < WAKES_PER_THREAD; i++) {
-    Seat *seat = &crew->seats[i];
-
-    if (g_atomic_int_get (&seat->n_untaken) == 0 ||
-        !step_towards (&seat->is_occupied, 1, TRUE, &old))
-      continue;
+  for (int i = 0; i < WAKES_PER_THREAD; i++) {
+    if (g_atomic_int_get (&crew->n_untaken) == 0 ||
+        !step_towards (
+            &crew->n_helpers, 1, g_atomic_int_get (&crew->most_helpers), &old))
+      return;
     if (!step_towards (&n_busy, 1, n_cores (), &old)) {
-      g_atomic_int_set (&seat->is_occupied, FALSE);
+      g_atomic_int_add (&crew->n_helpers, -1);
       return;
     }
-    g_atomic_int_inc (&crew->n_helpers);
-    g_atomic_rc_box_acquire (crew);
     /* If no thread can be started, the caller does all the jobs. */
-    g_thread_pool_push (g_once (&pool, new_pool, NULL), seat, NULL);
-    n_woken++;
+    g_thread_pool_push (
+        g_once (&pool, new_pool, NULL), g_atomic_rc_box_acquire (crew), NULL);
   }
 }
 
@@ -252,37 +209,30 @@ run_in_crew (int n_threads, int n_jobs, CfJobFunc func, gconstpointer data)
   crew->func = func;
   crew->data = data;
   crew->n_jobs = n_jobs;
-  g_atomic_int_set (&crew->n_threads, n_threads);
   g_atomic_int_set (&crew->microseconds, 0);
+  g_atomic_int_set (&crew->most_helpers, MIN (n_threads, n_jobs) - 1);
   g_atomic_int_set (&crew->n_unfinished, n_jobs);
-  for (int i = 0; i < n_threads; i++)
-    g_atomic_int_set (&crew->seats[i].n_untaken, count_jobs (crew, i));
+  g_atomic_int_set (&crew->n_untaken, n_jobs);
 
   wake_helpers (crew);
-  do_jobs (crew, 0);
+  while (do_job (crew))
+    continue;
   wait_for_jobs (crew);
   return g_atomic_int_get (&crew->microseconds);
-}
-
-static gint64
-run_alone (int n_jobs, CfJobFunc func, gconstpointer data)
-{
-  gint64 start = g_get_monotonic_time ();
-
-  for (int i = 0; i < n_jobs; i++)
-    func (data, i, 0);
-  return g_get_monotonic_time () - start;
 }
 
 gint64
 cf_threads_run (int n_threads, int n_jobs, CfJobFunc func, gconstpointer data)
 {
-  n_threads = MIN (n_threads, n_jobs);
-  g_atomic_int_inc (&n_busy);
+  gint64 microseconds = 0;
 
-  gint64 microseconds = n_threads > 1
-      ? run_in_crew (n_threads, n_jobs, func, data)
-      : run_alone (n_jobs, func, data);
+  g_atomic_int_inc (&n_busy);
+  if (MIN (n_threads, n_jobs) > 1) {
+    microseconds = run_in_crew (n_threads, n_jobs, func, data);
+  } else {
+    for (int i = 0; i < n_jobs; i++)
+      microseconds += time_job (func, data, i);
+  }
   g_atomic_int_add (&n_busy, -1);
   return microseconds;
 }
@@ -304,7 +254,7 @@ typedef struct {
 } Copy;
 
 static void
-copy_part (gconstpointer data, int index, int thread)
+copy_part (gconstpointer data, int index)
 {
   const Copy *copy = data;
 

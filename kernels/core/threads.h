@@ -9,9 +9,7 @@
 
 #define CF_MAX_THREADS 1024
 
-/* Concurrent jobs differ in @thread, which is below the number of threads, and
- * is 0 on the calling thread. */
-typedef void (*CfJobFunc) (gconstpointer data, int index, int thread);
+typedef void (*CfJobFunc) (gconstpointer data, int index);
 
 /* Returns how many threads should share work that takes one thread
  * @microseconds. Each must get enough work to be worth waking, and must find an
