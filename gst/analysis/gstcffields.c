@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gst/analysis/gstcffields.h"
 
+#include <gobject/gvaluecollector.h>
 #include <gst/video/video.h>
 
 GstCfShared *
@@ -21,40 +22,35 @@ gst_cf_shared_unref (GstCfShared *shared)
   g_atomic_rc_box_release_full (shared, clear_shared);
 }
 
-/* Returns NULL unless @value is a list of structures. */
-static const GstStructure *
-peek_first_item (const GValue *value)
-{
-  const GValue *first = value && GST_VALUE_HOLDS_ARRAY (value) &&
-          gst_value_array_get_size (value) > 0
-      ? gst_value_array_get_value (value, 0)
-      : NULL;
-
-  return first && GST_VALUE_HOLDS_STRUCTURE (first) ? g_value_get_boxed (first)
-                                                    : NULL;
-}
-
-/* GLib frees no static value, and copies it in full. */
+/* GLib frees no static value, and copies it in full. Only collecting can make a
+ * static array. The argument after @value is the array's pointer. */
 static void
-set_borrowed_list (GstStructure *to, const char *name, const GValue *list)
+init_static_array (GValue *value, ...)
 {
-  guint count = gst_value_array_get_size (list);
-  GValue array = G_VALUE_INIT, empty = G_VALUE_INIT;
+  g_autofree char *error = NULL;
+  va_list arguments;
 
-  gst_value_array_init (&array, count);
-  g_value_init (&empty, GST_TYPE_STRUCTURE);
-  for (guint i = 0; i < count; i++) {
-    GValue item = empty;
-
-    g_value_set_static_boxed (
-        &item, g_value_get_boxed (gst_value_array_get_value (list, i)));
-    gst_value_array_append_and_take_value (&array, &item);
-  }
-  gst_structure_take_value (to, name, &array);
+  va_start (arguments, value);
+  G_VALUE_COLLECT_INIT (
+      value, GST_TYPE_ARRAY, arguments, G_VALUE_NOCOPY_CONTENTS, &error);
+  va_end (arguments);
+  g_assert (!error);
 }
 
-/* Copies fields, but borrows the structures that belong to @shared, which may
- * be NULL. */
+static gboolean
+is_shared_array (
+    const GstCfShared *shared, const char *name, const GValue *value)
+{
+  if (!shared || !GST_VALUE_HOLDS_ARRAY (value))
+    return FALSE;
+
+  const GValue *own = gst_structure_get_value (shared->fields, name);
+  return own && GST_VALUE_HOLDS_ARRAY (own) &&
+      g_value_peek_pointer (own) == g_value_peek_pointer (value);
+}
+
+/* Copies fields, but borrows the arrays that belong to @shared, which may be
+ * NULL. */
 static void
 copy_fields (
     GstStructure *to, const GstStructure *from, const GstCfShared *shared)
@@ -62,24 +58,54 @@ copy_fields (
   for (int i = 0; i < gst_structure_n_fields (from); i++) {
     const char *name = gst_structure_nth_field_name (from, i);
     const GValue *value = gst_structure_get_value (from, name);
-    const GValue *own = shared && peek_first_item (value)
-        ? gst_structure_get_value (shared->fields, name)
-        : NULL;
+    GValue borrowed = G_VALUE_INIT;
 
-    if (own && peek_first_item (own) == peek_first_item (value))
-      set_borrowed_list (to, name, own);
-    else
+    if (is_shared_array (shared, name, value)) {
+      init_static_array (&borrowed, g_value_peek_pointer (value));
+      gst_structure_take_value (to, name, &borrowed);
+    } else {
       gst_structure_set_value (to, name, value);
+    }
   }
 }
 
-/* A buffer holds the reference, and not a meta, because anyone may remove a
- * meta. */
+typedef struct {
+  GstCfShared *shared;
+  gpointer holder; /* This is a message, or a buffer with the meta @name. */
+  const char *name;
+} Loan;
+
+/* A holder's qdata is freed before its fields, and GStreamer reads even a
+ * static array when it frees one. So the borrowed arrays are emptied first. */
 static void
-hold (gpointer holder, const char *name, GstCfShared *shared)
+end_loan (gpointer data)
 {
-  gst_mini_object_set_qdata (holder, g_quark_from_string (name),
-      g_atomic_rc_box_acquire (shared), (GDestroyNotify) gst_cf_shared_unref);
+  Loan *loan = data;
+  const GstStructure *fields = GST_IS_MESSAGE (loan->holder)
+      ? gst_message_get_structure (loan->holder)
+      : gst_cf_buffer_find_fields (loan->holder, loan->name);
+
+  for (int i = 0; fields && i < gst_structure_n_fields (fields); i++) {
+    const char *name = gst_structure_nth_field_name (fields, i);
+    const GValue *value = gst_structure_get_value (fields, name);
+
+    if (is_shared_array (loan->shared, name, value))
+      g_value_reset ((GValue *) value);
+  }
+  gst_cf_shared_unref (loan->shared);
+  g_free (loan);
+}
+
+/* A buffer holds the loan, and not a meta, because anyone may remove a meta. */
+static void
+lend (GstCfShared *shared, gpointer holder, const char *name)
+{
+  GQuark key = g_quark_from_string (name);
+  Loan loan = { g_atomic_rc_box_acquire (shared), holder,
+    g_quark_to_string (key) };
+
+  gst_mini_object_set_qdata (
+      holder, key, g_memdup2 (&loan, sizeof loan), end_loan);
 }
 
 GstMessage *
@@ -91,11 +117,11 @@ gst_cf_shared_to_message (GstCfShared *shared, GstElement *source)
   copy_fields (fields, shared->fields, shared);
 
   GstMessage *message = gst_message_new_element (GST_OBJECT (source), fields);
-  hold (message, name, shared);
+  lend (shared, message, name);
   return message;
 }
 
-/* A buffer holds one reference for each name. So if it has a meta of this name
+/* A buffer holds one loan for each name. So if it has a meta of this name
  * already, the new one must not borrow. */
 static void
 add_meta (GstBuffer *buffer, const char *name, const GstStructure *fields,
@@ -103,11 +129,11 @@ add_meta (GstBuffer *buffer, const char *name, const GstStructure *fields,
 {
   if (gst_buffer_get_custom_meta (buffer, name))
     shared = NULL;
+  if (shared)
+    lend (shared, buffer, name);
   copy_fields (
       gst_custom_meta_get_structure (gst_buffer_add_custom_meta (buffer, name)),
       fields, shared);
-  if (shared)
-    hold (buffer, name, shared);
 }
 
 void
@@ -121,12 +147,13 @@ gst_cf_copy_fields_meta (GstBuffer *to, GstCustomMeta *meta, GstBuffer *from,
     GQuark type, gpointer data, gpointer unused)
 {
   const char *name = g_type_name (meta->meta.info->type);
+  const Loan *loan = gst_mini_object_get_qdata (
+      GST_MINI_OBJECT (from), g_quark_from_string (name));
 
   if (!GST_META_TRANSFORM_IS_COPY (type))
     return FALSE;
   add_meta (to, name, gst_custom_meta_get_structure (meta),
-      gst_mini_object_get_qdata (
-          GST_MINI_OBJECT (from), g_quark_from_string (name)));
+      loan ? loan->shared : NULL);
   return TRUE;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* These functions put fields into messages and custom metas. GStreamer would
- * copy each structure of a long list for each of them, so they share the
- * structures instead. A copy that an application makes is its own. */
+ * copy each item of a long array for each of them, so they share the arrays
+ * instead. A copy that an application makes is its own. */
 #pragma once
 
 #include <gst/gst.h>

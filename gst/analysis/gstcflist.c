@@ -6,6 +6,7 @@ gst_cf_list_begin (GstCfList *list, const char *item_name, guint capacity)
 {
   *list = (GstCfList){ .item = gst_structure_new_empty (item_name) };
   gst_value_array_init (&list->array, capacity);
+  g_value_init (&list->empty, GST_TYPE_STRUCTURE);
 }
 
 static GValue *
@@ -30,14 +31,14 @@ gst_cf_list_next_value (GstCfList *list, const char *name, GType type)
 void
 gst_cf_list_end_item (GstCfList *list)
 {
-  GValue copy = G_VALUE_INIT;
+  /* A plain copy is much faster than initialising each value. */
+  GValue copy = list->empty;
 
   for (int i = 0; i < list->n_set && !list->values[i]; i++)
     list->values[i] =
         find_value (list, gst_structure_nth_field_name (list->item, i));
   list->n_set = 0;
-  gst_value_set_structure (
-      g_value_init (&copy, GST_TYPE_STRUCTURE), list->item);
+  g_value_take_boxed (&copy, gst_structure_copy (list->item));
   gst_value_array_append_and_take_value (&list->array, &copy);
 }
 

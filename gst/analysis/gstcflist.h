@@ -9,7 +9,7 @@
 #define GST_CF_LIST_MAX_FIELDS 24
 
 typedef struct {
-  GValue array;
+  GValue array, empty;
   GstStructure *item;
   /* These point into @item, once the first item has ended. */
   GValue *values[GST_CF_LIST_MAX_FIELDS];

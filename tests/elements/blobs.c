@@ -126,9 +126,11 @@ TEST (test_lists_outlive_their_makers)
   gst_bus_set_flushing (bus, TRUE);
 
   assert_has (item_of (gst_message_get_structure (first), "blobs", 0), largest);
+  g_autoptr (GstMessage) copy = gst_message_copy (first);
   gst_message_unref (first);
   assert_has (item_of (meta_fields (merged, META), "blobs", 0), largest);
   gst_clear_buffer (&merged);
+  assert_has (item_of (gst_message_get_structure (copy), "blobs", 0), largest);
   assert_has (item_of (gst_message_get_structure (second), "blobs", 0),
       "blob,width=12,height=5,area=60");
 }
