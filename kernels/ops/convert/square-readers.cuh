@@ -211,9 +211,10 @@ struct BayerReader {
           load_word (column.high, row.offsets[i]), column.selector);
 #pragma unroll
     for (int x = 0; x < 2; x++)
-      sums[x] = blend_down (row.taps, demosaic (window, x + 1, 1, c),
-          demosaic (window, x + 1, 2, c));
-    return blend_across (column.taps, column.is_mirrored ? sums[1] : sums[0],
-        column.is_mirrored ? sums[0] : sums[1]);
+      sums[x] = fmaf (row.taps.weight[1],
+          __int_as_float (demosaic (window, x + 1, 2, c)),
+          row.taps.weight[0] * __int_as_float (demosaic (window, x + 1, 1, c)));
+    return fmaf (column.taps.weight[1], column.is_mirrored ? sums[0] : sums[1],
+        column.taps.weight[0] * (column.is_mirrored ? sums[1] : sums[0]));
   }
 };

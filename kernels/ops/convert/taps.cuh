@@ -25,19 +25,6 @@ load_taps (const CfFilter &filter, int i, float scale)
     { __ldg (filter.weights + i) * scale, more ? second * scale : 0 } };
 }
 
-CF_DEVICE float
-blend_down (const Taps &down, int upper, int lower)
-{
-  return fmaf (down.weight[1], __int_as_float (lower),
-      down.weight[0] * __int_as_float (upper));
-}
-
-CF_DEVICE float
-blend_across (const Taps &across, float left, float right)
-{
-  return fmaf (across.weight[1], right, across.weight[0] * left);
-}
-
 /* Returns the bilinear blend of sample_value (column, row), where each argument
  * is 0 or 1. */
 template <class Sample>
@@ -45,10 +32,11 @@ CF_DEVICE float
 blend (const Taps &across, const Taps &down, Sample sample_value)
 {
   auto column = [&] (int i) {
-    return blend_down (down, sample_value (i, 0), sample_value (i, 1));
+    return fmaf (down.weight[1], __int_as_float (sample_value (i, 1)),
+        down.weight[0] * __int_as_float (sample_value (i, 0)));
   };
 
-  return blend_across (across, column (0), column (1));
+  return fmaf (across.weight[1], column (1), across.weight[0] * column (0));
 }
 
 template <CfSampleKind KIND>
