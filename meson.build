@@ -1,5 +1,5 @@
 project('gst-cudafilters', 'c',
-  version: '0.1.0',
+  version: '1.0.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
