@@ -93,10 +93,9 @@ check_filter (const char *analyser, const char *name, Scene scene)
   g_autofree char *line = g_strdup_printf ("%s ! %s name=filter %s=%s",
       analyser, name, scene.property, *scene.values);
   g_autoptr (Rig) rig = scene.rig = rig_new (line, NULL);
-  g_autoptr (GstElement) filter = scene.filter =
-      gst_bin_get_by_name (GST_BIN (rig->bin), "filter");
   GstVideoInfo info;
 
+  scene.filter = gst_bin_get_by_name (GST_BIN (rig->bin), "filter");
   gst_video_info_set_format (&info, GST_VIDEO_FORMAT_RGBA, 96, 64);
   scene.source = (Source){ SOURCE_OFFERED_POOL, .pad = rig->harness->srcpad };
   source_start (&scene.source);
@@ -119,6 +118,7 @@ check_filter (const char *analyser, const char *name, Scene scene)
   check_frame (&scene, name, DROP);
   rig_stop (rig);
   source_stop (&scene.source);
+  gst_object_unref (scene.filter);
 }
 
 TEST (test_head_start)

@@ -83,13 +83,14 @@ resize_samples (uint8_t *restrict to, CfPlane from, const Columns *columns,
   int count = MIN (columns->length - start, CHUNK), group = columns->group;
   float above = down[0], below = down[1];
 
-  for (ptrdiff_t i = 0; i < 2 * count; i += 2 * group) {
+  for (ptrdiff_t i = 0; i < count; i += group) {
     const uint8_t *window = from.data + *starts++;
-    CfBytes taps = cf_bytes_load (indices + i);
+    CfBytes taps = cf_bytes_load (indices + 2 * i);
 
-    cf_bytes_store (upper + i, cf_bytes_pick (cf_bytes_load (window), taps));
     cf_bytes_store (
-        lower + i, cf_bytes_pick (cf_bytes_load (window + from.stride), taps));
+        upper + 2 * i, cf_bytes_pick (cf_bytes_load (window), taps));
+    cf_bytes_store (lower + 2 * i,
+        cf_bytes_pick (cf_bytes_load (window + from.stride), taps));
   }
   for (ptrdiff_t i = 0; i < count; i++) {
     int high = cf_sample_get (upper, i, 2), low = cf_sample_get (lower, i, 2);
