@@ -101,6 +101,7 @@ class Losses(rig.Case):
         self.assert_fails(self.start("missing.mp4", "reconnect=true"), "No such file")
 
     def test_a_web_server_that_is_off_is_named(self):
+        support.require_elements("souphttpsrc")
         player = self.start(f"http://127.0.0.1:{peers.free_port()}/")
         self.assert_fails(player, "(?i)connect")
 
