@@ -6,7 +6,7 @@ foreach element : elements
 endforeach
 
 sanitizer_sources = []
-foreach sanitizer, source : {'address': 'glib-leaks.c', 'thread': 'glib-locks.c'}
+foreach sanitizer, source : {'address': 'glib-leaks.c', 'thread': 'hidden-order.c'}
   sanitizer_sources += get_option('b_sanitize').contains(sanitizer) ? files(source) : []
 endforeach
 
