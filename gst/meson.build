@@ -44,6 +44,7 @@ plugin_sources = files(
   'base/gstcfparams.c',
   'base/gstcfsettings.c',
   'base/gstcfupstream.c',
+  'base/gstcfvideocrop.c',
   'cpu/gstcfcpuengine.c',
   'drawing/gstcfatlas.c',
   'drawing/gstcfcanvas.c',

@@ -2,6 +2,7 @@
 #include "gst/base/gstcfoffer.h"
 
 #include "gst/base/gstcfupstream.h"
+#include "gst/base/gstcfvideocrop.h"
 #include "gst/engine/gstcfbuffer.h"
 #include "gst/engine/gstcfengine.h"
 #include "gst/engine/gstcfformat.h"
@@ -32,7 +33,8 @@ downstream_wants_cuda_memory (const GstCfTerms *terms)
     return FALSE;
 
   g_autoptr (GstCaps) all = gst_pad_peer_query_caps (terms->srcpad, NULL);
-  return gst_cf_caps_have_cuda_memory (all);
+  return gst_cf_caps_have_cuda_memory (all) &&
+      !gst_cf_pad_meets_videocrop (terms->srcpad);
 }
 
 gboolean
@@ -296,14 +298,36 @@ append_with_compositions (GstCaps *caps)
   gst_caps_append (caps, marked);
 }
 
+static gboolean
+lacks_cuda_memory (
+    GstCapsFeatures *features, GstStructure *structure, gpointer unused)
+{
+  return !gst_caps_features_contains (features, GST_CF_CUDA_MEMORY_FEATURE);
+}
+
+/* A decoder chooses CUDAMemory whenever it is offered. Only an element that
+ * resizes takes the crop metas that a videocrop would then need. */
+static GstCaps *
+possible_inputs (const GstCfTerms *terms)
+{
+  GstCaps *caps = gst_pad_get_pad_template_caps (terms->sinkpad);
+
+  if (!terms->output.resizes && gst_cf_pad_meets_videocrop (terms->sinkpad)) {
+    caps = gst_caps_make_writable (caps);
+    gst_caps_filter_and_map_in_place (caps, lacks_cuda_memory, NULL);
+  }
+  return caps;
+}
+
 /* The result is sorted by format first, and then by the kind of memory. */
 static GstCaps *
 other_caps (const GstCfTerms *terms, GstPadDirection direction, GstCaps *caps,
     GstCfFormats formats, gboolean cuda_memory_first)
 {
   g_autoptr (GstCaps) result = gst_caps_new_empty ();
-  g_autoptr (GstCaps) template = gst_pad_get_pad_template_caps (
-      direction == GST_PAD_SINK ? terms->srcpad : terms->sinkpad);
+  g_autoptr (GstCaps) template = direction == GST_PAD_SINK
+      ? gst_pad_get_pad_template_caps (terms->srcpad)
+      : possible_inputs (terms);
   gboolean has_cuda_memory =
       direction == GST_PAD_SRC || terms->makes_cuda_memory;
 

@@ -399,3 +399,33 @@ TEST_EACH (test_every_branch_has_a_say_in_the_memory, tee, tees)
       has_cuda_caps (pipeline_get (pipeline, "first")->srcpads->data),
       tee.cuda_memory);
 }
+
+#define CROP "videocrop left=6 top=2"
+/* Some versions of videocrop take CUDAMemory, but none can crop it. */
+#define CAN_CROP check_have_elements ("videocrop")
+
+static const char *const cropping_lines[] = { "cudabox ! " CROP,
+  "cudabox ! videoconvert ! tee ! " CROP " ! queue",
+  "cudabox ! " CROP " ! cudablobs" };
+
+TEST_EACH_IF (test_crop_before_a_cuda_peer, line, cropping_lines, CAN_CROP)
+{
+  g_autoptr (RefPicture) in = picture_new_noise (FORMAT (NV12), 70, 22, 1);
+  g_autoptr (Rig) rig = new_cuda_rig (line, CUDA_CAPS "; video/x-raw");
+
+  rig_check (rig, in);
+}
+
+/* A decoder puts out CUDAMemory whenever that is on offer. */
+TEST_EACH_IF (test_crop_after_a_decoder, filter, all_filters, CAN_CROP)
+{
+  g_autofree char *line = g_strconcat (CROP " ! queue ! ", filter, NULL);
+  g_autoptr (Rig) rig = rig_new (line, NULL);
+  g_autoptr (GstCaps) cuda_caps = gst_caps_from_string (CUDA_CAPS);
+  g_autoptr (GstCaps) offered =
+      gst_pad_peer_query_caps (rig->first->srcpads->data, NULL);
+
+  assert_equals_int (gst_caps_can_intersect (offered, cuda_caps),
+      g_str_has_prefix (filter, "cudarescale") ||
+          g_str_has_prefix (filter, "cudawarp"));
+}

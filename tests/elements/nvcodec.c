@@ -199,6 +199,21 @@ TEST_IF (
       decode (by_property, "identity", 1));
 }
 
+TEST_IF (test_crop_between_the_decoder_and_a_filter,
+    CAN_DECODE &&check_have_elements ("videocrop"))
+{
+  g_autoptr (Pipeline) pipeline =
+      new_decoding ("videocrop left=16 ! cudaminmax name=first");
+  GstVideoInfo info;
+
+  pipeline_run_to_end (pipeline);
+
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (
+      pipeline_get (pipeline, "first")->srcpads->data);
+  fail_unless (gst_video_info_from_caps (&info, caps));
+  assert_equals_int (info.width, 768 - 16);
+}
+
 /* nvcodec's cudaconvertscale has the pads and properties of its cudascale, and
  * keeps its name. */
 TEST_IF (test_takes_all_that_nvcodecs_scaler_does,
