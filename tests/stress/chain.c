@@ -24,6 +24,12 @@ stage_is_ours (const Stage *stage)
   return stage->model->make_up != NULL;
 }
 
+gboolean
+chain_has_cudasrc (const Chain *chain)
+{
+  return chain->stages[0].model == &model_src;
+}
+
 static gboolean
 has_even_size (const GstVideoInfo *info)
 {
@@ -43,7 +49,9 @@ static Stage *
 append (Chain *chain, char *element)
 {
   g_assert_cmpint (chain->n_stages, <, CHAIN_MAX_STAGES);
-  chain->stages[chain->n_stages] = (Stage){ element, model_find (element) };
+  chain->stages[chain->n_stages] = (Stage){ element,
+    g_str_has_prefix (element, model_src.name) ? &model_src
+                                               : model_find (element) };
   return &chain->stages[chain->n_stages++];
 }
 
@@ -111,6 +119,7 @@ chain_new_of_one (guint32 seed, int subject)
   static const char *const lines[N_SUBJECTS] = {
     [FILTER_overlay] = "cudaminmax ! cudaoverlay show=regions+zones",
     [SUBJECT_TENSOR] = (MEASURED_TENSOR),
+    [SUBJECT_SOURCE] = CUDASRC ("rotate-180"),
     [SUBJECT_MOTION_MASK] = "cudamotion output=mask",
     [SUBJECT_ALL_MARKS] = (ALL_MARKS),
   };
@@ -180,7 +189,9 @@ chain_new_random (guint32 seed, GstVideoInfo *info)
     .region_is_intact = size.width >= model_region.x + model_region.width &&
         size.height >= model_region.y + model_region.height };
   for (Stage *ours = NULL; chain->n_stages < length;) {
-    if (random_int (random, 1, 5) <= 2) {
+    gboolean is_source = chain->n_stages == 0 && one_in (random, 4);
+
+    if (!is_source && random_int (random, 1, 5) <= 2) {
       append_gstreamers (chain, &draft, &has_crop);
       ours = NULL;
       continue;
@@ -189,7 +200,8 @@ chain_new_random (guint32 seed, GstVideoInfo *info)
     if (ours)
       ours->cuda_memory = fits_cuda_memory (&draft.info) && one_in (random, 3);
     draft.with_options = one_in (random, 3);
-    ours = append (chain, g_strdup (PICK (random, all_models)->name));
+    const Model *model = is_source ? &model_src : PICK (random, all_models);
+    ours = append (chain, g_strdup (model->name));
     make_up (ours, &draft);
     if (one_in (random, 4)) {
       draft.info.finfo = gst_video_format_get_info (PICK (random, all_formats));
@@ -248,12 +260,13 @@ describe_caps (GString *text, const Stage *stage, const char *backend)
 char *
 chain_describe (const Chain *chain, const char *backend, int n_threads)
 {
-  GString *text = g_string_new ("identity silent=true");
+  GString *text =
+      g_string_new (chain_has_cudasrc (chain) ? "" : "identity silent=true ! ");
 
   for (int i = 0; i < chain->n_stages; i++) {
     const Stage *stage = &chain->stages[i];
 
-    g_string_append_printf (text, " ! %s name=stage%d", stage->element, i);
+    g_string_append_printf (text, "%s name=stage%d", stage->element, i);
     if (stage_is_ours (stage))
       g_string_append_printf (
           text, " backend=%s n-threads=%d", backend, n_threads);
@@ -265,8 +278,9 @@ chain_describe (const Chain *chain, const char *backend, int n_threads)
           "enable-last-sample=false stage%d.",
           i, i);
     describe_caps (text, stage, backend);
+    g_string_append (text, " ! ");
   }
-  g_string_append (text, " ! identity silent=true");
+  g_string_append (text, "identity silent=true");
   return g_string_free (text, FALSE);
 }
 

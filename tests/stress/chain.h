@@ -3,7 +3,7 @@
  * reference's result can be made from it. */
 #pragma once
 
-#include "tests/support/model.h"
+#include "tests/stress/feed.h"
 
 #define CHAIN_MAX_STAGES 40
 
@@ -44,6 +44,7 @@ Chain *chain_new_of_one (guint32 seed, int subject);
 
 enum {
   SUBJECT_TENSOR = N_FILTERS,
+  SUBJECT_SOURCE,
   SUBJECT_MOTION_MASK,
   SUBJECT_ALL_MARKS,
   N_SUBJECTS,
@@ -57,6 +58,7 @@ void chain_free (Chain *chain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Chain, chain_free)
 
 gboolean stage_is_ours (const Stage *stage);
+gboolean chain_has_cudasrc (const Chain *chain);
 /* Returns whether both the plugin and every version of GStreamer can hold such
  * frames in CUDAMemory. */
 gboolean fits_cuda_memory (const GstVideoInfo *info);

@@ -222,6 +222,16 @@ TEST (test_faults_scopes)
   inject_all (&scenario, 1);
 }
 
+/* cudasrc's converter fails, or a filter after it. */
+TEST (test_faults_source)
+{
+  Scenario scenario =
+      small_scenario (chain_new_plain (CUDASRC ("rotate-90") " ! cudagray"),
+          FORMAT (NV12), SOURCE_FOREIGN_POOL, 2);
+
+  inject_all (&scenario, 1);
+}
+
 /* The second frame is the first that has a history. */
 TEST (test_faults_elements)
 {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Runs one stress test on one back end. The plugin is linked in, so that tests
  * can watch its calls of the driver and make them fail. */
+#include "tests/stress/feed.h"
 #include "tests/stress/spy.h"
 #include "tests/stress/stress.h"
 #include "tests/support/runner.h"
@@ -70,6 +71,7 @@ set_up (void)
   alarm (0);
   start_time = g_get_monotonic_time ();
   GST_PLUGIN_STATIC_REGISTER (cudafilters);
+  feed_register ();
   /* Without idle threads, the number of threads does not depend on earlier
    * work. */
   g_thread_pool_set_max_unused_threads (0);

@@ -1,6 +1,6 @@
-stress_sources = files('caps-changes.c', 'chain.c', 'clip.c', 'cube-fuzz.c', 'gain-map-fuzz.c',
-  'huge-frame.c', 'largest-frame.c', 'limits.c', 'lists-fuzz.c', 'main.c', 'random-chains.c',
-  'soak.c', 'spy.c', 'steady-state.c', 'trial.c', 'usage.c')
+stress_sources = files('caps-changes.c', 'chain.c', 'clip.c', 'cube-fuzz.c', 'feed.c',
+  'gain-map-fuzz.c', 'huge-frame.c', 'largest-frame.c', 'limits.c', 'lists-fuzz.c', 'main.c',
+  'random-chains.c', 'soak.c', 'spy.c', 'steady-state.c', 'trial.c', 'usage.c')
 stress_deps = [plugin_core_dep, support_dep]
 
 if have_cuda
@@ -18,7 +18,7 @@ stress = executable('stress', stress_sources, dependencies: stress_deps)
 everywhere = ['caps-changes', 'random-chains', 'soak', 'steady-state']
 huge = ['huge-frame', 'largest-frame-filtered', 'largest-frame-measured']
 faults = ['faults-elements', 'faults-foreign-memory', 'faults-own-pool', 'faults-routes']
-faults += ['faults-scopes']
+faults += ['faults-scopes', 'faults-source']
 faults += gst_cuda_dep.found() ? ['faults-cuda-memory'] : []
 on_any_driver = everywhere + faults + ['branches', 'full-gpu', 'head-start', 'routes',
   'track-cost', 'unloadable-kernels', 'warp-cost', 'zones-cost']

@@ -27,7 +27,7 @@ static Chain *
 new_chain (int index)
 {
   static const char *const lines[] = { "cudagray ! queue ! cudabox",
-    "cudaminmax overlay=false",
+    "cudasrc ! cudaminmax overlay=false", "cudaminmax overlay=false",
     "cudaminmax overlay=false ! tee ! cudaminmax ! cudasobel" };
   guint32 seed = stress.seed + index;
   int kind = index % (N_SUBJECTS + G_N_ELEMENTS (lines));

@@ -140,6 +140,9 @@ TEST (test_steady_state)
     check_chain (chain_new (seed + i, line), FORMAT (NV12));
   }
 
+  /* cudasrc passes these frames on as they are. */
+  check_chain (chain_new (seed, "cudasrc ! cudasobel"), FORMAT (NV12));
+
   /* The second element gets a head start. */
   check_chain (chain_new_plain ("cudaminmax ! cudacanny"), FORMAT (YUY2));
 

@@ -37,17 +37,21 @@ note_wrong (Trial *trial, guint index, char *wrong)
   g_free (wrong);
 }
 
-/* Returns -1 if the message is not from one of the plugin's elements. */
+/* Returns -1 if the message is not from one of the plugin's filters. The one
+ * inside cudasrc counts. cudasrc itself passes on its source's errors. */
 static int
 our_stage (const Trial *trial, GstMessage *message)
 {
   const char *name = GST_MESSAGE_SRC_NAME (message);
 
+  if (g_str_equal (name, "converter"))
+    return 0;
   if (!g_str_has_prefix (name, "stage"))
     return -1;
 
-  int stage = g_ascii_strtoll (name + strlen ("stage"), NULL, 10);
-  return stage_is_ours (&trial->chain->stages[stage]) ? stage : -1;
+  int index = g_ascii_strtoll (name + strlen ("stage"), NULL, 10);
+  const Stage *stage = &trial->chain->stages[index];
+  return stage_is_ours (stage) && stage->model != &model_src ? index : -1;
 }
 
 static void
@@ -192,6 +196,12 @@ receive (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_OK;
 }
 
+static void
+keep_feed (Trial *trial, GstObject *feed)
+{
+  gst_object_replace ((GstObject **) &trial->feed, feed);
+}
+
 Trial *
 trial_new (const Chain *chain, TrialSetup setup)
 {
@@ -214,6 +224,12 @@ trial_new (const Chain *chain, TrialSetup setup)
                                  : rig_prepare (line, NULL);
   gst_bus_set_sync_handler (
       GST_ELEMENT_BUS (trial->rig->bin), on_message, trial, NULL);
+  if (chain_has_cudasrc (chain)) {
+    g_autoptr (GstElement) cudasrc = chain_find (trial->rig->bin, "stage", 0);
+
+    g_signal_connect_swapped (
+        cudasrc, "source-setup", G_CALLBACK (keep_feed), trial);
+  }
   if (!setup.sink_lacks_video_meta)
     rig_take_video_meta (trial->rig);
 
@@ -241,6 +257,7 @@ trial_free (Trial *trial)
 {
   trial_stop (trial);
   rig_free (trial->rig);
+  gst_clear_object (&trial->feed);
   forget_run (trial);
   g_ptr_array_unref (trial->sent);
   g_ptr_array_unref (trial->errors);
@@ -272,7 +289,8 @@ trial_start (Trial *trial)
   if (!trial->source.pad)
     gst_pad_add_probe (harness->sinkpad, GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM,
         receive, trial, NULL);
-  trial->source.pad = harness->srcpad;
+  trial->source.pad =
+      trial->feed ? trial->feed->srcpads->data : harness->srcpad;
   source_start (&trial->source);
 }
 
@@ -286,7 +304,12 @@ push (Trial *trial, GstBuffer *buffer, const ClipFrame *frame)
 
   gst_buffer_add_video_region_of_interest_meta (buffer, "face", model_region.x,
       model_region.y, model_region.width, model_region.height);
-  goes_on (trial, gst_pad_push (trial->source.pad, buffer) == GST_FLOW_OK);
+
+  GstFlowReturn flow = gst_pad_push (trial->source.pad, buffer);
+  /* A real source would do this, and cudasrc then ends its connection. */
+  if (trial->feed && flow < GST_FLOW_EOS)
+    GST_ELEMENT_FLOW_ERROR (trial->feed, flow);
+  goes_on (trial, flow == GST_FLOW_OK);
 }
 
 void
@@ -336,9 +359,12 @@ trial_play (Trial *trial, const Clip *clip, int n_frames)
     redraw_zones (trial);
   }
   trial->clip = clip;
-  if (goes_on (trial, TRUE) &&
-      goes_on (trial, source_negotiate (&trial->source, &clip->info)))
-    trial_play_more (trial, n_frames);
+  if (!goes_on (trial, TRUE) ||
+      !goes_on (trial, source_negotiate (&trial->source, &clip->info)))
+    return;
+  if (trial->feed)
+    feed_send_orientation (trial->source.pad, trial->chain->stages[0].element);
+  trial_play_more (trial, n_frames);
 }
 
 static void

@@ -37,6 +37,7 @@ typedef struct {
   TrialSetup setup;
   Rig *rig;
   Source source;
+  GstElement *feed; /* A first stage of cudasrc made it at the last start. */
   const Clip *clip; /* trial_play() was last given this one. */
   guint n_sizes; /* It counts the changes of the source's size. */
 

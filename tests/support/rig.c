@@ -19,8 +19,11 @@ rig_prepare_without_context (const char *line, const char *out_caps)
   rig->inbox = inbox_new (bus);
   rig->line = g_strdup (line);
   rig->bin = bin;
-  g_autoptr (GstPad) target = gst_ghost_pad_get_target (bin->sinkpads->data);
-  rig->first = GST_PAD_PARENT (target);
+  if (bin->sinkpads) {
+    g_autoptr (GstPad) target = gst_ghost_pad_get_target (bin->sinkpads->data);
+
+    rig->first = GST_PAD_PARENT (target);
+  }
   if (out_caps)
     rig->out_caps = gst_caps_from_string (out_caps);
   return rig;
@@ -47,15 +50,14 @@ rig_start (Rig *rig)
   /* The harness would abort on a failed state change. */
   if (gst_element_set_state (bin, GST_STATE_PAUSED) == GST_STATE_CHANGE_FAILURE)
     return FALSE;
-  if (rig->harness->element)
-    return gst_element_set_state (bin, GST_STATE_PLAYING) ==
-        GST_STATE_CHANGE_SUCCESS;
-
-  gst_harness_add_element_full (
-      rig->harness, bin, &source, "sink", &sink, "src");
-  if (rig->out_caps)
-    gst_harness_set_sink_caps (rig->harness, gst_caps_ref (rig->out_caps));
-  return TRUE;
+  if (!rig->harness->element) {
+    gst_harness_add_element_full (
+        rig->harness, bin, &source, rig->first ? "sink" : NULL, &sink, "src");
+    if (rig->out_caps)
+      gst_harness_set_sink_caps (rig->harness, gst_caps_ref (rig->out_caps));
+  }
+  return gst_element_set_state (bin, GST_STATE_PLAYING) ==
+      GST_STATE_CHANGE_SUCCESS;
 }
 
 Rig *

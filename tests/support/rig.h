@@ -16,7 +16,7 @@ typedef struct {
   Inbox *inbox;
   char *line;
   GstElement *bin;
-  GstElement *first; /* This is the line's first element. */
+  GstElement *first; /* It starts the line, unless a source does. */
   GstCaps *out_caps;
   GstVideoInfo in_info;
   gboolean takes_video_meta;
