@@ -139,13 +139,17 @@ gst_cf_timeline_drain (GstCfTimeline *self)
   GST_PAD_STREAM_UNLOCK (self->sinkpad);
 }
 
+/* This may run after a stop, and must then not end the next run. The lock holds
+ * off the stop between the check and the event. */
 static void
 push_eos (GstElement *element, gpointer eos)
 {
   GstCfTimeline *self = GST_CF_TIMELINE (element);
 
+  GST_PAD_STREAM_LOCK (self->sinkpad);
   if (gst_cf_timeline_has_ended (self))
     gst_pad_send_event (self->sinkpad, gst_event_ref (eos));
+  GST_PAD_STREAM_UNLOCK (self->sinkpad);
 }
 
 void
@@ -461,6 +465,7 @@ gst_cf_timeline_change_state (GstElement *element, GstStateChange transition)
     if (self->joins && self->is_lost)
       gst_structure_free (post_alarm (self, "end"));
     self->is_lost = FALSE;
+    g_atomic_int_set (&self->has_ended, FALSE);
   }
   return result;
 }
