@@ -41,6 +41,28 @@ tear_down (Trial *trial)
 }
 
 static gboolean
+has_leaked (const SpyBooks *now, const SpyBooks *level)
+{
+  return now->objects != level->objects ||
+      now->pushed_contexts != level->pushed_contexts;
+}
+
+/* After an error, cudasrc sends EOS from a thread of GStreamer's, which may
+ * still hold the CUDA context for a moment. */
+static SpyBooks
+wait_for_books (const SpyBooks *level)
+{
+  gint64 deadline = g_get_monotonic_time () + 2 * G_TIME_SPAN_SECOND;
+  SpyBooks now = spy_read ();
+
+  while (has_leaked (&now, level) && g_get_monotonic_time () < deadline) {
+    g_usleep (G_TIME_SPAN_MILLISECOND);
+    now = spy_read ();
+  }
+  return now;
+}
+
+static gboolean
 was_reached (Fault fault)
 {
   return spy_calls_since_armed (fault.function) >= fault.occurrence;
@@ -94,12 +116,11 @@ inject (Fault fault)
     stress_fail ("call %d of %s spoils the next start", fault.occurrence, call);
 
   tear_down (trial);
+  SpyBooks after = wait_for_books (&before);
   gboolean reached = was_reached (fault);
   spy_disarm ();
 
-  SpyBooks after = spy_read ();
-  if (after.objects != before.objects ||
-      after.pushed_contexts != before.pushed_contexts) {
+  if (has_leaked (&after, &before)) {
     stress_fail ("call %d of %s leaks %d objects and %d pushed contexts",
         fault.occurrence, call, (int) (after.objects - before.objects),
         (int) (after.pushed_contexts - before.pushed_contexts));
