@@ -119,7 +119,7 @@ chain_new_of_one (guint32 seed, int subject)
   static const char *const lines[N_SUBJECTS] = {
     [FILTER_overlay] = "cudaminmax ! cudaoverlay show=regions+zones",
     [SUBJECT_TENSOR] = (MEASURED_TENSOR),
-    [SUBJECT_SOURCE] = CUDASRC ("rotate-180"),
+    [SUBJECT_SOURCE] = (CUDASRC ("rotate-180")),
     [SUBJECT_MOTION_MASK] = "cudamotion output=mask",
     [SUBJECT_ALL_MARKS] = (ALL_MARKS),
   };

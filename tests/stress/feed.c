@@ -105,8 +105,7 @@ filter (const char *element, ModelFrame *frame)
   return model_rescale.filter (converter, frame);
 }
 
-/* Other settings have to suit any input, so the picture is then left as it is.
- */
+/* For an unknown input, the picture is left as it is. */
 static void
 make_up (Draft *draft)
 {
