@@ -3,6 +3,7 @@
 #include "gst/analysis/gstcfsignal.h"
 #include "gst/base/gstcffilter-private.h"
 #include "gst/base/gstcfsettings.h"
+#include "gst/engine/gstcfbuffer.h"
 
 #define gst_cf_filter_parent_class parent_class
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (
@@ -269,12 +270,8 @@ add_pad_template (GstCfFilterClass *klass, const char *name,
 {
   g_autoptr (GstCaps) caps = gst_caps_from_string (text);
 
-  for (int i = gst_caps_get_size (caps) - 1; i >= 0; i--) {
-    if (!gst_cf_backend_shares_cuda_memory () &&
-        gst_caps_features_contains (
-            gst_caps_get_features (caps, i), GST_CF_CUDA_MEMORY_FEATURE))
-      gst_caps_remove_structure (caps, i);
-  }
+  if (!gst_cf_backend_shares_cuda_memory ())
+    caps = gst_cf_caps_drop_cuda_memory (caps);
   GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
   gst_element_class_add_pad_template (GST_ELEMENT_CLASS (klass),
       gst_pad_template_new (name, direction, GST_PAD_ALWAYS, caps));

@@ -298,13 +298,6 @@ append_with_compositions (GstCaps *caps)
   gst_caps_append (caps, marked);
 }
 
-static gboolean
-lacks_cuda_memory (
-    GstCapsFeatures *features, GstStructure *structure, gpointer unused)
-{
-  return !gst_caps_features_contains (features, GST_CF_CUDA_MEMORY_FEATURE);
-}
-
 /* A decoder chooses CUDAMemory whenever it is offered. Only an element that
  * resizes takes the crop metas that a videocrop would then need. */
 static GstCaps *
@@ -312,10 +305,8 @@ possible_inputs (const GstCfTerms *terms)
 {
   GstCaps *caps = gst_pad_get_pad_template_caps (terms->sinkpad);
 
-  if (!terms->output.resizes && gst_cf_pad_meets_videocrop (terms->sinkpad)) {
-    caps = gst_caps_make_writable (caps);
-    gst_caps_filter_and_map_in_place (caps, lacks_cuda_memory, NULL);
-  }
+  if (!terms->output.resizes && gst_cf_pad_meets_videocrop (terms->sinkpad))
+    return gst_cf_caps_drop_cuda_memory (caps);
   return caps;
 }
 

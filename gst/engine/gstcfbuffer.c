@@ -213,3 +213,15 @@ gst_cf_caps_have_cuda_memory (const GstCaps *caps)
 {
   return gst_cf_caps_name_feature (caps, GST_CF_CUDA_MEMORY_FEATURE);
 }
+
+GstCaps *
+gst_cf_caps_drop_cuda_memory (GstCaps *caps)
+{
+  caps = gst_caps_make_writable (caps);
+  for (int i = gst_caps_get_size (caps) - 1; i >= 0; i--) {
+    if (gst_caps_features_contains (
+            gst_caps_get_features (caps, i), GST_CF_CUDA_MEMORY_FEATURE))
+      gst_caps_remove_structure (caps, i);
+  }
+  return caps;
+}

@@ -52,3 +52,5 @@ GstBuffer *gst_cf_buffer_make_writable (GstBuffer *buffer);
 /* Returns whether @caps list @feature explicitly; ANY does not count. */
 gboolean gst_cf_caps_name_feature (const GstCaps *caps, const char *feature);
 gboolean gst_cf_caps_have_cuda_memory (const GstCaps *caps);
+/* This takes ownership of @caps. */
+GstCaps *gst_cf_caps_drop_cuda_memory (GstCaps *caps);
