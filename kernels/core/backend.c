@@ -87,6 +87,8 @@ cf_backend_reserve_image (
   CfScratch *scratch = &backend->images[index];
   gsize offsets[CF_MAX_PLANES] = { 0 }, size = 0;
 
+  /* The image may be a copy of one with more planes. */
+  memset (image->plane, 0, sizeof image->plane);
   for (int i = 0; i < image->format.n_planes; i++) {
     image->plane[i].stride =
         (cf_image_row_bytes (image, i) + CF_MEMORY_ALIGNMENT - 1) &

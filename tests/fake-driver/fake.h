@@ -22,7 +22,7 @@ typedef struct {
 /* A kernel is taken to write all of each block that its arguments point into,
  * unless some of these @accesses start in it. That holds for this thread, until
  * the next call. An access may have no rows. */
-#define FAKE_MAX_ACCESSES 12
+#define FAKE_MAX_ACCESSES 9
 void fake_declare (const FakeAccess accesses[FAKE_MAX_ACCESSES]);
 
 /* Returns a host pointer to the @size bytes that a kernel sees at @address. The

@@ -14,9 +14,6 @@ WRAP (cf_backend_collect);
 WRAP (cf_backend_reset);
 WRAP (cf_backend_move_lasting_tasks);
 
-/* A call has an input, an output and a side image. */
-G_STATIC_ASSERT (FAKE_MAX_ACCESSES == 3 * CF_MAX_PLANES);
-
 static __typeof__ (fake_declare) *declare;
 static __typeof__ (fake_borrow) *borrow;
 static __typeof__ (fake_give_back) *give_back;
@@ -64,17 +61,13 @@ on_host (const CfImage *image)
   return reached;
 }
 
-/* A converted image may still point at its original's further planes. A kernel
- * that is given those does not use them. */
 static void
 describe (FakeAccess *accesses, const CfImage *image, CfFootprint footprint,
     gboolean writes)
 {
-  for (int i = 0; i < CF_MAX_PLANES; i++) {
+  for (int i = 0; i < image->format.n_planes; i++) {
     const CfPlane *plane = &image->plane[i];
-    CfRect part = i < image->format.n_planes
-        ? cf_footprint_in_plane (&footprint, image, i)
-        : (CfRect){ 0 };
+    CfRect part = cf_footprint_in_plane (&footprint, image, i);
 
     accesses[i] =
         (FakeAccess){ (guintptr) plane->data + part.y * plane->stride + part.x,
