@@ -33,6 +33,21 @@ cf_window_set_slice_bytes (CfTask *task, gsize size)
   task->slice_bytes = MAX (size, cover_items * sizeof (int));
 }
 
+CfWindowBorder
+cf_window_border_3x3 (const CfWindowPlane *plane)
+{
+  CfWindowBorder border = { 0 };
+  int reach = cf_window_reach (plane);
+
+  for (int i = -reach; i < 0; i++)
+    border.to[border.count++] = i;
+  for (int i = cf_window_pixels_end (plane); i < plane->length + reach; i++)
+    border.to[border.count++] = i;
+  for (int i = 0; i < border.count; i++)
+    border.from[i] = cf_window_column (plane, border.to[i]);
+  return border;
+}
+
 static void
 chain_regions (const Cover *cover, const CfWindowRows *rows)
 {

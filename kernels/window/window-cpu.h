@@ -72,6 +72,16 @@ cf_window_fill_margins (
     memcpy (bytes + i * size, bytes + cf_window_column (plane, i) * size, size);
 }
 
+/* This lists what cf_window_fill_margins() copies for a 3x3 window. Such a row
+ * is so little work that it pays to find those samples once for all rows. */
+typedef struct {
+  int count;
+  /* There is a step at either end, and perhaps the spare sample. */
+  int to[2 * CF_MAX_SLOTS + 2], from[2 * CF_MAX_SLOTS + 2];
+} CfWindowBorder;
+
+CfWindowBorder cf_window_border_3x3 (const CfWindowPlane *plane);
+
 /* Copies the odd bytes of @from into @to. If the parities differ, this merges
  * the results of their two windows. */
 void cf_window_take_odd_bytes (

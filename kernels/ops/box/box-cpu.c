@@ -113,35 +113,6 @@ blur_row (const Blur *blur, uint8_t *row, int y)
   write_means (row, blur->totals, plane, blur->sample_size);
 }
 
-/* The default window on 8-bit samples has sums that fit 16 bits, and needs no
- * running totals. */
-static CF_VECTORIZED void
-blur_row_3x3 (const Blur *blur, uint8_t *restrict row, int y)
-{
-  const CfWindowPlane *plane = &blur->plane;
-  const uint8_t *above = cf_window_input_row (plane, y - 1);
-  const uint8_t *middle = cf_window_input_row (plane, y);
-  const uint8_t *below = cf_window_input_row (plane, y + 1);
-  CfSample16 *restrict columns = (CfSample16 *) blur->columns;
-  int length = plane->length;
-  int even_step = plane->parity[0].step, odd_step = plane->parity[1].step;
-
-  for (int i = 0; i < length; i++)
-    columns[i] = above[i] + middle[i] + below[i];
-  for (int i = -4; i < 4; i++) {
-    columns[i] = columns[cf_window_column (plane, i)];
-    columns[length + i] = columns[cf_window_column (plane, length + i)];
-  }
-
-  for (int i = 0; i < length; i++) {
-    uint16_t even = columns[i - even_step] + columns[i + even_step];
-    uint16_t odd = columns[i - odd_step] + columns[i + odd_step];
-    uint16_t sum = ((uint8_t) i & 1 ? odd : even) + columns[i] + 4;
-
-    row[i] = sum / 9;
-  }
-}
-
 static gboolean
 configure (CfTask *task, GError **error)
 {
@@ -151,27 +122,87 @@ configure (CfTask *task, GError **error)
 }
 
 static void
-blur_rows (const CfWindowRows *rows,
-    void (*blur_one_row) (const Blur *blur, uint8_t *row, int y))
+blur_rows_sliding (const CfWindowRows *rows)
 {
   uint32_t *columns = (uint32_t *) rows->scratch + CF_WINDOW_MARGIN;
   Blur blur = { *rows->plane, rows->sample_size, rows->top, columns,
     columns + cf_window_padded_length (rows->task) };
 
   for (int y = rows->top; y < rows->bottom; y++)
-    blur_one_row (&blur, cf_window_output_row (rows->plane, y), y);
+    blur_row (&blur, cf_window_output_row (rows->plane, y), y);
+}
+
+/* The default window on 8-bit samples has sums that fit 16 bits, and needs no
+ * running totals. The sums of even and odd columns are kept apart, so that
+ * bytes are widened and narrowed by shifts instead of shuffles. */
+typedef struct {
+  uint16_t *even, *odd;
+} Sums;
+
+CF_INLINE uint16_t *
+sum_at (Sums sums, int column)
+{
+  return (column & 1 ? sums.odd : sums.even) + (column >> 1);
+}
+
+static CF_VECTORIZED void
+sum_three_rows (uint16_t *restrict even, uint16_t *restrict odd,
+    const CfWindowPlane *plane, int y)
+{
+  const uint8_t *above = cf_window_input_row (plane, y - 1);
+  const uint8_t *middle = cf_window_input_row (plane, y);
+  const uint8_t *below = cf_window_input_row (plane, y + 1);
+  int n_pairs = plane->length / 2, last = plane->length - 1;
+
+  for (int i = 0; i < n_pairs; i++) {
+    uint16_t a = cf_sample_get (above, i, 2), b = cf_sample_get (middle, i, 2),
+             c = cf_sample_get (below, i, 2);
+    uint16_t high = (a >> 8) + (b >> 8) + (c >> 8);
+
+    odd[i] = high;
+    even[i] = a + b + c - (high << 8);
+  }
+  /* A row of odd length ends with an even column. */
+  even[n_pairs] = above[last] + middle[last] + below[last];
+}
+
+CF_INLINE uint16_t
+mean_of_nine (const uint16_t *const sums[3], int i)
+{
+  return (uint16_t) (sums[0][i] + sums[1][i] + sums[2][i] + 4) / 9;
+}
+
+static CF_VECTORIZED void
+write_means_3x3 (uint8_t *restrict row, Sums sums, const CfWindowPlane *plane)
+{
+  const uint16_t *even[3], *odd[3];
+  int length = plane->length;
+
+  for (int k = 0; k < 3; k++) {
+    even[k] = sum_at (sums, (k - 1) * plane->parity[0].step);
+    odd[k] = sum_at (sums, 1 + (k - 1) * plane->parity[1].step);
+  }
+  for (int i = 0; i < length / 2; i++)
+    cf_sample_set (
+        row, i, 2, mean_of_nine (even, i) | mean_of_nine (odd, i) << 8);
+  if (length % 2)
+    row[length - 1] = mean_of_nine (even, length / 2);
 }
 
 static void
 blur_rows_3x3 (const CfWindowRows *rows)
 {
-  blur_rows (rows, blur_row_3x3);
-}
+  const CfWindowPlane *plane = rows->plane;
+  uint16_t *even = (uint16_t *) rows->scratch + CF_WINDOW_MARGIN;
+  Sums sums = { even, even + cf_window_padded_length (rows->task) };
+  CfWindowBorder border = cf_window_border_3x3 (plane);
 
-static void
-blur_rows_sliding (const CfWindowRows *rows)
-{
-  blur_rows (rows, blur_row);
+  for (int y = rows->top; y < rows->bottom; y++) {
+    sum_three_rows (sums.even, sums.odd, plane, y);
+    for (int i = 0; i < border.count; i++)
+      *sum_at (sums, border.to[i]) = *sum_at (sums, border.from[i]);
+    write_means_3x3 (cf_window_output_row (plane, y), sums, plane);
+  }
 }
 
 static gboolean
