@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* A sorting network finds the median. Its exchanges are fixed, so it handles
  * many samples at once and takes the same time on any picture. */
-#include "kernels/window/window-cpu.h"
+#include "kernels/ops/median/3x3-cpu.h"
 #include "kernels/ops/median/median.h"
-#include "kernels/window/plan.h"
 
 #define MAX_SIDE (2 * CF_MEDIAN_MAX_RADIUS + 1)
 #define MAX_VALUES (MAX_SIDE * MAX_SIDE)
@@ -14,9 +13,6 @@
 /* This is a chunk plus its neighbouring samples, with room for two steps that
  * each work on whole vectors. */
 #define WIDE_CHUNK (CHUNK + 2 * CF_MEMORY_ALIGNMENT)
-/* A 3x3 window is so little work that it pays to start its loops less often. */
-#define LONG_CHUNK 2048
-#define WIDE_LONG_CHUNK (LONG_CHUNK + CF_MEMORY_ALIGNMENT)
 
 #define UNROLLED _Pragma ("GCC unroll 20")
 
@@ -66,31 +62,8 @@ build_network (Network *network, int n_values)
   }
 }
 
-/* Defines the loops for samples of SIZE bytes. In a 3x3 window with sorted
- * columns, the median is the middle one of three values: the largest of the
- * lows, the middle of the middles and the smallest of the highs. */
-#define DEFINE_LOOPS(SIZE, Sample) \
-  CF_INLINE Sample least_##SIZE (Sample a, Sample b, Sample c) \
-  { \
-    Sample less = MIN (a, b); \
-\
-    return MIN (less, c); \
-  } \
-\
-  CF_INLINE Sample most_##SIZE (Sample a, Sample b, Sample c) \
-  { \
-    Sample more = MAX (a, b); \
-\
-    return MAX (more, c); \
-  } \
-\
-  CF_INLINE Sample middle_##SIZE (Sample a, Sample b, Sample c) \
-  { \
-    Sample less = MIN (a, b), more = MAX (a, b), rest = MIN (more, c); \
-\
-    return MAX (less, rest); \
-  } \
-\
+/* Defines one step of a network, for a chunk of samples of SIZE bytes. */
+#define DEFINE_EXCHANGE(SIZE, Sample) \
   CF_INLINE void exchange_##SIZE ( \
       uint8_t *restrict low, uint8_t *restrict high) \
   { \
@@ -100,32 +73,6 @@ build_network (Network *network, int n_values)
 \
       cf_sample_set (low, i, SIZE, MIN (a, b)); \
       cf_sample_set (high, i, SIZE, MAX (a, b)); \
-    } \
-  } \
-\
-  CF_INLINE void select_3x3_##SIZE (uint8_t *restrict to, \
-      const uint8_t *const *rows, int offset, int count, int step) \
-  { \
-    _Alignas(CF_MEMORY_ALIGNMENT) Sample lows[WIDE_LONG_CHUNK / (SIZE)], \
-        middles[WIDE_LONG_CHUNK / (SIZE)], highs[WIDE_LONG_CHUNK / (SIZE)]; \
-    int length = (count + 2 * step * (SIZE) + CF_MEMORY_ALIGNMENT - 1) & \
-        -CF_MEMORY_ALIGNMENT; \
-\
-    for (int i = 0; i < length / (SIZE); i++) { \
-      Sample a = cf_sample_get (rows[0] + offset, i - step, SIZE); \
-      Sample b = cf_sample_get (rows[1] + offset, i - step, SIZE); \
-      Sample c = cf_sample_get (rows[2] + offset, i - step, SIZE); \
-\
-      lows[i] = least_##SIZE (a, b, c); \
-      middles[i] = middle_##SIZE (a, b, c); \
-      highs[i] = most_##SIZE (a, b, c); \
-    } \
-    for (int i = 0, j = step, k = 2 * step; i < count / (SIZE); \
-         i++, j++, k++) { \
-      cf_sample_set (to, i, SIZE, \
-          middle_##SIZE (most_##SIZE (lows[i], lows[j], lows[k]), \
-              middle_##SIZE (middles[i], middles[j], middles[k]), \
-              least_##SIZE (highs[i], highs[j], highs[k]))); \
     } \
   }
 
@@ -196,12 +143,8 @@ build_network (Network *network, int n_values)
 
 DEFINE_5X5 (1, uint8_t)
 DEFINE_5X5 (2, uint16_t)
-/* The static analyser cannot tell that every column that is read has been
- * written. */
-/* NOLINTBEGIN(clang-analyzer-core.CallAndMessage) */
-DEFINE_LOOPS (1, uint8_t)
-DEFINE_LOOPS (2, uint16_t)
-/* NOLINTEND(clang-analyzer-core.CallAndMessage) */
+DEFINE_EXCHANGE (1, uint8_t)
+DEFINE_EXCHANGE (2, uint16_t)
 
 static CF_VECTORIZED void
 select_by_network (uint8_t *restrict to, const uint8_t *const *rows, int offset,
@@ -224,17 +167,6 @@ select_by_network (uint8_t *restrict to, const uint8_t *const *rows, int offset,
       exchange_2 (values[exchange.low], values[exchange.high]);
   }
   memcpy (to, values[n / 2], count);
-}
-
-static CF_VECTORIZED void
-select_3x3 (uint8_t *restrict to, const uint8_t *const *rows, int offset,
-    int count, const CfWindowRows *work, const CfWindowParity *parity,
-    const Network *network)
-{
-  if (work->sample_size == 1)
-    select_3x3_1 (to, rows, offset, count, parity->step);
-  else
-    select_3x3_2 (to, rows, offset, count, parity->step);
 }
 
 static CF_VECTORIZED void
@@ -276,7 +208,6 @@ filter_rows (const CfWindowRows *work, MedianFunc *even, MedianFunc *odd)
 {
   const CfWindowPlane *plane = work->plane;
   int radius = plane->radius_y, row_bytes = plane->length * work->sample_size;
-  int chunk = even == select_3x3 && odd == select_3x3 ? LONG_CHUNK : CHUNK;
   const uint8_t *rows[MAX_SIDE];
   Network networks[2];
 
@@ -287,14 +218,14 @@ filter_rows (const CfWindowRows *work, MedianFunc *even, MedianFunc *odd)
     copy_to_ring (work, y);
 
   for (int y = work->top; y < work->bottom; y++) {
-    uint8_t *out = cf_window_output_row (plane, y), others[LONG_CHUNK];
+    uint8_t *out = cf_window_output_row (plane, y), others[CHUNK];
 
     copy_to_ring (work, y + radius);
     for (int r = 0; r < MAX_SIDE; r++)
       rows[r] = ring_row (work, y - radius + r);
 
-    for (int i = 0; i < row_bytes; i += chunk) {
-      int count = MIN (row_bytes - i, chunk);
+    for (int i = 0; i < row_bytes; i += CHUNK) {
+      int count = MIN (row_bytes - i, CHUNK);
 
       even (out + i, rows, i, count, work, &plane->parity[0], &networks[0]);
       if (!cf_window_parities_differ (plane))
@@ -327,9 +258,8 @@ suits_squares (const CfTask *task)
 static MedianFunc *
 square_func (const CfWindowPlane *plane, const CfWindowParity *parity)
 {
-  if (parity->radius != plane->radius_y)
-    return select_by_network;
-  return parity->radius == 1 ? select_3x3 : select_5x5;
+  return parity->radius == 2 && plane->radius_y == 2 ? select_5x5
+                                                     : select_by_network;
 }
 
 static void
@@ -337,8 +267,12 @@ filter_rows_as_squares (const CfWindowRows *work)
 {
   const CfWindowPlane *plane = work->plane;
 
-  filter_rows (work, square_func (plane, &plane->parity[0]),
-      square_func (plane, &plane->parity[1]));
+  if (plane->radius_y == 1 && plane->parity[0].radius == 1 &&
+      plane->parity[1].radius == 1)
+    cf_median_filter_3x3 (work);
+  else
+    filter_rows (work, square_func (plane, &plane->parity[0]),
+        square_func (plane, &plane->parity[1]));
 }
 
 static void

@@ -1,0 +1,1 @@
+kernel_sources += files('3x3-cpu.c')
