@@ -57,9 +57,27 @@ cf_words_from_triples (
     cf_bytes_store (words + 4 * x,
         CF_SHUFFLE (v, v, 0, 1, 2, 3, 3, 4, 5, 6, 6, 7, 8, 9, 9, 10, 11, 12));
   }
+  /* A short row would otherwise spend much of its time in the last loop. */
+  if (x > 0 && x + 4 <= count) {
+    CfBytes v = cf_bytes_load (triples + 3 * x - 4);
+
+    cf_bytes_store (words + 4 * x,
+        CF_SHUFFLE (
+            v, v, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11, 12, 13, 13, 14, 15, 15));
+    x += 4;
+  }
   for (; x < count; x++)
     cf_word_set (words, x,
         triples[3 * x] | triples[3 * x + 1] << 8 | triples[3 * x + 2] << 16);
+}
+
+/* Returns four pixels in the first 12 bytes of a vector. */
+CF_INLINE CfBytes
+cf_four_triples (const uint8_t *words)
+{
+  CfBytes v = cf_bytes_load (words);
+
+  return CF_SHUFFLE (v, v, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0);
 }
 
 /* Each store's last four bytes are overwritten by the next. */
@@ -70,11 +88,13 @@ cf_words_to_triples (
   ptrdiff_t x = 0;
 
 #pragma GCC unroll 4
-  for (; x + CF_TRIPLES_PER_VECTOR <= count; x += 4) {
-    CfBytes v = cf_bytes_load (words + 4 * x);
+  for (; x + CF_TRIPLES_PER_VECTOR <= count; x += 4)
+    cf_bytes_store (triples + 3 * x, cf_four_triples (words + 4 * x));
+  if (x + 4 <= count) {
+    CfBytes v = cf_four_triples (words + 4 * x);
 
-    cf_bytes_store (triples + 3 * x,
-        CF_SHUFFLE (v, v, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0));
+    memcpy (triples + 3 * x, &v, 12);
+    x += 4;
   }
   for (; x < count; x++)
     memcpy (triples + 3 * x, words + 4 * x, 3);
