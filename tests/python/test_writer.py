@@ -318,6 +318,7 @@ class Files(Case):
 
     def test_each_encoder_that_may_stand_in(self):
         encoders = gstcudafilters._encoder.SOFTWARE_ENCODERS
+        mp4mux = self.succeed("gst-inspect-1.0", "mp4mux")
         for suffix, choices in list(encoders.items()):
             for choice in choices[1:]:
                 # The fake driver runs without GStreamer's "bad" plugins.
@@ -328,6 +329,8 @@ class Files(Case):
                     self.subTest(suffix=suffix, encoder=choice),
                     mock.patch.dict(encoders, {suffix: ["absent", choice]}),
                 ):
+                    if "vp9parse" in choice and "video/x-vp9" not in mp4mux:
+                        self.skipTest("mp4mux takes VP9 from GStreamer 1.22")
                     with gstcudafilters.writer(f"a{suffix}") as output:
                         for color in COLORS:
                             output.write(BLACK + np.uint8(color))
